@@ -1,0 +1,1 @@
+//! The LLVM bitstream container: blocks, records and abbreviations.

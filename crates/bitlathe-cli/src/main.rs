@@ -1,0 +1,3 @@
+//! The `bitlathe` command.
+
+fn main() {}

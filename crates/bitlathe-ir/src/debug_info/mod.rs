@@ -1,0 +1,1 @@
+//! Debug info and other metadata, by meaning rather than by layout.

@@ -1,0 +1,1 @@
+//! Taking a part of a module.

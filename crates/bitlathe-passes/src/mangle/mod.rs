@@ -1,0 +1,1 @@
+//! Itanium C++ names.

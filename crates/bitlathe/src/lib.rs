@@ -1,0 +1,1 @@
+//! LLVM bitcode read, linked, rewritten and written in pure Rust.

@@ -5,6 +5,9 @@
 
 extern crate alloc;
 
+mod error;
 pub mod extract;
 pub mod gpu;
 pub mod mangle;
+
+pub use error::{Error, ErrorKind, Result, Warning, WarningKind};

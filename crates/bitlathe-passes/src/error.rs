@@ -48,6 +48,12 @@ impl Error {
         Self(Box::new(Details { kind, message: message.to_string(), symbols: Vec::new() }))
     }
 
+    /// `pass` has no correct result because of `symbol`.
+    #[cold]
+    pub(crate) fn refused(pass: &str, symbol: &[u8], reason: impl fmt::Display) -> Self {
+        Self::new(ErrorKind::Unsupported, format_args!("{pass}: @{}: {reason}", Shown(symbol))).about(symbol)
+    }
+
     /// Records a symbol that the message is about.
     pub(crate) fn about(mut self, symbol: &[u8]) -> Self {
         self.0.symbols.push(symbol.to_vec());

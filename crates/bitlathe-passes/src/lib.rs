@@ -9,5 +9,8 @@ mod error;
 pub mod extract;
 pub mod gpu;
 pub mod mangle;
+mod pattern;
+mod triple;
 
 pub use error::{Error, ErrorKind, Result, Warning, WarningKind};
+pub use pattern::Pattern;

@@ -1,0 +1,172 @@
+//! Choosing symbols by name: LLVM's glob patterns, and the nearest name when nothing matches.
+
+use alloc::string::String;
+use alloc::vec::Vec;
+use core::{fmt, mem};
+
+use bitvec::BitArr;
+
+use crate::error::Shown;
+use crate::{Error, ErrorKind, Result};
+
+/// A glob over symbol names: `*`, `?`, `[a-z]`, `[!a-z]` or `[^a-z]`, and `\` before a literal byte.
+///
+/// ```
+/// let pattern = bitlathe_passes::Pattern::new("__oclc_*_[0-9]")?;
+/// assert!(pattern.matches(b"__oclc_isa_9"));
+/// assert!(!pattern.matches(b"__ocml_sin_f32"));
+/// # Ok::<(), bitlathe_passes::Error>(())
+/// ```
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Pattern {
+    text: String,
+    parts: Vec<Part>,
+}
+
+type ByteSet = BitArr!(for 256, in u32);
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+enum Part {
+    Byte(u8),
+    OneOf(ByteSet),
+    AnyRun,
+}
+
+impl Pattern {
+    /// Parses a pattern.
+    ///
+    /// # Errors
+    /// [`ErrorKind::InvalidArgument`] for an unclosed `[`, a range that runs backwards or a trailing `\`.
+    pub fn new(text: &str) -> Result<Self> {
+        let parts = parse(text.as_bytes()).map_err(|fault| {
+            Error::new(ErrorKind::InvalidArgument, format_args!("the pattern '{}' {fault}", Shown(text.as_bytes())))
+        })?;
+        Ok(Self { text: text.into(), parts })
+    }
+
+    /// The pattern as it was written.
+    pub fn as_str(&self) -> &str {
+        &self.text
+    }
+
+    /// Whether the whole of `name` matches.
+    pub fn matches(&self, name: &[u8]) -> bool {
+        let (mut part, mut at) = (0, 0);
+        // Only the latest `*` ever needs to take more, so there is one place to go back to.
+        let mut retry = None;
+        while let Some(&byte) = name.get(at) {
+            match self.parts.get(part) {
+                Some(Part::AnyRun) => retry = Some((part, at + 1)),
+                Some(Part::Byte(wanted)) if *wanted == byte => at += 1,
+                Some(Part::OneOf(set)) if set[usize::from(byte)] => at += 1,
+                _ => {
+                    let Some((run, end)) = retry else { return false };
+                    (part, at, retry) = (run, end, Some((run, end + 1)));
+                }
+            }
+            part += 1;
+        }
+        self.parts[part..].iter().all(|part| *part == Part::AnyRun)
+    }
+
+    /// The name that the writer most likely meant: the one fewest typing slips away.
+    pub(crate) fn nearest<'n>(&self, names: impl Iterator<Item = &'n [u8]>) -> Option<&'n [u8]> {
+        nearest(self.text.trim_matches('*').as_bytes(), names)
+    }
+}
+
+impl fmt::Display for Pattern {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        Shown(self.text.as_bytes()).fmt(f)
+    }
+}
+
+fn parse(mut text: &[u8]) -> Result<Vec<Part>, &'static str> {
+    let mut parts = Vec::new();
+    while let Some(&first) = text.split_off_first() {
+        parts.push(match first {
+            b'*' => Part::AnyRun,
+            b'?' => Part::OneOf(!ByteSet::ZERO),
+            b'[' => Part::OneOf(parse_class(&mut text)?),
+            b'\\' => Part::Byte(*text.split_off_first().ok_or("ends in a lone \\")?),
+            byte => Part::Byte(byte),
+        });
+    }
+    Ok(parts)
+}
+
+/// Takes what follows a `[`, through its `]`. A `]` that comes first is a member.
+fn parse_class(text: &mut &[u8]) -> Result<ByteSet, &'static str> {
+    let negated = matches!(text.first(), Some(b'!' | b'^'));
+    let start = usize::from(negated);
+    let end = text.iter().skip(start + 1).position(|&byte| byte == b']').ok_or("has a [ with no ]")? + start + 1;
+    let (mut members, mut set) = (&text[start..end], ByteSet::ZERO);
+    *text = &text[end + 1..];
+    while let [low, b'-', high, rest @ ..] | [low @ high, rest @ ..] = members {
+        if low > high {
+            return Err("has a range that runs backwards");
+        }
+        set[usize::from(*low)..=usize::from(*high)].fill(true);
+        members = rest;
+    }
+    Ok(if negated { !set } else { set })
+}
+
+/// The first of the `names` closest to `wanted`.
+pub(crate) fn nearest<'n>(wanted: &[u8], names: impl Iterator<Item = &'n [u8]>) -> Option<&'n [u8]> {
+    names.filter(|name| !name.is_empty()).min_by_key(|name| edit_distance(wanted, name))
+}
+
+/// Insertions, deletions and replacements. Mangled names run to kilobytes, and their start tells enough.
+fn edit_distance(a: &[u8], b: &[u8]) -> usize {
+    const COMPARED: usize = 128;
+    let (a, b) = (&a[..a.len().min(COMPARED)], &b[..b.len().min(COMPARED)]);
+    let mut row: [usize; COMPARED + 1] = core::array::from_fn(|column| column);
+    for (line, x) in a.iter().enumerate() {
+        let mut diagonal = mem::replace(&mut row[0], line + 1);
+        for (column, y) in b.iter().enumerate() {
+            let best = (diagonal + usize::from(x != y)).min(row[column] + 1).min(row[column + 1] + 1);
+            diagonal = mem::replace(&mut row[column + 1], best);
+        }
+    }
+    row[b.len()]
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn globs_match_whole_names() {
+        let table = [
+            ("a*c", "abbc", true),
+            ("a*c", "abcb", false),
+            ("*ab*ab", "aabxabab", true),
+            ("*", "", true),
+            ("a?", "a", false),
+            ("[a-c]x", "bx", true),
+            ("[!a-c]x", "bx", false),
+            ("[^a]", "b", true),
+            ("[]-]", "-", true),
+            (r"\*", "*", true),
+            (r"\*", "a", false),
+            ("main", "main2", false),
+        ];
+        for (pattern, name, expected) in table {
+            assert_eq!(Pattern::new(pattern).unwrap().matches(name.as_bytes()), expected, "{pattern} on {name}");
+        }
+    }
+
+    #[test]
+    fn broken_patterns_are_refused() {
+        for text in ["[a", "[", "[]", "[z-a]", "a\\"] {
+            assert_eq!(Pattern::new(text).unwrap_err().kind(), ErrorKind::InvalidArgument, "{text}");
+        }
+    }
+
+    #[test]
+    fn a_slip_finds_its_name() {
+        let names = [&b"dead"[..], b"entry", b"leaf", b""];
+        assert_eq!(nearest(b"entyr", names.into_iter()), Some(&b"entry"[..]));
+    }
+}

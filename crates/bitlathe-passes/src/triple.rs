@@ -1,0 +1,121 @@
+//! The few questions that linking asks about a target triple.
+
+/// `architecture-vendor-system-environment`, any part of which may be missing.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) struct Triple<'a>(pub(crate) &'a [u8]);
+
+impl<'a> Triple<'a> {
+    fn part(self, index: usize) -> &'a [u8] {
+        match self.0.splitn(4, |&byte| byte == b'-').nth(index) {
+            None | Some(b"unknown") => b"",
+            Some(part) => part,
+        }
+    }
+
+    fn system_is(self, names: &[&str]) -> bool {
+        names.iter().any(|name| self.part(2).starts_with(name.as_bytes()))
+    }
+
+    /// The instruction set under one of its names. ARM and Thumb code mix, so they count as one.
+    pub(crate) fn architecture(self) -> &'a [u8] {
+        match self.part(0) {
+            b"amd64" | b"x86_64h" => b"x86_64",
+            [b'i', b'3'..=b'9', b'8', b'6'] => b"i386",
+            b"arm64" | b"arm64e" | b"arm64ec" => b"aarch64",
+            b"arm64_32" => b"aarch64_32",
+            b"ppc" | b"ppc32" => b"powerpc",
+            b"ppc64" => b"powerpc64",
+            b"ppc64le" => b"powerpc64le",
+            name if name.starts_with(b"arm") || name.starts_with(b"thumb") => {
+                if name.windows(2).any(|pair| pair == b"eb") { b"armeb" } else { b"arm" }
+            }
+            name => name,
+        }
+    }
+
+    /// Whether code for the two can be joined with no word of warning. Versions of a system do not count.
+    pub(crate) fn agrees_with(self, other: Self) -> bool {
+        let system = |triple: Self| match split_version(triple.part(2)).0 {
+            b"macosx" => b"macos",
+            name => name,
+        };
+        self.architecture() == other.architecture()
+            && self.part(1) == other.part(1)
+            && system(self) == system(other)
+            && (self.is_apple() || split_version(self.part(3)).0 == split_version(other.part(3)).0)
+    }
+
+    /// Whether a link's output takes this triple over `earlier`: on Apple's systems the later version wins.
+    pub(crate) fn supersedes(self, earlier: Self) -> bool {
+        self.is_apple() && earlier.system_version() < self.system_version()
+    }
+
+    fn system_version(self) -> [u32; 3] {
+        let mut numbers = split_version(self.part(2)).1.split(|&byte| byte == b'.');
+        [(); 3].map(|()| numbers.next().and_then(|digits| str::from_utf8(digits).ok()?.parse().ok()).unwrap_or(0))
+    }
+
+    fn is_apple(self) -> bool {
+        self.part(1) == b"apple"
+    }
+
+    pub(crate) fn is_aix(self) -> bool {
+        self.system_is(&["aix"])
+    }
+
+    pub(crate) fn is_wasm(self) -> bool {
+        self.part(0).starts_with(b"wasm")
+    }
+
+    /// NVIDIA's device library names no real system, and goes with any NVPTX target.
+    pub(crate) fn is_generic_nvptx(self) -> bool {
+        self.part(0).starts_with(b"nvptx") && matches!(self.part(2), b"gpulibs" | b"")
+    }
+
+    /// Whether the object format is COFF, where a comdat must bear the name of one of its members.
+    pub(crate) fn is_coff(self) -> bool {
+        self.0.ends_with(b"-coff")
+            || (self.system_is(&["windows", "win32", "mingw32", "cygwin", "uefi"]) && !self.0.ends_with(b"-elf"))
+    }
+
+    /// Mach-O, XCOFF and DXIL's container have no comdats.
+    pub(crate) fn has_comdats(self) -> bool {
+        let apple = ["darwin", "macos", "ios", "tvos", "watchos", "xros", "driverkit"];
+        !(self.system_is(&apple) || self.0.ends_with(b"macho") || self.is_aix() || self.part(0) == b"dxil")
+    }
+
+    /// What puts the assembler in this target's mode, where modules of two modes may be joined.
+    pub(crate) fn assembly_preamble(self) -> &'static [u8] {
+        match self.architecture() {
+            b"arm" | b"armeb" if self.0.starts_with(b"thumb") => b".text\n.balign 2\n.thumb\n",
+            b"arm" | b"armeb" => b".text\n.balign 4\n.arm\n",
+            _ => b"",
+        }
+    }
+}
+
+/// `macosx13.0` is `macosx` and `13.0`.
+fn split_version(part: &[u8]) -> (&[u8], &[u8]) {
+    part.split_at(part.iter().rposition(|byte| !matches!(byte, b'0'..=b'9' | b'.')).map_or(0, |last| last + 1))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn spellings_of_one_target_agree() {
+        let agree = |a: &str, b: &str| Triple(a.as_bytes()).agrees_with(Triple(b.as_bytes()));
+        assert!(agree("amdgcn--amdhsa", "amdgcn-unknown-amdhsa"));
+        assert!(agree("arm64-apple-macosx13.0.0", "aarch64-apple-macos14"));
+        assert!(agree("thumbv7-linux-gnueabihf", "armv7-linux-gnueabihf"));
+        assert!(!agree("nvptx-nvidia-cuda", "nvptx64-nvidia-cuda"));
+        assert!(!agree("x86_64-pc-linux-gnu", "x86_64-pc-linux-musl"));
+    }
+
+    #[test]
+    fn the_later_apple_version_wins() {
+        let (old, new) = (Triple(b"x86_64-apple-macosx10.9.0"), Triple(b"x86_64-apple-macosx10.10.0"));
+        assert!(new.supersedes(old) && !old.supersedes(new));
+    }
+}

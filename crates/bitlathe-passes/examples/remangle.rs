@@ -1,0 +1,17 @@
+//! Parses each OpenCL C symbol on standard input and prints it mangled again. `tools/check-mangling` runs it.
+
+use std::io::{self, BufRead, BufWriter, Write};
+
+use bitlathe_passes::mangle::{Language, Signature};
+
+fn main() -> io::Result<()> {
+    let mut output = BufWriter::new(io::stdout().lock());
+    for symbol in io::stdin().lock().lines() {
+        match Signature::parse(symbol?.as_bytes(), Language::OpenCl) {
+            Ok(signature) => output.write_all(&signature.mangle())?,
+            Err(error) => write!(output, "{error}")?,
+        }
+        writeln!(output)?;
+    }
+    output.flush()
+}

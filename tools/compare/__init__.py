@@ -1,0 +1,1 @@
+"""The comparison of bitlathe with real LLVM, behind `tools/accept` and `tools/speed`."""

@@ -1,0 +1,2 @@
+int thrice(int);
+int entry(int x) { return thrice(x) + 1; }

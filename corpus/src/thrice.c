@@ -1,0 +1,2 @@
+int twice(int);
+int thrice(int x) { return twice(x) + x; }

@@ -1,0 +1,211 @@
+//! A function's instructions, their operands and their names. Their order is in `layout.rs`.
+
+use alloc::boxed::Box;
+use alloc::vec::Vec;
+
+use crate::entity::{Id, IdMap, id};
+use crate::layout::{BlockNode, Ends, Links};
+use crate::pool::Span;
+use crate::{AttachmentsId, MetaId, Module, Op, StrId, TypeId, Value, ValueKind};
+
+id! {
+    /// An instruction of one body.
+    InstId
+}
+
+id! {
+    /// A basic block of one body.
+    BlockId
+}
+
+/// An instruction, apart from its operands.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Inst {
+    /// What it does.
+    pub op: Op,
+    /// The type of its result, `void` if it has none.
+    pub ty: TypeId,
+    /// Its `!dbg` attachment, a `DILocation`.
+    pub location: Option<MetaId>,
+    /// Its other metadata attachments.
+    pub attachments: AttachmentsId,
+}
+
+impl Inst {
+    /// An instruction without metadata.
+    #[inline]
+    pub fn new(op: Op, ty: TypeId) -> Self {
+        Self { op, ty, location: None, attachments: AttachmentsId::EMPTY }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct InstNode {
+    pub(crate) inst: Inst,
+    pub(crate) operands: Span,
+    pub(crate) block: Option<BlockId>,
+    pub(crate) links: Links<InstId>,
+}
+
+// Bodies are most of a module's memory, and reading one is mostly filling these.
+const _: () = assert!(size_of::<InstNode>() <= 52);
+
+/// Most producers discard local names, so a body holds these only if it has any.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Names {
+    pub(crate) args: Vec<StrId>,
+    pub(crate) insts: IdMap<InstId, StrId>,
+    pub(crate) blocks: IdMap<BlockId, StrId>,
+}
+
+/// The code of a function.
+///
+/// Ids stay valid through every change. These methods keep no use-lists; the [editor](crate::edit) adds them.
+#[derive(Clone, Debug)]
+pub struct Body {
+    pub(crate) signature: TypeId,
+    pub(crate) insts: Vec<InstNode>,
+    pub(crate) operands: Vec<Value>,
+    pub(crate) blocks: Vec<BlockNode>,
+    pub(crate) block_ends: Ends<BlockId>,
+    pub(crate) names: Option<Box<Names>>,
+}
+
+impl Body {
+    /// A body without blocks, for a function of type `signature`.
+    pub fn new(signature: TypeId) -> Self {
+        Self {
+            signature,
+            insts: Vec::new(),
+            operands: Vec::new(),
+            blocks: Vec::new(),
+            block_ends: Ends::default(),
+            names: None,
+        }
+    }
+
+    /// Empties the body for a function of type `signature`, keeping its allocations.
+    ///
+    /// Building in one such body and cloning the result gives bodies of exactly the size they need.
+    pub fn reset(&mut self, signature: TypeId) {
+        self.signature = signature;
+        self.insts.clear();
+        self.operands.clear();
+        self.blocks.clear();
+        self.block_ends = Ends::default();
+        self.names = None;
+    }
+
+    /// The type of the function.
+    pub fn signature(&self) -> TypeId {
+        self.signature
+    }
+
+    /// How many instructions were ever made, which bounds their ids.
+    pub fn inst_count(&self) -> usize {
+        self.insts.len()
+    }
+
+    /// How many blocks were ever made, which bounds their ids.
+    pub fn block_count(&self) -> usize {
+        self.blocks.len()
+    }
+
+    /// An instruction.
+    #[inline]
+    pub fn inst(&self, id: InstId) -> &Inst {
+        &self.insts[id.index()].inst
+    }
+
+    /// An instruction, to change.
+    #[inline]
+    pub fn inst_mut(&mut self, id: InstId) -> &mut Inst {
+        &mut self.insts[id.index()].inst
+    }
+
+    /// An instruction's operands, in the order that [`Op`] gives.
+    #[inline]
+    pub fn operands(&self, id: InstId) -> &[Value] {
+        &self.operands[self.insts[id.index()].operands.range()]
+    }
+
+    /// An instruction's operands, to change.
+    #[inline]
+    pub fn operands_mut(&mut self, id: InstId) -> &mut [Value] {
+        &mut self.operands[self.insts[id.index()].operands.range()]
+    }
+
+    /// Gives an instruction other operands, of any number.
+    pub fn set_operands(&mut self, id: InstId, operands: &[Value]) {
+        self.insts[id.index()].operands.replace(&mut self.operands, operands);
+    }
+
+    /// Makes an instruction that is in no block yet.
+    #[inline]
+    pub fn create(&mut self, inst: Inst, operands: &[Value]) -> InstId {
+        let id = InstId::from_index(self.insts.len());
+        let operands = Span::push(&mut self.operands, operands);
+        self.insts.push(InstNode { inst, operands, block: None, links: Links::default() });
+        id
+    }
+
+    /// Takes an instruction out of its block and blanks it, so that it refers to nothing. Its users are left as they are.
+    pub fn erase(&mut self, id: InstId) {
+        self.detach(id);
+        self.set_operands(id, &[]);
+        self.set_name(id.into(), StrId::EMPTY);
+        *self.inst_mut(id) = Inst::new(Op::Unreachable, TypeId::VOID);
+    }
+
+    /// The type of any operand of this body. An argument that the function lacks has type `void`.
+    #[inline]
+    pub fn type_of(&self, module: &Module, value: Value) -> TypeId {
+        match value.kind() {
+            ValueKind::Inst(id) => self.inst(id).ty,
+            ValueKind::Arg(position) => {
+                let params = module.signature(self.signature).map_or(&[][..], |signature| signature.params);
+                params.get(position as usize).copied().unwrap_or(TypeId::VOID)
+            }
+            _ => module.type_of(value),
+        }
+    }
+
+    /// Whether any argument, instruction or block was ever given a name.
+    pub fn has_names(&self) -> bool {
+        self.names.is_some()
+    }
+
+    /// The name of an argument, an instruction or a block; empty if it has none.
+    #[inline]
+    pub fn name(&self, value: Value) -> StrId {
+        let Some(names) = &self.names else { return StrId::EMPTY };
+        match value.kind() {
+            ValueKind::Arg(position) => names.args.get(position as usize).copied().unwrap_or_default(),
+            ValueKind::Inst(id) => names.insts[id],
+            ValueKind::Block(id) => names.blocks[id],
+            _ => StrId::EMPTY,
+        }
+    }
+
+    /// Names an argument, an instruction or a block. Names may repeat: LLVM's reader tells them apart with a suffix.
+    ///
+    /// # Panics
+    /// If `value` is none of those.
+    pub fn set_name(&mut self, value: Value, name: StrId) {
+        if name == self.name(value) {
+            return;
+        }
+        let names = self.names.get_or_insert_default();
+        match value.kind() {
+            ValueKind::Arg(position) => {
+                let position = position as usize;
+                names.args.resize(names.args.len().max(position + 1), StrId::EMPTY);
+                names.args[position] = name;
+            }
+            ValueKind::Inst(id) => names.insts[id] = name,
+            ValueKind::Block(id) => names.blocks[id] = name,
+            _ => panic!("{value:?} is not local to a body"),
+        }
+    }
+}

@@ -1,0 +1,117 @@
+//! The bounds on what an input may cost.
+
+use core::fmt;
+
+/// One of the bounds in [`Limits`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Limit {
+    /// The bytes in one input.
+    InputSize,
+    /// The bytes of memory that reading may fill for each byte of input. The first 64 KiB are counted in full.
+    MemoryFactor,
+    /// How deeply a type or a constant nests. Chains of calls, globals, named structs and metadata have no limit.
+    Nesting,
+    /// The bytes in one name.
+    NameLength,
+    /// The bytes of IR text printed for one module. Shared types and constants can make text exponentially long.
+    TextSize,
+    /// The instructions that expanding one module's constant expressions may add.
+    Expansion,
+}
+
+struct Row {
+    name: &'static str,
+    flag: &'static str,
+    default: u64,
+}
+
+impl Limit {
+    /// Every limit.
+    pub const ALL: &'static [Self] =
+        &[Self::InputSize, Self::MemoryFactor, Self::Nesting, Self::NameLength, Self::TextSize, Self::Expansion];
+
+    const fn row(self) -> Row {
+        let (name, flag, default) = match self {
+            Self::InputSize => ("input size", "max-input-size", 1 << 30),
+            Self::MemoryFactor => ("memory per input byte", "max-memory-factor", 512),
+            Self::Nesting => ("nesting", "max-nesting", 1024),
+            Self::NameLength => ("name length", "max-name-length", 1 << 20),
+            Self::TextSize => ("text size", "max-text-size", 1 << 32),
+            Self::Expansion => ("expansion", "max-expansion", 1 << 23),
+        };
+        Row { name, flag, default }
+    }
+
+    /// The command's flag for this limit, without dashes.
+    pub const fn flag(self) -> &'static str {
+        self.row().flag
+    }
+}
+
+impl fmt::Display for Limit {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.row().name)
+    }
+}
+
+/// The bounds on what an input may cost. The defaults are far above real use.
+///
+/// ```
+/// use bitlathe_ir::{Limit, Limits};
+///
+/// let limits = Limits::default().with(Limit::InputSize, 1 << 20);
+/// assert!(limits.check(Limit::InputSize, 2 << 20).is_err());
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Limits([u64; Limit::ALL.len()]);
+
+impl Default for Limits {
+    fn default() -> Self {
+        Self(core::array::from_fn(|index| Limit::ALL[index].row().default))
+    }
+}
+
+impl Limits {
+    /// The highest value allowed.
+    #[inline]
+    pub fn get(&self, limit: Limit) -> u64 {
+        self.0[limit as usize]
+    }
+
+    /// The same with one bound changed.
+    #[must_use]
+    pub fn with(mut self, limit: Limit, highest: u64) -> Self {
+        self.0[limit as usize] = highest;
+        self
+    }
+
+    /// Refuses an `amount` above the bound.
+    #[inline]
+    pub fn check(&self, limit: Limit, amount: u64) -> Result<(), LimitExceeded> {
+        if amount <= self.get(limit) { Ok(()) } else { Err(self.exceeded(limit)) }
+    }
+
+    /// The refusal for passing `limit`.
+    pub fn exceeded(&self, limit: Limit) -> LimitExceeded {
+        LimitExceeded { limit, highest: self.get(limit) }
+    }
+
+    /// The bytes of memory that reading an input of this size may fill.
+    ///
+    /// It never passes 8 GiB, which keeps every id and offset within its 32 bits.
+    pub fn memory_budget(&self, input_size: usize) -> u64 {
+        (input_size as u64).max(64 << 10).saturating_mul(self.get(Limit::MemoryFactor)).min((8 << 30) - 1)
+    }
+}
+
+/// An input passed one of the [`Limits`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("over the {limit} limit of {highest}; raise it with --{} or Limit::{limit:?}", limit.flag())]
+#[non_exhaustive]
+pub struct LimitExceeded {
+    /// Which one.
+    pub limit: Limit,
+    /// Its value.
+    pub highest: u64,
+}

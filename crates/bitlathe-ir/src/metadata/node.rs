@@ -1,0 +1,164 @@
+//! One metadata node: a shape and a run of words, read by position or by field.
+
+use smallvec::SmallVec;
+
+use super::{Field, Meta, MetaId, NodeKind, Shape};
+
+/// A tuple or a debug-info node.
+///
+/// Its words are the operands of its bitcode record, so a node keeps the layout and the length its release gave it.
+/// A reference is a [`MetaId::to_word`]. Word 0 of a debug-info node holds layout flags, with the distinct bit clear.
+/// A `DILocation` alone is the same in every release: it has at least five words, and no later ones that are zero at its end.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Node<'m> {
+    shape: Shape,
+    distinct: bool,
+    words: &'m [u64],
+}
+
+impl<'m> Node<'m> {
+    /// A node of these words.
+    #[inline]
+    pub fn new(shape: Shape, distinct: bool, mut words: &'m [u64]) -> Self {
+        if shape == Shape::LOCATION {
+            while let [rest @ .., 0] = words
+                && rest.len() >= shape.min_len()
+            {
+                words = rest;
+            }
+        }
+        Self { shape, distinct, words }
+    }
+
+    /// The layout of its words.
+    #[inline]
+    pub fn shape(self) -> Shape {
+        self.shape
+    }
+
+    /// What it describes.
+    #[inline]
+    pub fn kind(self) -> NodeKind {
+        self.shape.kind()
+    }
+
+    /// Whether it has an identity of its own, rather than being the same as any equal node.
+    #[inline]
+    pub fn is_distinct(self) -> bool {
+        self.distinct
+    }
+
+    /// All its words.
+    #[inline]
+    pub fn words(self) -> &'m [u64] {
+        self.words
+    }
+
+    /// Each word, with whether it is a reference.
+    #[inline]
+    pub fn tagged_words(self) -> impl DoubleEndedIterator<Item = (u64, bool)> + use<'m> {
+        let mask = self.shape.reference_mask(self.words);
+        self.words.iter().enumerate().map(move |(position, &word)| (word, mask >> position.min(63) & 1 != 0))
+    }
+
+    /// The metadata that it refers to, in word order.
+    #[inline]
+    pub fn references(self) -> impl DoubleEndedIterator<Item = MetaId> + use<'m> {
+        self.tagged_words().filter_map(|(word, is_reference)| MetaId::from_word(word).filter(|_| is_reference))
+    }
+
+    /// The operands of a tuple. Other nodes have none.
+    pub fn operands(self) -> impl DoubleEndedIterator<Item = Option<MetaId>> + ExactSizeIterator + Clone + use<'m> {
+        let words = if self.shape == Shape::TUPLE { self.words } else { &[] };
+        words.iter().map(|&word| MetaId::from_word(word))
+    }
+
+    /// One operand of a tuple, unless it is null or absent.
+    pub fn operand(self, position: usize) -> Option<MetaId> {
+        MetaId::from_word(*self.words.get(position).filter(|_| self.shape == Shape::TUPLE)?)
+    }
+
+    /// The words after the named fields: the elements of a `DIExpression`, or a wide integer.
+    pub fn tail(self) -> &'m [u64] {
+        self.words.get(self.shape.fixed_len()..).unwrap_or_default()
+    }
+
+    #[inline]
+    fn word(self, field: Field) -> Option<(u64, bool)> {
+        let position = self.shape.position(field)?;
+        Some((*self.words.get(position)?, self.shape.reference_mask(self.words) >> position & 1 != 0))
+    }
+
+    /// What a field refers to, unless it is null, absent, or a number in this layout.
+    #[inline]
+    pub fn reference(self, field: Field) -> Option<MetaId> {
+        self.word(field).and_then(|(word, is_reference)| MetaId::from_word(word).filter(|_| is_reference))
+    }
+
+    /// The number in a field as bitcode holds it, unless it is absent or a reference in this layout.
+    #[inline]
+    pub fn number(self, field: Field) -> Option<u64> {
+        self.word(field).and_then(|(word, is_reference)| (!is_reference).then_some(word))
+    }
+
+    /// A copy to change.
+    pub fn to_buf(self) -> NodeBuf {
+        NodeBuf { shape: self.shape, distinct: self.distinct, words: self.words.into() }
+    }
+}
+
+/// A node that owns its words, so that it can be changed and given back to the module it came from.
+#[derive(Clone, Debug)]
+pub struct NodeBuf {
+    shape: Shape,
+    distinct: bool,
+    words: SmallVec<[u64; 26]>,
+}
+
+impl NodeBuf {
+    /// The node as it is now.
+    #[inline]
+    pub fn as_node(&self) -> Node<'_> {
+        Node::new(self.shape, self.distinct, &self.words)
+    }
+
+    /// The node, as [`Module::add_meta`](crate::Module::add_meta) and [`Module::set_meta`](crate::Module::set_meta) take it.
+    #[inline]
+    pub fn as_meta(&self) -> Meta<'_> {
+        Meta::Node(self.as_node())
+    }
+
+    /// Makes it distinct or uniqued.
+    pub fn set_distinct(&mut self, distinct: bool) {
+        self.distinct = distinct;
+    }
+
+    /// Points a field at `target`. Answers false, and changes nothing, if the node has no such reference.
+    pub fn set_reference(&mut self, field: Field, target: Option<MetaId>) -> bool {
+        self.set(field, MetaId::to_word(target), true)
+    }
+
+    /// Sets the number in a field. Answers false, and changes nothing, if the node has no such number.
+    pub fn set_number(&mut self, field: Field, number: u64) -> bool {
+        self.set(field, number, false)
+    }
+
+    fn set(&mut self, field: Field, word: u64, as_reference: bool) -> bool {
+        let fits = self.as_node().word(field).is_some_and(|(_, is_reference)| is_reference == as_reference);
+        if let Some(position) = self.shape.position(field).filter(|_| fits) {
+            self.words[position] = word;
+        }
+        fits
+    }
+
+    /// Replaces each reference that is not null, in word order.
+    #[inline]
+    pub fn map_references(&mut self, mut map: impl FnMut(MetaId) -> Option<MetaId>) {
+        let mask = self.shape.reference_mask(&self.words);
+        for (position, word) in self.words.iter_mut().enumerate() {
+            if mask >> position.min(63) & 1 != 0 {
+                *word = MetaId::to_word(MetaId::from_word(*word).and_then(&mut map));
+            }
+        }
+    }
+}

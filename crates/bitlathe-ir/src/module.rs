@@ -1,0 +1,302 @@
+//! The module: the owner of every pool, and its list of globals.
+
+use alloc::vec::Vec;
+use core::fmt;
+
+use crate::attrs::Attributes;
+use crate::constant::Constants;
+use crate::entity::{Id, IdMap};
+use crate::metadata::Metadata;
+use crate::pool::Pool;
+use crate::strings::{Namespace, Strings};
+use crate::types::Types;
+use crate::{
+    Body, Bundle, BundlesId, Comdat, ComdatId, ComdatSelection, Dialect, Global, GlobalId, GlobalKind, StrId, WordsId,
+};
+
+/// An LLVM module. It owns all its data, and is `Send` and `Sync`.
+///
+/// Pools only grow: what an edit leaves unused stays in memory, and is not written.
+#[derive(Clone)]
+pub struct Module {
+    dialect: Dialect,
+    header: Header,
+    pub(crate) strings: Strings,
+    pub(crate) words: Pool<WordsId, (), u64>,
+    pub(crate) types: Types,
+    pub(crate) constants: Constants,
+    pub(crate) attributes: Attributes,
+    pub(crate) bundles: Pool<BundlesId, (), Bundle>,
+    pub(crate) metadata: Metadata,
+    pub(crate) globals: Vec<GlobalSlot>,
+    pub(crate) order: Vec<GlobalId>,
+    pub(crate) symbols: Namespace<GlobalId>,
+    comdats: Vec<Comdat>,
+    comdat_names: IdMap<StrId, Option<ComdatId>>,
+}
+
+#[derive(Clone)]
+pub(crate) struct GlobalSlot {
+    pub(crate) global: Global,
+    pub(crate) body: Option<Body>,
+    pub(crate) pending: bool,
+    pub(crate) deleted: bool,
+}
+
+/// What a module says about itself, and about the file it came from.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Header {
+    /// `source_filename`
+    pub source_filename: Option<Vec<u8>>,
+    /// `target triple`, or empty.
+    pub triple: Vec<u8>,
+    /// `target datalayout`, or empty.
+    pub data_layout: Vec<u8>,
+    /// `module asm`: whole lines, each ending in a newline.
+    pub asm: Vec<u8>,
+    /// The libraries that a module of release 3.2 asks for. Later releases ignore them.
+    pub dependent_libraries: Vec<Vec<u8>>,
+    /// The program that wrote the file, such as `LLVM19.1.7`. It is written back while the release stays the same.
+    pub producer: Option<Vec<u8>>,
+    /// Whether the release is only the oldest that explains the input, because nothing named it.
+    pub release_is_inferred: bool,
+    /// The CPU type in the Darwin wrapper, if the file has one. It is written back.
+    pub wrapper_cpu: Option<u32>,
+    /// Whether the file held a ThinLTO summary. Any edit would make it stale, so it is not kept.
+    pub had_summary: bool,
+}
+
+impl Module {
+    /// An empty module.
+    pub fn new(dialect: Dialect) -> Self {
+        Self {
+            dialect,
+            header: Header::default(),
+            strings: Pool::starting_with_empty(()),
+            words: Pool::default(),
+            types: Types::default(),
+            constants: Constants::default(),
+            attributes: Attributes::default(),
+            bundles: Pool::starting_with_empty(()),
+            metadata: Metadata::default(),
+            globals: Vec::new(),
+            order: Vec::new(),
+            symbols: Namespace::default(),
+            comdats: Vec::new(),
+            comdat_names: IdMap::default(),
+        }
+    }
+
+    /// What this module's IR can say.
+    #[inline]
+    pub fn dialect(&self) -> Dialect {
+        self.dialect
+    }
+
+    /// Relabels the module without converting anything. Another release also clears the producer, which named the old one.
+    pub fn set_dialect(&mut self, dialect: Dialect) {
+        if dialect.release() != self.dialect.release() {
+            self.header.producer = None;
+        }
+        self.dialect = dialect;
+    }
+
+    /// The target, the source file and the like.
+    pub fn header(&self) -> &Header {
+        &self.header
+    }
+
+    /// The header, to change.
+    pub fn header_mut(&mut self) -> &mut Header {
+        &mut self.header
+    }
+}
+
+/// Globals.
+impl Module {
+    /// The globals in order. Files and text group them by kind, and keep this order within each.
+    pub fn globals(&self) -> impl DoubleEndedIterator<Item = GlobalId> + ExactSizeIterator {
+        self.order.iter().copied()
+    }
+
+    /// The functions in order, declarations included.
+    pub fn functions(&self) -> impl DoubleEndedIterator<Item = GlobalId> {
+        self.globals().filter(|&id| self.global(id).is_function())
+    }
+
+    /// The variables in order, declarations included.
+    pub fn variables(&self) -> impl DoubleEndedIterator<Item = GlobalId> {
+        self.globals().filter(|&id| self.global(id).is_variable())
+    }
+
+    /// A global. One that was deleted still answers, as it last was.
+    #[inline]
+    pub fn global(&self, id: GlobalId) -> &Global {
+        &self.globals[id.index()].global
+    }
+
+    /// A global, to change its public fields. To replace it whole, use [`set_global`](Self::set_global).
+    #[inline]
+    pub fn global_mut(&mut self, id: GlobalId) -> &mut Global {
+        &mut self.globals[id.index()].global
+    }
+
+    /// The name of a global, empty if it is only numbered.
+    #[inline]
+    pub fn global_name(&self, id: GlobalId) -> &[u8] {
+        self.str(self.global(id).name)
+    }
+
+    /// The global with this name.
+    pub fn find_global(&self, name: impl AsRef<[u8]>) -> Option<GlobalId> {
+        self.global_named(self.find_str(name)?)
+    }
+
+    /// The global with this interned name.
+    #[inline]
+    pub fn global_named(&self, name: StrId) -> Option<GlobalId> {
+        self.symbols.holder(name)
+    }
+
+    /// Adds a global at the end. If its name is taken, it gets a suffix.
+    pub fn add_global(&mut self, global: Global) -> GlobalId {
+        let id = GlobalId::from_index(self.globals.len());
+        let global = self.admit(id, global);
+        self.globals.push(GlobalSlot { global, body: None, pending: false, deleted: false });
+        self.order.push(id);
+        id
+    }
+
+    /// Replaces everything about a global but its body. If the new name is another's, it gets a suffix.
+    ///
+    /// Its users are left as they are, so they must still suit the type of its address.
+    pub fn set_global(&mut self, id: GlobalId, global: Global) {
+        self.symbols.release(self.global(id).name);
+        *self.global_mut(id) = self.admit(id, global);
+    }
+
+    fn admit(&mut self, id: GlobalId, global: Global) -> Global {
+        let name = self.symbols.claim(&mut self.strings, global.name, id);
+        Global { name, pointer_type: self.pointer_type(global.value_type, global.address_space), ..global }
+    }
+
+    /// Renames a global. If the name is another's, it gets a suffix.
+    pub fn rename_global(&mut self, id: GlobalId, name: StrId) {
+        self.symbols.release(self.global(id).name);
+        self.global_mut(id).name = self.symbols.claim(&mut self.strings, name, id);
+    }
+
+    /// Renames a global to a free `name.N`, so that another can take its name.
+    pub fn vacate_name(&mut self, id: GlobalId) {
+        let old = self.global(id).name;
+        self.global_mut(id).name = self.symbols.claim(&mut self.strings, old, id);
+        self.symbols.release(old);
+    }
+
+    /// Reorders the globals, keeping the order of equals.
+    pub fn sort_globals_by_key<K: Ord>(&mut self, mut key: impl FnMut(GlobalId) -> K) {
+        self.order.sort_by_key(|&id| key(id));
+    }
+
+    /// Whether a global was deleted.
+    #[inline]
+    pub fn is_deleted(&self, id: GlobalId) -> bool {
+        self.globals[id.index()].deleted
+    }
+
+    /// Whether a global is defined elsewhere: a function without a body, or a variable without an initializer.
+    pub fn is_declaration(&self, id: GlobalId) -> bool {
+        let slot = &self.globals[id.index()];
+        !slot.pending
+            && match slot.global.kind {
+                GlobalKind::Variable(variable) => variable.initializer.is_none(),
+                GlobalKind::Function(_) => slot.body.is_none(),
+                GlobalKind::Alias(_) | GlobalKind::IFunc(_) => false,
+            }
+    }
+
+    /// Whether a global is an intrinsic, which LLVM itself defines.
+    pub fn is_intrinsic(&self, id: GlobalId) -> bool {
+        self.global(id).is_function() && self.global_name(id).starts_with(b"llvm.")
+    }
+
+    /// Whether a global has a definition that its [`Source`](crate::Source) has not loaded yet.
+    pub fn is_pending(&self, id: GlobalId) -> bool {
+        self.globals[id.index()].pending
+    }
+
+    /// Marks a global as defined, though its body or initializer is not in the module, or clears that mark.
+    pub fn set_pending(&mut self, id: GlobalId, pending: bool) {
+        self.globals[id.index()].pending = pending;
+    }
+}
+
+/// Bodies.
+impl Module {
+    /// The body of a function.
+    #[inline]
+    pub fn body(&self, id: GlobalId) -> Option<&Body> {
+        self.globals[id.index()].body.as_ref()
+    }
+
+    /// The body of a function, to change.
+    pub fn body_mut(&mut self, id: GlobalId) -> Option<&mut Body> {
+        self.globals[id.index()].body.as_mut()
+    }
+
+    /// The functions that have a body, in order.
+    pub fn bodies(&self) -> impl Iterator<Item = (GlobalId, &Body)> {
+        self.globals().filter_map(|id| Some((id, self.body(id)?)))
+    }
+
+    /// Gives a function its body.
+    pub fn set_body(&mut self, id: GlobalId, body: Body) {
+        self.globals[id.index()].body = Some(body);
+    }
+
+    /// Moves a function's body out, leaving a declaration.
+    pub fn take_body(&mut self, id: GlobalId) -> Option<Body> {
+        self.globals[id.index()].body.take()
+    }
+}
+
+/// Comdats.
+impl Module {
+    /// A comdat.
+    pub fn comdat(&self, id: ComdatId) -> Comdat {
+        self.comdats[id.index()]
+    }
+
+    /// Every comdat that was ever made, with members or not.
+    pub fn comdats(&self) -> impl ExactSizeIterator<Item = ComdatId> + use<> {
+        (0..self.comdats.len()).map(ComdatId::from_index)
+    }
+
+    /// The comdat with this name.
+    pub fn find_comdat(&self, name: impl AsRef<[u8]>) -> Option<ComdatId> {
+        self.comdat_names[self.find_str(name)?]
+    }
+
+    /// The comdat with this name, made with selection `any` if there is none.
+    pub fn intern_comdat(&mut self, name: StrId) -> ComdatId {
+        *self.comdat_names[name].get_or_insert_with(|| {
+            self.comdats.push(Comdat { name, selection: ComdatSelection::Any });
+            ComdatId::from_index(self.comdats.len() - 1)
+        })
+    }
+
+    /// Changes how a linker chooses among comdats of this one's name.
+    pub fn set_comdat_selection(&mut self, id: ComdatId, selection: ComdatSelection) {
+        self.comdats[id.index()].selection = selection;
+    }
+}
+
+impl fmt::Debug for Module {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Module")
+            .field("dialect", &self.dialect)
+            .field("globals", &self.order.len())
+            .finish_non_exhaustive()
+    }
+}

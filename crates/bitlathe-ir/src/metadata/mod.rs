@@ -1,5 +1,6 @@
 //! Metadata: strings, wrapped constants and nodes, and the places a module hangs them.
 
+pub(crate) mod column;
 mod node;
 pub(crate) mod shapes;
 

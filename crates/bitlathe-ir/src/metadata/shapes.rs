@@ -1,10 +1,15 @@
 //! The layouts of debug-info nodes, shared by the reader, the writer, the printer, the parser and every walk.
 //!
 //! A release that appends fields shares the shape, since nodes keep their length. One that reorders or retypes them
-//! adds a shape, told by the record's flags and length.
+//! adds a shape, told by the record's flags and length. The first shape of each kind is the newest: the parser builds
+//! it, and it says how the fields of all that kind's shapes are spelled.
 
 use core::fmt;
 
+use super::column::{
+    Column, Form, Storage, Vocabulary, boolean, extent, flags, link, named, node, num, spelled, string, tag, uint,
+};
+use crate::Release;
 use crate::keyword::keywords;
 
 keywords! {
@@ -59,22 +64,6 @@ keywords! {
     }
 }
 
-/// One word of a node, after the flags.
-#[derive(Clone, Copy)]
-pub(crate) enum Column {
-    Num(Field),
-    Ref(Field),
-    /// A number, or from release 21 a reference, as the node's flags say.
-    Extent(Field),
-}
-
-impl Column {
-    pub(crate) const fn field(self) -> Field {
-        let (Column::Num(field) | Column::Ref(field) | Column::Extent(field)) = self;
-        field
-    }
-}
-
 /// What may follow the named fields.
 #[derive(Clone, Copy, PartialEq)]
 enum Tail {
@@ -92,6 +81,10 @@ struct Row {
     /// The bits of word 0 that pick this shape, and their value.
     flags: (u8, u8),
     size_flag: u8,
+    /// The further bits of word 0 that releases from 14 on always set.
+    set_flags: u8,
+    /// The first release that has it, if that is after 14.
+    since: Release,
     /// Bit `n` is set if word `n` is a reference; bit 63 stands for all later words.
     references: u64,
     sizes: u64,
@@ -104,15 +97,16 @@ const fn row(kind: NodeKind, code: u8, min_len: u8, columns: &'static [Column]) 
     let (mut references, mut sizes, mut positions) = (0, 0, [0; Field::ALL.len()]);
     let mut word = 1;
     while word <= columns.len() {
-        match columns[word - 1] {
-            Column::Ref(_) => references |= 1 << word,
-            Column::Extent(_) => sizes |= 1 << word,
-            Column::Num(_) => {}
+        match columns[word - 1].storage {
+            Storage::Reference => references |= 1 << word,
+            Storage::Extent => sizes |= 1 << word,
+            Storage::Number => {}
         }
-        positions[columns[word - 1].field() as usize] = word as u8;
+        positions[columns[word - 1].field as usize] = word as u8;
         word += 1;
     }
-    Row { kind, code, min_len, columns, tail: Tail::None, flags: (0, 0), size_flag: 0, references, sizes, positions }
+    let (tail, flags, since) = (Tail::None, (0, 0), Release::OLDEST);
+    Row { kind, code, min_len, columns, tail, flags, size_flag: 0, set_flags: 0, since, references, sizes, positions }
 }
 
 impl Row {
@@ -122,6 +116,14 @@ impl Row {
 
     const fn sizes_refer_when(self, size_flag: u8) -> Self {
         Self { size_flag, ..self }
+    }
+
+    const fn setting(self, set_flags: u8) -> Self {
+        Self { set_flags, ..self }
+    }
+
+    const fn since(self, major: u8) -> Self {
+        Self { since: Release::major(major), ..self }
     }
 
     const fn then(mut self, tail: Tail) -> Self {
@@ -182,7 +184,7 @@ impl Shape {
 
     /// Its fields, which are the words from 1 on.
     pub fn fields(self) -> impl ExactSizeIterator<Item = Field> {
-        self.row().columns.iter().map(|column| column.field())
+        self.row().columns.iter().map(|column| column.field)
     }
 
     /// The word that holds `field`.
@@ -206,6 +208,33 @@ impl Shape {
 
     pub(crate) fn fixed_len(self) -> usize {
         self.row().fixed_len()
+    }
+}
+
+/// What the printer and the parser ask.
+#[cfg_attr(not(feature = "text"), allow(dead_code))]
+impl Shape {
+    /// The newest layout of a kind.
+    pub(crate) fn newest(kind: NodeKind) -> Self {
+        Self(ROWS.iter().position(|row| row.kind == kind).unwrap_or(0) as u8)
+    }
+
+    pub(crate) fn index(self) -> usize {
+        self.0.into()
+    }
+
+    pub(crate) fn columns(self) -> &'static [Column] {
+        self.row().columns
+    }
+
+    pub(crate) fn since(self) -> Release {
+        self.row().since
+    }
+
+    /// Word 0 of a new node.
+    pub(crate) fn first_word(self, sizes_refer: bool) -> u64 {
+        let row = self.row();
+        (row.flags.1 | row.set_flags | if sizes_refer { row.size_flag } else { 0 }).into()
     }
 }
 
@@ -247,134 +276,350 @@ macro_rules! shapes {
 }
 
 // Rows of one code stand together. Each gives the kind, the record code, the least length and the fields.
+// The number after a field is its place in text; `column.rs` explains the rest.
 shapes! {
     TUPLE = row(K::Tuple, 3, 0, &[]).then(Tail::References);
     LOCATION = row(K::Location, 7, 5, &[
-        Num(Line), Num(Column), Ref(Scope), Ref(InlinedAt), Num(IsImplicitCode), Num(AtomGroup), Num(AtomRank),
+        uint(Line, 1).always(),
+        spelled(Column, 2, Form::Unsigned(16)),
+        node(Scope, 3).required(),
+        node(InlinedAt, 4),
+        boolean(IsImplicitCode, 5),
+        spelled(AtomGroup, 6, Form::Unsigned(64)).since(21),
+        uint(AtomRank, 7).since(21),
     ]);
-    GENERIC = row(K::Generic, 12, 4, &[Num(Tag), Num(Version), Ref(Header)]).then(Tail::References);
-    SUBRANGE = row(K::Subrange, 13, 5, &[Ref(Count), Ref(LowerBound), Ref(UpperBound), Ref(Stride)]).when_flags(6, 4);
+    GENERIC = row(K::Generic, 12, 4, &[
+        tag().required(),
+        num(Version),
+        string(Header, 1),
+    ]).then(Tail::References);
+    SUBRANGE = row(K::Subrange, 13, 5, &[
+        spelled(Count, 1, Form::Bound),
+        spelled(LowerBound, 2, Form::Bound),
+        spelled(UpperBound, 3, Form::Bound),
+        spelled(Stride, 4, Form::Bound),
+    ]).when_flags(6, 4);
     /// Releases 7 to 10.
-    SUBRANGE_7 = row(K::Subrange, 13, 3, &[Ref(Count), Num(LowerBound)]).when_flags(6, 2);
+    SUBRANGE_7 = row(K::Subrange, 13, 3, &[link(Count), num(LowerBound)]).when_flags(6, 2);
     /// Up to release 6.
-    SUBRANGE_3_7 = row(K::Subrange, 13, 3, &[Num(Count), Num(LowerBound)]).when_flags(6, 0);
+    SUBRANGE_3_7 = row(K::Subrange, 13, 3, &[num(Count), num(LowerBound)]).when_flags(6, 0);
     /// The value follows as a wide integer. Flag 2 is `isUnsigned`.
-    ENUMERATOR = row(K::Enumerator, 14, 3, &[Num(BitWidth), Ref(Name)]).when_flags(4, 4).then(Tail::Numbers);
+    ENUMERATOR = row(K::Enumerator, 14, 3, &[
+        num(BitWidth),
+        string(Name, 1).required(),
+    ]).when_flags(4, 4).then(Tail::Numbers);
     /// Up to release 10.
-    ENUMERATOR_3_7 = row(K::Enumerator, 14, 3, &[Num(Value), Ref(Name)]).when_flags(4, 0);
+    ENUMERATOR_3_7 = row(K::Enumerator, 14, 3, &[num(Value), link(Name)]).when_flags(4, 0);
     BASIC_TYPE = row(K::BasicType, 15, 6, &[
-        Num(Tag), Ref(Name), Extent(Size), Num(Align), Num(Encoding), Num(Flags), Num(NumExtraInhabitants),
-        Num(DataSize),
+        tag().or(0x24),
+        string(Name, 1),
+        extent(Size, 2),
+        uint(Align, 3),
+        named(Encoding, 5, Encodings),
+        flags(7),
+        uint(NumExtraInhabitants, 6).since(20),
+        uint(DataSize, 4).since(22),
     ]).sizes_refer_when(2);
-    FILE = row(K::File, 16, 3, &[Ref(Filename), Ref(Directory), Num(ChecksumKind), Ref(Checksum), Ref(Source)]);
+    FILE = row(K::File, 16, 3, &[
+        string(Filename, 1).required(),
+        string(Directory, 2).required(),
+        named(ChecksumKind, 3, ChecksumKinds),
+        string(Checksum, 4),
+        string(Source, 5),
+    ]);
     DERIVED_TYPE = row(K::DerivedType, 17, 12, &[
-        Num(Tag), Ref(Name), Ref(File), Num(Line), Ref(Scope), Ref(BaseType), Extent(Size), Num(Align), Extent(Offset),
-        Num(Flags), Ref(ExtraData), Num(DwarfAddressSpace), Ref(Annotations), Num(PtrAuth),
+        tag().required(),
+        string(Name, 1),
+        node(File, 3),
+        uint(Line, 4),
+        node(Scope, 2),
+        node(BaseType, 5).required().visited(10),
+        extent(Size, 6),
+        uint(Align, 7),
+        extent(Offset, 8),
+        flags(9),
+        node(ExtraData, 10),
+        spelled(DwarfAddressSpace, 11, Form::Biased),
+        node(Annotations, 12),
+        num(PtrAuth).since(19),
     ]).sizes_refer_when(2);
     COMPOSITE_TYPE = row(K::CompositeType, 18, 16, &[
-        Num(Tag), Ref(Name), Ref(File), Num(Line), Ref(Scope), Ref(BaseType), Extent(Size), Num(Align), Extent(Offset),
-        Num(Flags), Ref(Elements), Num(RuntimeLang), Ref(VtableHolder), Ref(TemplateParams), Ref(Identifier),
-        Ref(Discriminator), Ref(DataLocation), Ref(Associated), Ref(Allocated), Ref(Rank), Ref(Annotations),
-        Num(NumExtraInhabitants), Ref(Specification), Num(EnumKind), Ref(BitStride),
-    ]).sizes_refer_when(4);
-    SUBROUTINE_TYPE = row(K::SubroutineType, 19, 3, &[Num(Flags), Ref(Types), Num(Cc)]);
+        tag().required(),
+        string(Name, 1),
+        node(File, 3),
+        uint(Line, 4),
+        node(Scope, 2),
+        node(BaseType, 5).visited(10),
+        extent(Size, 6),
+        uint(Align, 7),
+        extent(Offset, 8),
+        flags(10),
+        node(Elements, 11),
+        named(RuntimeLang, 12, Languages),
+        node(VtableHolder, 13),
+        node(TemplateParams, 14),
+        string(Identifier, 15),
+        node(Discriminator, 16),
+        node(DataLocation, 17),
+        node(Associated, 18),
+        node(Allocated, 19),
+        spelled(Rank, 20, Form::Bound),
+        node(Annotations, 21),
+        uint(NumExtraInhabitants, 9).since(20),
+        node(Specification, 22).since(20),
+        named(EnumKind, 23, EnumKinds).or(0xFFFF_FFFF).since(21),
+        spelled(BitStride, 24, Form::Bound).since(21),
+    ]).sizes_refer_when(4).setting(2);
+    SUBROUTINE_TYPE = row(K::SubroutineType, 19, 3, &[
+        flags(1),
+        node(Types, 3).required(),
+        named(Cc, 2, Conventions),
+    ]).setting(2);
     COMPILE_UNIT = row(K::CompileUnit, 20, 14, &[
-        Num(Language), Ref(File), Ref(Producer), Num(IsOptimized), Ref(Flags), Num(RuntimeVersion),
-        Ref(SplitDebugFilename), Num(EmissionKind), Ref(Enums), Ref(RetainedTypes), Ref(Subprograms), Ref(Globals),
-        Ref(Imports), Num(DwoId), Ref(Macros), Num(SplitDebugInlining), Num(DebugInfoForProfiling),
-        Num(NameTableKind), Num(RangesBaseAddress), Ref(Sysroot), Ref(Sdk), Num(SourceLanguageVersion),
+        named(Language, 1, Languages).required(),
+        node(File, 3).required(),
+        string(Producer, 4),
+        boolean(IsOptimized, 5).always(),
+        string(Flags, 6),
+        uint(RuntimeVersion, 7).always(),
+        string(SplitDebugFilename, 8),
+        named(EmissionKind, 9, EmissionKinds).always(),
+        node(Enums, 10),
+        node(RetainedTypes, 11),
+        node(Subprograms, 12),
+        node(Globals, 13),
+        node(Imports, 14),
+        spelled(DwoId, 16, Form::Unsigned(64)),
+        node(Macros, 15),
+        boolean(SplitDebugInlining, 17).or(1),
+        boolean(DebugInfoForProfiling, 18),
+        named(NameTableKind, 19, NameTableKinds),
+        boolean(RangesBaseAddress, 20),
+        string(Sysroot, 21),
+        string(Sdk, 22),
+        uint(SourceLanguageVersion, 2).since(22),
     ]);
     SUBPROGRAM = row(K::Subprogram, 21, 18, &[
-        Ref(Scope), Ref(Name), Ref(LinkageName), Ref(File), Num(Line), Ref(Type), Num(ScopeLine),
-        Ref(ContainingType), Num(SpFlags), Num(VirtualIndex), Num(Flags), Ref(Unit), Ref(TemplateParams),
-        Ref(Declaration), Ref(RetainedNodes), Num(ThisAdjustment), Ref(ThrownTypes), Ref(Annotations),
-        Ref(TargetFuncName), Num(KeyInstructions),
-    ]).when_flags(4, 4);
+        node(Scope, 3).always(),
+        string(Name, 1),
+        string(LinkageName, 2),
+        node(File, 4).visited(0),
+        uint(Line, 5),
+        node(Type, 6),
+        uint(ScopeLine, 7),
+        node(ContainingType, 8).visited(16),
+        spelled(SpFlags, 12, Form::Flags(SubprogramFlags)).or(8).always(),
+        uint(VirtualIndex, 9),
+        flags(11),
+        node(Unit, 13),
+        node(TemplateParams, 14).visited(16),
+        node(Declaration, 15),
+        node(RetainedNodes, 16),
+        spelled(ThisAdjustment, 10, Form::Signed),
+        node(ThrownTypes, 17),
+        node(Annotations, 18),
+        string(TargetFuncName, 19).since(15),
+        boolean(KeyInstructions, 20).since(21),
+    ]).when_flags(4, 4).setting(2);
     /// Releases 3.9 to 7.
     SUBPROGRAM_3_9 = row(K::Subprogram, 21, 19, &[
-        Ref(Scope), Ref(Name), Ref(LinkageName), Ref(File), Num(Line), Ref(Type), Num(IsLocal), Num(IsDefinition),
-        Num(ScopeLine), Ref(ContainingType), Num(Virtuality), Num(VirtualIndex), Num(Flags), Num(IsOptimized),
-        Ref(Unit), Ref(TemplateParams), Ref(Declaration), Ref(RetainedNodes), Num(ThisAdjustment), Ref(ThrownTypes),
+        link(Scope), link(Name), link(LinkageName), link(File), num(Line), link(Type), num(IsLocal), num(IsDefinition),
+        num(ScopeLine), link(ContainingType), num(Virtuality), num(VirtualIndex), num(Flags), num(IsOptimized),
+        link(Unit), link(TemplateParams), link(Declaration), link(RetainedNodes), num(ThisAdjustment),
+        link(ThrownTypes),
     ]).when_flags(6, 2);
     /// Release 3.8, whose units list their subprograms.
     SUBPROGRAM_3_8 = row(K::Subprogram, 21, 18, &[
-        Ref(Scope), Ref(Name), Ref(LinkageName), Ref(File), Num(Line), Ref(Type), Num(IsLocal), Num(IsDefinition),
-        Num(ScopeLine), Ref(ContainingType), Num(Virtuality), Num(VirtualIndex), Num(Flags), Num(IsOptimized),
-        Ref(TemplateParams), Ref(Declaration), Ref(RetainedNodes),
+        link(Scope), link(Name), link(LinkageName), link(File), num(Line), link(Type), num(IsLocal), num(IsDefinition),
+        num(ScopeLine), link(ContainingType), num(Virtuality), num(VirtualIndex), num(Flags), num(IsOptimized),
+        link(TemplateParams), link(Declaration), link(RetainedNodes),
     ]).when_flags(6, 0);
     /// Release 3.7, whose subprograms point to their function.
     SUBPROGRAM_3_7 = row(K::Subprogram, 21, 19, &[
-        Ref(Scope), Ref(Name), Ref(LinkageName), Ref(File), Num(Line), Ref(Type), Num(IsLocal), Num(IsDefinition),
-        Num(ScopeLine), Ref(ContainingType), Num(Virtuality), Num(VirtualIndex), Num(Flags), Num(IsOptimized),
-        Ref(Function), Ref(TemplateParams), Ref(Declaration), Ref(RetainedNodes),
+        link(Scope), link(Name), link(LinkageName), link(File), num(Line), link(Type), num(IsLocal), num(IsDefinition),
+        num(ScopeLine), link(ContainingType), num(Virtuality), num(VirtualIndex), num(Flags), num(IsOptimized),
+        node(Function, 30), link(TemplateParams), link(Declaration), link(RetainedNodes),
     ]).when_flags(6, 0);
-    LEXICAL_BLOCK = row(K::LexicalBlock, 22, 5, &[Ref(Scope), Ref(File), Num(Line), Num(Column)]);
-    LEXICAL_BLOCK_FILE = row(K::LexicalBlockFile, 23, 4, &[Ref(Scope), Ref(File), Num(Discriminator)]);
+    LEXICAL_BLOCK = row(K::LexicalBlock, 22, 5, &[
+        node(Scope, 1).required(),
+        node(File, 2).visited(0),
+        uint(Line, 3),
+        spelled(Column, 4, Form::Unsigned(16)),
+    ]);
+    LEXICAL_BLOCK_FILE = row(K::LexicalBlockFile, 23, 4, &[
+        node(Scope, 1).required(),
+        node(File, 2).visited(0),
+        uint(Discriminator, 3).required(),
+    ]);
     /// Flag 2 is `exportSymbols`.
-    NAMESPACE = row(K::Namespace, 24, 3, &[Ref(Scope), Ref(Name)]);
+    NAMESPACE = row(K::Namespace, 24, 3, &[
+        node(Scope, 2).required(),
+        string(Name, 1),
+    ]);
     /// Up to release 4.
-    NAMESPACE_3_7 = row(K::Namespace, 24, 5, &[Ref(Scope), Ref(File), Ref(Name), Num(Line)]);
-    TEMPLATE_TYPE = row(K::TemplateTypeParameter, 25, 3, &[Ref(Name), Ref(Type), Num(Defaulted)]);
+    NAMESPACE_3_7 = row(K::Namespace, 24, 5, &[link(Scope), link(File), link(Name), num(Line)]);
+    TEMPLATE_TYPE = row(K::TemplateTypeParameter, 25, 3, &[
+        string(Name, 1),
+        node(Type, 2).required(),
+        boolean(Defaulted, 3),
+    ]);
     TEMPLATE_VALUE = row(K::TemplateValueParameter, 26, 6, &[
-        Num(Tag), Ref(Name), Ref(Type), Num(Defaulted), Ref(Value),
+        tag().or(0x30),
+        string(Name, 1),
+        node(Type, 2),
+        boolean(Defaulted, 3),
+        node(Value, 4).required(),
     ]);
     /// Up to release 10.
-    TEMPLATE_VALUE_3_7 = row(K::TemplateValueParameter, 26, 5, &[Num(Tag), Ref(Name), Ref(Type), Ref(Value)]);
+    TEMPLATE_VALUE_3_7 = row(K::TemplateValueParameter, 26, 5, &[num(Tag), link(Name), link(Type), link(Value)]);
     GLOBAL_VARIABLE = row(K::GlobalVariable, 27, 12, &[
-        Ref(Scope), Ref(Name), Ref(LinkageName), Ref(File), Num(Line), Ref(Type), Num(IsLocal), Num(IsDefinition),
-        Ref(Declaration), Ref(TemplateParams), Num(Align), Ref(Annotations),
+        node(Scope, 3).always(),
+        string(Name, 1),
+        string(LinkageName, 2),
+        node(File, 4),
+        uint(Line, 5),
+        node(Type, 6),
+        boolean(IsLocal, 7).always(),
+        boolean(IsDefinition, 8).or(1).always(),
+        node(Declaration, 9),
+        node(TemplateParams, 10),
+        uint(Align, 11),
+        node(Annotations, 12),
     ]).when_flags(6, 4);
     /// Up to release 7. Before 4, `variable` wraps the global.
     GLOBAL_VARIABLE_3_7 = row(K::GlobalVariable, 27, 11, &[
-        Ref(Scope), Ref(Name), Ref(LinkageName), Ref(File), Num(Line), Ref(Type), Num(IsLocal), Num(IsDefinition),
-        Ref(Variable), Ref(Declaration), Num(Align),
+        link(Scope), link(Name), link(LinkageName), link(File), num(Line), link(Type), num(IsLocal), num(IsDefinition),
+        node(Variable, 30), link(Declaration), num(Align),
     ]).when_flags(4, 0);
     LOCAL_VARIABLE = row(K::LocalVariable, 28, 9, &[
-        Ref(Scope), Ref(Name), Ref(File), Num(Line), Ref(Type), Num(Arg), Num(Flags), Num(Align), Ref(Annotations),
+        node(Scope, 3).required(),
+        string(Name, 1),
+        node(File, 4),
+        uint(Line, 5),
+        node(Type, 6),
+        spelled(Arg, 2, Form::Unsigned(16)),
+        flags(7),
+        uint(Align, 8),
+        node(Annotations, 9),
     ]).when_flags(2, 2);
     /// Releases 3.8 and 3.9.
     LOCAL_VARIABLE_3_8 = row(K::LocalVariable, 28, 8, &[
-        Ref(Scope), Ref(Name), Ref(File), Num(Line), Ref(Type), Num(Arg), Num(Flags),
+        link(Scope), link(Name), link(File), num(Line), link(Type), num(Arg), num(Flags),
     ]).when_flags(2, 0);
     /// Release 3.7.
     LOCAL_VARIABLE_3_7 = row(K::LocalVariable, 28, 9, &[
-        Num(Tag), Ref(Scope), Ref(Name), Ref(File), Num(Line), Ref(Type), Num(Arg), Num(Flags), Ref(InlinedAt),
+        num(Tag), link(Scope), link(Name), link(File), num(Line), link(Type), num(Arg), num(Flags), link(InlinedAt),
     ]).when_flags(2, 0);
     /// The flags hold the version, from bit 1.
-    EXPRESSION = row(K::Expression, 29, 1, &[]).then(Tail::Numbers);
+    EXPRESSION = row(K::Expression, 29, 1, &[]).then(Tail::Numbers).setting(6);
     OBJC_PROPERTY = row(K::ObjCProperty, 30, 8, &[
-        Ref(Name), Ref(File), Num(Line), Ref(Getter), Ref(Setter), Num(Attributes), Ref(Type),
+        string(Name, 1),
+        node(File, 2),
+        uint(Line, 3),
+        string(Getter, 5),
+        string(Setter, 4),
+        uint(Attributes, 6),
+        node(Type, 7),
     ]);
     IMPORTED_ENTITY = row(K::ImportedEntity, 31, 6, &[
-        Num(Tag), Ref(Scope), Ref(Entity), Num(Line), Ref(Name), Ref(File), Ref(Elements),
+        tag().required(),
+        node(Scope, 2).required(),
+        node(Entity, 3),
+        uint(Line, 5),
+        string(Name, 1),
+        node(File, 4),
+        node(Elements, 6),
     ]);
     MODULE = row(K::Module, 32, 8, &[
-        Ref(File), Ref(Scope), Ref(Name), Ref(ConfigMacros), Ref(IncludePath), Ref(ApiNotes), Num(Line), Num(IsDecl),
+        node(File, 6),
+        node(Scope, 1).required(),
+        string(Name, 2),
+        string(ConfigMacros, 3),
+        string(IncludePath, 4),
+        string(ApiNotes, 5),
+        uint(Line, 7),
+        boolean(IsDecl, 8),
     ]);
     /// Up to release 10.
-    MODULE_3_7 = row(K::Module, 32, 5, &[Ref(Scope), Ref(Name), Ref(ConfigMacros), Ref(IncludePath), Ref(ApiNotes)]);
-    MACRO = row(K::Macro, 33, 5, &[Num(Type), Num(Line), Ref(Name), Ref(Value)]);
-    MACRO_FILE = row(K::MacroFile, 34, 5, &[Num(Type), Num(Line), Ref(File), Ref(Nodes)]);
-    GLOBAL_VARIABLE_EXPRESSION = row(K::GlobalVariableExpression, 37, 3, &[Ref(Var), Ref(Expr)]);
+    MODULE_3_7 = row(K::Module, 32, 5, &[
+        link(Scope), link(Name), link(ConfigMacros), link(IncludePath), link(ApiNotes),
+    ]);
+    MACRO = row(K::Macro, 33, 5, &[
+        named(Type, 1, MacroKinds).required(),
+        uint(Line, 2),
+        string(Name, 3),
+        string(Value, 4),
+    ]);
+    MACRO_FILE = row(K::MacroFile, 34, 5, &[
+        named(Type, 1, MacroKinds).or(3),
+        uint(Line, 2),
+        node(File, 3).required(),
+        node(Nodes, 4),
+    ]);
+    GLOBAL_VARIABLE_EXPRESSION = row(K::GlobalVariableExpression, 37, 3, &[
+        node(Var, 1),
+        node(Expr, 2),
+    ]);
     /// Flag 2 is `isArtificial`.
-    LABEL = row(K::Label, 40, 5, &[Ref(Scope), Ref(Name), Ref(File), Num(Line), Num(Column), Num(CoroSuspendIdx)]);
+    LABEL = row(K::Label, 40, 5, &[
+        node(Scope, 1).required(),
+        string(Name, 2),
+        node(File, 3),
+        uint(Line, 4),
+        uint(Column, 5).since(21),
+        uint(CoroSuspendIdx, 7).or(u64::MAX).since(21),
+    ]);
     STRING_TYPE = row(K::StringType, 41, 9, &[
-        Num(Tag), Ref(Name), Ref(StringLength), Ref(StringLengthExpression), Ref(StringLocationExpression),
-        Extent(Size), Num(Align), Num(Encoding),
+        tag().or(0x12),
+        string(Name, 1),
+        node(StringLength, 2),
+        node(StringLengthExpression, 3),
+        node(StringLocationExpression, 4),
+        extent(Size, 5).visited(0),
+        uint(Align, 6),
+        named(Encoding, 7, Encodings),
     ]).sizes_refer_when(2);
     /// Releases 12 and 13.
     STRING_TYPE_12 = row(K::StringType, 41, 8, &[
-        Num(Tag), Ref(Name), Ref(StringLength), Ref(StringLengthExpression), Num(Size), Num(Align), Num(Encoding),
+        num(Tag), link(Name), link(StringLength), link(StringLengthExpression), num(Size), num(Align), num(Encoding),
     ]);
-    COMMON_BLOCK = row(K::CommonBlock, 44, 6, &[Ref(Scope), Ref(Declaration), Ref(Name), Ref(File), Num(Line)]);
-    GENERIC_SUBRANGE = row(K::GenericSubrange, 45, 5, &[Ref(Count), Ref(LowerBound), Ref(UpperBound), Ref(Stride)]);
-    ASSIGN_ID = row(K::AssignId, 47, 1, &[]);
+    COMMON_BLOCK = row(K::CommonBlock, 44, 6, &[
+        node(Scope, 1).required(),
+        node(Declaration, 2).always(),
+        string(Name, 3),
+        node(File, 4),
+        uint(Line, 5),
+    ]);
+    GENERIC_SUBRANGE = row(K::GenericSubrange, 45, 5, &[
+        spelled(Count, 1, Form::ExpressionBound),
+        spelled(LowerBound, 2, Form::ExpressionBound),
+        spelled(UpperBound, 3, Form::ExpressionBound),
+        spelled(Stride, 4, Form::ExpressionBound),
+    ]);
+    ASSIGN_ID = row(K::AssignId, 47, 1, &[]).since(16);
     SUBRANGE_TYPE = row(K::SubrangeType, 48, 13, &[
-        Ref(Name), Ref(File), Num(Line), Ref(Scope), Extent(Size), Num(Align), Num(Flags), Ref(BaseType),
-        Ref(LowerBound), Ref(UpperBound), Ref(Stride), Ref(Bias),
-    ]).sizes_refer_when(2);
+        string(Name, 1),
+        node(File, 3),
+        uint(Line, 4),
+        node(Scope, 2),
+        extent(Size, 5),
+        uint(Align, 6),
+        flags(7),
+        node(BaseType, 8).always(),
+        spelled(LowerBound, 9, Form::TypedBound),
+        spelled(UpperBound, 10, Form::TypedBound),
+        spelled(Stride, 11, Form::TypedBound),
+        spelled(Bias, 12, Form::TypedBound),
+    ]).sizes_refer_when(2).since(21);
     /// The numerator and the denominator follow as wide integers.
     FIXED_POINT_TYPE = row(K::FixedPointType, 49, 11, &[
-        Num(Tag), Ref(Name), Extent(Size), Num(Align), Num(Encoding), Num(Flags), Num(Kind), Num(Factor),
-    ]).sizes_refer_when(2).then(Tail::Numbers);
+        tag().or(0x24),
+        string(Name, 1),
+        extent(Size, 2),
+        uint(Align, 3),
+        named(Encoding, 4, Encodings),
+        flags(5),
+        named(Kind, 6, FixedPointKinds).always(),
+        spelled(Factor, 7, Form::Signed),
+    ]).sizes_refer_when(2).then(Tail::Numbers).since(21);
 }

@@ -269,7 +269,7 @@ macro_rules! shapes {
         }
 
         static ROWS: [Row; [$(Position::$name),*].len()] = {
-            use {self::Column::*, Field::*, NodeKind as K};
+            use {Field::*, NodeKind as K, Vocabulary::*};
             [$($row),*]
         };
     };
@@ -281,7 +281,7 @@ shapes! {
     TUPLE = row(K::Tuple, 3, 0, &[]).then(Tail::References);
     LOCATION = row(K::Location, 7, 5, &[
         uint(Line, 1).always(),
-        spelled(Column, 2, Form::Unsigned(16)),
+        spelled(Field::Column, 2, Form::Unsigned(16)),
         node(Scope, 3).required(),
         node(InlinedAt, 4),
         boolean(IsImplicitCode, 5),
@@ -444,7 +444,7 @@ shapes! {
         node(Scope, 1).required(),
         node(File, 2).visited(0),
         uint(Line, 3),
-        spelled(Column, 4, Form::Unsigned(16)),
+        spelled(Field::Column, 4, Form::Unsigned(16)),
     ]);
     LEXICAL_BLOCK_FILE = row(K::LexicalBlockFile, 23, 4, &[
         node(Scope, 1).required(),
@@ -566,7 +566,7 @@ shapes! {
         string(Name, 2),
         node(File, 3),
         uint(Line, 4),
-        uint(Column, 5).since(21),
+        uint(Field::Column, 5).since(21),
         uint(CoroSuspendIdx, 7).or(u64::MAX).since(21),
     ]);
     STRING_TYPE = row(K::StringType, 41, 9, &[

@@ -11,10 +11,12 @@
 //! ```
 
 mod parse;
+mod types;
 
 use alloc::collections::{BTreeMap, BTreeSet};
 
 pub use parse::DataLayoutError;
+pub use types::{TypeLayout, TypeLayouts};
 
 /// A parsed `target datalayout` string. The default is what the empty string means.
 #[derive(Clone, Debug, PartialEq, Eq)]

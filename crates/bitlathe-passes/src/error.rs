@@ -5,6 +5,8 @@ use alloc::string::{String, ToString};
 use alloc::vec::Vec;
 use core::fmt;
 
+pub(crate) use bitlathe_ir::Escaped as Shown;
+
 /// The result of a pass.
 pub type Result<T, E = Error> = core::result::Result<T, E>;
 
@@ -112,19 +114,6 @@ impl fmt::Display for Warning {
     }
 }
 
-/// Prints bytes from a module in a message, with control characters escaped so that they cannot steer a terminal.
-#[derive(Clone, Copy)]
-pub(crate) struct Shown<'a>(pub(crate) &'a [u8]);
-
-impl fmt::Display for Shown<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        String::from_utf8_lossy(self.0).chars().try_for_each(|letter| match letter.is_control() {
-            true => write!(f, "{}", letter.escape_default()),
-            false => write!(f, "{letter}"),
-        })
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -132,10 +121,5 @@ mod tests {
     #[test]
     fn a_result_costs_one_word() {
         assert_eq!(size_of::<Result<()>>(), size_of::<usize>());
-    }
-
-    #[test]
-    fn names_cannot_steer_a_terminal() {
-        assert_eq!(Shown("é\x1b[2J\n".as_bytes()).to_string(), r"é\u{1b}[2J\n");
     }
 }

@@ -5,12 +5,20 @@
 
 extern crate alloc;
 
+mod comdats;
+mod dead_globals;
 mod error;
 pub mod extract;
 pub mod gpu;
+mod internalize;
+mod lists;
 pub mod mangle;
 mod pattern;
+mod strip_debug;
 mod triple;
 
+pub use dead_globals::{eliminate_dead_globals, strip_dead_prototypes};
 pub use error::{Error, ErrorKind, Result, Warning, WarningKind};
+pub use internalize::internalize;
 pub use pattern::Pattern;
+pub use strip_debug::strip_debug;

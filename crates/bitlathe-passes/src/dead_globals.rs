@@ -1,0 +1,67 @@
+//! Finding the globals that must stay, and deleting the rest.
+
+use alloc::vec::Vec;
+
+use bitlathe_ir::{GlobalId, IdSet, Module, Op, Reach};
+
+use crate::comdats::Aliasees;
+use crate::lists;
+use crate::strip_debug::is_debug_instruction;
+
+/// Deletes every global that no root reaches, as LLVM's `globaldce` does.
+///
+/// The roots are the definitions that another module could use. A comdat stays or goes as a whole, metadata keeps
+/// nothing alive, and a constructor that does nothing leaves `llvm.global_ctors`.
+pub fn eliminate_dead_globals(module: &mut Module) {
+    drop_empty_constructors(module);
+    let live = mark_live(module, roots(module));
+    delete_unless(module, |_, id| live.contains(id));
+}
+
+/// Deletes the declarations that nothing uses, as LLVM's `strip-dead-prototypes` does.
+pub fn strip_dead_prototypes(module: &mut Module) {
+    let mut used = Reach::default();
+    module.globals().for_each(|id| used.scan(module, id));
+    delete_unless(module, |module, id| used.contains(id) || !module.is_declaration(id));
+}
+
+/// The definitions that must stay even if nothing in the module uses them.
+pub(crate) fn roots(module: &Module) -> impl Iterator<Item = GlobalId> {
+    module.globals().filter(|&id| !module.is_declaration(id) && !module.global(id).linkage.is_discardable())
+}
+
+/// Marks what `roots` reach through operands, initializers and shared comdats.
+pub(crate) fn mark_live(module: &Module, roots: impl IntoIterator<Item = GlobalId>) -> Reach {
+    let mut aliasees = Aliasees::default();
+    let members = aliasees.members(module, module.globals());
+    let (mut live, mut live_comdats) = (Reach::default(), IdSet::default());
+    roots.into_iter().for_each(|root| live.mark(root, None));
+    while let Some(global) = live.pop() {
+        live.scan(module, global);
+        if let Some(comdat) = aliasees.comdat(module, global).filter(|&comdat| live_comdats.insert(comdat)) {
+            members[comdat].iter().for_each(|&member| live.mark(member, Some(global)));
+        }
+    }
+    live
+}
+
+/// Deletes the globals that `keep` rejects.
+pub(crate) fn delete_unless(module: &mut Module, keep: impl Fn(&Module, GlobalId) -> bool) {
+    let doomed: Vec<GlobalId> = module.globals().filter(|&id| !keep(module, id)).collect();
+    module.delete_globals(doomed);
+}
+
+pub(crate) fn drop_empty_constructors(module: &mut Module) {
+    let Some(list) = module.find_global(lists::CONSTRUCTORS) else { return };
+    lists::retain(module, list, |module, entry| {
+        let function = lists::field(module, entry, 1).and_then(|function| function.as_global());
+        !function.is_some_and(|function| does_nothing(module, function))
+    });
+}
+
+fn does_nothing(module: &Module, function: GlobalId) -> bool {
+    module.body(function).is_some_and(|body| {
+        let first = body.insts().find(|&inst| !is_debug_instruction(module, body, inst));
+        first.is_some_and(|inst| body.inst(inst).op == Op::Ret && body.operands(inst).is_empty())
+    })
+}

@@ -6,36 +6,41 @@ use alloc::vec::Vec;
 use core::fmt;
 
 pub(crate) use bitlathe_ir::Escaped as Shown;
+use bitlathe_ir::{Limit, LimitExceeded, SourceError};
 
 /// The result of a pass.
 pub type Result<T, E = Error> = core::result::Result<T, E>;
 
 /// A refusal. It prints as a message for a person; programs match on [`Error::kind`].
-#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+#[derive(Debug, thiserror::Error)]
 #[error("{}", .0.message)]
 pub struct Error(Box<Details>);
 
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug)]
 struct Details {
     kind: ErrorKind,
     message: String,
     symbols: Vec<Vec<u8>>,
+    file: Option<String>,
+    unreadable: Option<SourceError>,
 }
 
 /// The cause of an [`Error`].
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum ErrorKind {
-    /// An input could not be decoded, or holds IR that is not valid.
+    /// An input could not be decoded; see [`Error::source_error`].
+    Source,
+    /// An input holds IR that is not valid.
     Malformed,
+    /// The work would pass this limit.
+    Limit(Limit),
     /// The input is valid, but the pass has no correct result for it.
     Unsupported,
     /// Two inputs define one symbol, or a pass would add a symbol that exists.
     Duplicate,
     /// Inputs disagree: in a module flag, a comdat, an appending variable, or a warning made strict.
     Conflict,
-    /// Symbols are used but not defined.
-    Undefined,
     /// A name, pattern or index matches nothing in the module.
     NotFound,
     /// An argument of the pass cannot be used, such as a broken pattern.
@@ -47,7 +52,13 @@ pub enum ErrorKind {
 impl Error {
     #[cold]
     pub(crate) fn new(kind: ErrorKind, message: impl fmt::Display) -> Self {
-        Self(Box::new(Details { kind, message: message.to_string(), symbols: Vec::new() }))
+        Self(Box::new(Details {
+            kind,
+            message: message.to_string(),
+            symbols: Vec::new(),
+            file: None,
+            unreadable: None,
+        }))
     }
 
     /// `pass` has no correct result because of `symbol`.
@@ -62,6 +73,31 @@ impl Error {
         self
     }
 
+    /// A source could not supply what was asked of it.
+    #[cold]
+    pub(crate) fn unreadable(cause: SourceError) -> Self {
+        let mut error = Self::new(ErrorKind::Source, &cause);
+        error.0.unreadable = Some(cause);
+        error
+    }
+
+    /// Blames one input, whose name then starts the message.
+    pub(crate) fn in_file(mut self, name: &str) -> Self {
+        self.0.message = alloc::format!("{name}: {}", self.0.message);
+        self.0.file = Some(name.into());
+        self
+    }
+
+    /// The input at fault, if there is just one. The message names it too.
+    pub fn file(&self) -> Option<&str> {
+        self.0.file.as_deref()
+    }
+
+    /// What the [`Source`](bitlathe_ir::Source) reported, to downcast. The message already holds its text.
+    pub fn source_error(&self) -> Option<&SourceError> {
+        self.0.unreadable.as_ref()
+    }
+
     /// The cause.
     pub fn kind(&self) -> ErrorKind {
         self.0.kind
@@ -70,6 +106,12 @@ impl Error {
     /// The symbols that the message is about, as the module spells them.
     pub fn symbols(&self) -> impl ExactSizeIterator<Item = &[u8]> {
         self.0.symbols.iter().map(Vec::as_slice)
+    }
+}
+
+impl From<LimitExceeded> for Error {
+    fn from(exceeded: LimitExceeded) -> Self {
+        Self::new(ErrorKind::Limit(exceeded.limit), exceeded)
     }
 }
 
@@ -94,6 +136,8 @@ pub enum WarningKind {
     ModuleFlag,
     /// Debug info that the output's release cannot read was left out.
     DebugInfo,
+    /// A name given to the linker is in none of its inputs.
+    UnusedName,
 }
 
 impl Warning {

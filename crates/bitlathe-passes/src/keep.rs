@@ -1,0 +1,107 @@
+//! Cutting a linked module down to its entry points, and asking what is left and why.
+
+use alloc::format;
+use alloc::string::String;
+use alloc::vec::Vec;
+
+use bitlathe_ir::{Escaped, GlobalId, IdSet, Linkage, Module, Reach};
+
+use crate::dead_globals::{delete_unless, drop_empty_constructors, mark_live, roots};
+use crate::internalize::internalize_except;
+use crate::{Error, ErrorKind, Pattern, Result, gpu, pattern};
+
+/// Makes everything internal but the kernels, if `kernels` is set, and the definitions that `patterns` match.
+/// Then deletes what those do not reach. They themselves stay, whatever their linkage.
+///
+/// # Errors
+/// [`ErrorKind::NotFound`] if there is no kernel to keep, or a pattern matches no definition. The module is then unchanged.
+pub fn keep(module: &mut Module, kernels: bool, patterns: &[Pattern]) -> Result<()> {
+    let mut kept = IdSet::default();
+    if kernels {
+        kept = gpu::kernels(module).into_iter().collect();
+        if kept.is_empty() {
+            return Err(Error::new(
+                ErrorKind::NotFound,
+                "there is no kernel to keep; name the entry points with --keep",
+            ));
+        }
+    }
+    for pattern in patterns {
+        let matches = definitions(module).filter(|&id| pattern.matches(module.global_name(id)));
+        if matches.map(|id| kept.insert(id)).count() == 0 {
+            let hint = hint(pattern.nearest(definitions(module).map(|id| module.global_name(id))));
+            return Err(Error::new(ErrorKind::NotFound, format_args!("no definition matches '{pattern}'{hint}")));
+        }
+    }
+    internalize_except(module, |_, id| kept.contains(id));
+    drop_empty_constructors(module);
+    let live = mark_live(module, roots(module).chain(kept.iter()));
+    delete_unless(module, |_, id| live.contains(id));
+    Ok(())
+}
+
+fn definitions(module: &Module) -> impl Iterator<Item = GlobalId> {
+    module.globals().filter(|&id| !module.is_declaration(id))
+}
+
+fn hint(nearest: Option<&[u8]>) -> String {
+    nearest.map(|name| format!("; the nearest name is '{}'", Escaped(name))).unwrap_or_default()
+}
+
+/// Refuses `name` as no symbol of the module, offering the nearest that is.
+pub(crate) fn no_such_symbol(module: &Module, name: &[u8]) -> Error {
+    let hint = hint(pattern::nearest(name, module.globals().map(|id| module.global_name(id))));
+    Error::new(ErrorKind::NotFound, format_args!("the module has no symbol '{}'{hint}", Escaped(name))).about(name)
+}
+
+/// A symbol that is used but not defined.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Undefined {
+    name: Vec<u8>,
+    user: Vec<u8>,
+}
+
+impl Undefined {
+    /// Its name.
+    pub fn name(&self) -> &[u8] {
+        &self.name
+    }
+
+    /// The name of a function that uses it, or of a variable or an alias if no function does.
+    pub fn user(&self) -> &[u8] {
+        &self.user
+    }
+}
+
+/// The declarations that a definition uses, in module order, apart from intrinsics, `extern_weak` symbols and those
+/// that a pattern in `allowed` matches.
+pub fn undefined_symbols(module: &Module, allowed: &[Pattern]) -> Vec<Undefined> {
+    let mut used = Reach::default();
+    let others = definitions(module).filter(|&id| !module.global(id).is_function());
+    module.bodies().map(|(id, _)| id).chain(others).for_each(|id| used.scan(module, id));
+    let missing = module.globals().filter(|&id| {
+        module.is_declaration(id) && !module.is_intrinsic(id) && module.global(id).linkage != Linkage::ExternWeak
+    });
+    missing
+        .filter_map(|id| Some((module.global_name(id), module.global_name(used.referrer(id)?))))
+        .filter(|(name, _)| !allowed.iter().any(|pattern| pattern.matches(name)))
+        .map(|(name, user)| Undefined { name: name.into(), user: user.into() })
+        .collect()
+}
+
+/// A shortest chain of references that keeps `name`: a symbol that other modules can use first, and `name` last.
+///
+/// If no such symbol reaches `name`, the chain starts at another definition, or is `name` alone.
+///
+/// # Errors
+/// [`ErrorKind::NotFound`] if the module has no such symbol.
+pub fn why(module: &Module, name: &[u8]) -> Result<Vec<GlobalId>> {
+    let target = module.find_global(name).ok_or_else(|| no_such_symbol(module, name))?;
+    let mut live = mark_live(module, roots(module));
+    if !live.contains(target) {
+        live = mark_live(module, definitions(module).filter(|&id| id != target));
+    }
+    let mut chain: Vec<GlobalId> = core::iter::successors(Some(target), |&id| live.referrer(id)).collect();
+    chain.reverse();
+    Ok(chain)
+}

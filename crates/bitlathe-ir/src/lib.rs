@@ -57,6 +57,7 @@ pub mod edit;
 #[doc(hidden)]
 pub mod parallel;
 pub mod remap;
+#[cfg(feature = "text")]
 pub mod text;
 pub mod verify;
 

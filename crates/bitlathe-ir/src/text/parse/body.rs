@@ -1,0 +1,245 @@
+//! The body of a function: its blocks, and the names of its values, which may be used before they are defined.
+
+use alloc::vec::Vec;
+
+use hashbrown::HashMap;
+
+use super::lexer::{Kind, Token};
+use super::names::{Name, Table};
+use super::{Fault, Parser, Result};
+use crate::{BlockId, GlobalId, Id, Inst, Meta, Op, TypeId, Value};
+
+/// Until its definition, a value is the argument this far past its index in `Locals::early_values`.
+const FIRST_PLACEHOLDER: u32 = 1 << 28;
+
+/// The names of the body being read.
+#[derive(Default)]
+pub(super) struct Locals {
+    function: Option<GlobalId>,
+    defined: Table<(Value, TypeId)>,
+    /// Each use of a value that was not yet defined: the name, the type it was given, and the place.
+    early_values: Vec<(Name, TypeId, usize)>,
+    /// The blocks that were used before their label, and each one's first use.
+    early_blocks: Table<BlockId>,
+    first_uses: Vec<(BlockId, usize)>,
+}
+
+/// The blocks that `blockaddress` can name from outside their function.
+#[derive(Default)]
+pub(super) struct Labels {
+    blocks: HashMap<(GlobalId, Name), BlockId>,
+    /// For each function not yet read, the blocks that were named, which get its first ids, and where.
+    promised: HashMap<GlobalId, Vec<(Name, usize)>>,
+}
+
+impl Parser<'_> {
+    pub(super) fn body(&mut self, function: GlobalId, params: &[(Option<Name>, usize)]) -> Result<()> {
+        let signature = self.module.global(function).value_type();
+        self.body.reset(signature);
+        self.locals.function = Some(function);
+        for (name, offset) in self.labels.promised.remove(&function).unwrap_or_default() {
+            self.early_block(name, offset);
+        }
+        for (position, &(name, offset)) in params.iter().enumerate() {
+            let argument = Value::arg(position as u32);
+            self.define(name, offset, argument, self.body.type_of(&self.module, argument))?;
+        }
+        self.expect(b'{')?;
+        self.block(function)?;
+        while !self.at(b'}') && !self.at_word("uselistorder") {
+            self.block(function)?;
+        }
+        while self.eat_word("uselistorder") {
+            self.typed_operand()?;
+            self.expect(b',')?;
+            self.skip_group()?;
+        }
+        self.expect(b'}')?;
+        self.resolve_early_uses()?;
+        self.module.set_body(function, self.body.clone());
+        self.locals.defined.clear();
+        self.locals.early_blocks.clear();
+        self.locals.function = None;
+        Ok(())
+    }
+
+    #[inline]
+    fn define(&mut self, name: Option<Name>, offset: usize, value: Value, ty: TypeId) -> Result<()> {
+        let name = self.locals.defined.claim(name, offset)?;
+        self.bind(name, value, ty);
+        Ok(())
+    }
+
+    #[inline]
+    fn bind(&mut self, name: Name, value: Value, ty: TypeId) {
+        self.locals.defined.insert(name, (value, ty));
+        if let Name::Text(text) = name {
+            self.body.set_name(value, text);
+        }
+    }
+
+    /// Takes a name of this kind, if one is next.
+    #[inline]
+    fn own_name(&mut self, kind: Kind) -> Result<Option<Name>> {
+        let token = self.token;
+        self.eat_if(token.kind == kind).then(|| self.name_of(token)).transpose()
+    }
+
+    fn block(&mut self, function: GlobalId) -> Result<()> {
+        let (offset, label) = (self.token.offset, self.own_name(Kind::Label)?);
+        let name = self.locals.defined.claim(label, offset)?;
+        let block = self.locals.early_blocks.get(name).unwrap_or_else(|| self.body.create_block());
+        self.body.place_block(block, None);
+        self.bind(name, block.into(), TypeId::LABEL);
+        self.labels.blocks.insert((function, name), block);
+        while !self.statement(block)? {}
+        Ok(())
+    }
+
+    /// Reads an instruction with its name and attachments, and says whether it ends the block.
+    fn statement(&mut self, block: BlockId) -> Result<bool> {
+        let (offset, name) = (self.token.offset, self.own_name(Kind::Local)?);
+        if name.is_some() {
+            self.expect(b'=')?;
+        }
+        self.operands.clear();
+        let mut inst = self.instruction()?;
+        self.attach(&mut inst)?;
+        let id = self.body.append(block, inst, &self.operands);
+        if inst.ty != TypeId::VOID {
+            self.define(name, offset, id.into(), inst.ty)?;
+        } else if name.is_some() {
+            return Err(Fault::new(offset, "this instruction has no result to name"));
+        }
+        Ok(inst.op.is_terminator())
+    }
+
+    fn resolve_early_uses(&mut self) -> Result<()> {
+        if let Some((_, offset)) = self.locals.first_uses.drain(..).find(|&(block, _)| !self.body.has_block(block)) {
+            return Err(Fault::new(offset, "the function has no block of this name"));
+        }
+        if self.locals.early_values.is_empty() {
+            return Ok(());
+        }
+        let values = self.locals.early_values.iter().map(|&(name, ty, offset)| {
+            let (value, found) = self.locals.defined.get(name).ok_or_else(|| self.undefined(offset))?;
+            self.check_type(offset, ty, found).map(|()| value)
+        });
+        let values: Vec<Value> = values.collect::<Result<_>>()?;
+        for operand in &mut self.body.operands {
+            if let Some(index) = operand.as_arg().and_then(|position| position.checked_sub(FIRST_PLACEHOLDER)) {
+                *operand = values[index as usize];
+            }
+        }
+        self.locals.early_values.clear();
+        Ok(())
+    }
+
+    fn early_block(&mut self, name: Name, offset: usize) -> BlockId {
+        self.locals.early_blocks.get(name).unwrap_or_else(|| {
+            let block = self.body.create_block();
+            self.locals.early_blocks.insert(name, block);
+            self.locals.first_uses.push((block, offset));
+            block
+        })
+    }
+
+    /// The value or block that a `%name` stands for.
+    #[inline]
+    pub(super) fn local(&mut self, token: Token<'_>, ty: TypeId) -> Result<Value> {
+        let name = self.name_of(token)?;
+        match self.locals.defined.get(name) {
+            Some((value, found)) => self.check_type(token.offset, ty, found).map(|()| value),
+            None if ty == TypeId::LABEL => Ok(self.early_block(name, token.offset).into()),
+            None => {
+                let index = self.locals.early_values.len() as u32;
+                if index >= FIRST_PLACEHOLDER {
+                    return Err(Fault::new(token.offset, "too many values are used before their definition"));
+                }
+                self.locals.early_values.push((name, ty, token.offset));
+                Ok(Value::arg(FIRST_PLACEHOLDER + index))
+            }
+        }
+    }
+
+    /// The block of a `blockaddress`.
+    pub(super) fn addressed_block(&mut self, function: GlobalId) -> Result<BlockId> {
+        let token = self.expect_kind(Kind::Local, "the name of a block")?;
+        let (name, read) = (self.name_of(token)?, self.module.body(function).is_some());
+        if let Some(&block) = self.labels.blocks.get(&(function, name)) {
+            return Ok(block);
+        }
+        if self.locals.function == Some(function) {
+            return Ok(self.early_block(name, token.offset));
+        }
+        if read {
+            return Err(Fault::new(token.offset, "the function has no block of this name"));
+        }
+        let promised = self.labels.promised.entry(function).or_default();
+        let block = BlockId::from_index(promised.len());
+        promised.push((name, token.offset));
+        self.labels.blocks.insert((function, name), block);
+        Ok(block)
+    }
+
+    pub(super) fn check_promised_blocks(&self) -> Result<()> {
+        let first = self.labels.promised.values().flatten().map(|&(_, offset)| offset).min();
+        first.map_or(Ok(()), |offset| Err(Fault::new(offset, "`blockaddress` needs a function that has a body")))
+    }
+
+    /// A value of type `ty`.
+    #[inline]
+    pub(super) fn value(&mut self, ty: TypeId) -> Result<Value> {
+        if ty == TypeId::METADATA {
+            return self.metadata_operand();
+        }
+        if self.token.kind == Kind::Local {
+            let token = self.advance();
+            return self.local(token, ty);
+        }
+        self.constant(ty)
+    }
+
+    /// Adds a value of type `ty` to the operands.
+    #[inline]
+    pub(super) fn operand(&mut self, ty: TypeId) -> Result<()> {
+        let value = self.value(ty)?;
+        self.operands.push(value);
+        Ok(())
+    }
+
+    /// Adds a `T value` to the operands.
+    #[inline]
+    pub(super) fn typed_operand(&mut self) -> Result<TypeId> {
+        let ty = self.ty()?;
+        self.operand(ty).map(|()| ty)
+    }
+
+    /// Adds a `label %block` to the operands.
+    pub(super) fn label_operand(&mut self) -> Result<()> {
+        self.expect_word("label")?;
+        self.operand(TypeId::LABEL)
+    }
+
+    /// Metadata, a local value, or a `!DIArgList`.
+    pub(super) fn metadata_operand(&mut self) -> Result<Value> {
+        if self.eat_if(self.token.kind == Kind::MetaName && self.token.text == b"DIArgList") {
+            let mut values = Vec::new();
+            self.list(b"()", |parser| parser.wrapped_value().map(|value| values.push(value)))?;
+            return Ok(self.body.create(Inst::new(Op::ArgList, TypeId::METADATA), &values).into());
+        }
+        match self.token.kind {
+            Kind::MetaName | Kind::Punct(b'!') => self.metadata().map(Value::from),
+            _ => self.wrapped_value(),
+        }
+    }
+
+    fn wrapped_value(&mut self) -> Result<Value> {
+        let (token, ty) = (self.token, self.ty()?);
+        if ty == TypeId::METADATA {
+            return Err(self.expected_at(token, "metadata or a typed value"));
+        }
+        let value = self.value(ty)?;
+        Ok(if value.is_constant() { self.module.add_meta(Meta::Value(value)).into() } else { value })
+    }
+}

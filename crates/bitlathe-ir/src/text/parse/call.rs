@@ -1,0 +1,218 @@
+//! Calls in all their forms, inline assembly, and the debug records that replace some calls.
+
+use alloc::vec::Vec;
+
+use smallvec::SmallVec;
+
+use super::attrs::Sets;
+use super::lexer::{Kind, Token};
+use super::names::Name;
+use super::{Fault, Parser, Result};
+use crate::text::syntax::debug::{operand_count, record_of_intrinsic};
+use crate::text::syntax::release::Change;
+use crate::{
+    Bundle, BundlesId, Call, CallForm, Const, DebugForm, DebugRecord, Flags, Global, InlineAsm, Inst, Op, Signature,
+    Slot, Type, TypeId, Value,
+};
+
+/// What is called. It is written before the arguments, but they may be what gives it a type.
+enum Callee<'t> {
+    Token(Token<'t>),
+    Asm(InlineAsm),
+    Constant(Value, usize),
+}
+
+type ArgumentTypes = SmallVec<[(TypeId, usize); 8]>;
+
+impl<'t> Parser<'t> {
+    pub(super) fn marked_call(&mut self, form: CallForm) -> Result<Inst> {
+        self.expect_word("call")?;
+        self.call(form)
+    }
+
+    pub(super) fn call(&mut self, form: CallForm) -> Result<Inst> {
+        let flags = self.flags(if form.successor_count() == 0 { Flags::FAST } else { Flags::empty() });
+        let (conv, mut sets) = (self.convention()?, Sets::new());
+        self.slot_attributes(Slot::Return, &mut sets)?;
+        let space = self.address_space()?.unwrap_or(self.layouts.data_layout().program_address_space());
+        let (offset, written) = (self.token.offset, self.result_type()?);
+        let callee = self.callee()?;
+        // The callee's place is kept with any value.
+        self.operands.push(Value::arg(0));
+        let arguments = self.arguments(form, &mut sets)?;
+        let (signature, result) = self.call_signature(written, &arguments, offset)?;
+        let group = self.function_attributes()?;
+        if group.align.is_some() {
+            return Err(Fault::new(offset, "a call cannot have an alignment"));
+        }
+        if let Some(record) = self.replacing_record(&callee, &arguments, offset)? {
+            self.operands.remove(0);
+            return Ok(Inst::new(Op::DebugRecord(record), TypeId::VOID));
+        }
+        self.operands[0] = self.callee_value(callee, signature, space)?;
+        let (attrs, bundles) = (self.intern_sets(group.set, sets), self.bundles()?);
+        let form = self.successors(form)?;
+        Ok(Inst::new(Op::Call(Call { signature, attrs, bundles, conv, flags, form }), result))
+    }
+
+    fn callee(&mut self) -> Result<Callee<'t>> {
+        let offset = self.token.offset;
+        if self.eat_word("asm") {
+            let (side_effects, align_stack) = (self.eat_word("sideeffect"), self.eat_word("alignstack"));
+            let (intel_dialect, unwind) = (self.eat_word("inteldialect"), self.eat_word("unwind"));
+            let text = self.interned_string()?;
+            self.expect(b',')?;
+            let plain = InlineAsm::new(TypeId::VOID, text, self.interned_string()?);
+            return Ok(Callee::Asm(InlineAsm { side_effects, align_stack, intel_dialect, unwind, ..plain }));
+        }
+        Ok(match self.token.word() {
+            b"" | b"null" | b"undef" | b"poison" | b"zeroinitializer" => Callee::Token(self.advance()),
+            _ => Callee::Constant(self.constant_of_any_type()?, offset),
+        })
+    }
+
+    fn arguments(&mut self, form: CallForm, sets: &mut Sets) -> Result<ArgumentTypes> {
+        let mut types = ArgumentTypes::new();
+        // A `musttail` call passes on its caller's further arguments, which it shows as `...`.
+        self.list(b"()", |parser| {
+            if parser.eat_if(form == CallForm::MustTail && parser.token.kind == Kind::Dots) {
+                return if parser.at(b')') { Ok(()) } else { Err(parser.expected("`)`")) };
+            }
+            let (offset, ty) = (parser.token.offset, parser.ty()?);
+            parser.check_parameter(ty, offset)?;
+            parser.slot_attributes(Slot::Param(types.len() as u32), sets)?;
+            types.push((ty, offset));
+            parser.operand(ty)
+        })?;
+        Ok(types)
+    }
+
+    /// The type of the function and of its result. The type that is `written` may be either.
+    fn call_signature(
+        &mut self,
+        written: TypeId,
+        arguments: &ArgumentTypes,
+        offset: usize,
+    ) -> Result<(TypeId, TypeId)> {
+        let Some(Signature { result, params, variadic }) = self.module.signature(written) else {
+            self.check_result(written, offset)?;
+            let params: SmallVec<[TypeId; 8]> = arguments.iter().map(|&(ty, _)| ty).collect();
+            let signature = Signature { result: written, params: &params, variadic: false };
+            return Ok((self.intern_type(Type::Function(signature))?, written));
+        };
+        if arguments.len() < params.len() || (arguments.len() > params.len() && !variadic) {
+            let (wanted, found) = (params.len(), arguments.len());
+            return Err(Fault::new(offset, format_args!("expected {wanted} arguments, found {found}")));
+        }
+        for (&param, &(ty, offset)) in params.iter().zip(arguments) {
+            self.check_type(offset, param, ty)?;
+        }
+        Ok((written, result))
+    }
+
+    fn callee_value(&mut self, callee: Callee<'_>, signature: TypeId, space: u32) -> Result<Value> {
+        let pointer = self.module.pointer_type(signature, space);
+        match callee {
+            Callee::Asm(asm) => {
+                let pointer = self.module.pointer_type(signature, 0);
+                Ok(self.module.intern_const(pointer, Const::InlineAsm(InlineAsm { signature, ..asm })))
+            }
+            Callee::Constant(value, offset) => {
+                self.check_type(offset, pointer, self.module.type_of(value)).map(|()| value)
+            }
+            Callee::Token(token) if token.kind == Kind::Local => self.local(token, pointer),
+            Callee::Token(token) => {
+                if token.kind == Kind::Global
+                    && token.text.starts_with(b"llvm.")
+                    && self.has(Change::ImplicitIntrinsics)
+                {
+                    self.declare_intrinsic(token, signature, space)?;
+                }
+                self.literal(token, pointer)
+            }
+        }
+    }
+
+    /// Declares an intrinsic with the type it is called with, unless the text declares it.
+    ///
+    /// The name stays as written, with no attributes: LLVM adds the suffixes and attributes when it reads the module.
+    fn declare_intrinsic(&mut self, token: Token<'_>, signature: TypeId, space: u32) -> Result<()> {
+        let name = self.text_of(token)?;
+        if self.globals.get(Name::Text(name)).is_none() {
+            let id = self.module.add_global(Global::function(name, signature).in_address_space(space));
+            self.globals.insert(Name::Text(name), id);
+        }
+        Ok(())
+    }
+
+    fn bundles(&mut self) -> Result<BundlesId> {
+        let mut bundles = Vec::new();
+        if self.at(b'[') {
+            self.list(b"[]", |parser| {
+                let (tag, before) = (parser.interned_string()?, parser.operands.len());
+                parser.list(b"()", |parser| parser.typed_operand().map(drop))?;
+                bundles.push(Bundle { tag, len: (parser.operands.len() - before) as u32 });
+                Ok(())
+            })?;
+        }
+        Ok(self.module.intern_bundles(&bundles))
+    }
+
+    fn successors(&mut self, form: CallForm) -> Result<CallForm> {
+        if form.successor_count() == 0 {
+            return Ok(form);
+        }
+        self.expect_word("to")?;
+        self.label_operand()?;
+        if form == CallForm::Invoke {
+            self.expect_word("unwind")?;
+            return self.label_operand().map(|()| form);
+        }
+        let (offset, before) = (self.token.offset, self.operands.len());
+        self.list(b"[]", Self::label_operand)?;
+        let count = u16::try_from(self.operands.len() - before);
+        count.map(CallForm::CallBr).map_err(|_| Fault::new(offset, "`callbr` takes at most 65535 indirect targets"))
+    }
+
+    /// The record that a call to `llvm.dbg.*` stands for, in a release that has records.
+    #[inline]
+    fn replacing_record(
+        &self,
+        callee: &Callee<'_>,
+        arguments: &ArgumentTypes,
+        offset: usize,
+    ) -> Result<Option<DebugRecord>> {
+        let record = match callee {
+            Callee::Token(token) if token.kind == Kind::Global => record_of_intrinsic(token.text),
+            _ => None,
+        };
+        let Some(record) = record.filter(|_| self.module.dialect().debug_form() == DebugForm::Records) else {
+            return Ok(None);
+        };
+        let count = operand_count(record);
+        if arguments.len() != count || arguments.iter().any(|&(ty, _)| ty != TypeId::METADATA) {
+            return Err(Fault::new(offset, format_args!("expected {count} arguments of type `metadata`")));
+        }
+        Ok(Some(record))
+    }
+
+    /// The rest of a record that starts with `token`.
+    pub(super) fn debug_record(&mut self, token: Token<'_>) -> Result<Inst> {
+        let record = DebugRecord::ALL.iter().find(|record| record.keyword().as_bytes()[1..] == *token.text);
+        let &record =
+            record.ok_or_else(|| self.expected_at(token, "an instruction or a record such as `#dbg_value`"))?;
+        let has_records = self.module.dialect().debug_form() == DebugForm::Records;
+        self.require(
+            has_records && (record != DebugRecord::DeclareValue || self.has(Change::DeclareValue)),
+            token.offset,
+        )?;
+        self.expect(b'(')?;
+        for _ in 0..operand_count(record) {
+            self.operand(TypeId::METADATA)?;
+            self.expect(b',')?;
+        }
+        let location = Some(self.location()?);
+        self.expect(b')')?;
+        Ok(Inst { location, ..Inst::new(Op::DebugRecord(record), TypeId::VOID) })
+    }
+}

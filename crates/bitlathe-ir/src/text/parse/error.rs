@@ -1,0 +1,106 @@
+//! What the parser reports: a cause, and the line it was found on.
+
+use alloc::boxed::Box;
+use alloc::string::String;
+use core::fmt::{self, Write};
+
+use crate::{Limit, LimitExceeded};
+
+/// A cause and an offset. Finding the line is left to the one fault that reaches the caller.
+#[derive(Debug)]
+pub(super) struct Fault(Box<(usize, String, Option<Limit>)>);
+
+pub(super) type Result<T> = core::result::Result<T, Fault>;
+
+impl Fault {
+    #[cold]
+    pub(super) fn new(offset: usize, message: impl fmt::Display) -> Self {
+        Self(Box::new((offset, alloc::format!("{message}"), None)))
+    }
+
+    #[cold]
+    pub(super) fn over_limit(offset: usize, exceeded: LimitExceeded) -> Self {
+        Self(Box::new((offset, alloc::format!("{exceeded}"), Some(exceeded.limit))))
+    }
+
+    pub(super) fn locate(self, text: &[u8]) -> ParseError {
+        let (offset, message, limit) = *self.0;
+        // The end of the text is shown on its last line that holds anything.
+        let offset = offset.min(text.trim_ascii_end().len());
+        let (before, after) = text.split_at(offset);
+        let is_break = |byte: &u8| matches!(byte, b'\n' | b'\r');
+        let head = String::from_utf8_lossy(before.rsplit(is_break).next().unwrap_or_default());
+        let tail = String::from_utf8_lossy(after.split(is_break).next().unwrap_or_default());
+        let column = head.chars().count();
+        let hidden = column.saturating_sub(CONTEXT);
+        let shown = head.chars().skip(hidden).chain(tail.chars().take(CONTEXT));
+        ParseError(Box::new(Details {
+            line: before.iter().filter(|&&byte| byte == b'\n').count() + 1,
+            column: column + 1,
+            message: message.chars().map(harmless).collect(),
+            source: shown.map(harmless).collect(),
+            caret: column - hidden,
+            limit,
+        }))
+    }
+}
+
+/// How many characters of a long line are shown on each side of the fault.
+const CONTEXT: usize = 160;
+
+/// Keeps the text of a file from steering a terminal, one character for one so that the caret stays in place.
+fn harmless(character: char) -> char {
+    match character {
+        '\t' => ' ',
+        _ if character.is_control() => char::REPLACEMENT_CHARACTER,
+        _ => character,
+    }
+}
+
+/// Why IR text was refused, and where.
+///
+/// It displays as `line:column: message`, then the line itself and a caret.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct ParseError(Box<Details>);
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+struct Details {
+    line: usize,
+    column: usize,
+    message: String,
+    source: String,
+    caret: usize,
+    limit: Option<Limit>,
+}
+
+impl ParseError {
+    /// The line of the fault, counted from 1.
+    pub fn line(&self) -> usize {
+        self.0.line
+    }
+
+    /// The column of the fault in characters, counted from 1.
+    pub fn column(&self) -> usize {
+        self.0.column
+    }
+
+    /// The cause, without the place.
+    pub fn message(&self) -> &str {
+        &self.0.message
+    }
+
+    /// The limit that the text passed, if that is the cause.
+    pub fn limit(&self) -> Option<Limit> {
+        self.0.limit
+    }
+}
+
+impl fmt::Display for ParseError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Details { line, column, message, source, caret, .. } = &*self.0;
+        write!(f, "{line}:{column}: {message}\n{source}\n{:caret$}", "")?;
+        f.write_char('^')
+    }
+}
+
+impl core::error::Error for ParseError {}

@@ -1,0 +1,289 @@
+//! Splits IR text into tokens that borrow from it.
+
+use nom::branch::alt;
+use nom::bytes::complete::{tag, take_till, take_until, take_while, take_while1};
+use nom::character::complete::{char, digit0, digit1, one_of};
+use nom::combinator::{opt, recognize};
+use nom::sequence::delimited;
+use nom::{IResult, Parser};
+
+/// What a token is. The comments show the text; `Token::text` holds the part in capitals.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Kind {
+    /// A keyword, a type such as `i32`, or a name such as `DW_TAG_member`.
+    Word,
+    /// `NAME:`, `"NAME":` or `12:`.
+    Label,
+    /// `%NAME`, `%"NAME"` or `%12`.
+    Local,
+    /// `@NAME`, `@"NAME"` or `@12`.
+    Global,
+    /// `$NAME` or `$"NAME"`.
+    Comdat,
+    /// `!NAME`.
+    MetaName,
+    /// `#NAME` or `#12`.
+    Hash,
+    /// `^12`.
+    Summary,
+    /// `"TEXT"`.
+    String,
+    /// `12` or `-12`.
+    Integer,
+    /// `1.5e3` or `0x3FF0000000000000`.
+    Float,
+    /// `...`
+    Dots,
+    /// One of `=,*|!:()[]{}<>`.
+    Punct(u8),
+    /// A character that starts no token, or a string or comment that never ends.
+    Invalid,
+    End,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Token<'t> {
+    pub kind: Kind,
+    /// Whether `text` stood in quotes, so that it may hold escapes and is never a number.
+    pub quoted: bool,
+    pub text: &'t [u8],
+    /// Where the token starts in the file.
+    pub offset: usize,
+}
+
+impl Token<'_> {
+    /// The number of a token such as `%12`.
+    #[inline]
+    pub(super) fn number(&self) -> Option<u64> {
+        if self.quoted { None } else { decimal(self.text) }
+    }
+}
+
+/// The value of a run of decimal digits, if it is one and fits.
+#[inline]
+pub(super) fn decimal(digits: &[u8]) -> Option<u64> {
+    if digits.is_empty() {
+        return None;
+    }
+    digits.iter().try_fold(0u64, |value, &digit| {
+        let digit = digit.is_ascii_digit().then(|| u64::from(digit - b'0'))?;
+        value.checked_mul(10)?.checked_add(digit)
+    })
+}
+
+const NAME_BYTES: [bool; 256] = {
+    let mut table = [false; 256];
+    let mut byte = 0u8;
+    while byte < 128 {
+        table[byte as usize] = byte.is_ascii_alphanumeric() || matches!(byte, b'-' | b'$' | b'.' | b'_');
+        byte += 1;
+    }
+    table
+};
+
+#[inline]
+fn is_name_byte(byte: u8) -> bool {
+    NAME_BYTES[usize::from(byte)]
+}
+
+type Lexed<'t, T> = IResult<&'t [u8], T, ()>;
+/// A token's kind, whether it is quoted, and its text.
+type Piece<'t> = (Kind, bool, &'t [u8]);
+
+#[inline]
+fn name(input: &[u8]) -> Lexed<'_, &[u8]> {
+    take_while1(is_name_byte)(input)
+}
+
+fn quoted(input: &[u8]) -> Lexed<'_, &[u8]> {
+    delimited(char('"'), take_till(|byte| byte == b'"'), char('"')).parse(input)
+}
+
+fn comment(input: &[u8]) -> Lexed<'_, &[u8]> {
+    let line = (char(';'), take_till(|byte| matches!(byte, b'\n' | b'\r')));
+    alt((recognize(line), delimited(tag("/*"), take_until("*/"), tag("*/")))).parse(input)
+}
+
+fn decimal_float(input: &[u8]) -> Lexed<'_, &[u8]> {
+    let exponent = (one_of("eE"), opt(one_of("+-")), digit1);
+    recognize((opt(one_of("+-")), digit1, char('.'), digit0, opt(exponent))).parse(input)
+}
+
+/// What follows `%`, `@`, `$`, `#` or `^`.
+#[inline]
+fn after_sigil(kind: Kind, input: &[u8]) -> Lexed<'_, Piece<'_>> {
+    let is_quoted = input.first() == Some(&b'"');
+    let (rest, text) = if is_quoted { quoted(input) } else { name(input) }?;
+    Ok((rest, (kind, is_quoted, text)))
+}
+
+fn after_bang(input: &[u8]) -> Lexed<'_, Piece<'_>> {
+    if input.first().is_some_and(u8::is_ascii_digit) {
+        return Ok((input, (Kind::Punct(b'!'), false, b"!")));
+    }
+    let (rest, text) = take_while(|byte| is_name_byte(byte) || byte == b'\\')(input)?;
+    Ok((rest, if text.is_empty() { (Kind::Punct(b'!'), false, b"!") } else { (Kind::MetaName, false, text) }))
+}
+
+fn string_or_label(input: &[u8]) -> Lexed<'_, Piece<'_>> {
+    Ok(match quoted(input)? {
+        ([b':', rest @ ..], text) => (rest, (Kind::Label, true, text)),
+        (rest, text) => (rest, (Kind::String, true, text)),
+    })
+}
+
+/// A token that starts with a name byte: a label, a word, a number, a comdat or `...`.
+#[inline]
+fn bare(input: &[u8]) -> Lexed<'_, Piece<'_>> {
+    let (rest, text) = name(input)?;
+    if let [b':', rest @ ..] = rest {
+        return Ok((rest, (Kind::Label, false, text)));
+    }
+    let kind = match text {
+        [b'a'..=b'z' | b'A'..=b'Z' | b'_', ..] => Kind::Word,
+        [b'0', b'x', ..] => Kind::Float,
+        [b'$', ..] => return after_sigil(Kind::Comdat, &input[1..]),
+        b"..." => Kind::Dots,
+        _ => return number(input),
+    };
+    Ok((rest, (kind, false, text)))
+}
+
+#[inline]
+fn number(input: &[u8]) -> Lexed<'_, Piece<'_>> {
+    let (rest, _) = digit1(input.strip_prefix(b"-").unwrap_or(input))?;
+    if rest.first() == Some(&b'.') {
+        return float(input);
+    }
+    Ok((rest, (Kind::Integer, false, &input[..input.len() - rest.len()])))
+}
+
+fn float(input: &[u8]) -> Lexed<'_, Piece<'_>> {
+    decimal_float.map(|text| (Kind::Float, false, text)).parse(input)
+}
+
+/// Chooses by the first byte, as trying each alternative in turn would cost most of the parse.
+#[inline]
+fn piece(input: &[u8]) -> Lexed<'_, Piece<'_>> {
+    let Some((&first, rest)) = input.split_first() else {
+        return Ok((input, (Kind::End, false, input)));
+    };
+    match first {
+        b'=' | b',' | b'*' | b'|' | b':' | b'(' | b')' | b'[' | b']' | b'{' | b'}' | b'<' | b'>' => {
+            Ok((rest, (Kind::Punct(first), false, &input[..1])))
+        }
+        b'%' => after_sigil(Kind::Local, rest),
+        b'@' => after_sigil(Kind::Global, rest),
+        b'#' => after_sigil(Kind::Hash, rest),
+        b'^' => after_sigil(Kind::Summary, rest),
+        b'!' => after_bang(rest),
+        b'"' => string_or_label(input),
+        b'+' => float(input),
+        _ => bare(input),
+    }
+}
+
+/// A position in the text. Copy it to look ahead.
+#[derive(Clone, Copy)]
+pub(super) struct Lexer<'t> {
+    text: &'t [u8],
+    rest: &'t [u8],
+}
+
+impl<'t> Lexer<'t> {
+    pub(super) fn at(text: &'t [u8], offset: usize) -> Self {
+        Self { text, rest: text.get(offset..).unwrap_or_default() }
+    }
+
+    pub(super) fn offset(&self) -> usize {
+        self.text.len() - self.rest.len()
+    }
+
+    #[inline]
+    fn skip_blanks(&mut self) {
+        loop {
+            self.rest = match self.rest {
+                [b' ' | b'\t' | b'\n' | b'\r', rest @ ..] => rest,
+                [b';' | b'/', ..] => match comment(self.rest) {
+                    Ok((rest, _)) => rest,
+                    Err(_) => return,
+                },
+                _ => return,
+            };
+        }
+    }
+
+    /// The next token. After `Invalid` or `End` the lexer stays where it is.
+    #[inline]
+    pub(super) fn next(&mut self) -> Token<'t> {
+        self.skip_blanks();
+        let offset = self.offset();
+        let (rest, (kind, quoted, text)) = piece(self.rest).unwrap_or((self.rest, (Kind::Invalid, false, self.rest)));
+        self.rest = rest;
+        Token { kind, quoted, text, offset }
+    }
+
+    /// Moves past the `close` that matches an `open` just read, without forming tokens. Fails if there is none.
+    pub(super) fn skip_group(&mut self, open: u8, close: u8) -> Option<()> {
+        const STOPS: [bool; 256] = {
+            let (mut table, stops, mut index) = ([false; 256], b"(){}\";/", 0);
+            while index < stops.len() {
+                table[stops[index] as usize] = true;
+                index += 1;
+            }
+            table
+        };
+        let mut depth = 1usize;
+        while depth > 0 {
+            let rest = &self.rest[self.rest.iter().position(|&byte| STOPS[usize::from(byte)])?..];
+            self.rest = match rest[0] {
+                b'"' => quoted(rest).ok()?.0,
+                b';' | b'/' => comment(rest).ok()?.0,
+                byte => {
+                    depth = depth + usize::from(byte == open) - usize::from(byte == close);
+                    &rest[1..]
+                }
+            };
+        }
+        Some(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use alloc::vec::Vec;
+
+    use super::*;
+
+    fn tokens(text: &str) -> Vec<(Kind, &str)> {
+        let mut lexer = Lexer::at(text.as_bytes(), 0);
+        core::iter::repeat_with(|| lexer.next())
+            .take_while(|token| !matches!(token.kind, Kind::End | Kind::Invalid))
+            .map(|token| (token.kind, core::str::from_utf8(token.text).unwrap()))
+            .collect()
+    }
+
+    #[test]
+    fn a_colon_makes_a_label_of_anything() {
+        let labels = ["a.b", "12", "-1", "$x", "a b"].map(|text| (Kind::Label, text));
+        assert_eq!(tokens("a.b: 12: -1: $x: \"a b\":"), labels);
+    }
+
+    #[test]
+    fn numbers_end_where_their_digits_do() {
+        let want = [(Kind::Float, "-1.5e+10"), (Kind::Integer, "4"), (Kind::Word, "x"), (Kind::Float, "0xK00")];
+        assert_eq!(tokens("-1.5e+10 4x 0xK00"), want);
+    }
+
+    #[test]
+    fn comments_end_at_any_line_ending() {
+        assert_eq!(tokens("; a\rb ; c\r\n/* ; */ d"), [(Kind::Word, "b"), (Kind::Word, "d")]);
+    }
+
+    #[test]
+    fn a_group_ignores_brackets_in_strings_and_comments() {
+        let mut lexer = Lexer::at(b"{ } \"}*\" ; }\n } after", 0);
+        assert_eq!(lexer.skip_group(b'{', b'}'), Some(()));
+        assert_eq!(lexer.next().text, b"after");
+    }
+}

@@ -1,0 +1,126 @@
+//! The order in which items are read, and the small ones: the header, comdats and named metadata.
+
+use alloc::vec::Vec;
+
+use super::lexer::Kind;
+use super::outline::{Item, ItemKind};
+use super::{Fault, Parser, Result};
+use crate::datalayout::{DataLayout, TypeLayouts};
+use crate::{ComdatSelection, Module};
+
+impl Parser<'_> {
+    pub(super) fn module(mut self) -> Result<Module> {
+        let items = self.outline()?;
+        self.read_each(&items, ItemKind::Header, Self::header_item)?;
+        self.read_each(&items, ItemKind::Comdat, Self::comdat_definition)?;
+        self.start_each(&items, ItemKind::Type, |parser, _| parser.declare_type())?;
+        self.read_each(&items, ItemKind::Type, Self::type_definition)?;
+        self.read_each(&items, ItemKind::AttributeGroup, Self::attribute_group)?;
+        self.start_each(&items, ItemKind::Node, Self::declare_node)?;
+        self.globals(&items)?;
+        self.start_each(&items, ItemKind::NamedMetadata, |parser, item| {
+            parser.named_metadata()?;
+            parser.expect_end(item.end)
+        })?;
+        // What nothing mentions must be well formed too.
+        self.start_each(&items, ItemKind::Node, |parser, _| parser.metadata().map(drop))?;
+        self.check_promised_blocks()?;
+        Ok(self.module)
+    }
+
+    fn start_each(
+        &mut self,
+        items: &[Item],
+        kind: ItemKind,
+        mut read: impl FnMut(&mut Self, Item) -> Result<()>,
+    ) -> Result<()> {
+        for &item in items.iter().filter(|item| item.kind == kind) {
+            self.seek(item.start);
+            read(self, item)?;
+        }
+        Ok(())
+    }
+
+    fn read_each(&mut self, items: &[Item], kind: ItemKind, read: fn(&mut Self) -> Result<()>) -> Result<()> {
+        self.start_each(items, kind, |parser, item| {
+            read(parser)?;
+            parser.expect_end(item.end)
+        })
+    }
+
+    /// Every global gets its name and type before any is read further.
+    fn globals(&mut self, items: &[Item]) -> Result<()> {
+        let mut heads = Vec::new();
+        for item in items {
+            let read_head = match item.kind {
+                ItemKind::Data => Self::data_head,
+                ItemKind::Function => Self::function_head,
+                _ => continue,
+            };
+            self.seek(item.start);
+            let head = read_head(self)?;
+            heads.extend(head.map(|head| (head, self.token.offset, item.end)));
+        }
+        for (head, rest, end) in heads {
+            self.seek(rest);
+            self.finish_global(head)?;
+            self.expect_end(end)?;
+        }
+        Ok(())
+    }
+
+    fn header_item(&mut self) -> Result<()> {
+        match self.advance().text {
+            b"source_filename" => {
+                self.expect(b'=')?;
+                self.module.header_mut().source_filename = Some(self.string()?.into());
+            }
+            b"module" => {
+                self.expect_word("asm")?;
+                let line = self.string()?;
+                let asm = &mut self.module.header_mut().asm;
+                asm.extend_from_slice(&line);
+                asm.extend(asm.last().is_some_and(|&last| last != b'\n').then_some(b'\n'));
+            }
+            _ if self.eat_word("triple") => {
+                self.expect(b'=')?;
+                self.module.header_mut().triple = self.string()?.into();
+            }
+            _ if self.eat_word("datalayout") => {
+                self.expect(b'=')?;
+                let (offset, text) = (self.token.offset, self.string()?);
+                self.layouts = TypeLayouts::new(DataLayout::parse(&text).map_err(|error| Fault::new(offset, error))?);
+                self.module.header_mut().data_layout = text.into();
+            }
+            _ => return Err(self.expected("`triple` or `datalayout`")),
+        }
+        Ok(())
+    }
+
+    fn comdat_definition(&mut self) -> Result<()> {
+        let token = self.advance();
+        let name = self.text_of(token)?;
+        if self.module.find_comdat(self.module.str(name)).is_some() {
+            return Err(Fault::new(token.offset, "this name is already defined"));
+        }
+        self.expect(b'=')?;
+        self.expect_word("comdat")?;
+        let selection = self.expect_keyword(ComdatSelection::from_keyword, "a selection kind, such as `any`")?;
+        let comdat = self.module.intern_comdat(name);
+        self.module.set_comdat_selection(comdat, selection);
+        Ok(())
+    }
+
+    fn named_metadata(&mut self) -> Result<()> {
+        let token = self.expect_kind(Kind::MetaName, "a name")?;
+        let name = self.text_of(token)?;
+        self.expect(b'=')?;
+        self.expect(b'!')?;
+        self.module.named_metadata_mut(name);
+        self.list(b"{}", |parser| {
+            let node = parser.node()?;
+            parser.module.named_metadata_mut(name).push(node);
+            Ok(())
+        })
+    }
+}

@@ -1,0 +1,366 @@
+//! Types and their definitions.
+
+use alloc::vec::Vec;
+
+use smallvec::SmallVec;
+
+use super::lexer::{Kind, decimal};
+use super::{Fault, Parser, Result};
+use crate::text::syntax::release::Change;
+use crate::{Feature, FloatKind, Limit, Pointers, Signature, StrId, Type, TypeId};
+
+/// A type whose parts are being read. `first` is where its parts start in the list that all open types share.
+#[derive(Clone, Copy)]
+enum Open {
+    Array { len: u64 },
+    Vector { len: u32, scalable: bool },
+    Struct { packed: bool, first: usize },
+    Function { result: TypeId, first: usize },
+    Target { name: StrId, first: usize },
+}
+
+/// What reading a little more of a type led to.
+enum Step {
+    /// The next tokens are a part of this.
+    Open(Open),
+    Done(TypeId),
+}
+
+type Parts = SmallVec<[TypeId; 16]>;
+
+impl Parser<'_> {
+    /// Gives a struct its id, so that any type can mention it.
+    pub(super) fn declare_type(&mut self) -> Result<()> {
+        let token = self.advance();
+        self.expect(b'=')?;
+        self.expect_word("type")?;
+        if self.at_word("opaque") || self.at_struct() {
+            let name = self.name_of(token)?;
+            if self.types.get(name).is_some() {
+                return Err(Fault::new(token.offset, "this name is already defined"));
+            }
+            self.types.insert(name, self.module.add_struct(name.text()));
+        }
+        Ok(())
+    }
+
+    fn at_struct(&self) -> bool {
+        self.at(b'{') || (self.at(b'<') && self.peek().kind == Kind::Punct(b'{'))
+    }
+
+    pub(super) fn type_definition(&mut self) -> Result<()> {
+        let token = self.advance();
+        let name = self.name_of(token)?;
+        self.expect(b'=')?;
+        self.expect_word("type")?;
+        match self.types.get(name) {
+            Some(_) if self.eat_word("opaque") => {}
+            Some(id) if self.at_struct() => {
+                let (packed, mut fields) = (self.eat(b'<'), Vec::new());
+                self.list(b"{}", |parser| {
+                    let (offset, field) = (parser.token.offset, parser.ty()?);
+                    fields.push(field);
+                    parser.check_member(field, offset)
+                })?;
+                if packed {
+                    self.expect(b'>')?;
+                }
+                self.module.set_struct_fields(id, &fields, packed);
+            }
+            Some(_) => return Err(Fault::new(token.offset, "this name is already defined")),
+            // Any other type only gets a second name, from here on.
+            None => {
+                let ty = self.ty()?;
+                self.types.insert(name, ty);
+            }
+        }
+        Ok(())
+    }
+
+    /// Any type but `void`.
+    #[inline]
+    pub(super) fn ty(&mut self) -> Result<TypeId> {
+        let offset = self.token.offset;
+        match self.result_type()? {
+            TypeId::VOID => Err(Fault::new(offset, "only the result of a function can be `void`")),
+            ty => Ok(ty),
+        }
+    }
+
+    /// Any type.
+    pub(super) fn result_type(&mut self) -> Result<TypeId> {
+        let mut open: SmallVec<[(Open, usize); 4]> = SmallVec::new();
+        let mut parts = Parts::new();
+        let mut offset = self.token.offset;
+        let mut step = self.start_type(0)?;
+        loop {
+            step = match step {
+                Step::Open(inner) => {
+                    open.push((inner, offset));
+                    self.check(Limit::Nesting, open.len())?;
+                    offset = self.token.offset;
+                    self.start_type(parts.len())?
+                }
+                Step::Done(ty) if self.at(b'*') || self.at(b'(') || self.at_word("addrspace") => {
+                    self.type_suffix(ty, &mut parts)?
+                }
+                Step::Done(ty) => {
+                    let Some((outer, outer_offset)) = open.pop() else { return Ok(ty) };
+                    self.check_part(outer, ty, offset)?;
+                    offset = outer_offset;
+                    self.continue_type(outer, ty, &mut parts)?
+                }
+            };
+        }
+    }
+
+    #[inline]
+    pub(super) fn intern_type(&mut self, ty: Type<'_>) -> Result<TypeId> {
+        let id = self.module.intern_type(ty);
+        self.check(Limit::Nesting, self.module.type_depth(id) as usize)?;
+        Ok(id)
+    }
+
+    #[inline]
+    fn start_type(&mut self, first: usize) -> Result<Step> {
+        let token = self.advance();
+        Ok(Step::Done(match token.kind {
+            Kind::Word => match token.text {
+                b"i32" => TypeId::I32,
+                b"i64" => TypeId::I64,
+                b"i1" => TypeId::I1,
+                b"i8" => TypeId::I8,
+                b"float" => TypeId::FLOAT,
+                b"double" => TypeId::DOUBLE,
+                b"void" => TypeId::VOID,
+                b"label" => TypeId::LABEL,
+                b"metadata" => TypeId::METADATA,
+                b"token" => TypeId::TOKEN,
+                b"ptr" => self.opaque_pointer(token.offset)?,
+                b"target" => return self.start_target_type(token.offset, first),
+                b"x86_amx" => self.module.intern_type(Type::X86Amx),
+                b"x86_mmx" => {
+                    self.require(!self.release.has(Feature::SameSign), token.offset)?;
+                    self.module.intern_type(Type::X86Mmx)
+                }
+                [b'i', digits @ ..] if digits.first().is_some_and(u8::is_ascii_digit) => {
+                    let bits = decimal(digits).filter(|bits| (1..=Type::MAX_INT_BITS.into()).contains(bits));
+                    let bits = bits.ok_or_else(|| self.expected_at(token, "an integer type of 1 to 8388608 bits"))?;
+                    self.module.intern_type(Type::Int(bits as u32))
+                }
+                _ => match FloatKind::from_keyword(token.word_str()) {
+                    Some(kind) => self.module.intern_type(Type::Float(kind)),
+                    None => return Err(self.expected_at(token, "a type")),
+                },
+            },
+            Kind::Local => {
+                let name = self.name_of(token)?;
+                self.types.get(name).ok_or_else(|| {
+                    Fault::new(token.offset, format_args!("the type `{}` is not defined", self.spelling(token.offset)))
+                })?
+            }
+            Kind::Punct(b'[') => return Ok(Step::Open(Open::Array { len: self.length(u64::MAX)? })),
+            Kind::Punct(b'{') => return self.start_struct(false, first),
+            Kind::Punct(b'<') if self.eat(b'{') => return self.start_struct(true, first),
+            Kind::Punct(b'<') => return self.start_vector(),
+            _ => return Err(self.expected_at(token, "a type")),
+        }))
+    }
+
+    /// `N x`
+    fn length(&mut self, highest: u64) -> Result<u64> {
+        let len = self.unsigned(highest)?;
+        self.expect_word("x")?;
+        Ok(len)
+    }
+
+    fn start_vector(&mut self) -> Result<Step> {
+        let scalable = self.eat_word("vscale");
+        if scalable {
+            self.expect_word("x")?;
+        }
+        let offset = self.token.offset;
+        match self.length(u32::MAX.into())? {
+            0 => Err(Fault::new(offset, "a vector needs at least one element")),
+            len => Ok(Step::Open(Open::Vector { len: len as u32, scalable })),
+        }
+    }
+
+    fn start_struct(&mut self, packed: bool, first: usize) -> Result<Step> {
+        if self.eat(b'}') { self.close_struct(&[], packed) } else { Ok(Step::Open(Open::Struct { packed, first })) }
+    }
+
+    fn close_struct(&mut self, fields: &[TypeId], packed: bool) -> Result<Step> {
+        if packed {
+            self.expect(b'>')?;
+        }
+        self.intern_type(Type::Struct { fields, packed }).map(Step::Done)
+    }
+
+    fn start_target_type(&mut self, offset: usize, first: usize) -> Result<Step> {
+        self.require(self.has(Change::TargetTypes), offset)?;
+        self.expect(b'(')?;
+        let name = self.interned_string()?;
+        self.continue_target_type(name, first, &[])
+    }
+
+    fn continue_target_type(&mut self, name: StrId, first: usize, types: &[TypeId]) -> Result<Step> {
+        let mut ints: SmallVec<[u64; 8]> = SmallVec::new();
+        while self.continues(b')')? {
+            if ints.is_empty() && !self.token.is_integer() {
+                return Ok(Step::Open(Open::Target { name, first }));
+            }
+            ints.push(self.u32()?.into());
+        }
+        let ints = self.module.intern_words(&ints);
+        self.intern_type(Type::Target { name, types, ints }).map(Step::Done)
+    }
+
+    fn opaque_pointer(&mut self, offset: usize) -> Result<TypeId> {
+        if self.module.dialect().pointers() == Pointers::Typed {
+            return Err(self.lacks(offset, "`ptr` among typed pointers"));
+        }
+        let ty = match self.address_space()? {
+            None | Some(0) => *self.plain_pointer.get_or_insert_with(|| self.module.pointer_type(TypeId::VOID, 0)),
+            Some(space) => self.module.pointer_type(TypeId::VOID, space),
+        };
+        if self.at(b'*') { Err(self.fault("a pointer to a `ptr` is just `ptr`")) } else { Ok(ty) }
+    }
+
+    /// `addrspace(N)`, if that is next.
+    #[inline]
+    pub(super) fn address_space(&mut self) -> Result<Option<u32>> {
+        if !self.eat_word("addrspace") {
+            return Ok(None);
+        }
+        self.parenthesised(|parser| {
+            if parser.token.kind != Kind::String {
+                return Ok(Some(parser.unsigned(Type::MAX_ADDRESS_SPACE.into())? as u32));
+            }
+            let layout = parser.layouts.data_layout();
+            let space = match parser.token.text {
+                b"A" => layout.alloca_address_space(),
+                b"G" => layout.global_address_space(),
+                b"P" => layout.program_address_space(),
+                _ => return Err(parser.expected("a number, \"A\", \"G\" or \"P\"")),
+            };
+            parser.skip();
+            Ok(Some(space))
+        })
+    }
+
+    /// Makes `ty` the target of a pointer, or the result of a function.
+    fn type_suffix(&mut self, ty: TypeId, parts: &mut Parts) -> Result<Step> {
+        let offset = self.token.offset;
+        if self.eat(b'(') {
+            self.check_result(ty, offset)?;
+            let empty = self.eat(b')');
+            return self.continue_signature(ty, parts.len(), !empty, parts);
+        }
+        let space = self.address_space()?.unwrap_or(0);
+        self.expect(b'*')?;
+        if matches!(ty, TypeId::VOID | TypeId::LABEL | TypeId::METADATA | TypeId::TOKEN) {
+            return Err(Fault::new(offset, "there are no pointers to this type; use `i8*` or `ptr`"));
+        }
+        let pointer = self.module.pointer_type(ty, space);
+        self.check(Limit::Nesting, self.module.type_depth(pointer) as usize)?;
+        Ok(Step::Done(pointer))
+    }
+
+    fn continue_signature(&mut self, result: TypeId, first: usize, more: bool, parts: &mut Parts) -> Result<Step> {
+        let variadic = more && self.eat_if(self.token.kind == Kind::Dots);
+        if variadic {
+            self.expect(b')')?;
+        } else if more {
+            return Ok(Step::Open(Open::Function { result, first }));
+        }
+        let ty = self.intern_type(Type::Function(Signature { result, params: &parts[first..], variadic }))?;
+        parts.truncate(first);
+        Ok(Step::Done(ty))
+    }
+
+    /// Goes on with `outer`, whose latest part is `part`.
+    fn continue_type(&mut self, outer: Open, part: TypeId, parts: &mut Parts) -> Result<Step> {
+        let (first, step) = match outer {
+            Open::Array { len } => {
+                self.expect(b']')?;
+                return self.intern_type(Type::Array { len, element: part }).map(Step::Done);
+            }
+            Open::Vector { len, scalable } => {
+                self.expect(b'>')?;
+                return self.intern_type(Type::Vector { len, element: part, scalable }).map(Step::Done);
+            }
+            Open::Function { result, first } => {
+                parts.push(part);
+                let more = self.continues(b')')?;
+                return self.continue_signature(result, first, more, parts);
+            }
+            Open::Struct { packed, first } => {
+                parts.push(part);
+                let more = self.continues(b'}')?;
+                (first, if more { Step::Open(outer) } else { self.close_struct(&parts[first..], packed)? })
+            }
+            Open::Target { name, first } => {
+                parts.push(part);
+                (first, self.continue_target_type(name, first, &parts[first..])?)
+            }
+        };
+        if matches!(step, Step::Done(_)) {
+            parts.truncate(first);
+        }
+        Ok(step)
+    }
+
+    fn check_part(&self, outer: Open, part: TypeId, offset: usize) -> Result<()> {
+        match outer {
+            Open::Array { .. } | Open::Struct { .. } => self.check_member(part, offset),
+            Open::Vector { .. } => match self.module.ty(part) {
+                Type::Int(_) | Type::Float(_) | Type::Pointer { .. } | Type::Target { .. } => Ok(()),
+                _ => Err(Fault::new(offset, "a vector holds integers, floating-point numbers or pointers")),
+            },
+            Open::Function { .. } => self.check_parameter(part, offset),
+            Open::Target { .. } => Ok(()),
+        }
+    }
+
+    fn check_member(&self, ty: TypeId, offset: usize) -> Result<()> {
+        match self.module.ty(ty) {
+            Type::Void | Type::Label | Type::Metadata | Type::Token | Type::Function(_) => {
+                Err(Fault::new(offset, "an array or a struct cannot hold this type"))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    pub(super) fn check_parameter(&self, ty: TypeId, offset: usize) -> Result<()> {
+        match self.module.ty(ty) {
+            Type::Void | Type::Function(_) => Err(Fault::new(offset, "a parameter cannot have this type")),
+            _ => Ok(()),
+        }
+    }
+
+    pub(super) fn check_result(&self, ty: TypeId, offset: usize) -> Result<()> {
+        match self.module.ty(ty) {
+            Type::Label | Type::Metadata | Type::Function(_) => {
+                Err(Fault::new(offset, "a function cannot return this type"))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// Refuses the value at `offset`, of type `found`, unless that is `wanted`.
+    #[inline]
+    pub(super) fn check_type(&self, offset: usize, wanted: TypeId, found: TypeId) -> Result<()> {
+        if wanted == found { Ok(()) } else { Err(self.wrong_type(offset, wanted, found)) }
+    }
+
+    #[cold]
+    fn wrong_type(&self, offset: usize, wanted: TypeId, found: TypeId) -> Fault {
+        let (wanted, found) = (self.type_text(wanted), self.type_text(found));
+        Fault::new(offset, format_args!("expected a value of type `{wanted}`, found one of type `{found}`"))
+    }
+
+    pub(super) fn type_text(&self, ty: TypeId) -> alloc::string::String {
+        alloc::format!("{:?}", self.module.ty(ty))
+    }
+}

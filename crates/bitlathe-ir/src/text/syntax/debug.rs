@@ -1,0 +1,119 @@
+//! The debug-info fields that are not a word of their own, and so have no column in the table of shapes.
+
+use super::release::Change;
+use crate::metadata::column::{Form, Vocabulary};
+use crate::{DebugRecord, Field, NodeKind, Release};
+
+/// A field that is some bits of a word.
+pub(crate) struct Packed {
+    pub kind: NodeKind,
+    pub label: &'static str,
+    /// The field whose word holds it; without one, the word of flags.
+    pub within: Option<Field>,
+    pub shift: u32,
+    pub form: Form,
+    /// It prints after the fields whose place is at most this. Without a place, it is an older spelling and only read.
+    pub place: Option<u8>,
+}
+
+impl Packed {
+    pub(crate) fn mask(&self) -> u64 {
+        match self.form {
+            Form::Unsigned(bits) => (1 << bits) - 1,
+            Form::Named(_) => 3,
+            _ => 1,
+        }
+    }
+}
+
+const fn flag(kind: NodeKind, label: &'static str, place: u8) -> Packed {
+    Packed { kind, label, within: None, shift: 1, form: Form::Boolean, place: Some(place) }
+}
+
+const fn ptr_auth(label: &'static str, shift: u32, form: Form) -> Packed {
+    Packed { kind: NodeKind::DerivedType, label, within: Some(Field::PtrAuth), shift, form, place: Some(u8::MAX) }
+}
+
+const fn subprogram(field: Field, shift: u32, form: Form) -> Packed {
+    Packed {
+        kind: NodeKind::Subprogram,
+        label: field.keyword(),
+        within: Some(Field::SpFlags),
+        shift,
+        form,
+        place: None,
+    }
+}
+
+pub(crate) const PACKED: &[Packed] = &[
+    flag(NodeKind::Enumerator, "isUnsigned", u8::MAX),
+    flag(NodeKind::Namespace, "exportSymbols", u8::MAX),
+    flag(NodeKind::Label, "isArtificial", 6),
+    ptr_auth("ptrAuthKey", 0, Form::Unsigned(4)),
+    ptr_auth("ptrAuthIsAddressDiscriminated", 4, Form::Boolean),
+    ptr_auth("ptrAuthExtraDiscriminator", 5, Form::Unsigned(16)),
+    ptr_auth("ptrAuthIsaPointer", 21, Form::Boolean),
+    ptr_auth("ptrAuthAuthenticatesNullValues", 22, Form::Boolean),
+    subprogram(Field::Virtuality, 0, Form::Named(Vocabulary::Virtualities)),
+    subprogram(Field::IsLocal, 2, Form::Boolean),
+    subprogram(Field::IsDefinition, 3, Form::Boolean),
+    subprogram(Field::IsOptimized, 4, Form::Boolean),
+];
+
+/// In an enumerator's flags.
+pub(crate) const IS_UNSIGNED: u64 = 2;
+/// In `spFlags`.
+pub(crate) const IS_DEFINITION: u64 = 8;
+/// In `spFlags`.
+pub(crate) const VIRTUALITY: u64 = 3;
+/// In a unit's language: it is a `sourceLanguageName`.
+pub(crate) const LANGUAGE_IS_NAME: u64 = 1 << 63;
+/// The `kind` of a fixed-point type that has a numerator and a denominator, not a factor.
+pub(crate) const RATIONAL: u64 = 2;
+/// `DW_ATE_signed_fixed`
+pub(crate) const SIGNED_FIXED: u64 = 0x0D;
+/// `DW_OP_consts`
+pub(crate) const OP_CONSTS: u64 = 0x11;
+
+/// The column that holds the field which text calls `field`.
+pub(crate) fn stored_as(field: Field, release: Release) -> Field {
+    match field {
+        Field::Getter if Change::SetterFirst.is_in(release) => Field::Setter,
+        Field::Setter if Change::SetterFirst.is_in(release) => Field::Getter,
+        _ => field,
+    }
+}
+
+/// A word of a wide integer as a record holds it: the magnitude, with the sign in bit 0.
+pub(crate) fn rotate(word: u64) -> u64 {
+    (word as i64).unsigned_abs() << 1 | word >> 63
+}
+
+pub(crate) fn unrotate(word: u64) -> u64 {
+    match word {
+        1 => 1 << 63,
+        _ if word & 1 == 1 => (word >> 1).wrapping_neg(),
+        _ => word >> 1,
+    }
+}
+
+/// The record that replaces calls to the intrinsic of this name.
+#[inline]
+pub(crate) fn record_of_intrinsic(name: &[u8]) -> Option<DebugRecord> {
+    match name.strip_prefix(b"llvm.dbg.")? {
+        b"value" => Some(DebugRecord::Value),
+        b"declare" => Some(DebugRecord::Declare),
+        b"assign" => Some(DebugRecord::Assign),
+        b"label" => Some(DebugRecord::Label),
+        _ => None,
+    }
+}
+
+/// How many operands a record has, not counting its location.
+pub(crate) fn operand_count(record: DebugRecord) -> usize {
+    match record {
+        DebugRecord::Label => 1,
+        DebugRecord::Value | DebugRecord::Declare | DebugRecord::DeclareValue => 3,
+        DebugRecord::Assign => 6,
+    }
+}

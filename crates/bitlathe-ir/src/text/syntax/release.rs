@@ -1,0 +1,175 @@
+//! Where the text of one release differs from another's. Nothing else in `text` compares releases.
+
+use crate::metadata::column::Column;
+use crate::{AttrKind, BinOp, CallConv, CastOp, Flags, Op, Release, RmwOp, Shape};
+
+/// The oldest text that is read, and the syntax that older modules print in.
+pub(crate) const OLDEST_TEXT: Release = Release::major(14);
+
+/// A change to the text, numbered by the release that made it.
+#[derive(Clone, Copy)]
+pub(crate) enum Change {
+    /// `uwtable` has a value.
+    UnwindTableKinds,
+    /// An `alloca` that names no address space is in 0, not in the data layout's.
+    AllocaSpaceIsZero,
+    /// `memory(..)` replaces `readnone` and its kin on functions.
+    MemoryAttribute,
+    TargetTypes,
+    /// The unused elements of a shuffle mask are `poison`, not `undef`.
+    PoisonMasks,
+    /// An intrinsic can be called without a declaration.
+    ImplicitIntrinsics,
+    /// `inrange(lower, upper)` replaces `inrange` on an index.
+    InRangeBounds,
+    PtrAuth,
+    /// A vector that repeats one number prints as `splat (..)`.
+    Splats,
+    /// `[]` is `poison`, not `undef`.
+    PoisonEmptyArrays,
+    /// `captures(none)` replaces `nocapture`.
+    CapturesAttribute,
+    /// `memory(..)` has `errnomem`.
+    ErrnoMemory,
+    /// Sizes and offsets in debug info are references.
+    SizeReferences,
+    /// `memory(..)` has `target_mem0` and `target_mem1`.
+    TargetMemory,
+    /// `source: ""` differs from no source.
+    EmptySource,
+    /// The record of a `DIObjCProperty` has the setter where the getter was.
+    SetterFirst,
+    /// `ptrauth` has a fifth operand.
+    DeactivationSymbol,
+    LanguageNames,
+    DeclareValue,
+}
+
+impl Change {
+    #[inline]
+    pub(crate) fn is_in(self, release: Release) -> bool {
+        let major = match self {
+            Self::UnwindTableKinds | Self::AllocaSpaceIsZero => 15,
+            Self::MemoryAttribute | Self::TargetTypes => 16,
+            Self::PoisonMasks => 17,
+            Self::ImplicitIntrinsics | Self::InRangeBounds | Self::PtrAuth => 19,
+            Self::Splats | Self::PoisonEmptyArrays => 20,
+            Self::CapturesAttribute | Self::ErrnoMemory | Self::SizeReferences => 21,
+            Self::TargetMemory | Self::EmptySource | Self::SetterFirst | Self::DeactivationSymbol => 22,
+            Self::LanguageNames | Self::DeclareValue => 22,
+        };
+        release >= Release::major(major)
+    }
+}
+
+/// Something that only some releases have.
+pub(crate) trait Dated {
+    fn since(&self) -> Release;
+
+    #[inline]
+    fn exists_in(&self, release: Release) -> bool {
+        release >= self.since()
+    }
+}
+
+impl Dated for AttrKind {
+    fn since(&self) -> Release {
+        AttrKind::since(*self)
+    }
+}
+
+impl Dated for Shape {
+    fn since(&self) -> Release {
+        Shape::since(*self)
+    }
+}
+
+impl Dated for Column {
+    fn since(&self) -> Release {
+        self.since
+    }
+}
+
+/// An operation with its flags.
+impl Dated for Op {
+    fn since(&self) -> Release {
+        let flagged = !self.flags().is_empty();
+        Release::major(match self {
+            Op::AtomicRmw(RmwOp::FMax | RmwOp::FMin, _) => 15,
+            Op::AtomicRmw(RmwOp::UIncWrap | RmwOp::UDecWrap, _) => 16,
+            Op::Binary(BinOp::Or, _) | Op::Cast(CastOp::ZExt, _) if flagged => 18,
+            Op::Cast(CastOp::Trunc | CastOp::UiToFp, _) if flagged => 19,
+            Op::Gep(gep) if gep.flags.intersects(Flags::NUW | Flags::NUSW) => 19,
+            Op::Cast(CastOp::FpExt | CastOp::FpTrunc, _) | Op::ICmp(..) if flagged => 20,
+            Op::AtomicRmw(RmwOp::USubCond | RmwOp::USubSat, _) => 20,
+            Op::AtomicRmw(RmwOp::FMaximum | RmwOp::FMinimum, _) => 21,
+            Op::Cast(CastOp::PtrToAddr, _) => 22,
+            _ => return OLDEST_TEXT,
+        })
+    }
+}
+
+pub(crate) fn has_text(release: Release) -> bool {
+    (OLDEST_TEXT..=Release::NEWEST).contains(&release)
+}
+
+/// The attachment kinds that LLVM defines, in the order they print, under the release that added them.
+#[rustfmt::skip]
+const ATTACHMENT_KINDS: &[(u8, &[&str])] = &[
+    (14, &[
+        "dbg", "tbaa", "prof", "fpmath", "range", "tbaa.struct", "invariant.load", "alias.scope", "noalias",
+        "nontemporal", "llvm.mem.parallel_loop_access", "nonnull", "dereferenceable", "dereferenceable_or_null",
+        "make.implicit", "unpredictable", "invariant.group", "align", "llvm.loop", "type", "section_prefix",
+        "absolute_symbol", "associated", "callees", "irr_loop", "llvm.access.group", "callback",
+        "llvm.preserve.access.index", "vcall_visibility", "noundef", "annotation",
+    ]),
+    (15, &["nosanitize", "func_sanitize", "exclude", "memprof", "callsite"]),
+    (16, &["kcfi_type", "pcsections", "DIAssignID"]),
+    (18, &["coro.outside.frame"]),
+    (19, &["mmra"]),
+    (20, &["noalias.addrspace"]),
+    (22, &["callee_type", "nofree", "captures", "alloc_token", "implicit.ref"]),
+];
+
+pub(crate) fn attachment_kinds(release: Release) -> impl Iterator<Item = &'static str> {
+    let known = ATTACHMENT_KINDS.iter().filter(move |row| Release::major(row.0) <= release.max(OLDEST_TEXT));
+    known.flat_map(|row| row.1.iter().copied())
+}
+
+/// Number, word, and the first release that prints the word. Any other convention is `ccN`.
+#[rustfmt::skip]
+const CONVENTIONS: &[(u16, &str, u8)] = &[
+    (0, "ccc", 14), (8, "fastcc", 14), (9, "coldcc", 14), (10, "ghccc", 14), (12, "webkit_jscc", 14),
+    (13, "anyregcc", 14), (14, "preserve_mostcc", 14), (15, "preserve_allcc", 14), (16, "swiftcc", 14),
+    (17, "cxx_fast_tlscc", 14), (18, "tailcc", 14), (19, "cfguard_checkcc", 14), (20, "swifttailcc", 14),
+    (21, "preserve_nonecc", 19), (64, "x86_stdcallcc", 14), (65, "x86_fastcallcc", 14), (66, "arm_apcscc", 14),
+    (67, "arm_aapcscc", 14), (68, "arm_aapcs_vfpcc", 14), (69, "msp430_intrcc", 14), (70, "x86_thiscallcc", 14),
+    (71, "ptx_kernel", 14), (72, "ptx_device", 14), (75, "spir_func", 14), (76, "spir_kernel", 14),
+    (77, "intel_ocl_bicc", 14), (78, "x86_64_sysvcc", 14), (79, "win64cc", 14), (80, "x86_vectorcallcc", 14),
+    (81, "hhvmcc", 14), (82, "hhvm_ccc", 14), (83, "x86_intrcc", 14),
+    // LLVM prints a space of their own after these two.
+    (84, "avr_intrcc ", 14), (85, "avr_signalcc ", 14),
+    (87, "amdgpu_vs", 14), (88, "amdgpu_gs", 14), (89, "amdgpu_ps", 14), (90, "amdgpu_cs", 14),
+    (91, "amdgpu_kernel", 14), (92, "x86_regcallcc", 14), (93, "amdgpu_hs", 14), (95, "amdgpu_ls", 14),
+    (96, "amdgpu_es", 14), (97, "aarch64_vector_pcs", 14), (98, "aarch64_sve_vector_pcs", 14), (100, "amdgpu_gfx", 14),
+    (102, "aarch64_sme_preservemost_from_x0", 16), (103, "aarch64_sme_preservemost_from_x2", 16),
+    (104, "amdgpu_cs_chain", 17), (105, "amdgpu_cs_chain_preserve", 17), (106, "m68k_rtdcc", 18), (107, "graalcc", 18),
+    (110, "riscv_vector_cc", 19), (111, "aarch64_sme_preservemost_from_x1", 19),
+    (112, "riscv_vls_cc(32)", 21), (113, "riscv_vls_cc(64)", 21), (114, "riscv_vls_cc(128)", 21),
+    (115, "riscv_vls_cc(256)", 21), (116, "riscv_vls_cc(512)", 21), (117, "riscv_vls_cc(1024)", 21),
+    (118, "riscv_vls_cc(2048)", 21), (119, "riscv_vls_cc(4096)", 21), (120, "riscv_vls_cc(8192)", 21),
+    (121, "riscv_vls_cc(16384)", 21), (122, "riscv_vls_cc(32768)", 21), (123, "riscv_vls_cc(65536)", 21),
+    (124, "amdgpu_gfx_whole_wave", 22), (125, "cheriot_compartmentcallcc", 22),
+    (126, "cheriot_compartmentcalleecc", 22), (127, "cheriot_librarycallcc", 22),
+];
+
+pub(crate) fn convention_word(convention: CallConv, release: Release) -> Option<&'static str> {
+    let (number, word, since) = CONVENTIONS[CONVENTIONS.binary_search_by_key(&convention.0, |row| row.0).ok()?];
+    let retired = number == 12 && release >= Release::major(18);
+    (release.max(OLDEST_TEXT) >= Release::major(since) && !retired).then_some(word)
+}
+
+/// The convention that any release spells `word`: only its number is stored.
+pub(crate) fn convention_of(word: &[u8]) -> Option<CallConv> {
+    CONVENTIONS.iter().find(|row| row.1.as_bytes().trim_ascii_end() == word).map(|row| CallConv(row.0))
+}

@@ -129,6 +129,8 @@ features! {
     NamedSyncScopes = (5, 0),
     /// `dso_local`. `llvm.dbg.value` loses its offset.
     DsoLocal = (6, 0),
+    /// `llvm.memcpy` and its kin lose their alignment argument.
+    MemcpyWithoutAlignment = (7, 0),
     /// `fneg`, and functions outside address space 0.
     FNeg = (8, 0),
     /// `byval(T)`, `callbr`, scalable vectors and partitions.

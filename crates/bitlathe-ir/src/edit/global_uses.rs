@@ -2,7 +2,7 @@
 
 use alloc::vec::Vec;
 
-use crate::{Const, ConstId, GlobalId, GlobalKind, Id, IdSet, InstId, Module, Op, Value, ValueKind};
+use crate::{Const, ConstId, Global, GlobalId, GlobalKind, Id, IdSet, InstId, Module, Op, Value, ValueKind};
 
 /// Something that holds a global, or a constant with a global in it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -19,7 +19,7 @@ pub enum User {
     },
     /// A constant that is in use itself. [`GlobalUses::users`] tells by whom.
     Constant(ConstId),
-    /// A global, through its initializer, aliasee, resolver, personality, prefix or prologue.
+    /// A global, through one of its [operands](Global::operands).
     Global(GlobalId),
 }
 
@@ -41,16 +41,23 @@ fn key(value: Value) -> Option<Key> {
     }
 }
 
+impl Global {
+    /// The constants that it holds outside a body: an initializer, aliasee, resolver, personality, prefix or prologue.
+    pub fn operands(&self) -> impl Iterator<Item = Value> + use<> {
+        let held = match self.kind {
+            GlobalKind::Function(function) => [function.personality, function.prefix, function.prologue],
+            _ => [self.initializer(), None, None],
+        };
+        held.into_iter().flatten()
+    }
+}
+
 impl GlobalUses {
     /// Takes the snapshot, in one pass over the module.
     pub fn of(module: &Module) -> Self {
         let mut finder = Finder::new(module);
         for global in module.globals() {
-            let held = match module.global(global).kind {
-                GlobalKind::Function(function) => [function.personality, function.prefix, function.prologue],
-                _ => [module.global(global).initializer(), None, None],
-            };
-            held.into_iter().flatten().for_each(|value| finder.record(value, User::Global(global)));
+            module.global(global).operands().for_each(|value| finder.record(value, User::Global(global)));
         }
         for (function, body) in module.bodies() {
             for inst in body.insts() {

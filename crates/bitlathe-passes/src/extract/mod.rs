@@ -1,1 +1,8 @@
-//! Taking a part of a module.
+//! Cutting a module down: to one kernel that stands alone, or to chosen symbols as `llvm-extract` does.
+
+mod debug_info;
+mod kernel;
+mod symbols;
+
+pub use kernel::{KernelChoice, extract_kernel};
+pub use symbols::{ExtractOptions, SymbolKind, extract, select};

@@ -2,6 +2,15 @@
 //!
 //! Each pass works on typed and opaque pointers and takes linear time. One that refuses leaves the module as it was.
 
-mod kernels;
+pub(crate) mod kernels;
+mod merge_globals;
+mod nvvm_reflect;
+mod ocl_to_spirv;
+mod samplers;
+pub(crate) mod symbols;
 
 pub use kernels::{Kernel, KernelArgument, describe_kernels, kernels};
+pub use merge_globals::{BufferField, BufferLayout, MergeMode, merge_globals};
+pub use nvvm_reflect::nvvm_reflect;
+pub use ocl_to_spirv::ocl_to_spirv;
+pub use samplers::lower_samplers;

@@ -1,0 +1,161 @@
+//! Keeps one kernel, and what it needs.
+
+use alloc::vec::Vec;
+
+use bitlathe_ir::edit::GlobalUses;
+use bitlathe_ir::{
+    Attachment, CallConv, Escaped, GlobalId, GlobalKind, IdSet, Linkage, MetaId, Module, Op, Reach, Value, Visibility,
+};
+
+use crate::dead_globals::mark_live;
+use crate::gpu::kernels::{global_in, is_kernel_convention, kernels};
+use crate::gpu::symbols::delete;
+use crate::lists::{self, CONSTRUCTORS, DESTRUCTORS, USED};
+use crate::{Error, ErrorKind, Result};
+
+const COMPILER_USED: &[u8] = b"llvm.compiler.used";
+const ANNOTATIONS: &[u8] = b"llvm.global.annotations";
+const KERNEL_LIST: &str = "opencl.kernels";
+/// The named metadata whose entries are each about one symbol.
+const SYMBOL_LISTS: [&str; 4] = [KERNEL_LIST, "nvvm.annotations", "spirv.EntryPoint", "spirv.ExecutionMode"];
+
+/// One of a module's [`kernels`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum KernelChoice<'a> {
+    /// The kernel with this name.
+    Name(&'a [u8]),
+    /// The kernel at this position in the list, from 0.
+    Index(usize),
+}
+
+/// Keeps one kernel and what it reaches, and deletes every other symbol, whatever its linkage.
+///
+/// `llvm.used`, `llvm.compiler.used`, constructors and destructors also keep what they list, other kernels aside.
+/// Another kernel that is only called becomes an internal function. One whose address is taken stays a kernel, since
+/// the device may launch it.
+///
+/// # Errors
+/// If there is no such kernel. The module is then unchanged.
+pub fn extract_kernel(module: &mut Module, choice: KernelChoice<'_>) -> Result<()> {
+    let all = kernels(module);
+    let chosen = choose(module, &all, choice)?;
+    let others: IdSet<GlobalId> = all.into_iter().filter(|&kernel| kernel != chosen).collect();
+    drop_entries_without_index(module);
+
+    for list in [USED, COMPILER_USED] {
+        retain_listed(module, list, |_, entry| entry, |global| !others.contains(global));
+    }
+    let live = mark_needed(module, chosen);
+    let dead: Vec<GlobalId> = module.globals().filter(|&global| !live.contains(global)).collect();
+    drop_entries_about(module, |global| !live.contains(global));
+    delete(module, &dead);
+
+    let uses = GlobalUses::of(module);
+    let only_called = |&kernel: &GlobalId| live.contains(kernel) && !uses.has_address_taken(module, kernel);
+    let demoted: IdSet<GlobalId> = others.iter().filter(only_called).collect();
+    demoted.iter().for_each(|kernel| demote(module, &uses, kernel));
+    drop_entries_about(module, |global| demoted.contains(global));
+    Ok(())
+}
+
+fn choose(module: &Module, kernels: &[GlobalId], choice: KernelChoice<'_>) -> Result<GlobalId> {
+    match choice {
+        KernelChoice::Name(name) => module.find_global(name).filter(|found| kernels.contains(found)).ok_or_else(|| {
+            Error::new(ErrorKind::NotFound, format_args!("there is no kernel named @{}", Escaped(name))).about(name)
+        }),
+        KernelChoice::Index(index) => kernels.get(index).copied().ok_or_else(|| {
+            let count = kernels.len();
+            Error::new(ErrorKind::NotFound, format_args!("there is no kernel at index {index}: the module has {count}"))
+        }),
+    }
+}
+
+/// Keeps the entries of an `llvm.*` array whose `subject` is a global that `keep` accepts, or is no global.
+fn retain_listed(
+    module: &mut Module,
+    list: &[u8],
+    subject: fn(&Module, Value) -> Value,
+    keep: impl Fn(GlobalId) -> bool,
+) {
+    if let Some(list) = module.find_global(list) {
+        lists::retain(module, list, |module, entry| {
+            module.strip_pointer_casts(subject(module, entry)).as_global().is_none_or(&keep)
+        });
+    }
+}
+
+/// Marks what the kernel and the lists reach. A list left empty is not marked.
+fn mark_needed(module: &mut Module, kernel: GlobalId) -> Reach {
+    let mark = |module: &Module, names: &[&[u8]]| {
+        let found = names.iter().filter_map(|name| module.find_global(name));
+        mark_live(module, found.filter(|&list| !lists::entries(module, list).is_empty()).chain([kernel]))
+    };
+    let live = mark(module, &[USED, COMPILER_USED, CONSTRUCTORS, DESTRUCTORS]);
+    if module.find_global(ANNOTATIONS).is_none() {
+        return live;
+    }
+    // An annotation does not keep its subject, but one that stays needs its strings.
+    let annotated = |module: &Module, entry| lists::field(module, entry, 0).unwrap_or(entry);
+    retain_listed(module, ANNOTATIONS, annotated, |global| live.contains(global));
+    mark(module, &[USED, COMPILER_USED, CONSTRUCTORS, DESTRUCTORS, ANNOTATIONS])
+}
+
+/// Makes a kernel an ordinary internal function.
+fn demote(module: &mut Module, uses: &GlobalUses, kernel: GlobalId) {
+    let plain = if module.header().triple.starts_with(b"spir") { CallConv::SPIR_FUNC } else { CallConv::C };
+    let demote_convention = |conv: &mut CallConv| {
+        if is_kernel_convention(*conv) {
+            *conv = plain;
+        }
+    };
+    let attachments = module.attachments(module.global(kernel).attachments).iter().copied();
+    let kept: Vec<Attachment> = attachments.filter(|found| !describes_kernel(module.str(found.kind))).collect();
+    let attachments = module.intern_attachments(&kept);
+
+    let global = module.global_mut(kernel);
+    global.linkage = Linkage::Internal;
+    global.visibility = Visibility::Default;
+    global.dll_storage = None;
+    global.comdat = None;
+    global.attachments = attachments;
+    if let GlobalKind::Function(function) = &mut global.kind {
+        demote_convention(&mut function.conv);
+    }
+    for (caller, inst) in uses.calls(module, kernel) {
+        if let Some(Op::Call(call)) = module.body_mut(caller).map(|body| &mut body.inst_mut(inst).op) {
+            demote_convention(&mut call.conv);
+        }
+    }
+}
+
+fn describes_kernel(kind: &[u8]) -> bool {
+    kind.starts_with(b"kernel_arg_")
+        || matches!(kind, b"reqd_work_group_size" | b"work_group_size_hint" | b"vec_type_hint")
+}
+
+fn drop_entries_without_index(module: &mut Module) {
+    let mut seen = IdSet::default();
+    retain_entries(module, KERNEL_LIST, |module, entry| {
+        let function = module.node(entry).and_then(|entry| global_in(module, entry.operand(0)));
+        function.is_some_and(|function| module.body(function).is_some() && seen.insert(function))
+    });
+}
+
+/// An entry is about the first symbol that it names.
+fn drop_entries_about(module: &mut Module, is_gone: impl Fn(GlobalId) -> bool) {
+    for list in SYMBOL_LISTS {
+        retain_entries(module, list, |module, entry| {
+            let subject =
+                module.node(entry).and_then(|entry| entry.operands().find_map(|operand| global_in(module, operand)));
+            !subject.is_some_and(&is_gone)
+        });
+    }
+}
+
+fn retain_entries(module: &mut Module, list: &str, mut keep: impl FnMut(&Module, MetaId) -> bool) {
+    let Some(entries) = module.find_named_metadata(list) else { return };
+    let kept = entries.iter().copied().filter(|&entry| keep(module, entry)).collect();
+    let name = module.intern_str(list);
+    *module.named_metadata_mut(name) = kept;
+}

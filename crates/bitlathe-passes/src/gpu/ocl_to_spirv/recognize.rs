@@ -1,0 +1,98 @@
+//! Tells from a symbol which builtin it is.
+
+use nom::bytes::complete::{is_not, tag, take_while};
+use nom::character::complete::one_of;
+use nom::combinator::opt;
+use nom::sequence::{delimited, preceded};
+use nom::{IResult, Parser};
+
+use super::{Reason, instructions};
+use crate::mangle::source_name;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Builtin {
+    Barrier,
+    Decorate,
+    /// With the decorations from its template arguments.
+    Conversion(&'static str, Postfix, Decorations),
+    Other(&'static str),
+    /// A builtin that must not be called.
+    Refused(Reason),
+}
+
+/// What a conversion's new name says about its result.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Postfix {
+    None,
+    Signed,
+    Unsigned,
+    UnsignedUnlessPointer,
+    AddressSpace,
+}
+
+/// The decorations of one value.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub(super) struct Decorations {
+    pub(super) saturated: bool,
+    /// As its postfix.
+    pub(super) rounding: Option<&'static str>,
+}
+
+impl Decorations {
+    pub(super) fn with_rounding(self, mode: Option<u64>) -> Result<Self, Reason> {
+        let postfix = match mode {
+            Some(0) => "_rte",
+            Some(1) => "_rtz",
+            Some(2) => "_rtp",
+            Some(3) => "_rtn",
+            _ => return Err("the rounding mode must be a constant from 0 to 3"),
+        };
+        match self.rounding {
+            Some(earlier) if earlier != postfix => Err("one value has two different rounding modes"),
+            _ => Ok(Self { rounding: Some(postfix), ..self }),
+        }
+    }
+}
+
+pub(super) fn builtin(symbol: &[u8]) -> Option<Builtin> {
+    if let Some([_, ..]) = symbol.strip_prefix(b"_Z17sub_group_barrier") {
+        return Some(Builtin::Barrier);
+    }
+    let namespace = (tag("_ZN"), take_while(|letter| b"rVKRO".contains(&letter)), tag("2cl7__spirv"));
+    let (rest, (name, end)) = preceded(namespace, (source_name, one_of("EI"))).parse(symbol).ok()?;
+    let name = instructions::find(name.strip_prefix(b"Op").unwrap_or(name))?;
+    Some(match (name, conversion_postfix(name)) {
+        ("Decorate", _) => Builtin::Decorate,
+        ("ExtInst", _) => Builtin::Refused("an extended instruction has no __spirv_ function of this form"),
+        (_, None) => Builtin::Other(name),
+        (_, Some(postfix)) => template_decorations(if end == 'I' { rest } else { &[] })
+            .map_or_else(Builtin::Refused, |decorations| Builtin::Conversion(name, postfix, decorations)),
+    })
+}
+
+/// The conversions are opcodes 109 to 124.
+fn conversion_postfix(name: &str) -> Option<Postfix> {
+    Some(match name {
+        "ConvertFToS" | "SConvert" | "SatConvertUToS" => Postfix::Signed,
+        "ConvertFToU" | "UConvert" | "SatConvertSToU" | "ConvertPtrToU" => Postfix::Unsigned,
+        "ConvertSToF" | "ConvertUToF" | "FConvert" | "QuantizeToF16" => Postfix::Unsigned,
+        "Bitcast" => Postfix::UnsignedUnlessPointer,
+        "ConvertUToPtr" | "PtrCastToGeneric" | "GenericCastToPtr" => Postfix::None,
+        "GenericCastToPtrExplicit" => Postfix::AddressSpace,
+        _ => return None,
+    })
+}
+
+fn template_decorations(arguments: &[u8]) -> Result<Decorations, Reason> {
+    let literal = |start| opt(delimited(tag(start), is_not("E"), tag("E")));
+    let parsed: IResult<_, _, ()> = (literal("LNS_13rounding_modeE"), literal("LNS_8saturateE")).parse(arguments);
+    let (_, (rounding, saturation)) = parsed.unwrap_or_default();
+    let number = |digits| str::from_utf8(digits).ok()?.parse::<u64>().ok();
+    let saturated = match saturation.map(number) {
+        None | Some(Some(0)) => false,
+        Some(Some(1)) => true,
+        Some(_) => return Err("the saturation must be 0 or 1"),
+    };
+    let decorations = Decorations { saturated, rounding: None };
+    rounding.map_or(Ok(decorations), |mode| decorations.with_rounding(number(mode)))
+}

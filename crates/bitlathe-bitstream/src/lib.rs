@@ -1,1 +1,47 @@
-//! The LLVM bitstream container: blocks, records and abbreviations.
+//! The LLVM bitstream container: nested blocks of records, packed by abbreviations.
+//!
+//! ```
+//! use bitlathe_bitstream::{BlockInfo, Cursor, Entry, Writer};
+//!
+//! let mut writer = Writer::new(*b"DEMO");
+//! writer.block(8, 3, |writer| writer.record(1, &[20, 300]));
+//! let bytes = writer.finish();
+//!
+//! let mut operands = Vec::new();
+//! let Entry::Block(header) = Cursor::top_level(&bytes).next(&mut operands)? else { unreachable!() };
+//! let info = BlockInfo::default();
+//! let mut block = Cursor::enter(&bytes, header, &info);
+//! assert_eq!(block.next(&mut operands)?, Entry::Record(1));
+//! assert_eq!(operands, [20, 300]);
+//! # Ok::<(), bitlathe_bitstream::Error>(())
+//! ```
+//!
+//! This crate knows nothing of what the records mean. To read or write a module, use `bitlathe`.
+
+#![no_std]
+#![forbid(unsafe_code)]
+
+extern crate alloc;
+
+mod abbrev;
+mod bits;
+mod cursor;
+mod error;
+mod writer;
+
+pub use abbrev::{Abbrev, BlockInfo, Encoding};
+pub use bits::Bits;
+pub use cursor::{BlockHeader, Cursor, Entry, Revisit};
+pub use error::{Error, ErrorKind};
+pub use writer::{Defined, Writer};
+
+/// The ids that every block reserves. Abbreviations are numbered after them.
+mod entry_id {
+    pub(crate) const END_BLOCK: u64 = 0;
+    pub(crate) const ENTER_BLOCK: u64 = 1;
+    pub(crate) const DEFINE_ABBREV: u64 = 2;
+    pub(crate) const UNABBREVIATED: u64 = 3;
+    pub(crate) const FIRST_ABBREV: u64 = 4;
+    /// The width of an id outside any block.
+    pub(crate) const TOP_LEVEL_WIDTH: u32 = 2;
+}

@@ -1,0 +1,123 @@
+//! Fixed-width and variable-width numbers, lowest bit first.
+
+/// Reads numbers from bytes.
+///
+/// Reading never fails: bits past the end are zeros, and a number that overflows moves the position out of range.
+/// A caller checks [`position`](Self::position) once, after a whole record.
+#[derive(Clone, Copy, Debug)]
+pub struct Bits<'a> {
+    bytes: &'a [u8],
+    position: u64,
+}
+
+/// How many bits of [`Bits::peek`] are sure to come from the stream.
+const WINDOW: u32 = 57;
+
+impl<'a> Bits<'a> {
+    /// Beyond any real position, with room to go on reading.
+    pub(crate) const OVERFLOWED: u64 = 1 << 62;
+
+    /// Starts at bit `position` of `bytes`.
+    #[inline]
+    pub fn new(bytes: &'a [u8], position: u64) -> Self {
+        Self { bytes, position: position.min(Self::OVERFLOWED) }
+    }
+
+    /// The next bit to be read.
+    #[inline]
+    pub fn position(&self) -> u64 {
+        self.position
+    }
+
+    #[inline]
+    pub(crate) fn bytes(&self) -> &'a [u8] {
+        self.bytes
+    }
+
+    #[inline]
+    pub(crate) fn skip(&mut self, bits: u64) {
+        self.position += bits;
+    }
+
+    #[inline]
+    pub(crate) fn align_to_word(&mut self) {
+        self.position = self.position.next_multiple_of(32);
+    }
+
+    #[inline(always)]
+    fn peek(&self) -> u64 {
+        let start = usize::try_from(self.position / 8).unwrap_or(usize::MAX - 8);
+        match self.bytes.get(start..start + 8).and_then(<[u8]>::first_chunk) {
+            Some(&word) => u64::from_le_bytes(word) >> (self.position % 8),
+            None => last_bytes(self.bytes, start) >> (self.position % 8),
+        }
+    }
+
+    /// A number of `width` bits, up to 32.
+    #[inline(always)]
+    pub fn fixed(&mut self, width: u32) -> u64 {
+        let value = self.peek() & !(u64::MAX << width);
+        self.position += u64::from(width);
+        value
+    }
+
+    /// A number in chunks of `width` bits, from 2 to 32, the top bit of each saying that another follows.
+    #[inline(always)]
+    pub fn vbr(&mut self, width: u32) -> u64 {
+        let window = self.peek();
+        let more = 1 << (width - 1);
+        let low = window & (more - 1);
+        if window & more == 0 {
+            self.position += u64::from(width);
+            return low;
+        }
+        let second = window >> width;
+        if 2 * width <= WINDOW && second & more == 0 {
+            self.position += u64::from(2 * width);
+            return low | (second & (more - 1)) << (width - 1);
+        }
+        // By value, so that the caller's position can stay in a register.
+        let (value, position) = self.long_vbr(width);
+        self.position = position;
+        value
+    }
+
+    #[inline(never)]
+    fn long_vbr(mut self, width: u32) -> (u64, u64) {
+        let more = 1 << (width - 1);
+        let (mut value, mut shift) = (0, 0);
+        while shift < 64 {
+            let chunk = self.fixed(width);
+            value |= (chunk & (more - 1)) << shift;
+            if chunk & more == 0 {
+                return (value, self.position);
+            }
+            shift += width - 1;
+        }
+        (0, Self::OVERFLOWED)
+    }
+
+    /// Passes `count` numbers in chunks of 6 bits, by counting last chunks nine at a time.
+    #[inline]
+    pub(crate) fn skip_vbr6(&mut self, mut count: u64) {
+        const TOP_BITS: u64 = 0o404040404040404040;
+        const LOW_BITS: u64 = TOP_BITS >> 5;
+        while count > 0 {
+            // Chunk `n` of the product counts the numbers that end in chunks 0 to `n`.
+            let ended = ((!self.peek() & TOP_BITS) >> 5).wrapping_mul(LOW_BITS);
+            let total = ended >> 48 & 0o77;
+            if total >= count {
+                let reached = ended.wrapping_add((32 - count) * LOW_BITS) & TOP_BITS;
+                self.position += u64::from(reached.trailing_zeros()) + 1;
+                return;
+            }
+            count -= total;
+            self.position += 54;
+        }
+    }
+}
+
+#[cold]
+fn last_bytes(bytes: &[u8], start: usize) -> u64 {
+    bytes.get(start..).unwrap_or_default().iter().rfold(0, |word, &byte| word << 8 | u64::from(byte))
+}

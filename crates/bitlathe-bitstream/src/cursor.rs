@@ -1,0 +1,312 @@
+//! Reading the entries of one block.
+
+use alloc::vec::Vec;
+
+use crate::abbrev::Tail;
+use crate::entry_id::{END_BLOCK, ENTER_BLOCK, FIRST_ABBREV, TOP_LEVEL_WIDTH, UNABBREVIATED};
+use crate::{Abbrev, Bits, BlockInfo, Error, ErrorKind};
+
+/// Where a block lies. It is all that is needed to [enter](Cursor::enter) the block, at any later time.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct BlockHeader {
+    id: u32,
+    width: u32,
+    start: u64,
+    end: u64,
+}
+
+impl BlockHeader {
+    /// What kind of block it is.
+    #[inline]
+    pub fn id(&self) -> u32 {
+        self.id
+    }
+
+    pub(crate) fn id_width(&self) -> u32 {
+        self.width
+    }
+
+    /// The bits of its contents, from the start of the stream. In a damaged stream they may lie past the end.
+    pub fn bits(&self) -> core::ops::Range<u64> {
+        self.start..self.end
+    }
+}
+
+/// What comes next in a block.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Entry {
+    /// A record with this code.
+    Record(u32),
+    /// A block inside this one. The cursor goes on after it.
+    Block(BlockHeader),
+    /// The end of the block, or at the top level of the stream.
+    End,
+}
+
+/// Reads the entries of one block, passing over the blocks inside it.
+#[derive(Clone, Debug)]
+pub struct Cursor<'a> {
+    bits: Bits<'a>,
+    header: BlockHeader,
+    /// The end of the block, or of the bytes if that comes first.
+    limit: u64,
+    shared: &'a [Abbrev],
+    own: Vec<Abbrev>,
+    entry_position: u64,
+    blob: &'a [u8],
+}
+
+impl<'a> Cursor<'a> {
+    const TOP_LEVEL: u32 = u32::MAX;
+
+    /// A cursor outside any block, just past the stream's four magic bytes.
+    pub fn top_level(bytes: &'a [u8]) -> Self {
+        Self { bits: Bits::new(bytes, 32), ..Self::without_magic(bytes) }
+    }
+
+    pub(crate) fn without_magic(bytes: &'a [u8]) -> Self {
+        let header = BlockHeader { id: Self::TOP_LEVEL, width: TOP_LEVEL_WIDTH, start: 0, end: 8 * bytes.len() as u64 };
+        Self::new(bytes, header, &[])
+    }
+
+    /// A cursor at the start of a block.
+    #[inline]
+    pub fn enter(bytes: &'a [u8], header: BlockHeader, info: &'a BlockInfo) -> Self {
+        Self::new(bytes, header, info.abbrevs(header.id))
+    }
+
+    #[inline]
+    fn new(bytes: &'a [u8], header: BlockHeader, shared: &'a [Abbrev]) -> Self {
+        Self {
+            bits: Bits::new(bytes, header.start),
+            header,
+            limit: header.end.min(8 * bytes.len() as u64),
+            shared,
+            own: Vec::new(),
+            entry_position: header.start,
+            blob: &[],
+        }
+    }
+
+    /// The bit at which the next entry starts.
+    #[inline]
+    pub fn position(&self) -> u64 {
+        self.bits.position()
+    }
+
+    /// The bit at which the last entry started.
+    #[inline]
+    pub fn entry_position(&self) -> u64 {
+        self.entry_position
+    }
+
+    /// Takes the run of bytes that ended the last record that had one.
+    pub fn take_blob(&mut self) -> &'a [u8] {
+        core::mem::take(&mut self.blob)
+    }
+
+    /// Reads the next entry. A record's operands replace the contents of `operands`.
+    ///
+    /// At the top level, zeros where a block could start are padding, and end the stream.
+    #[inline]
+    pub fn next(&mut self, operands: &mut Vec<u64>) -> Result<Entry, Error> {
+        operands.clear();
+        self.next_appending(operands)
+    }
+
+    /// The same, but a record's operands are added to those in `operands`.
+    #[inline]
+    pub fn next_appending(&mut self, operands: &mut Vec<u64>) -> Result<Entry, Error> {
+        self.advance(operands, u64::MAX)
+    }
+
+    /// The same as [`next`](Self::next), but may stop decoding a record after `wanted` operands, which is faster.
+    #[inline]
+    pub fn next_prefix(&mut self, operands: &mut Vec<u64>, wanted: u64) -> Result<Entry, Error> {
+        operands.clear();
+        self.advance(operands, wanted)
+    }
+
+    #[inline(always)]
+    fn advance(&mut self, operands: &mut Vec<u64>, wanted: u64) -> Result<Entry, Error> {
+        loop {
+            let mut bits = self.bits;
+            self.entry_position = bits.position();
+            let code = match bits.fixed(self.header.width) {
+                UNABBREVIATED => read_unabbreviated(&mut bits, self.limit, operands, wanted),
+                id @ FIRST_ABBREV.. => {
+                    let Some(abbrev) = find_abbrev(self.shared, &self.own, id) else {
+                        return Err(self.fault(ErrorKind::UndefinedAbbrev));
+                    };
+                    read_abbreviated(&mut bits, self.limit, abbrev, operands, &mut self.blob)
+                }
+                id => {
+                    self.bits = bits;
+                    match id {
+                        END_BLOCK => return self.end_block(),
+                        ENTER_BLOCK => return self.pass_block(),
+                        _ => self.define_abbrev()?,
+                    }
+                    continue;
+                }
+            };
+            self.bits = bits;
+            self.check_position()?;
+            return u32::try_from(code).map(Entry::Record).map_err(|_| self.fault(ErrorKind::Overflow));
+        }
+    }
+
+    fn end_block(&mut self) -> Result<Entry, Error> {
+        if self.header.id == Self::TOP_LEVEL && self.entry_position <= self.limit {
+            self.bits = Bits::new(self.bits.bytes(), self.entry_position);
+            return Ok(Entry::End);
+        }
+        self.bits.align_to_word();
+        self.check_position()?;
+        if self.position() == self.header.end { Ok(Entry::End) } else { Err(self.fault(ErrorKind::BlockLength)) }
+    }
+
+    #[inline]
+    fn pass_block(&mut self) -> Result<Entry, Error> {
+        let (id, width) = (self.bits.vbr(8), self.bits.vbr(4));
+        self.bits.align_to_word();
+        let len = 32 * self.bits.fixed(32);
+        self.check_position()?;
+        if !(1..=32).contains(&width) {
+            return Err(self.fault(ErrorKind::IdWidth));
+        }
+        if id >= u64::from(Self::TOP_LEVEL) {
+            return Err(self.fault(ErrorKind::Overflow));
+        }
+        let start = self.position();
+        self.bits.skip(len);
+        // A block that overruns its parent would let a walk read the same bits once for every level.
+        if self.position() > self.header.end && self.header.id != Self::TOP_LEVEL {
+            return Err(self.fault(ErrorKind::BlockLength));
+        }
+        Ok(Entry::Block(BlockHeader { id: id as u32, width: width as u32, start, end: start + len }))
+    }
+
+    fn define_abbrev(&mut self) -> Result<(), Error> {
+        let abbrev = Abbrev::read(&mut self.bits);
+        self.check_position()?;
+        self.own.push(abbrev.ok_or_else(|| self.fault(ErrorKind::MalformedAbbrev))?);
+        Ok(())
+    }
+
+    #[inline]
+    fn check_position(&self) -> Result<(), Error> {
+        if self.position() <= self.limit { Ok(()) } else { Err(self.overrun()) }
+    }
+
+    #[cold]
+    fn overrun(&self) -> Error {
+        self.fault(match self.position() {
+            Bits::OVERFLOWED.. => ErrorKind::Overflow,
+            _ if self.limit < self.header.end || self.header.id == Self::TOP_LEVEL => ErrorKind::Truncated,
+            _ => ErrorKind::BlockLength,
+        })
+    }
+
+    fn fault(&self, kind: ErrorKind) -> Error {
+        Error::new(self.entry_position, kind)
+    }
+
+    pub(crate) fn take_abbrevs(&mut self) -> Vec<Abbrev> {
+        core::mem::take(&mut self.own)
+    }
+
+    /// Keeps what is needed to read again any record that this cursor has passed.
+    pub fn to_revisit(&self) -> Revisit {
+        Revisit { width: self.header.width, limit: self.limit, abbrevs: [self.shared, &self.own].concat() }
+    }
+
+    /// Reads again, in full, the record that [`next_prefix`](Self::next_prefix) has just returned.
+    pub fn reread(&mut self, operands: &mut Vec<u64>) -> Result<Entry, Error> {
+        self.bits = Bits::new(self.bits.bytes(), self.entry_position);
+        self.next(operands)
+    }
+}
+
+/// Reads single records of a block by position. It borrows nothing, so it can be kept beside the bytes.
+#[derive(Clone, Debug, Default)]
+pub struct Revisit {
+    width: u32,
+    limit: u64,
+    abbrevs: Vec<Abbrev>,
+}
+
+impl Revisit {
+    /// Reads the record whose [`entry_position`](Cursor::entry_position) was `position`, and returns its code.
+    pub fn record_at(&self, bytes: &[u8], position: u64, operands: &mut Vec<u64>) -> Result<u32, Error> {
+        let mut bits = Bits::new(bytes, position);
+        operands.clear();
+        let code = match bits.fixed(self.width) {
+            UNABBREVIATED => read_unabbreviated(&mut bits, self.limit, operands, u64::MAX),
+            id => {
+                let abbrev =
+                    find_abbrev(&self.abbrevs, &[], id).ok_or(Error::new(position, ErrorKind::UndefinedAbbrev))?;
+                read_abbreviated(&mut bits, self.limit, abbrev, operands, &mut &[][..])
+            }
+        };
+        u32::try_from(code)
+            .ok()
+            .filter(|_| bits.position() <= self.limit)
+            .ok_or(Error::new(position, ErrorKind::Overflow))
+    }
+}
+
+#[inline(always)]
+fn find_abbrev<'a>(shared: &'a [Abbrev], own: &'a [Abbrev], id: u64) -> Option<&'a Abbrev> {
+    let index = id.checked_sub(FIRST_ABBREV)? as usize;
+    shared.get(index).or_else(|| own.get(index - shared.len()))
+}
+
+/// Reads a count of items that take at least `least` bits each. A count that the block has no room for reads as 0, and
+/// moves the position past `limit`, so nothing is ever allocated on a stream's word alone.
+#[inline(always)]
+fn read_count(bits: &mut Bits<'_>, limit: u64, least: u64) -> u64 {
+    let count = bits.vbr(6);
+    if count.saturating_mul(least) <= limit.saturating_sub(bits.position()) {
+        return count;
+    }
+    bits.skip(limit + 1);
+    0
+}
+
+#[inline(always)]
+fn read_unabbreviated(bits: &mut Bits<'_>, limit: u64, operands: &mut Vec<u64>, wanted: u64) -> u64 {
+    let code = bits.vbr(6);
+    let count = read_count(bits, limit, 6);
+    operands.extend((0..count.min(wanted) as usize).map(|_| bits.vbr(6)));
+    bits.skip_vbr6(count.saturating_sub(wanted));
+    code
+}
+
+#[inline(always)]
+fn read_abbreviated<'a>(
+    bits: &mut Bits<'a>,
+    limit: u64,
+    abbrev: &Abbrev,
+    operands: &mut Vec<u64>,
+    blob: &mut &'a [u8],
+) -> u64 {
+    let code = abbrev.code.read(bits);
+    operands.extend(abbrev.operands.iter().map(|encoding| encoding.read(bits)));
+    match abbrev.tail {
+        Tail::None => {}
+        Tail::Array(element) => {
+            let count = read_count(bits, limit, 1);
+            operands.extend((0..count as usize).map(|_| element.read(bits)));
+        }
+        Tail::Blob => {
+            let len = read_count(bits, limit, 8);
+            bits.align_to_word();
+            let rest = usize::try_from(bits.position() / 8).ok().and_then(|start| bits.bytes().get(start..));
+            *blob = rest.and_then(|rest| rest.get(..len as usize)).unwrap_or_default();
+            bits.skip(8 * len);
+            bits.align_to_word();
+        }
+    }
+    code
+}

@@ -1,0 +1,289 @@
+//! Writing blocks, records and abbreviations.
+
+use alloc::vec::Vec;
+
+use crate::abbrev::{Tail, kind};
+use crate::entry_id::{DEFINE_ABBREV, END_BLOCK, ENTER_BLOCK, FIRST_ABBREV, TOP_LEVEL_WIDTH, UNABBREVIATED};
+use crate::{Abbrev, BlockInfo, Cursor, Encoding, Entry};
+
+/// An abbreviation that has been written, with the id that records name it by.
+#[derive(Clone, Debug)]
+pub struct Defined {
+    id: u64,
+    abbrev: Abbrev,
+}
+
+/// Writes a stream.
+#[derive(Clone, Debug)]
+pub struct Writer {
+    bytes: Vec<u8>,
+    /// Fewer than 32 bits that have not reached `bytes` yet.
+    pending: u64,
+    pending_bits: u32,
+    id_width: u32,
+    next_abbrev: u64,
+    /// The block id of each abbreviation in BLOCKINFO.
+    shared: Vec<u32>,
+}
+
+impl Writer {
+    /// A stream that starts with these four bytes.
+    pub fn new(magic: [u8; 4]) -> Self {
+        Self { bytes: magic.into(), ..Self::raw() }
+    }
+
+    /// A stream with no magic, for bare numbers.
+    pub fn raw() -> Self {
+        Self {
+            bytes: Vec::new(),
+            pending: 0,
+            pending_bits: 0,
+            id_width: TOP_LEVEL_WIDTH,
+            next_abbrev: FIRST_ABBREV,
+            shared: Vec::new(),
+        }
+    }
+
+    /// The bytes, padded with zeros to a whole word.
+    pub fn finish(mut self) -> Vec<u8> {
+        self.align_to_word();
+        self.bytes
+    }
+
+    /// Makes room for this many more bytes.
+    pub fn reserve(&mut self, bytes: usize) {
+        self.bytes.reserve(bytes);
+    }
+
+    /// A number in `width` bits, up to 32, which it must fit.
+    #[inline(always)]
+    pub fn fixed(&mut self, value: u64, width: u32) {
+        debug_assert!(width <= 32 && value >> width == 0);
+        self.pending |= value << self.pending_bits;
+        self.pending_bits += width;
+        if self.pending_bits >= 32 {
+            self.bytes.extend_from_slice(&(self.pending as u32).to_le_bytes());
+            self.pending >>= 32;
+            self.pending_bits -= 32;
+        }
+    }
+
+    /// A number in chunks of `width` bits, from 2 to 32.
+    #[inline(always)]
+    pub fn vbr(&mut self, mut value: u64, width: u32) {
+        let more = 1 << (width - 1);
+        while value >= more {
+            self.fixed(value & (more - 1) | more, width);
+            value >>= width - 1;
+        }
+        self.fixed(value, width);
+    }
+
+    #[inline]
+    fn align_to_word(&mut self) {
+        self.fixed(0, self.pending_bits.wrapping_neg() % 32);
+    }
+}
+
+/// Blocks.
+impl Writer {
+    /// A block whose entries `contents` writes. Their ids are `id_width` bits wide, which must hold every abbreviation.
+    ///
+    /// # Panics
+    /// If the block passes 16 GiB, which its header cannot say.
+    #[inline]
+    pub fn block<R>(&mut self, id: u32, id_width: u32, contents: impl FnOnce(&mut Self) -> R) -> R {
+        self.open_block(id, id_width);
+        self.block_contents(id, id_width, contents)
+    }
+
+    /// A writer for blocks that are made apart, perhaps on another thread, and put in by [`splice`](Self::splice).
+    /// It knows the abbreviations that this one has shared so far.
+    pub fn side_writer(&self) -> Self {
+        Self { shared: self.shared.clone(), ..Self::raw() }
+    }
+
+    /// Copies in the blocks that a [side writer](Self::side_writer) wrote, and nothing else, as bytes from `finish`.
+    ///
+    /// # Panics
+    /// If `blocks` is anything else.
+    pub fn splice(&mut self, blocks: &[u8]) {
+        let (mut cursor, mut operands) = (Cursor::without_magic(blocks), Vec::new());
+        while let Entry::Block(header) = cursor.next(&mut operands).expect("a side writer wrote these") {
+            // Contents are word-aligned, so only the header depends on where a block stands.
+            self.open_block(header.id(), header.id_width());
+            let bits = header.bits();
+            self.bytes.extend_from_slice(&blocks[(bits.start / 8) as usize - 4..(bits.end / 8) as usize]);
+        }
+    }
+
+    #[inline]
+    fn open_block(&mut self, id: u32, id_width: u32) {
+        self.fixed(ENTER_BLOCK, self.id_width);
+        self.vbr(id.into(), 8);
+        self.vbr(id_width.into(), 4);
+        self.align_to_word();
+    }
+
+    #[inline]
+    fn block_contents<R>(&mut self, id: u32, id_width: u32, contents: impl FnOnce(&mut Self) -> R) -> R {
+        let length_at = self.bytes.len();
+        self.fixed(0, 32);
+        let outer = (self.id_width, self.next_abbrev);
+        (self.id_width, self.next_abbrev) = (id_width, self.first_unshared(id));
+        let result = contents(self);
+        self.fixed(END_BLOCK, id_width);
+        self.align_to_word();
+        (self.id_width, self.next_abbrev) = outer;
+        let words = u32::try_from((self.bytes.len() - length_at) / 4 - 1).expect("a block is under 16 GiB");
+        self.bytes[length_at..length_at + 4].copy_from_slice(&words.to_le_bytes());
+        result
+    }
+
+    fn first_unshared(&self, block: u32) -> u64 {
+        FIRST_ABBREV + self.shared.iter().filter(|&&id| id == block).count() as u64
+    }
+}
+
+/// Abbreviations.
+impl Writer {
+    /// Defines an abbreviation for the rest of the current block.
+    pub fn define(&mut self, abbrev: Abbrev) -> Defined {
+        self.write_definition(&abbrev);
+        self.next_abbrev += 1;
+        Defined { id: self.next_abbrev - 1, abbrev }
+    }
+
+    /// Writes the BLOCKINFO block. `contents` gets a function that defines an abbreviation for all later blocks of one id.
+    pub fn block_info<R>(&mut self, contents: impl FnOnce(&mut dyn FnMut(u32, Abbrev) -> Defined) -> R) -> R {
+        self.shared.clear();
+        self.block(BlockInfo::BLOCK_ID, 2, |writer| {
+            contents(&mut |block, abbrev| {
+                if writer.shared.last() != Some(&block) {
+                    writer.record(BlockInfo::SET_BLOCK, &[block.into()]);
+                }
+                writer.write_definition(&abbrev);
+                let id = writer.first_unshared(block);
+                writer.shared.push(block);
+                Defined { id, abbrev }
+            })
+        })
+    }
+
+    fn write_definition(&mut self, abbrev: &Abbrev) {
+        let tail_parts = match abbrev.tail {
+            Tail::None => 0,
+            Tail::Blob => 1,
+            Tail::Array(_) => 2,
+        };
+        self.fixed(DEFINE_ABBREV, self.id_width);
+        self.vbr(1 + abbrev.operands.len() as u64 + tail_parts, 5);
+        self.write_encoding(abbrev.code);
+        abbrev.operands.iter().for_each(|&encoding| self.write_encoding(encoding));
+        match abbrev.tail {
+            Tail::None => {}
+            Tail::Blob => self.write_kind(kind::BLOB),
+            Tail::Array(element) => {
+                self.write_kind(kind::ARRAY);
+                self.write_encoding(element);
+            }
+        }
+    }
+
+    fn write_encoding(&mut self, encoding: Encoding) {
+        match encoding {
+            Encoding::Literal(value) => {
+                self.fixed(1, 1);
+                self.vbr(value, 8);
+            }
+            Encoding::Fixed(width) | Encoding::Vbr(width) => {
+                self.write_kind(if matches!(encoding, Encoding::Fixed(_)) { kind::FIXED } else { kind::VBR });
+                self.vbr(width.into(), 5);
+            }
+            Encoding::Char6 => self.write_kind(kind::CHAR6),
+        }
+    }
+
+    fn write_kind(&mut self, kind: u64) {
+        self.fixed(0, 1);
+        self.fixed(kind, 3);
+    }
+}
+
+/// Records.
+impl Writer {
+    /// A record without an abbreviation.
+    pub fn record(&mut self, code: u32, operands: &[u64]) {
+        self.fixed(UNABBREVIATED, self.id_width);
+        self.vbr(code.into(), 6);
+        self.vbr(operands.len() as u64, 6);
+        for &operand in operands {
+            self.vbr(operand, 6);
+        }
+    }
+
+    /// A record, packed by the first of `abbrevs` that can hold it, or by none.
+    #[inline]
+    pub fn record_using(&mut self, abbrevs: &[Defined], code: u32, operands: &[u64]) {
+        let start = (self.bytes.len(), self.pending, self.pending_bits);
+        for defined in abbrevs {
+            if self.try_abbreviated(defined, code, operands).is_some() {
+                return;
+            }
+            self.bytes.truncate(start.0);
+            (self.pending, self.pending_bits) = (start.1, start.2);
+        }
+        self.record(code, operands);
+    }
+
+    /// A record that ends in a run of bytes.
+    ///
+    /// # Panics
+    /// If `defined` has no blob, or cannot hold the code and the operands.
+    pub fn record_with_blob(&mut self, defined: &Defined, code: u32, operands: &[u64], blob: &[u8]) {
+        let fits = defined.abbrev.tail == Tail::Blob && self.try_singles(defined, code, operands) == Some(&[]);
+        assert!(fits, "the abbreviation does not suit the record");
+        self.vbr(blob.len() as u64, 6);
+        self.align_to_word();
+        self.bytes.extend_from_slice(blob);
+        self.bytes.resize(self.bytes.len().next_multiple_of(4), 0);
+    }
+
+    #[inline]
+    fn try_abbreviated(&mut self, defined: &Defined, code: u32, operands: &[u64]) -> Option<()> {
+        match defined.abbrev.tail {
+            Tail::None if operands.len() == defined.abbrev.operands.len() => {
+                self.try_singles(defined, code, operands).map(drop)
+            }
+            Tail::Array(element) => {
+                let rest = self.try_singles(defined, code, operands)?;
+                self.vbr(rest.len() as u64, 6);
+                rest.iter().try_for_each(|&operand| self.try_operand(element, operand))
+            }
+            Tail::None | Tail::Blob => None,
+        }
+    }
+
+    /// Writes the id, the code and the single operands, and returns the other operands.
+    #[inline(always)]
+    fn try_singles<'a>(&mut self, defined: &Defined, code: u32, operands: &'a [u64]) -> Option<&'a [u64]> {
+        let (singles, rest) = operands.split_at_checked(defined.abbrev.operands.len())?;
+        self.fixed(defined.id, self.id_width);
+        self.try_operand(defined.abbrev.code, code.into())?;
+        for (&encoding, &operand) in defined.abbrev.operands.iter().zip(singles) {
+            self.try_operand(encoding, operand)?;
+        }
+        Some(rest)
+    }
+
+    #[inline(always)]
+    fn try_operand(&mut self, encoding: Encoding, value: u64) -> Option<()> {
+        match encoding {
+            Encoding::Literal(literal) => (value == literal).then_some(())?,
+            Encoding::Fixed(width) => self.fixed((value >> width == 0).then_some(value)?, width),
+            Encoding::Vbr(width) => self.vbr(value, width),
+            Encoding::Char6 => self.fixed(Encoding::char6_position(value)?, 6),
+        }
+        Some(())
+    }
+}

@@ -1,0 +1,143 @@
+//! Any record stream, written with any abbreviations, reads back the same.
+
+use bitlathe_bitstream::{Abbrev, BlockInfo, Cursor, Defined, Encoding, Entry, Error, ErrorKind, Writer};
+use proptest::collection::vec;
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+
+#[derive(Clone, Debug, PartialEq)]
+enum Item {
+    Record(u32, Vec<u64>),
+    Blob(Vec<u8>),
+    Block(u32, Vec<Item>),
+}
+
+const BLOB_CODE: u32 = 99;
+const BLOCK_IDS: std::ops::Range<u32> = 8..11;
+
+fn operand() -> impl Strategy<Value = u64> {
+    prop_oneof![3 => 0..3u64, 2 => 95..123u64, 1 => (any::<u64>(), 0..64u32).prop_map(|(bits, shift)| bits >> shift)]
+}
+
+fn packed() -> impl Strategy<Value = Encoding> {
+    prop_oneof![(1..=32u32).prop_map(Encoding::Fixed), (2..=32u32).prop_map(Encoding::Vbr), Just(Encoding::Char6)]
+}
+
+fn abbrev() -> impl Strategy<Value = Abbrev> {
+    let single = || prop_oneof![4 => packed(), 1 => (0..3u64).prop_map(Encoding::Literal)];
+    (single(), vec(single(), 0..3), proptest::option::of(packed())).prop_map(|(code, singles, array)| {
+        let abbrev = Abbrev::new(0, &singles).with_code(code);
+        array.into_iter().fold(abbrev, Abbrev::with_array)
+    })
+}
+
+fn items() -> impl Strategy<Value = Vec<Item>> {
+    let operands = prop_oneof![vec(operand(), 0..4), vec(operand(), 0..40)];
+    let leaf = prop_oneof![
+        6 => (0..3u32, operands).prop_map(|(code, operands)| Item::Record(code, operands)),
+        1 => vec(any::<u8>(), 0..9).prop_map(Item::Blob),
+    ];
+    let tree = leaf
+        .prop_recursive(3, 40, 6, |inner| (BLOCK_IDS, vec(inner, 0..6)).prop_map(|(id, items)| Item::Block(id, items)));
+    vec(tree, 0..8)
+}
+
+struct Plan {
+    shared: Vec<(u32, Defined)>,
+    own: Vec<Abbrev>,
+    splice: bool,
+}
+
+impl Plan {
+    fn write_block(&self, writer: &mut Writer, id: u32, items: &[Item]) {
+        writer.block(id, 5, |writer| {
+            let mut usable: Vec<_> =
+                self.shared.iter().filter(|shared| shared.0 == id).map(|shared| shared.1.clone()).collect();
+            usable.extend(self.own.iter().map(|abbrev| writer.define(abbrev.clone())));
+            let blob = writer.define(Abbrev::new(BLOB_CODE, &[]).with_blob());
+            for item in items {
+                match item {
+                    Item::Record(code, operands) => writer.record_using(&usable, *code, operands),
+                    Item::Blob(bytes) => writer.record_with_blob(&blob, BLOB_CODE, &[], bytes),
+                    Item::Block(id, items) if self.splice => {
+                        let mut side = writer.side_writer();
+                        self.write_block(&mut side, *id, items);
+                        writer.splice(&side.finish());
+                    }
+                    Item::Block(id, items) => self.write_block(writer, *id, items),
+                }
+            }
+        });
+    }
+}
+
+fn write(items: &[Item], shared: &[(u32, Abbrev)], own: &[Abbrev], splice: bool) -> Vec<u8> {
+    let mut writer = Writer::new(*b"TEST");
+    let shared =
+        writer.block_info(|share| shared.iter().map(|(id, abbrev)| (*id, share(*id, abbrev.clone()))).collect());
+    Plan { shared, own: own.to_vec(), splice }.write_block(&mut writer, BLOCK_IDS.start, items);
+    writer.finish()
+}
+
+/// Reads each record three ways: its first `prefix` operands, again in full, and by position.
+fn read_block(bytes: &[u8], mut cursor: Cursor<'_>, info: &BlockInfo, prefix: u64) -> Result<Vec<Item>, Error> {
+    let (mut items, mut start, mut operands, mut again) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
+    loop {
+        match cursor.next_prefix(&mut start, prefix)? {
+            Entry::End => return Ok(items),
+            Entry::Block(header) if header.id() == BlockInfo::BLOCK_ID => {
+                return read_block(bytes, cursor, &BlockInfo::read(bytes, header)?, prefix);
+            }
+            Entry::Block(header) => {
+                items.push(Item::Block(
+                    header.id(),
+                    read_block(bytes, Cursor::enter(bytes, header, info), info, prefix)?,
+                ));
+            }
+            Entry::Record(BLOB_CODE) => items.push(Item::Blob(cursor.take_blob().to_vec())),
+            Entry::Record(code) => {
+                let end = cursor.position();
+                assert_eq!(cursor.reread(&mut operands)?, Entry::Record(code));
+                assert_eq!(cursor.position(), end);
+                assert!(operands.starts_with(&start) && start.len() >= operands.len().min(prefix as usize));
+                assert_eq!(cursor.to_revisit().record_at(bytes, cursor.entry_position(), &mut again)?, code);
+                assert_eq!(again, operands);
+                items.push(Item::Record(code, operands.clone()));
+            }
+        }
+    }
+}
+
+fn read(bytes: &[u8], prefix: u64) -> Result<Vec<Item>, Error> {
+    read_block(bytes, Cursor::top_level(bytes), &BlockInfo::default(), prefix)
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
+
+    #[test]
+    fn a_stream_reads_back_the_same(
+        items in items(), shared in vec((BLOCK_IDS, abbrev()), 0..8), own in vec(abbrev(), 0..6), prefix in 0..12u64,
+    ) {
+        let bytes = write(&items, &shared, &own, false);
+        prop_assert_eq!(&write(&items, &shared, &own, true), &bytes);
+        prop_assert_eq!(read(&bytes, prefix)?, [Item::Block(BLOCK_IDS.start, items)]);
+    }
+
+    #[test]
+    fn a_cut_inside_a_block_is_reported(items in items(), own in vec(abbrev(), 0..6), cut in 1..8usize) {
+        let bytes = write(&items, &[], &own, false);
+        prop_assert_eq!(read(&bytes[..bytes.len() - cut], 0).map_err(|error| error.kind()), Err(ErrorKind::Truncated));
+    }
+}
+
+#[test]
+fn a_count_that_the_block_cannot_hold_allocates_nothing() {
+    let mut writer = Writer::new(*b"TEST");
+    writer.block(8, 2, |writer| {
+        writer.fixed(3, 2);
+        writer.vbr(1, 6);
+        writer.vbr(1 << 40, 6);
+    });
+    assert_eq!(read(&writer.finish(), u64::MAX).map_err(|error| error.kind()), Err(ErrorKind::BlockLength));
+}

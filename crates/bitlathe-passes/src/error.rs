@@ -146,6 +146,10 @@ impl Warning {
         Self { kind, message: message.to_string() }
     }
 
+    pub(crate) fn in_file(self, name: &str) -> Self {
+        Self::new(self.kind, format_args!("{name}: {}", self.message))
+    }
+
     /// The cause.
     pub fn kind(&self) -> WarningKind {
         self.kind

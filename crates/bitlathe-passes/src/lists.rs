@@ -27,18 +27,22 @@ pub(crate) fn retain(module: &mut Module, list: GlobalId, mut keep: impl FnMut(&
     let all = entries(module, list);
     let kept: Vec<Value> = all.iter().copied().filter(|&entry| keep(module, entry)).collect();
     if kept.len() < all.len() {
-        let (element, old) = (module.type_of(all[0]), *module.global(list));
-        let resized = holding(module, list, element, &kept);
-        module.set_global(list, resized);
-        if module.global(list).pointer_type() != old.pointer_type() {
-            let cast = module.const_pointer_cast(list.into(), old.pointer_type());
-            module.replace_globals([(list, cast)]);
-        }
+        set_entries(module, list, module.type_of(all[0]), &kept);
     }
     kept.len()
 }
 
-/// A copy of `list` with these entries, and so with another type.
+/// Gives `list` these entries, and so another type. With typed pointers, its users get a cast.
+fn set_entries(module: &mut Module, list: GlobalId, element: TypeId, entries: &[Value]) {
+    let (old_type, resized) = (module.global(list).pointer_type(), holding(module, list, element, entries));
+    module.set_global(list, resized);
+    if module.global(list).pointer_type() != old_type {
+        let cast = module.const_pointer_cast(list.into(), old_type);
+        module.replace_globals([(list, cast)]);
+    }
+}
+
+/// A copy of `list` with these entries.
 pub(crate) fn holding(module: &mut Module, list: GlobalId, element: TypeId, entries: &[Value]) -> Global {
     let array = module.intern_type(Type::Array { len: entries.len() as u64, element });
     let mut global = module.global(list).with_value_type(array);
@@ -51,5 +55,48 @@ pub(crate) fn field(module: &Module, entry: Value, index: usize) -> Option<Value
     match module.as_constant(entry)? {
         Const::Aggregate(fields) => fields.get(index).copied(),
         _ => None,
+    }
+}
+
+/// The elements of an array, however it is stored. Refuses a long run of zeros, which a few bytes can claim.
+pub(crate) fn elements(module: &mut Module, array: Value) -> Option<Vec<Value>> {
+    let stored = match module.as_constant(array)? {
+        Const::Data(bytes) => module.str(bytes).len(),
+        constant => constant.operands().len(),
+    };
+    module.const_elements(array, stored.max(1 << 16))
+}
+
+pub(crate) fn is_structor_list(name: &[u8]) -> bool {
+    name == CONSTRUCTORS || name == DESTRUCTORS
+}
+
+/// Adds the third field, a null key, to constructor entries of two. Gives the type of the entries.
+pub(crate) fn widen_entries(module: &mut Module, element: TypeId, entries: &mut [Value]) -> TypeId {
+    let Some(&[priority, function]) = module.struct_fields(element) else { return element };
+    let key = module.pointer_type(TypeId::I8, 0);
+    let (wide, null) =
+        (module.intern_type(Type::Struct { fields: &[priority, function, key], packed: false }), module.zero(key));
+    for entry in entries {
+        *entry = match (module.const_element(*entry, 0), module.const_element(*entry, 1)) {
+            (Some(priority), Some(function)) => {
+                module.intern_const(wide, Const::Aggregate(&[priority, function, null]))
+            }
+            _ => module.zero(wide),
+        };
+    }
+    wide
+}
+
+/// Widens the entries of `llvm.global_ctors` and `llvm.global_dtors`.
+pub(crate) fn widen_structors(module: &mut Module) {
+    for name in [CONSTRUCTORS, DESTRUCTORS] {
+        if let Some(list) = module.find_global(name)
+            && let Some((element, _)) = module.sequence(module.global(list).value_type())
+            && let Some(mut entries) = module.global(list).initializer().and_then(|array| elements(module, array))
+        {
+            let wide = widen_entries(module, element, &mut entries);
+            set_entries(module, list, wide, &entries);
+        }
     }
 }

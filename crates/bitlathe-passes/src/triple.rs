@@ -78,12 +78,6 @@ impl<'a> Triple<'a> {
             || (self.system_is(&["windows", "win32", "mingw32", "cygwin", "uefi"]) && !self.0.ends_with(b"-elf"))
     }
 
-    /// Mach-O, XCOFF and DXIL's container have no comdats.
-    pub(crate) fn has_comdats(self) -> bool {
-        let apple = ["darwin", "macos", "ios", "tvos", "watchos", "xros", "driverkit"];
-        !(self.system_is(&apple) || self.0.ends_with(b"macho") || self.is_aix() || self.part(0) == b"dxil")
-    }
-
     /// What puts the assembler in this target's mode, where modules of two modes may be joined.
     pub(crate) fn assembly_preamble(self) -> &'static [u8] {
         match self.architecture() {

@@ -1,0 +1,115 @@
+//! What a link changes for calls: they may now reach a definition that they do not suit, or one that calls back.
+
+use alloc::format;
+use alloc::string::String;
+use alloc::vec::Vec;
+
+use bitlathe_ir::{
+    AttrKind, AttrsId, Body, Call, CallConv, Escaped, GlobalId, Id, IdMap, IdSet, InstId, Module, Op, Slot, TypeId,
+};
+
+use super::describe;
+use super::output::Output;
+use crate::{Result, WarningKind};
+
+/// Removes `nocallback`, which promises that a callee does not enter the caller's module. A link may put it there.
+#[derive(Default)]
+pub(super) struct Callbacks {
+    allowed: IdMap<AttrsId, Option<AttrsId>>,
+}
+
+impl Callbacks {
+    #[inline]
+    pub(super) fn allow(&mut self, module: &mut Module, attrs: AttrsId) -> AttrsId {
+        *self.allowed[attrs].get_or_insert_with(|| {
+            match module.find_attr(attrs, Slot::Function, AttrKind::NOCALLBACK) {
+                Some(_) => module.filter_attrs(attrs, |_, attr| attr.kind() != Some(AttrKind::NOCALLBACK)),
+                None => attrs,
+            }
+        })
+    }
+
+    pub(super) fn allow_in(&mut self, module: &mut Module, body: &mut Body) {
+        for inst in (0..body.inst_count()).map(InstId::from_index) {
+            if let Op::Call(call) = &mut body.inst_mut(inst).op {
+                call.attrs = self.allow(module, call.attrs);
+            }
+        }
+    }
+
+    pub(super) fn allow_everywhere(&mut self, module: &mut Module) {
+        for id in module.functions().filter(|&id| !module.is_intrinsic(id)).collect::<Vec<_>>() {
+            module.global_mut(id).attrs = self.allow(module, module.global(id).attrs);
+            if let Some(mut body) = module.take_body(id) {
+                self.allow_in(module, &mut body);
+                module.set_body(id, body);
+            }
+        }
+    }
+}
+
+/// Objects, once for each callee, to a call from one input that does not suit its definition in another.
+pub(super) fn check(output: &mut Output) -> Result<()> {
+    let Output { module, tables } = output;
+    let mut reported = IdSet::default();
+    for (caller, body) in module.bodies() {
+        for inst in (0..body.inst_count()).map(InstId::from_index) {
+            if let Op::Call(call) = &body.inst(inst).op
+                && let Some(callee) =
+                    body.operands(inst).first().and_then(|&callee| module.strip_pointer_casts(callee).as_global())
+                && tables.index.origins[caller] != tables.index.origins[callee]
+                && !reported.contains(callee)
+                && let Some((called, defined)) = disagreement(module, body, inst, call, callee)
+            {
+                reported.insert(callee);
+                let name = module.global_name(callee);
+                let message = format!(
+                    "@{} in {} calls @{} {called}, but {} defines it {defined}",
+                    Escaped(module.global_name(caller)),
+                    tables.origin(caller).name,
+                    Escaped(name),
+                    tables.origin(callee).name,
+                );
+                tables.object(WarningKind::Call, message).map_err(|error| error.about(name))?;
+            }
+        }
+    }
+    Ok(())
+}
+
+/// How the call and the definition each put it, if they differ.
+fn disagreement(module: &Module, body: &Body, inst: InstId, call: &Call, callee: GlobalId) -> Option<(String, String)> {
+    let global = module.global(callee);
+    let function = global.as_function().filter(|_| !module.is_declaration(callee))?;
+    if call.signature != global.value_type() && !suits(module, body, inst, call, global.value_type()) {
+        let as_type = |ty| format!("as {}", describe::ty(module, ty));
+        return Some((as_type(call.signature), as_type(global.value_type())));
+    }
+    let with = |conv: CallConv| format!("with calling convention {}", conv.0);
+    (call.conv != function.conv).then(|| (with(call.conv), with(function.conv)))
+}
+
+/// Goes by the arguments that are passed, so that a call through C's `int f()` may still suit.
+fn suits(module: &Module, body: &Body, inst: InstId, call: &Call, definition: TypeId) -> bool {
+    let (Some(called), Some(defined)) = (module.signature(call.signature), module.signature(definition)) else {
+        return false;
+    };
+    let args = body.call_args(module, inst);
+    let counts_agree = if defined.variadic {
+        called.variadic && args.len() >= defined.params.len()
+    } else {
+        args.len() == defined.params.len()
+    };
+    counts_agree
+        && passed_alike(module, called.result, defined.result)
+        && args.iter().zip(defined.params).all(|(&arg, &param)| passed_alike(module, body.type_of(module, arg), param))
+}
+
+/// What a pointer points to makes no difference, nor does the name of a struct.
+fn passed_alike(module: &Module, a: TypeId, b: TypeId) -> bool {
+    let same = |a, b| a == b || module.address_space(a).is_some_and(|space| module.address_space(b) == Some(space));
+    match (module.struct_fields(a), module.struct_fields(b)) {
+        (Some(a), Some(b)) => a.len() == b.len() && a.iter().zip(b).all(|(&a, &b)| same(a, b)),
+        _ => same(a, b),
+    }
+}

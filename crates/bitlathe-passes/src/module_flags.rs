@@ -1,0 +1,57 @@
+//! One entry of `!llvm.module.flags`.
+
+use bitlathe_ir::{Meta, MetaId, Module, TypeId};
+
+pub(crate) const FLAGS: &str = "llvm.module.flags";
+
+/// What a linker does when two modules have a flag.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Behavior {
+    Error = 1,
+    Warning,
+    Require,
+    Override,
+    Append,
+    AppendUnique,
+    Max,
+    Min,
+}
+
+/// `!{i32 behavior, !"key", value}`
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Flag {
+    pub(crate) behavior: Behavior,
+    pub(crate) key: MetaId,
+    pub(crate) value: Option<MetaId>,
+}
+
+impl Flag {
+    pub(crate) fn parse(module: &Module, node: MetaId) -> Option<Self> {
+        use Behavior::{Append, AppendUnique, Error, Max, Min, Override, Require, Warning};
+        let node = module.node(node).filter(|node| node.operands().len() == 3)?;
+        let number = integer(module, node.operand(0))?;
+        let all = [Error, Warning, Require, Override, Append, AppendUnique, Max, Min];
+        let behavior = all.into_iter().find(|&behavior| behavior as u64 == number)?;
+        let key = node.operand(1).filter(|&key| module.meta_str(key).is_some())?;
+        Some(Self { behavior, key, value: node.operand(2) })
+    }
+
+    pub(crate) fn name(self, module: &Module) -> &[u8] {
+        module.meta_str(self.key).unwrap_or_default()
+    }
+
+    pub(crate) fn operands(self, module: &mut Module) -> [Option<MetaId>; 3] {
+        let behavior = module.int(TypeId::I32, self.behavior as u64);
+        [Some(module.add_meta(Meta::Value(behavior))), Some(self.key), self.value]
+    }
+
+    pub(crate) fn to_node(self, module: &mut Module) -> MetaId {
+        let operands = self.operands(module);
+        module.add_tuple(operands)
+    }
+}
+
+/// The integer that metadata wraps.
+pub(crate) fn integer(module: &Module, meta: Option<MetaId>) -> Option<u64> {
+    module.as_int(module.meta_value(meta?)?)
+}

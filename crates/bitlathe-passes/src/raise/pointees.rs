@@ -1,0 +1,106 @@
+//! Writing down the types that typed pointers implied, before opaque pointers forget them.
+
+use bitlathe_ir::{
+    Attr, AttrKind, AttrsId, Body, CallConv, Const, GlobalId, InstId, Module, Op, Release, Slot, TypeId, Value,
+};
+use smallvec::SmallVec;
+
+use super::release::{Change, names_pointee};
+
+type Positions = SmallVec<[usize; 4]>;
+
+/// Gives a function's `byval`, `sret` and `inalloca` their types.
+pub(super) fn annotate_function(module: &mut Module, id: GlobalId, release: Release) {
+    let global = *module.global(id);
+    let (Some(function), Some(signature)) = (global.as_function(), module.signature(global.value_type())) else {
+        return;
+    };
+    let params: SmallVec<[TypeId; 8]> = signature.params.into();
+    let mut attrs = name_pointees(module, global.attrs, |_, position| params.get(position).copied(), release);
+    if function.conv == CallConv::X86_INTERRUPT && Change::InterruptFrameByVal.is_in(release) {
+        attrs = with_pointee(module, attrs, 0, AttrKind::BYVAL, params.first().copied());
+    }
+    module.global_mut(id).attrs = attrs;
+}
+
+/// Does the same for a call, and adds `elementtype` where assembly or an intrinsic needs it.
+pub(super) fn annotate_call(module: &mut Module, body: &mut Body, inst: InstId, release: Release) {
+    let Op::Call(mut call) = body.inst(inst).op else { return };
+    let Some(operands) = module.call_operands(&call, body.operands(inst)) else { return };
+    let arg_type = |module: &Module, position: usize| Some(body.type_of(module, *operands.args.get(position)?));
+    call.attrs = name_pointees(module, call.attrs, arg_type, release);
+    for position in element_typed_arguments(module, operands.callee, release) {
+        let pointer = arg_type(module, position);
+        call.attrs = with_pointee(module, call.attrs, position, AttrKind::ELEMENTTYPE, pointer);
+    }
+    body.inst_mut(inst).op = Op::Call(call);
+}
+
+fn name_pointees(
+    module: &mut Module,
+    attrs: AttrsId,
+    pointer_type: impl Fn(&Module, usize) -> Option<TypeId>,
+    release: Release,
+) -> AttrsId {
+    let mut bare = SmallVec::<[(usize, AttrKind); 4]>::new();
+    for &(slot, set) in module.attrs(attrs) {
+        let Slot::Param(position) = slot else { continue };
+        bare.extend(module.attr_set(set).iter().filter_map(|attr| match *attr {
+            Attr::Flag(kind) if names_pointee(kind, release) => Some((position as usize, kind)),
+            _ => None,
+        }));
+    }
+    bare.into_iter().fold(attrs, |attrs, (position, kind)| {
+        let pointer = pointer_type(module, position);
+        with_pointee(module, attrs, position, kind, pointer)
+    })
+}
+
+/// Adds `kind(pointee)` to a parameter, unless it has that attribute with a type already.
+fn with_pointee(
+    module: &mut Module,
+    attrs: AttrsId,
+    position: usize,
+    kind: AttrKind,
+    pointer: Option<TypeId>,
+) -> AttrsId {
+    let slot = Slot::Param(position as u32);
+    match (module.find_attr(attrs, slot, kind), pointer.and_then(|pointer| module.pointee(pointer))) {
+        (Some(Attr::Type(..)), _) | (_, None) => attrs,
+        (_, Some(pointee)) => module.with_attrs(attrs, slot, &[Attr::Type(kind, pointee)]),
+    }
+}
+
+fn element_typed_arguments(module: &Module, callee: Value, release: Release) -> Positions {
+    const INTRINSICS: [(&str, usize, Change); 10] = [
+        ("preserve.array.access.index", 0, Change::AccessIndexElementType),
+        ("preserve.struct.access.index", 0, Change::AccessIndexElementType),
+        ("aarch64.ldxr", 0, Change::ExclusiveElementType),
+        ("aarch64.ldaxr", 0, Change::ExclusiveElementType),
+        ("aarch64.stxr", 1, Change::ExclusiveElementType),
+        ("aarch64.stlxr", 1, Change::ExclusiveElementType),
+        ("arm.ldrex", 0, Change::ExclusiveElementType),
+        ("arm.ldaex", 0, Change::ExclusiveElementType),
+        ("arm.strex", 1, Change::ExclusiveElementType),
+        ("arm.stlex", 1, Change::ExclusiveElementType),
+    ];
+    if let Some(Const::InlineAsm(asm)) = module.as_constant(callee)
+        && Change::AsmElementType.is_in(release)
+    {
+        return indirect_operands(module.str(asm.constraints));
+    }
+    let name = callee.as_global().and_then(|callee| module.global_name(callee).strip_prefix(b"llvm."));
+    let is_called =
+        |stem: &str| matches!(name.and_then(|name| name.strip_prefix(stem.as_bytes())), Some([] | [b'.', ..]));
+    INTRINSICS.iter().filter(|(stem, _, change)| is_called(stem) && change.is_in(release)).map(|row| row.1).collect()
+}
+
+/// The arguments whose constraint has a `*`. Clobbers, labels and outputs that are results take no argument.
+fn indirect_operands(constraints: &[u8]) -> Positions {
+    let arguments = constraints.split(|&byte| byte == b',').filter_map(|constraint| match constraint {
+        [b'=', b'*', ..] | [b'*', ..] => Some(true),
+        [b'=' | b'~' | b'!', ..] | [] => None,
+        _ => Some(false),
+    });
+    arguments.enumerate().filter_map(|(position, indirect)| indirect.then_some(position)).collect()
+}

@@ -16,6 +16,7 @@ mod types;
 use alloc::collections::{BTreeMap, BTreeSet};
 
 pub use parse::DataLayoutError;
+pub(crate) use types::Extent;
 pub use types::{TypeLayout, TypeLayouts};
 
 /// A parsed `target datalayout` string. The default is what the empty string means.
@@ -120,6 +121,11 @@ impl DataLayout {
     /// Whether pointers into an address space lack a stable integer value.
     pub fn is_non_integral(&self, address_space: u32) -> bool {
         self.non_integral.contains(&address_space)
+    }
+
+    /// The first item that only the lenient parser of older releases accepts.
+    pub(crate) fn retired_form(&self) -> Option<&DataLayoutError> {
+        self.retired_form.as_ref()
     }
 
     fn pointer(&self, address_space: u32) -> Pointer {

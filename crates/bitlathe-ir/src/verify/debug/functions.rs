@@ -1,0 +1,273 @@
+//! Debug info inside a body: locations, and the records and intrinsic calls that track variables.
+
+use alloc::vec::Vec;
+
+use super::Roots;
+use super::chains::Chains;
+use super::expression::{self, Summary};
+use crate::verify::body::At;
+use crate::verify::cause::{Check, Severity, cause, ensure};
+use crate::verify::context::Role;
+use crate::verify::intrinsics::Kind;
+use crate::verify::release::Rule;
+use crate::verify::types::Class;
+use crate::verify::worker::Worker;
+use crate::{AttrKind, Call, Const, DebugRecord, Field, GlobalId, MetaId, Node, NodeKind, Op, Slot, TypeId, Value};
+
+const FLAG_ARTIFICIAL: u64 = 1 << 6;
+/// A loop names itself, then where it starts and ends. Its other properties follow.
+const MAX_LOOP_OPERANDS: usize = 3;
+
+#[derive(Default)]
+pub(in crate::verify) struct Tracker {
+    pub(in crate::verify) roots: Roots,
+    chains: Chains,
+    expressions: hashbrown::HashMap<MetaId, Summary>,
+    /// By argument number: the last function that described such an argument, and its variable.
+    arguments: Vec<Option<(GlobalId, MetaId)>>,
+}
+
+impl<'c> Worker<'c> {
+    pub(in crate::verify) fn check_record_operands(&mut self, record: DebugRecord, types: &[TypeId]) -> Check {
+        self.debug.roots.has_records = true;
+        let count = match record {
+            DebugRecord::Label => 1,
+            DebugRecord::Assign => 6,
+            _ => 3,
+        };
+        ensure!(
+            types.len() == count && types.iter().all(|&ty| ty == TypeId::METADATA),
+            "`{}` takes {} metadata operands",
+            record.keyword(),
+            count
+        );
+        Ok(())
+    }
+
+    #[inline]
+    pub(in crate::verify) fn check_inst_debug_info(&mut self, at: &At<'_>) {
+        let tracked = match &at.inst.op {
+            Op::DebugRecord(record) => Some((*record, at.operands)),
+            Op::Call(call) => self.visit_call(at, call),
+            _ => None,
+        };
+        if !self.cx.checks_debug_info {
+            return;
+        }
+        let mut check = at.inst.location.map_or(Ok(()), |location| self.check_location(at, location));
+        if let Some((record, operands)) = tracked {
+            for id in operands.iter().filter_map(|operand| operand.as_meta()) {
+                self.debug.roots.add(id, at.site(), Severity::DebugInfo);
+            }
+            check = check.and_then(|()| self.check_tracking(at, record, operands));
+        }
+        self.findings.note(Severity::DebugInfo, at.site(), check);
+    }
+
+    /// Gives the record that the call stands for, if it calls a debug intrinsic.
+    fn visit_call<'a>(&mut self, at: &At<'a>, call: &Call) -> Option<(DebugRecord, &'a [Value])> {
+        let (cx, module) = (self.cx, self.cx.module);
+        let callee = at.operands.first()?.as_global()?;
+        let Role::Intrinsic(known) = cx.globals[callee].role else {
+            let can_be_inlined =
+                || !cx.is_defined_elsewhere(callee) && !module.global(callee).linkage.is_interposable();
+            let needs_location = at.inst.location.is_none()
+                && cx.globals[at.function.id].subprogram.and(cx.globals[callee].subprogram).is_some();
+            if needs_location
+                && can_be_inlined()
+                && module.global(callee).value_type() == call.signature
+                && cx.enforces(Rule::InlinableCallsHaveLocations)
+            {
+                self.findings.note(
+                    Severity::DebugInfo,
+                    at.site(),
+                    Err(cause!("a call that can be inlined needs a location")),
+                );
+            }
+            return None;
+        };
+        let args = module.call_operands(call, at.operands)?.args;
+        let record = match known.map(|known| known.kind) {
+            Some(Kind::DebugAssign) => DebugRecord::Assign,
+            Some(Kind::DebugDeclare) => DebugRecord::Declare,
+            Some(Kind::DebugLabel) => DebugRecord::Label,
+            Some(Kind::DebugValue) => DebugRecord::Value,
+            _ => {
+                for id in args.iter().filter_map(|arg| arg.as_meta()) {
+                    self.debug.roots.add(id, at.site(), Severity::Fatal);
+                }
+                return None;
+            }
+        };
+        self.debug.roots.first_debug_call.get_or_insert(at.site());
+        Some((record, args))
+    }
+
+    #[inline]
+    fn check_location(&mut self, at: &At<'_>, id: MetaId) -> Check {
+        let module = self.cx.module;
+        ensure!(module.node(id).is_some_and(|node| node.kind() == NodeKind::Location), "!dbg must be a DILocation");
+        self.debug.roots.add(id, at.site(), Severity::DebugInfo);
+        let found = self.debug.chains.subprogram(module, Some(id))?;
+        let own = self.cx.globals[at.function.id].subprogram;
+        // LLVM does not hold the locations of records to this.
+        ensure!(
+            own.and(found).is_none() || own == found || matches!(at.inst.op, Op::DebugRecord(_)),
+            "the location is in another function's subprogram"
+        );
+        Ok(())
+    }
+
+    pub(in crate::verify) fn check_debug_attachment(&mut self, at: &At<'_>, kind: &[u8], id: MetaId) {
+        let module = self.cx.module;
+        let Some(node) = module.node(id).filter(|_| self.cx.checks_debug_info) else { return };
+        let check = match kind {
+            b"llvm.loop" => {
+                let is_location = |&id: &MetaId| module.node(id).is_some_and(|node| node.kind() == NodeKind::Location);
+                node.operands()
+                    .take(MAX_LOOP_OPERANDS)
+                    .flatten()
+                    .filter(is_location)
+                    .try_for_each(|id| self.check_location(at, id))
+            }
+            b"DIAssignID" => {
+                self.debug.roots.assignments.push((id, at.site(), false));
+                let assigns = matches!(at.inst.op, Op::Alloca(_) | Op::Store(_))
+                    || (matches!(at.inst.op, Op::Call(_))
+                        && at.operands.first().is_some_and(|&callee| self.cx.is_intrinsic(callee)));
+                if assigns && node.kind() == NodeKind::AssignId {
+                    Ok(())
+                } else {
+                    Err(cause!("!DIAssignID must link a store or a stack slot to its records"))
+                }
+            }
+            _ => Ok(()),
+        };
+        self.findings.note(Severity::DebugInfo, at.site(), check);
+    }
+
+    fn operand_node(&self, operand: Value, kind: NodeKind) -> Check<(MetaId, Node<'c>)> {
+        let found =
+            operand.as_meta().and_then(|id| Some((id, self.cx.module.node(id).filter(|node| node.kind() == kind)?)));
+        found.ok_or_else(|| cause!("an operand that must be a {} is not", kind.keyword()))
+    }
+
+    fn check_tracking(&mut self, at: &At<'_>, record: DebugRecord, operands: &[Value]) -> Check {
+        let module = self.cx.module;
+        let location = at
+            .inst
+            .location
+            .and_then(|id| module.node(id))
+            .ok_or_else(|| cause!("a variable or label needs a location here"))?;
+        let (id, entity) = match (record, operands) {
+            (DebugRecord::Label, &[label]) => self.operand_node(label, NodeKind::Label)?,
+            (DebugRecord::Assign, &[value, variable, expression, assignment, address, address_expression]) => {
+                let (assignment, _) = self.operand_node(assignment, NodeKind::AssignId)?;
+                self.debug.roots.assignments.push((assignment, at.site(), true));
+                self.operand_node(address_expression, NodeKind::Expression)?;
+                self.check_tracked_value(address)?;
+                self.check_variable(at, value, variable, expression)?
+            }
+            // Before release 6, an offset came second.
+            (_, &[value, variable, expression] | &[value, _, variable, expression]) => {
+                if record == DebugRecord::Declare && self.cx.enforces(Rule::DeclaresTakeAddresses) {
+                    let class = self
+                        .tracked_value(at, value)
+                        .map(|value| self.cx.types[at.function.body.type_of(module, value)].class);
+                    ensure!(
+                        matches!(class, None | Some(Class::Pointer | Class::Int)),
+                        "a variable's address must be a pointer or an integer"
+                    );
+                }
+                self.check_variable(at, value, variable, expression)?
+            }
+            _ => return Ok(()),
+        };
+        let declared_in = self.debug.chains.subprogram(module, entity.reference(Field::Scope))?;
+        let located_in = self.debug.chains.subprogram(module, location.reference(Field::Scope))?;
+        ensure!(
+            declared_in.and(located_in).is_none() || declared_in == located_in,
+            "the variable or label is not of its location's subprogram"
+        );
+        if location.reference(Field::InlinedAt).is_none() {
+            self.check_argument(at.function.id, id, entity)
+        } else {
+            Ok(())
+        }
+    }
+
+    /// An empty node stands for a value that is gone.
+    fn check_tracked_value(&self, operand: Value) -> Check {
+        let module = self.cx.module;
+        let is_value = |id| {
+            module.meta_value(id).is_some() || module.node(id).is_some_and(|node| node.references().next().is_none())
+        };
+        ensure!(operand.as_meta().is_none_or(is_value), "what is tracked must be a value");
+        Ok(())
+    }
+
+    /// The one value that an operand wraps.
+    fn tracked_value(&self, at: &At<'_>, operand: Value) -> Option<Value> {
+        match operand.as_meta() {
+            Some(id) => self.cx.module.meta_value(id).filter(|value| value.is_constant()),
+            None => (at.function.op_of(operand) != Some(&Op::ArgList)).then_some(operand),
+        }
+    }
+
+    fn check_variable(
+        &mut self,
+        at: &At<'_>,
+        value: Value,
+        variable: Value,
+        expression: Value,
+    ) -> Check<(MetaId, Node<'c>)> {
+        let module = self.cx.module;
+        self.check_tracked_value(value)?;
+        let (id, variable) = self.operand_node(variable, NodeKind::LocalVariable)?;
+        let (expression_id, expression) = self.operand_node(expression, NodeKind::Expression)?;
+        if expression.tail().len() < 2 {
+            return Ok((id, variable));
+        }
+        let summary = *self
+            .debug
+            .expressions
+            .entry(expression_id)
+            .or_insert_with(|| expression::summarise(expression).unwrap_or_default());
+        // Clang describes each member of an anonymous union as an artificial variable of its own.
+        if let Some(fragment) =
+            summary.fragment.filter(|_| variable.number(Field::Flags).unwrap_or(0) & FLAG_ARTIFICIAL == 0)
+        {
+            expression::check_fragment(fragment, self.debug.chains.size(module, variable))?;
+        }
+        if summary.is_entry_value && self.cx.enforces(Rule::NoEntryValues) {
+            let is_async = |index| {
+                module
+                    .find_attr(module.global(at.function.id).attrs, Slot::Param(index), AttrKind::SWIFTASYNC)
+                    .is_some()
+            };
+            let may_be_entry = |value: Value| {
+                value.as_arg().is_some_and(is_async)
+                    || matches!(module.as_constant(value), Some(Const::Undef | Const::Poison))
+            };
+            ensure!(
+                self.tracked_value(at, value).is_some_and(may_be_entry),
+                "only a `swiftasync` argument has an entry value"
+            );
+        }
+        Ok((id, variable))
+    }
+
+    fn check_argument(&mut self, function: GlobalId, id: MetaId, variable: Node<'_>) -> Check {
+        let (cx, arguments) = (self.cx, &mut self.debug.arguments);
+        // LLVM keeps 16 bits of the number.
+        let number = usize::from(variable.number(Field::Arg).unwrap_or(0) as u16);
+        if number == 0 || cx.globals[function].subprogram.is_none() || !cx.enforces(Rule::ArgumentsHaveOneVariable) {
+            return Ok(());
+        }
+        arguments.resize(arguments.len().max(number + 1), None);
+        let earlier = arguments[number].replace((function, id)).filter(|&(owner, _)| owner == function);
+        let is_same = |(_, other)| other == id || (!variable.is_distinct() && cx.module.node(other) == Some(variable));
+        ensure!(earlier.is_none_or(is_same), "two variables describe argument {}", number);
+        Ok(())
+    }
+}

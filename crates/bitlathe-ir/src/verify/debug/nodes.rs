@@ -1,0 +1,347 @@
+//! The rules on one debug-info node.
+
+use hashbrown::HashMap;
+
+use super::chains::Chains;
+use super::expression::{self, Summary};
+use super::sorts::{self, DW_TAG_ENUMERATION_TYPE, NULL, STRING, Sorts, TYPE, Wanted, is_definition, sort, tag};
+use crate::verify::cause::{Check, ensure};
+use crate::verify::context::Context;
+use crate::verify::release::Rule;
+use crate::{Field, IdSet, MetaId, Node, NodeKind as K, Shape};
+
+const DW_TAG_ARRAY_TYPE: u16 = 0x01;
+const DW_TAG_POINTER_TYPE: u16 = 0x0f;
+const DW_TAG_REFERENCE_TYPE: u16 = 0x10;
+const DW_TAG_PTR_TO_MEMBER_TYPE: u16 = 0x1f;
+const DW_TAG_VARIANT_PART: u16 = 0x33;
+const DW_TAG_VARIABLE: u16 = 0x34;
+const DW_TAG_RVALUE_REFERENCE_TYPE: u16 = 0x42;
+
+const FLAG_BLOCK_BY_REF: u64 = 1 << 4;
+const FLAG_VECTOR: u64 = 1 << 11;
+const FLAG_STATIC_MEMBER: u64 = 1 << 12;
+const FLAGS_LVALUE_AND_RVALUE: u64 = 3 << 13;
+const FLAGS_BY_VALUE_AND_REFERENCE: u64 = 3 << 22;
+const FLAG_ALL_CALLS_DESCRIBED: u64 = 1 << 29;
+
+/// Lists longer than this are summed up once, since many nodes may share one.
+const SHORT_LIST: usize = 8;
+
+/// The DWARF tags that a kind of node may have, where it has a choice.
+fn allows_tag(kind: K, tag: u16) -> bool {
+    match kind {
+        K::Generic => tag != 0,
+        // base, unspecified and string type
+        K::BasicType => matches!(tag, 0x24 | 0x3b | 0x12),
+        K::FixedPointType => tag == 0x24,
+        K::StringType => tag == 0x12,
+        // member, typedef, inheritance, set, const, friend, volatile, restrict, template alias, atomic, immutable, ptrauth
+        K::DerivedType => {
+            matches!(tag, 0x0d | 0x16 | 0x1c | 0x20 | 0x26 | 0x2a | 0x35 | 0x37 | 0x43 | 0x47 | 0x4b | 0x4300)
+                || matches!(tag, DW_TAG_PTR_TO_MEMBER_TYPE | DW_TAG_VARIABLE)
+                || is_pointer_tag(tag)
+        }
+        // class, structure, union, variant, namelist
+        K::CompositeType => matches!(
+            tag,
+            0x02 | 0x13 | 0x17 | 0x19 | 0x2b | DW_TAG_ARRAY_TYPE | DW_TAG_ENUMERATION_TYPE | DW_TAG_VARIANT_PART
+        ),
+        // value, template template and pack
+        K::TemplateValueParameter => matches!(tag, 0x30 | 0x4106 | 0x4107),
+        // declaration and module
+        K::ImportedEntity => matches!(tag, 0x08 | 0x3a),
+        _ => true,
+    }
+}
+
+fn is_pointer_tag(tag: u16) -> bool {
+    matches!(tag, DW_TAG_POINTER_TYPE | DW_TAG_REFERENCE_TYPE | DW_TAG_RVALUE_REFERENCE_TYPE)
+}
+
+pub(super) struct NodeChecker<'a> {
+    cx: &'a Context<'a>,
+    listed_units: IdSet<MetaId>,
+    long_lists: HashMap<MetaId, Sorts>,
+    /// The strings that stand for a type. Releases before 3.9 refer to types that way.
+    type_names: Option<IdSet<MetaId>>,
+    expressions: HashMap<MetaId, Summary>,
+    chains: Chains,
+}
+
+impl<'a> NodeChecker<'a> {
+    pub(super) fn new(cx: &'a Context<'a>, units: &[MetaId]) -> Self {
+        let listed_units = units.iter().copied().collect();
+        Self {
+            cx,
+            listed_units,
+            long_lists: HashMap::new(),
+            type_names: None,
+            expressions: HashMap::new(),
+            chains: Chains::default(),
+        }
+    }
+
+    #[inline]
+    pub(super) fn check(&mut self, id: MetaId, node: Node<'_>) -> Check {
+        let kind = node.kind();
+        if kind == K::Tuple {
+            return Ok(());
+        }
+        for (field, (word, is_reference)) in node.shape().fields().zip(node.tagged_words().skip(1)) {
+            if is_reference {
+                self.check_reference(kind, field, MetaId::from_word(word))?;
+            }
+        }
+        ensure!(allows_tag(kind, tag(node)), "{} cannot have the tag {}", kind.keyword(), u32::from(tag(node)));
+        match kind {
+            K::Location | K::LexicalBlock | K::LexicalBlockFile => self.check_place(node),
+            K::Subrange | K::GenericSubrange => self.check_subrange(node),
+            K::DerivedType => self.check_derived_type(node),
+            K::CompositeType => self.check_composite_type(node),
+            K::SubroutineType => check_flags(node),
+            K::File => self.check_file(node),
+            K::CompileUnit => self.check_unit(id, node),
+            K::Subprogram => self.check_subprogram(id, node),
+            K::Expression => expression::summarise(node).map(drop),
+            K::GlobalVariableExpression => self.check_global_fragment(node),
+            _ => self.check_other(node),
+        }
+    }
+
+    #[inline]
+    fn check_reference(&mut self, kind: K, field: Field, target: Option<MetaId>) -> Check {
+        match sorts::wanted(kind, field) {
+            Wanted::One(allowed, what) => ensure!(self.is_among(target, allowed), "`{}` must be {}", field, what),
+            Wanted::List(allowed, what) => ensure!(
+                target.is_none_or(|list| self.is_list_of(list, allowed)),
+                "`{}` must be a list of {}",
+                field,
+                what
+            ),
+            Wanted::Anything => {}
+        }
+        Ok(())
+    }
+
+    #[inline]
+    fn is_among(&mut self, id: Option<MetaId>, allowed: Sorts) -> bool {
+        let found = sort(self.cx.module, id);
+        found & allowed != 0 || (found == STRING && self.sort_of_element(id) & allowed != 0)
+    }
+
+    fn sort_of_element(&mut self, id: Option<MetaId>) -> Sorts {
+        const NOT_REFERRED_TO_BY_NAME: u64 = 2;
+        let (module, found) = (self.cx.module, sort(self.cx.module, id));
+        let Some(name) = id.filter(|_| found == STRING) else { return found };
+        let names = self.type_names.get_or_insert_with(|| {
+            let nodes = module.metas().filter_map(|id| module.node(id));
+            let old =
+                nodes.filter(|node| node.words().first().is_some_and(|flags| flags & NOT_REFERRED_TO_BY_NAME == 0));
+            old.filter_map(|node| node.reference(Field::Identifier)).collect()
+        });
+        if names.contains(name) { 1 << K::CompositeType as u32 } else { STRING }
+    }
+
+    fn is_list_of(&mut self, id: MetaId, allowed: Sorts) -> bool {
+        let Some(list) = self.cx.module.node(id).filter(|node| node.kind() == K::Tuple) else { return false };
+        let is_long = list.words().len() > SHORT_LIST;
+        let known = is_long.then(|| self.long_lists.get(&id).copied()).flatten();
+        let found =
+            known.unwrap_or_else(|| list.operands().fold(0, |found, element| found | self.sort_of_element(element)));
+        if is_long {
+            self.long_lists.insert(id, found);
+        }
+        found & !allowed == 0
+    }
+
+    fn child(&self, node: Node<'_>, field: Field) -> Option<Node<'a>> {
+        self.cx.module.node(node.reference(field)?)
+    }
+
+    fn text(&self, node: Node<'_>, field: Field) -> &'a [u8] {
+        self.cx.meta_str(node.reference(field)).unwrap_or_default()
+    }
+
+    #[inline]
+    fn check_place(&self, node: Node<'_>) -> Check {
+        let in_declaration =
+            self.child(node, Field::Scope).is_some_and(|scope| scope.kind() == K::Subprogram && !is_definition(scope));
+        ensure!(
+            !(in_declaration && self.cx.enforces(Rule::ScopesAreDefinitions)),
+            "`scope` is only the declaration of a subprogram"
+        );
+        let lacks_line = node.kind() == K::LexicalBlock
+            && node.number(Field::Line) == Some(0)
+            && node.number(Field::Column) != Some(0);
+        ensure!(!lacks_line, "a block has a column but no line");
+        Ok(())
+    }
+
+    fn check_subrange(&self, node: Node<'_>) -> Check {
+        let (module, count) = (self.cx.module, node.reference(Field::Count));
+        ensure!(count.and(node.reference(Field::UpperBound)).is_none(), "`count` and `upperBound` exclude each other");
+        let number = count
+            .and_then(|count| module.as_signed_int(module.meta_value(count)?))
+            .or(node.number(Field::Count).map(u64::cast_signed));
+        ensure!(number.is_none_or(|count| count >= -1), "`count` cannot be below -1");
+        Ok(())
+    }
+
+    fn check_derived_type(&mut self, node: Node<'_>) -> Check {
+        let (tag, flags) = (tag(node), node.number(Field::Flags).unwrap_or(0));
+        ensure!(
+            tag != DW_TAG_VARIABLE || flags & FLAG_STATIC_MEMBER != 0,
+            "a variable in a type must be a static member"
+        );
+        let has_space = node.number(Field::DwarfAddressSpace).is_some_and(|space| space != 0);
+        ensure!(!has_space || is_pointer_tag(tag), "only a pointer or a reference has an address space");
+        if tag == DW_TAG_PTR_TO_MEMBER_TYPE {
+            ensure!(self.is_among(node.reference(Field::ExtraData), NULL | TYPE), "`extraData` must be a type");
+        } else if self.cx.enforces(Rule::ExtraDataIsChecked) && matches!(tag, 0x0d | 0x1c | DW_TAG_VARIABLE) {
+            let fits =
+                self.child(node, Field::ExtraData).is_none_or(|data| matches!(data.kind(), K::Tuple | K::ObjCProperty));
+            ensure!(fits, "`extraData` must be a constant, a string or a property");
+        }
+        Ok(())
+    }
+
+    fn check_composite_type(&self, node: Node<'_>) -> Check {
+        let (cx, tag, flags) = (self.cx, tag(node), node.number(Field::Flags).unwrap_or(0));
+        check_flags(node)?;
+        ensure!(
+            flags & FLAG_BLOCK_BY_REF == 0 || !cx.enforces(Rule::NoBlockByRef),
+            "the flag for Blocks' byref structs is gone"
+        );
+        if flags & FLAG_VECTOR != 0 && cx.enforces(Rule::VectorsHaveOneSubrange) {
+            let only = self
+                .child(node, Field::Elements)
+                .filter(|list| list.words().len() == 1)
+                .and_then(|list| cx.module.node(list.operand(0)?));
+            ensure!(
+                only.is_some_and(|only| matches!(only.kind(), K::Subrange | K::SubrangeType)),
+                "a vector needs exactly one subrange"
+            );
+        }
+        ensure!(
+            tag == DW_TAG_VARIANT_PART || node.reference(Field::Discriminator).is_none(),
+            "only a variant part has a discriminator"
+        );
+        if tag == DW_TAG_ARRAY_TYPE {
+            ensure!(
+                node.reference(Field::BaseType).is_some() || !cx.enforces(Rule::ArraysHaveBaseTypes),
+                "an array needs a `baseType`"
+            );
+        } else {
+            for field in [Field::DataLocation, Field::Associated, Field::Allocated, Field::Rank] {
+                ensure!(node.reference(field).is_none(), "only an array has `{}`", field);
+            }
+        }
+        Ok(())
+    }
+
+    fn check_file(&self, node: Node<'_>) -> Check {
+        let (digits, kind) = (self.text(node, Field::Checksum), node.number(Field::ChecksumKind).unwrap_or(0));
+        if kind != 0 && node.reference(Field::Checksum).is_some() && self.cx.enforces(Rule::ChecksumsAreHex) {
+            // MD5, SHA-1 and SHA-256.
+            let fits =
+                matches!((kind, digits.len()), (1, 32) | (2, 40) | (3, 64)) && digits.iter().all(u8::is_ascii_hexdigit);
+            ensure!(fits, "the checksum is not of its stated kind");
+        }
+        Ok(())
+    }
+
+    fn check_unit(&self, id: MetaId, node: Node<'_>) -> Check {
+        const DIRECTIVES_ONLY: u64 = 3;
+        ensure!(
+            self.child(node, Field::File).is_some_and(|file| !self.text(file, Field::Filename).is_empty()),
+            "a compile unit's file needs a name"
+        );
+        ensure!(node.number(Field::EmissionKind) <= Some(DIRECTIVES_ONLY), "`emissionKind` is unknown");
+        ensure!(
+            self.listed_units.contains(id) || !self.cx.checks_debug_info,
+            "the compile unit is missing from !llvm.dbg.cu"
+        );
+        Ok(())
+    }
+
+    fn check_subprogram(&mut self, id: MetaId, node: Node<'_>) -> Check {
+        let (cx, has_unit) = (self.cx, node.reference(Field::Unit).is_some());
+        check_flags(node)?;
+        ensure!(
+            node.reference(Field::File).is_some() || node.number(Field::Line) == Some(0),
+            "a subprogram has a line but no file"
+        );
+        if is_definition(node) {
+            // In the oldest layouts it is the unit that lists its subprograms.
+            ensure!(
+                has_unit || matches!(node.shape(), Shape::SUBPROGRAM_3_7 | Shape::SUBPROGRAM_3_8),
+                "a definition needs a `unit`"
+            );
+        } else {
+            ensure!(!has_unit, "a declaration cannot have a `unit`");
+            ensure!(
+                node.number(Field::Flags).unwrap_or(0) & FLAG_ALL_CALLS_DESCRIBED == 0,
+                "a declaration has no calls to describe"
+            );
+            ensure!(
+                node.reference(Field::Declaration).is_none() || !cx.enforces(Rule::DeclarationsHaveNoDeclaration),
+                "a declaration cannot have a `declaration`"
+            );
+        }
+        if let Some(retained) =
+            self.child(node, Field::RetainedNodes).filter(|_| cx.enforces(Rule::RetainedNodesAreOwn))
+        {
+            for entity in retained.references().filter_map(|entity| cx.module.node(entity)) {
+                let owner = self.chains.subprogram(cx.module, entity.reference(Field::Scope))?;
+                ensure!(owner == Some(id), "`retainedNodes` holds something that is not local to the subprogram");
+            }
+        }
+        Ok(())
+    }
+
+    fn check_global_fragment(&mut self, node: Node<'_>) -> Check {
+        let (Some(variable), Some(id), Some(expr)) =
+            (self.child(node, Field::Var), node.reference(Field::Expr), self.child(node, Field::Expr))
+        else {
+            return Ok(());
+        };
+        let summary = self.expressions.entry(id).or_insert_with(|| expression::summarise(expr).unwrap_or_default());
+        summary
+            .fragment
+            .map_or(Ok(()), |fragment| expression::check_fragment(fragment, self.chains.size(self.cx.module, variable)))
+    }
+
+    fn check_other(&self, node: Node<'_>) -> Check {
+        let is_named = || !self.text(node, Field::Name).is_empty();
+        match node.kind() {
+            K::GlobalVariable if self.cx.enforces(Rule::GlobalVariablesHaveTypes) => {
+                ensure!(
+                    node.reference(Field::Type).is_some() || node.number(Field::IsDefinition) == Some(0),
+                    "a global variable needs a `type`"
+                );
+            }
+            K::Module => ensure!(is_named(), "a module needs a name"),
+            // The types are DWARF's: define, undef and start_file.
+            K::Macro => ensure!(
+                is_named() && matches!(node.number(Field::Type), Some(1 | 2)),
+                "a macro needs a name to define or undefine"
+            ),
+            K::MacroFile => {
+                ensure!(node.number(Field::Type) == Some(3), "a macro file must have the type DW_MACINFO_start_file")
+            }
+            K::AssignId => ensure!(node.is_distinct(), "a DIAssignID must be distinct"),
+            _ => {}
+        }
+        Ok(())
+    }
+}
+
+fn check_flags(node: Node<'_>) -> Check {
+    let flags = node.number(Field::Flags).unwrap_or(0);
+    ensure!(
+        [FLAGS_LVALUE_AND_RVALUE, FLAGS_BY_VALUE_AND_REFERENCE].iter().all(|&both| flags & both != both),
+        "`flags` contradict each other"
+    );
+    Ok(())
+}

@@ -1,0 +1,117 @@
+//! Module flags, and the other named metadata whose shape LLVM fixes.
+
+use alloc::vec::Vec;
+
+use hashbrown::{HashMap, HashSet};
+
+use super::cause::{Check, Findings, Site, cause, ensure};
+use super::context::Context;
+use crate::{Meta, MetaId, Node, StrId};
+
+// How a link merges two flags with one key.
+const ERROR: u64 = 1;
+const REQUIRE: u64 = 3;
+const APPEND: u64 = 5;
+const APPEND_UNIQUE: u64 = 6;
+const MAX: u64 = 7;
+const MIN: u64 = 8;
+
+pub(super) fn check(cx: &Context<'_>, findings: &mut Findings) {
+    let listed = |name| cx.module.find_named_metadata(name).unwrap_or_default().iter().copied();
+    for name in ["llvm.ident", "llvm.commandline"] {
+        for entry in listed(name) {
+            let is_text = cx
+                .module
+                .node(entry)
+                .is_some_and(|node| node.operands().len() == 1 && cx.meta_str(node.operand(0)).is_some());
+            if !is_text {
+                findings.fatal(Site::node(entry), Err(cause!("an entry of !{} must hold one string", name)));
+            }
+        }
+    }
+    let mut flags = Flags { cx, values: HashMap::new(), requirements: Vec::new() };
+    for flag in listed("llvm.module.flags") {
+        findings.fatal(Site::node(flag), flags.add(flag));
+    }
+    for &(flag, key, value) in &flags.requirements {
+        if flags.values.get(&key) != Some(&value) {
+            findings.fatal(
+                Site::node(flag),
+                Err(cause!("the module flag \"{}\" lacks the value that another requires", key)),
+            );
+        }
+    }
+    let present: HashSet<bool> = ["aarch64-elf-pauthabi-platform", "aarch64-elf-pauthabi-version"]
+        .map(|key| cx.module.module_flag(key).is_some())
+        .into();
+    if present.len() > 1 {
+        findings
+            .fatal(Site::default(), Err(cause!("the pointer authentication ABI needs both a platform and a version")));
+    }
+}
+
+struct Flags<'c> {
+    cx: &'c Context<'c>,
+    values: HashMap<StrId, Option<MetaId>>,
+    /// The flag, and the key and value that it requires.
+    requirements: Vec<(MetaId, StrId, Option<MetaId>)>,
+}
+
+impl<'c> Flags<'c> {
+    fn tuple(&self, id: Option<MetaId>, len: usize) -> Option<Node<'c>> {
+        self.cx.module.node(id?).filter(|node| node.operands().len() == len)
+    }
+
+    fn string(&self, id: Option<MetaId>) -> Option<StrId> {
+        match self.cx.module.meta(id?) {
+            Meta::String(text) => Some(text),
+            _ => None,
+        }
+    }
+
+    fn add(&mut self, id: MetaId) -> Check {
+        let (cx, module) = (self.cx, self.cx.module);
+        let flag =
+            self.tuple(Some(id), 3).ok_or_else(|| cause!("a module flag needs a behaviour, a key and a value"))?;
+        let behaviour = cx.meta_int(flag.operand(0)).filter(|behaviour| (ERROR..=MIN).contains(behaviour));
+        let behaviour = behaviour.ok_or_else(|| cause!("a module flag's behaviour must be a number from 1 to 8"))?;
+        let key = self.string(flag.operand(1)).ok_or_else(|| cause!("a module flag's key must be a string"))?;
+        let value = flag.operand(2);
+        if behaviour == REQUIRE {
+            let required =
+                self.tuple(value, 2).and_then(|pair| Some((id, self.string(pair.operand(0))?, pair.operand(1))));
+            self.requirements
+                .push(required.ok_or_else(|| cause!("the module flag \"{}\" must require a key and a value", key))?);
+            return Ok(());
+        }
+        ensure!(self.values.insert(key, value).is_none(), "the module flag \"{}\" is repeated", key);
+
+        let number = value.and_then(|value| module.as_signed_int(module.meta_value(value)?));
+        let list = value.and_then(|value| module.node(value));
+        let suits_behaviour = match behaviour {
+            APPEND | APPEND_UNIQUE => list.is_some(),
+            MAX => number.is_some(),
+            MIN => number >= Some(0),
+            _ => true,
+        };
+        let suits_key = match module.str(key) {
+            b"wchar_size" | b"SemanticInterposition" | b"PIC Level" | b"PIE Level" => number.is_some(),
+            b"CG Profile" => list.is_some_and(|list| list.operands().all(|edge| self.is_profile_edge(edge))),
+            _ => true,
+        };
+        ensure!(suits_behaviour && suits_key, "the module flag \"{}\" has the wrong kind of value", key);
+        Ok(())
+    }
+
+    /// A caller, a callee and a count. A function that was deleted has left a null.
+    fn is_profile_edge(&self, edge: Option<MetaId>) -> bool {
+        let module = self.cx.module;
+        let is_function = |end: MetaId| {
+            let global = module.meta_value(end).and_then(|value| module.strip_pointer_casts(value).as_global());
+            global.is_some_and(|id| module.global(id).is_function())
+        };
+        self.tuple(edge, 3).is_some_and(|edge| {
+            edge.operands().take(2).flatten().all(is_function) && self.cx.meta_int(edge.operand(2)).is_some()
+        })
+    }
+}

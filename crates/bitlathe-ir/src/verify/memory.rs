@@ -1,0 +1,122 @@
+//! The instructions that reserve, read and write memory, atomic ones included.
+
+use super::cause::{Check, cause, ensure, same_type};
+use super::context::Context;
+use super::operations::wrong_operands;
+use super::release::Rule;
+use super::types::Class;
+use crate::datalayout::Extent;
+use crate::{Access, Alloca, CmpXchg, Feature, Op, Ordering, RmwOp, TypeId};
+
+const AMDGPU_PRIVATE_SPACE: u32 = 5;
+
+impl Context<'_> {
+    #[inline]
+    pub(super) fn check_memory(&self, op: &Op, ty: TypeId, types: &[TypeId]) -> Check {
+        match (*op, types) {
+            (Op::Alloca(alloca), &[count]) => self.check_alloca(&alloca, ty, count),
+            (Op::Load(access), &[pointer]) => self.check_transfer(op, &access, pointer, ty, Ordering::Release),
+            (Op::Store(access), &[value, pointer]) => {
+                self.check_transfer(op, &access, pointer, value, Ordering::Acquire)
+            }
+            (Op::Fence(atomic), []) => allows(op, atomic.ordering, &[Ordering::Unordered, Ordering::Monotonic]),
+            (Op::CmpXchg(exchange), &[pointer, expected, new]) => {
+                same_type("the new value", new, expected)?;
+                self.check_exchange(op, &exchange, ty, pointer, expected)
+            }
+            (Op::AtomicRmw(update, access), &[pointer, value]) => {
+                self.check_update(op, &access, pointer, value)?;
+                ensure!(self.can_update(update, value), "`atomicrmw {}` does not work on {}", update.keyword(), value);
+                same_type("the result", ty, value)
+            }
+            _ => Err(wrong_operands(op)),
+        }
+    }
+
+    fn check_alloca(&self, alloca: &Alloca, ty: TypeId, count: TypeId) -> Check {
+        ensure!(self.types[alloca.allocated].is_sized(), "{} has no size", alloca.allocated);
+        ensure!(self.types[count].is_scalar(Class::Int), "the count has type {}, not an integer type", count);
+        let space = self.module.address_space(ty).ok_or_else(|| cause!("`alloca` gives a pointer, not {}", ty))?;
+        let required = if !self.module.dialect().has(Feature::OpaquePointers) {
+            self.layout.alloca_address_space()
+        } else if self.enforces(Rule::AmdgpuStackIsPrivate) && self.is_amdgpu() {
+            AMDGPU_PRIVATE_SPACE
+        } else {
+            space
+        };
+        ensure!(space == required, "this target's stack is in address space {}, not {}", required, space);
+        self.check_pointee(ty, alloca.allocated)
+    }
+
+    fn is_amdgpu(&self) -> bool {
+        matches!(self.module.header().triple.split(|&byte| byte == b'-').next(), Some(b"amdgcn" | b"r600"))
+    }
+
+    #[inline]
+    fn check_access(&self, pointer: TypeId, value: TypeId) -> Check {
+        ensure!(self.types[pointer].is_scalar(Class::Pointer), "the address has type {}, not a pointer type", pointer);
+        ensure!(self.types[value].is_sized(), "{} has no size", value);
+        self.check_pointee(pointer, value)
+    }
+
+    /// A load or a store. `opposite` is the ordering that belongs to the other of the two.
+    #[inline]
+    fn check_transfer(&self, op: &Op, access: &Access, pointer: TypeId, value: TypeId, opposite: Ordering) -> Check {
+        self.check_access(pointer, value)?;
+        let Some(atomic) = access.atomic else { return Ok(()) };
+        allows(op, atomic.ordering, &[opposite, Ordering::AcqRel])?;
+        ensure!(access.align.is_some(), "an atomic `{}` must state its alignment", op.mnemonic());
+        self.check_atomic_value(value)
+    }
+
+    /// What `cmpxchg` and `atomicrmw` have in common.
+    fn check_update(&self, op: &Op, access: &Access, pointer: TypeId, value: TypeId) -> Check {
+        self.check_access(pointer, value)?;
+        let atomic = access.atomic.ok_or_else(|| cause!("`{}` needs an ordering", op.mnemonic()))?;
+        allows(op, atomic.ordering, &[Ordering::Unordered])?;
+        self.check_atomic_value(value)
+    }
+
+    fn check_exchange(&self, op: &Op, exchange: &CmpXchg, ty: TypeId, pointer: TypeId, value: TypeId) -> Check {
+        self.check_update(op, &exchange.access, pointer, value)?;
+        let can_fail = matches!(exchange.failure, Ordering::Monotonic | Ordering::Acquire | Ordering::SeqCst);
+        ensure!(can_fail, "`cmpxchg` cannot be {} on failure", exchange.failure.keyword());
+        let facts = &self.types[value];
+        ensure!(facts.is_scalar(Class::Int) || facts.is_scalar(Class::Pointer), "`cmpxchg` does not work on {}", value);
+        ensure!(
+            self.module.struct_fields(ty) == Some(&[value, TypeId::I1]),
+            "`cmpxchg` of {} does not give {}",
+            value,
+            ty
+        );
+        Ok(())
+    }
+
+    fn can_update(&self, update: RmwOp, value: TypeId) -> bool {
+        let facts = &self.types[value];
+        match update {
+            RmwOp::Xchg => facts.lanes.is_none(),
+            RmwOp::FAdd | RmwOp::FSub | RmwOp::FMax | RmwOp::FMin | RmwOp::FMaximum | RmwOp::FMinimum => {
+                facts.class == Class::Float
+            }
+            _ => facts.is_scalar(Class::Int),
+        }
+    }
+
+    fn check_atomic_value(&self, ty: TypeId) -> Check {
+        let facts = &self.types[ty];
+        ensure!(
+            matches!(facts.class, Class::Int | Class::Float | Class::Pointer),
+            "{} cannot be accessed atomically",
+            ty
+        );
+        let whole = matches!(facts.extent, Extent::Fixed(layout) if layout.bits >= 8 && layout.bits.is_power_of_two());
+        ensure!(whole, "an atomic access needs a power of two of bytes, which {} is not", ty);
+        Ok(())
+    }
+}
+
+fn allows(op: &Op, ordering: Ordering, banned: &[Ordering]) -> Check {
+    ensure!(!banned.contains(&ordering), "`{}` cannot be {}", op.mnemonic(), ordering.keyword());
+    Ok(())
+}

@@ -1,0 +1,201 @@
+//! Faults in words, as callers see them.
+
+use alloc::format;
+use alloc::string::{String, ToString};
+use alloc::vec::Vec;
+use core::fmt;
+
+use super::cause::{Cause, Detail, Findings, Severity, Site};
+use crate::{Escaped, GlobalId, InstId, Module, StrId, ValueKind};
+
+const MAX_QUOTED_BYTES: usize = 400;
+
+/// What is wrong with a module. Its `Display` lists the faults, the fatal ones first.
+#[derive(Clone, Debug)]
+pub struct Faults {
+    listed: Vec<Fault>,
+    count: usize,
+}
+
+/// One broken rule. Its `Display` gives the place and the message, then the instruction or node on indented lines.
+///
+/// Control characters in its text are escaped.
+#[derive(Clone, Debug)]
+pub struct Fault {
+    severity: Severity,
+    site: Site,
+    place: Option<String>,
+    message: String,
+    excerpts: Vec<String>,
+}
+
+impl Faults {
+    /// The first 1,000 fatal faults, then the first 1,000 in debug info.
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = &Fault> {
+        self.listed.iter()
+    }
+
+    /// How many faults were found, listed or not. There is at least one.
+    #[expect(clippy::len_without_is_empty, reason = "it is never empty")]
+    pub fn len(&self) -> usize {
+        self.count
+    }
+
+    /// Whether stripping the debug info would leave a valid module. LLVM then does so, with a warning.
+    pub fn only_debug_info(&self) -> bool {
+        self.listed.iter().all(Fault::is_debug_info)
+    }
+
+    pub(super) fn describe(module: &Module, findings: Findings) -> Self {
+        let Findings { data_layout, fatal, debug_info } = findings;
+        let mut listed = Vec::from_iter(data_layout.map(|error| Fault {
+            severity: Severity::Fatal,
+            site: Site::default(),
+            place: None,
+            message: error.to_string(),
+            excerpts: Vec::new(),
+        }));
+        let count = listed.len() + fatal.count + debug_info.count;
+        let mut wording = Wording { module, excerpts: Excerpts::new(module) };
+        for (severity, listing) in [(Severity::Fatal, fatal), (Severity::DebugInfo, debug_info)] {
+            listed.extend(listing.listed.into_iter().map(|(site, cause)| wording.fault(severity, site, cause)));
+        }
+        Self { listed, count }
+    }
+}
+
+impl Fault {
+    /// Whether stripping the debug info cures it.
+    pub fn is_debug_info(&self) -> bool {
+        self.severity == Severity::DebugInfo
+    }
+
+    /// The function or other global that it is in, or that first led to the faulty metadata.
+    pub fn global(&self) -> Option<GlobalId> {
+        self.site.global
+    }
+
+    /// The instruction, in the body of [`global`](Self::global).
+    pub fn inst(&self) -> Option<InstId> {
+        self.site.inst
+    }
+
+    /// What is wrong, without the place. The wording may change between versions.
+    pub fn message(&self) -> &str {
+        &self.message
+    }
+}
+
+impl fmt::Display for Faults {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        for (index, fault) in self.listed.iter().enumerate() {
+            write!(f, "{}{fault}", if index == 0 { "" } else { "\n" })?;
+        }
+        match self.count - self.listed.len() {
+            0 => Ok(()),
+            unlisted => write!(f, "\nand {unlisted} more"),
+        }
+    }
+}
+
+impl fmt::Display for Fault {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if let Some(place) = &self.place {
+            write!(f, "in {place}: ")?;
+        }
+        write!(f, "{}{}", if self.is_debug_info() { "debug info: " } else { "" }, self.message)?;
+        self.excerpts.iter().try_for_each(|excerpt| write!(f, "\n    {}", excerpt.trim_start()))
+    }
+}
+
+impl core::error::Error for Faults {}
+impl core::error::Error for Fault {}
+
+struct Wording<'m> {
+    module: &'m Module,
+    excerpts: Excerpts<'m>,
+}
+
+impl Wording<'_> {
+    fn fault(&mut self, severity: Severity, site: Site, cause: Cause) -> Fault {
+        let mut message = String::new();
+        let mut details = cause.details.into_iter().flatten();
+        for piece in cause.text.split("{}") {
+            message += piece;
+            message.extend(details.next().map(|detail| self.detail(site, detail)));
+        }
+        let inst = site.global.zip(site.inst).map(|(function, inst)| self.excerpts.inst(function, inst));
+        let excerpts = inst.into_iter().chain(site.node.map(|node| self.excerpts.node(node))).collect();
+        Fault { severity, site, place: site.global.map(|global| self.global(global)), message, excerpts }
+    }
+
+    fn detail(&mut self, site: Site, detail: Detail) -> String {
+        match detail {
+            Detail::Type(ty) => self.excerpts.ty(ty),
+            Detail::Str(text) => self.quote(text),
+            Detail::Word(word) => word.into(),
+            Detail::Number(number) => number.to_string(),
+            Detail::Value(value) => match (value.kind(), site.global) {
+                (ValueKind::Global(global), _) => self.global(global),
+                (ValueKind::Const(_), _) => format!("`{}`", self.excerpts.value(value)),
+                (ValueKind::Inst(inst), Some(function)) => {
+                    format!("`{}`", self.excerpts.inst(function, inst).trim_start())
+                }
+                _ => "an operand".into(),
+            },
+        }
+    }
+
+    fn global(&self, id: GlobalId) -> String {
+        match self.module.global(id).name() {
+            StrId::EMPTY => "an unnamed global".into(),
+            name => format!("@{}", self.quote(name)),
+        }
+    }
+
+    fn quote(&self, text: StrId) -> String {
+        match self.module.str(text).split_at_checked(MAX_QUOTED_BYTES) {
+            Some((head, [_, ..])) => format!("{}...", Escaped(head)),
+            _ => Escaped(self.module.str(text)).to_string(),
+        }
+    }
+}
+
+use bare::Excerpts;
+
+/// Stands in for the printer in a build without it.
+mod bare {
+    use alloc::format;
+    use alloc::string::String;
+
+    use crate::{GlobalId, InstId, MetaId, Module, Type, TypeId, Value};
+
+    pub(super) struct Excerpts<'m>(&'m Module);
+
+    impl<'m> Excerpts<'m> {
+        pub(super) fn new(module: &'m Module) -> Self {
+            Self(module)
+        }
+
+        pub(super) fn ty(&mut self, ty: TypeId) -> String {
+            match self.0.ty(ty) {
+                Type::Void => "void".into(),
+                Type::Int(bits) => format!("i{bits}"),
+                Type::Float(kind) => kind.keyword().into(),
+                _ => format!("{ty:?}"),
+            }
+        }
+
+        pub(super) fn value(&mut self, value: Value) -> String {
+            format!("{value:?}")
+        }
+
+        pub(super) fn inst(&mut self, function: GlobalId, inst: InstId) -> String {
+            format!("{}, {inst:?}", self.0.body(function).map_or("", |body| body.inst(inst).op.mnemonic()))
+        }
+
+        pub(super) fn node(&mut self, node: MetaId) -> String {
+            format!("!{}, {node:?}", self.0.node(node).map_or("", |node| node.kind().keyword()))
+        }
+    }
+}

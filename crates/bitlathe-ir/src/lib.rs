@@ -54,6 +54,8 @@ mod value;
 pub mod datalayout;
 pub mod debug_info;
 pub mod edit;
+#[cfg(feature = "arbitrary")]
+pub mod generate;
 #[doc(hidden)]
 pub mod parallel;
 pub mod remap;

@@ -361,6 +361,6 @@ impl Parser<'_> {
     }
 
     pub(super) fn type_text(&self, ty: TypeId) -> alloc::string::String {
-        alloc::format!("{:?}", self.module.ty(ty))
+        crate::text::Excerpts::new(&self.module).ty(ty)
     }
 }

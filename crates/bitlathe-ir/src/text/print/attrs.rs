@@ -1,0 +1,231 @@
+//! Attributes, attribute groups and calling conventions.
+
+use alloc::vec::Vec;
+
+use super::{Printer, Result};
+use crate::text::syntax::attrs::{
+    ACCESSES, ALLOC_KINDS, CAPTURE_BITS, CAPTURES, FLOAT_CLASSES, Memory, NO_COUNT, UNWIND_TABLE_SYNC, modernise,
+};
+use crate::text::syntax::release::convention_word;
+use crate::{Attr, AttrKind, AttrPayload, AttrSetId, AttrsId, CallConv, IdMap, Slot, TypeId};
+
+/// The sets that have a `#N`.
+#[derive(Default)]
+pub(super) struct Groups {
+    numbers: IdMap<AttrSetId, Option<u32>>,
+    sets: Vec<AttrSetId>,
+}
+
+impl Groups {
+    pub(super) fn number(&mut self, set: AttrSetId) -> Option<u32> {
+        (set != AttrSetId::EMPTY).then(|| {
+            *self.numbers[set].get_or_insert_with(|| {
+                self.sets.push(set);
+                self.sets.len() as u32 - 1
+            })
+        })
+    }
+}
+
+/// Attributes print by what they carry, and then by name. String attributes are in order already.
+fn place(attr: &Attr) -> (u8, &'static str) {
+    let class = match attr {
+        Attr::Flag(kind) => u8::from(kind.payload() == AttrPayload::Type),
+        Attr::Type(..) => 1,
+        Attr::Int(..) => 2,
+        Attr::Ranges(kind, _) => 3 + u8::from(kind.payload() == AttrPayload::RangeList),
+        Attr::String(..) => 5,
+    };
+    (class, attr.kind().map_or("", AttrKind::sort_key))
+}
+
+/// Whether this is a `byval` or the like from before they named their type.
+fn lacks_type(attr: &Attr) -> bool {
+    matches!(attr, Attr::Flag(kind) if kind.payload() == AttrPayload::Type)
+}
+
+impl Printer<'_> {
+    fn in_order(&self, set: &[Attr], slot: Slot) -> Vec<Attr> {
+        let mut attrs = set.to_vec();
+        modernise(&mut attrs, slot, self.release);
+        attrs.sort_by_key(place);
+        attrs
+    }
+
+    /// The attributes of a result or of a parameter of type `ty`, each after a space.
+    #[inline]
+    pub(super) fn slot_attributes(&mut self, attrs: AttrsId, slot: Slot, ty: TypeId) -> Result {
+        if attrs == AttrsId::EMPTY {
+            return Ok(());
+        }
+        let set = self.module.slot_set(attrs, slot);
+        if set == AttrSetId::EMPTY || self.out.repeat({ &self.set_texts }[set]) {
+            return Ok(());
+        }
+        self.new_set(set, slot, ty)
+    }
+
+    fn new_set(&mut self, set: AttrSetId, slot: Slot, ty: TypeId) -> Result {
+        let (mark, attrs) = (self.out.mark(), self.in_order(self.module.attr_set(set), slot));
+        for attr in &attrs {
+            self.put(" ");
+            match (*attr, self.module.pointee(ty)) {
+                (Attr::Flag(kind), Some(pointee)) if lacks_type(attr) => {
+                    self.attribute(Attr::Type(kind, pointee), false)?
+                }
+                _ => self.attribute(*attr, false)?,
+            }
+        }
+        if !attrs.iter().any(lacks_type) {
+            self.set_texts[set] = self.out.keep(mark);
+        }
+        Ok(())
+    }
+
+    /// ` #N`, if there are attributes for the whole.
+    #[inline]
+    pub(super) fn group_reference(&mut self, attrs: AttrsId) {
+        if let Some(number) = self.groups.number(self.module.slot_set(attrs, Slot::Function)) {
+            self.number(" #", number);
+        }
+    }
+
+    /// The comment above a function.
+    pub(super) fn attribute_comment(&mut self, attrs: AttrsId) -> Result {
+        let set = self.module.slot_set(attrs, Slot::Function);
+        let all = self.module.attr_set(set);
+        let known = &all[..all.partition_point(|attr| attr.kind().is_some())];
+        if known.is_empty() {
+            return Ok(());
+        }
+        self.put("; Function Attrs: ");
+        self.cached(
+            |printer| &mut printer.comment_texts,
+            set,
+            |printer| {
+                printer
+                    .join(" ", printer.in_order(known, Slot::Function), |printer, attr| printer.attribute(attr, false))
+            },
+        )?;
+        self.put("\n");
+        Ok(())
+    }
+
+    pub(super) fn attribute_groups(&mut self) -> Result {
+        self.put_if(!self.groups.sets.is_empty(), "\n");
+        for (number, set) in (0u32..).zip(self.groups.sets.clone()) {
+            self.number("attributes #", number);
+            self.put(" = { ");
+            let attrs = self.in_order(self.module.attr_set(set), Slot::Function);
+            self.join(" ", attrs, |printer, attr| printer.attribute(attr, true))?;
+            self.put(" }\n");
+        }
+        Ok(())
+    }
+
+    fn attribute(&mut self, attr: Attr, in_group: bool) -> Result {
+        self.put(attr.kind().map_or("", AttrKind::keyword));
+        match attr {
+            Attr::Flag(_) => return Ok(()),
+            Attr::String(key, value) => {
+                self.string("", self.module.str(key));
+                if !value.is_empty() {
+                    self.string("=", self.module.str(value));
+                }
+                return self.out.pause();
+            }
+            Attr::Int(kind, number) => {
+                self.attribute_number(kind, number, in_group);
+                return Ok(());
+            }
+            Attr::Type(_, ty) => {
+                self.put("(");
+                self.ty(ty)?;
+            }
+            Attr::Ranges(kind, ranges) if kind.payload() == AttrPayload::Range => {
+                self.number("(i", self.module.ranges(ranges).bits());
+                self.ranges(ranges, " ", "");
+            }
+            Attr::Ranges(_, ranges) => {
+                self.put("(");
+                self.ranges(ranges, "(", ")");
+            }
+        }
+        self.put(")");
+        Ok(())
+    }
+
+    fn attribute_number(&mut self, kind: AttrKind, number: u64, in_group: bool) {
+        let (high, low) = (number >> 32, number & 0xFFFF_FFFF);
+        match kind {
+            AttrKind::ALIGN | AttrKind::ALIGNSTACK if in_group => return self.number("=", number),
+            AttrKind::ALIGN => return self.number(" ", number),
+            AttrKind::UWTABLE => return self.put_if(number == UNWIND_TABLE_SYNC, "(sync)"),
+            _ => self.put("("),
+        }
+        match kind {
+            AttrKind::ALLOCSIZE if low == NO_COUNT => self.number("", high),
+            AttrKind::ALLOCSIZE | AttrKind::VSCALE_RANGE => {
+                self.number("", high);
+                self.number(",", low);
+            }
+            AttrKind::ALLOCKIND => {
+                self.put("\"");
+                self.words_of(number, ALLOC_KINDS, ",");
+                self.put("\"");
+            }
+            AttrKind::NOFPCLASS if number == 0 => self.put("none"),
+            AttrKind::NOFPCLASS => self.words_of(number, FLOAT_CLASSES, " "),
+            AttrKind::MEMORY => self.memory_effects(Memory::decode(number)),
+            AttrKind::CAPTURES => self.captures(number >> CAPTURE_BITS, number & ((1 << CAPTURE_BITS) - 1)),
+            _ => self.number("", number),
+        }
+        self.put(")");
+    }
+
+    /// The words that together cover `bits`. A word for no bits is printed only when there are none.
+    fn words_of(&mut self, bits: u64, table: &[(u64, &str)], separator: &str) {
+        let mut left = bits;
+        for &(mask, word) in table {
+            if left & mask == mask && (mask != 0 || bits == 0) {
+                self.put_if(left != bits, separator);
+                self.put(word);
+                left &= !mask;
+            }
+        }
+    }
+
+    fn memory_effects(&mut self, memory: Memory) {
+        let (other, word) = (memory.0[Memory::OTHER], |access: u8| ACCESSES[usize::from(access)].1);
+        let exceptions = Memory::locations(self.release).iter().filter(|&&at| memory.0[at] != other);
+        let mut started = other != 0 || exceptions.clone().next().is_none();
+        self.put_if(started, word(other));
+        for &at in exceptions {
+            self.put_if(core::mem::replace(&mut started, true), ", ");
+            self.put(Memory::LOCATIONS[at]);
+            self.put(":");
+            self.word(word(memory.0[at]));
+        }
+    }
+
+    fn captures(&mut self, other: u64, result: u64) {
+        if other != 0 || result == 0 {
+            self.words_of(other, CAPTURES, ", ");
+        }
+        if other != result {
+            self.put(if other == 0 { "ret: " } else { ", ret: " });
+            self.words_of(result, CAPTURES, ", ");
+        }
+    }
+
+    /// A space and the convention, unless that is C.
+    #[inline]
+    pub(super) fn convention(&mut self, convention: CallConv) {
+        if convention != CallConv::C {
+            match convention_word(convention, self.release) {
+                Some(word) => self.word(word),
+                None => self.number(" cc", convention.0),
+            }
+        }
+    }
+}

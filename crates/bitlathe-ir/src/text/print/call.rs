@@ -1,0 +1,142 @@
+//! Calls in all their forms, and debug records.
+
+use super::{Printer, Result};
+use crate::text::syntax::debug::record_of_intrinsic;
+use crate::{Body, Call, CallForm, DebugForm, DebugRecord, Feature, MetaId, Op, Signature, Slot, TypeId, Value};
+
+impl<'m> Printer<'m> {
+    pub(super) fn call(&mut self, body: &'m Body, call: &Call, operands: &[Value]) -> Result {
+        self.put(match call.form {
+            CallForm::Tail => "tail ",
+            CallForm::MustTail => "musttail ",
+            CallForm::NoTail => "notail ",
+            _ => "",
+        });
+        self.operation(&Op::Call(*call));
+        let Some(parts) = self.module.call_operands(call, operands) else { return self.bracketed(" [", operands) };
+        let unsound = Signature { result: call.signature, params: &[], variadic: false };
+        let signature = self.module.signature(call.signature).unwrap_or(unsound);
+        self.convention(call.conv);
+        self.slot_attributes(call.attrs, Slot::Return, signature.result)?;
+        if !matches!(call.form, CallForm::CallBr(_)) {
+            let space = self.module.address_space(self.type_of(parts.callee)).unwrap_or(0);
+            self.address_space(space, self.has_program_space);
+        }
+        self.put(" ");
+        self.ty(if signature.variadic { call.signature } else { signature.result })?;
+        self.put(" ");
+        self.value(parts.callee)?;
+        self.arguments(body, call, signature.params, parts.args)?;
+        self.group_reference(call.attrs);
+        self.bundles(body, call, parts.bundled)?;
+        self.successors(call.form, parts.successors)
+    }
+
+    fn arguments(&mut self, body: &'m Body, call: &Call, params: &[TypeId], args: &[Value]) -> Result {
+        self.put("(");
+        self.join(", ", (0u32..).zip(args), |printer, (position, &arg)| {
+            // A local value stands as it is where the callee takes metadata.
+            let wrapped = params.get(position as usize) == Some(&TypeId::METADATA);
+            let ty = if wrapped { TypeId::METADATA } else { printer.type_of(arg) };
+            printer.ty(ty)?;
+            printer.slot_attributes(call.attrs, Slot::Param(position), ty)?;
+            printer.put(" ");
+            if ty == TypeId::METADATA { printer.metadata_operand(body, arg) } else { printer.value(arg) }
+        })?;
+        let passes_on = call.form == CallForm::MustTail
+            && self.module.signature(body.signature()).is_some_and(|caller| caller.variadic);
+        self.close_parameters(passes_on, args.len());
+        Ok(())
+    }
+
+    /// An operand of a bundle or a pad.
+    pub(super) fn extra_argument(&mut self, body: &'m Body, operand: Value) -> Result {
+        if self.type_of(operand) != TypeId::METADATA {
+            return self.typed(operand);
+        }
+        self.put("metadata ");
+        self.metadata_operand(body, operand)
+    }
+
+    fn bundles(&mut self, body: &'m Body, call: &Call, mut operands: &[Value]) -> Result {
+        let bundles = self.module.bundles(call.bundles);
+        if bundles.is_empty() {
+            return Ok(());
+        }
+        self.put(" [ ");
+        self.join(", ", bundles, |printer, bundle| {
+            printer.string("", printer.module.str(bundle.tag));
+            printer.put("(");
+            let own = operands.split_off(..bundle.len as usize).unwrap_or_default();
+            printer.join(", ", own, |printer, &operand| printer.extra_argument(body, operand))?;
+            printer.put(")");
+            Ok(())
+        })?;
+        self.put(" ]");
+        Ok(())
+    }
+
+    fn successors(&mut self, form: CallForm, successors: &[Value]) -> Result {
+        let Some((&normal, others)) = successors.split_first() else { return Ok(()) };
+        self.put("\n          to ");
+        self.typed(normal)?;
+        match (form, others) {
+            (CallForm::Invoke, &[unwind]) => {
+                self.put(" unwind ");
+                self.typed(unwind)
+            }
+            _ => self.bracketed(" [", others),
+        }
+    }
+
+    /// Metadata, a local value with its type, or a `!DIArgList`.
+    fn metadata_operand(&mut self, body: &'m Body, operand: Value) -> Result {
+        let Some(list) = operand.as_inst().filter(|&id| matches!(body.inst(id).op, Op::ArgList)) else {
+            return self.wrapped(operand);
+        };
+        self.put("!DIArgList(");
+        self.join(", ", body.operands(list), |printer, &value| printer.wrapped(value))?;
+        self.put(")");
+        Ok(())
+    }
+
+    fn wrapped(&mut self, operand: Value) -> Result {
+        match operand.as_meta() {
+            Some(id) => self.metadata(id),
+            None => self.typed(operand),
+        }
+    }
+
+    /// The record that an instruction prints as, and its operands. Releases that have records print no debug intrinsics.
+    #[inline]
+    pub(super) fn as_record<'a>(&self, op: &Op, operands: &'a [Value]) -> Option<(DebugRecord, &'a [Value])> {
+        match op {
+            Op::DebugRecord(record) => Some((*record, operands)),
+            Op::Call(_)
+                if self.module.dialect().debug_form() == DebugForm::Intrinsics
+                    && self.release.has(Feature::DebugRecords) =>
+            {
+                let (callee, args) = operands.split_first()?;
+                Some((record_of_intrinsic(self.module.global_name(callee.as_global()?))?, args))
+            }
+            _ => None,
+        }
+    }
+
+    pub(super) fn debug_record(
+        &mut self,
+        body: &'m Body,
+        record: DebugRecord,
+        operands: &[Value],
+        location: Option<MetaId>,
+    ) -> Result {
+        self.put("  ");
+        self.put(record.keyword());
+        self.put("(");
+        self.join(", ", operands, |printer, &operand| printer.metadata_operand(body, operand))?;
+        self.put(", ");
+        self.nullable(location)?;
+        self.put(")");
+        Ok(())
+    }
+}

@@ -1,0 +1,150 @@
+//! Parts of a module as text: whole through `Display`, or as one short line for a message.
+
+use alloc::string::String;
+use core::fmt::{self, Display};
+
+use super::names::globals_in_order;
+use super::{PrintError, Printer, Result, stream};
+use crate::{AttachmentsId, GlobalId, InstId, Limits, MetaId, Module, Op, Slot, TypeId, Value};
+
+const LONGEST_EXCERPT: usize = 400;
+
+/// Quotes parts of one module for messages, each as one line of ASCII that is cut short if it is long.
+///
+/// Values, nodes and attribute groups have the numbers they have in the module's text. Finding those takes a pass over
+/// the module, which is made when first needed, so keep one of these for a whole run of messages.
+pub struct Excerpts<'m> {
+    printer: Printer<'m>,
+    numbered: bool,
+}
+
+impl<'m> Excerpts<'m> {
+    /// Excerpts from `module`.
+    pub fn new(module: &'m Module) -> Self {
+        Self { printer: Printer::new(module, None, LONGEST_EXCERPT as u64), numbered: false }
+    }
+
+    /// A type.
+    pub fn ty(&mut self, ty: TypeId) -> String {
+        self.quote(|printer| printer.ty(ty))
+    }
+
+    /// A constant or the address of a global, after its type.
+    pub fn value(&mut self, value: Value) -> String {
+        self.quote(|printer| printer.typed(value))
+    }
+
+    /// An instruction of `function`.
+    pub fn inst(&mut self, function: GlobalId, inst: InstId) -> String {
+        self.number();
+        self.quote(|printer| printer.inst_of(function, inst))
+    }
+
+    /// The definition of a node, or a string or a constant as metadata.
+    pub fn node(&mut self, id: MetaId) -> String {
+        self.number();
+        self.quote(|printer| printer.definition(id))
+    }
+
+    fn number(&mut self) {
+        if !core::mem::replace(&mut self.numbered, true) {
+            self.printer.number_everything();
+        }
+    }
+
+    fn quote(&mut self, print: impl FnOnce(&mut Printer<'m>) -> Result) -> String {
+        let stopped = print(&mut self.printer).is_err();
+        let bytes = core::mem::take(&mut self.printer.out.bytes);
+        let shown = String::from_utf8_lossy(&bytes[..bytes.len().min(LONGEST_EXCERPT)]);
+        let line = shown.lines().map(str::trim).collect::<alloc::vec::Vec<_>>().join(" ");
+        if stopped || bytes.len() > LONGEST_EXCERPT { line + "..." } else { line }
+    }
+}
+
+impl fmt::Debug for Excerpts<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Excerpts").finish_non_exhaustive()
+    }
+}
+
+impl Printer<'_> {
+    fn inst_of(&mut self, function: GlobalId, inst: InstId) -> Result {
+        self.enter(function);
+        self.module.body(function).map_or(Ok(()), |body| self.inst(body, inst))
+    }
+
+    /// Gives every node and attribute group the number that printing the module would give it.
+    fn number_everything(&mut self) {
+        let module = self.module;
+        self.number_global_groups();
+        for id in globals_in_order(module).filter(|&id| !module.global(id).is_function()) {
+            self.number_attached(module.global(id).attachments);
+        }
+        self.number_named_metadata();
+        for function in module.functions() {
+            self.number_attached(module.global(function).attachments);
+            let Some(body) = module.body(function) else { continue };
+            for id in body.insts() {
+                let (inst, operands) = (body.inst(id), body.operands(id));
+                if let (Op::Call(call), None) = (inst.op, self.as_record(&inst.op, operands)) {
+                    self.groups.number(module.slot_set(call.attrs, Slot::Function));
+                }
+                let nodes = operands.iter().filter_map(|operand| operand.as_meta()).chain(inst.location);
+                nodes.for_each(|node| self.number_node(node));
+                self.number_attached(inst.attachments);
+            }
+        }
+    }
+
+    fn number_attached(&mut self, list: AttachmentsId) {
+        self.in_kind_order(list).into_iter().for_each(|attachment| self.number_node(attachment.node));
+    }
+}
+
+/// Text over the default limit ends with a comment that says so, since `Display` may fail only if its formatter does.
+fn show(module: &Module, f: &mut fmt::Formatter<'_>, print: impl FnOnce(&mut Printer<'_>) -> Result) -> fmt::Result {
+    match stream(module, &Limits::default(), |piece| f.write_str(piece), print) {
+        Ok(()) => Ok(()),
+        Err(PrintError::Limit(exceeded)) => write!(f, "\n; the rest is {exceeded}"),
+        Err(PrintError::Sink(error)) => Err(error),
+    }
+}
+
+/// The module's text, as [`text::print`](crate::text::print()) gives it.
+impl Display for Module {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        show(self, f, |printer| printer.whole_module(None))
+    }
+}
+
+/// Parts of a module as text. For many short quotations, [`Excerpts`] is faster.
+impl Module {
+    /// A type, such as `[4 x i8]`.
+    pub fn display_type(&self, ty: TypeId) -> impl Display {
+        fmt::from_fn(move |f| show(self, f, |printer| printer.ty(ty)))
+    }
+
+    /// A constant or the address of a global, after its type.
+    pub fn display_constant(&self, value: Value) -> impl Display {
+        fmt::from_fn(move |f| show(self, f, |printer| printer.typed(value)))
+    }
+
+    /// An instruction of `function`. This takes a pass over the module, to number its nodes and attribute groups.
+    pub fn display_inst(&self, function: GlobalId, inst: InstId) -> impl Display {
+        self.display_numbered(move |printer| printer.inst_of(function, inst))
+    }
+
+    /// A function with its body, or any other global, ending in a newline. This takes a pass over the module too.
+    pub fn display_global(&self, global: GlobalId) -> impl Display {
+        self.display_numbered(move |printer| printer.global(global))
+    }
+
+    fn display_numbered(&self, print: impl Fn(&mut Printer<'_>) -> Result) -> impl Display {
+        fmt::from_fn(move |f| {
+            show(self, f, |printer| {
+                printer.number_everything();
+                print(printer)
+            })
+        })
+    }
+}

@@ -1,0 +1,154 @@
+//! Metadata operands, attachments and tuples, and the numbers of nodes.
+
+use alloc::vec::Vec;
+
+use smallvec::SmallVec;
+
+use super::{Printer, Result};
+use crate::text::syntax::escape::push_metadata_name;
+use crate::text::syntax::release::attachment_kinds;
+use crate::{Attachment, AttachmentsId, IdMap, Inst, Meta, MetaId, Node, NodeKind, StrId};
+
+#[derive(Default)]
+pub(super) struct Nodes {
+    numbers: IdMap<MetaId, Option<u32>>,
+    in_order: Vec<MetaId>,
+    stack: Vec<MetaId>,
+    /// The places of the kinds of attachment that LLVM defines, once they are needed.
+    kinds: Option<IdMap<StrId, Option<u8>>>,
+}
+
+impl Printer<'_> {
+    /// Numbers a node and all that it leads to, each before its operands. Expressions print in place, and have none.
+    pub(super) fn number_node(&mut self, root: MetaId) {
+        let mut next = Some(root);
+        while let Some(id) = next {
+            let is_new = { &self.nodes.numbers }[id].is_none();
+            if let Some(node) = self.module.node(id).filter(|node| is_new && node.kind() != NodeKind::Expression) {
+                self.nodes.numbers[id] = Some(self.nodes.in_order.len() as u32);
+                self.nodes.in_order.push(id);
+                let first = self.nodes.stack.len();
+                self.plans.push_references(node, &mut self.nodes.stack);
+                self.nodes.stack[first..].reverse();
+            }
+            next = self.nodes.stack.pop();
+        }
+    }
+
+    pub(super) fn number_named_metadata(&mut self) {
+        self.module.named_metadata().flat_map(|(_, nodes)| nodes).for_each(|&node| self.number_node(node));
+    }
+
+    /// Metadata as an operand.
+    pub(super) fn metadata(&mut self, id: MetaId) -> Result {
+        if let Some(number) = { &self.nodes.numbers }[id] {
+            self.number("!", number);
+            return Ok(());
+        }
+        match self.module.meta(id) {
+            Meta::String(text) => self.string("!", self.module.str(text)),
+            Meta::Value(value) if value.is_constant() => self.typed(value)?,
+            Meta::Value(_) => self.put("<badref>"),
+            Meta::Node(node) if node.kind() == NodeKind::Expression => self.expression(node)?,
+            Meta::Node(_) => {
+                self.number("!", self.nodes.in_order.len() as u64);
+                self.number_node(id);
+            }
+        }
+        Ok(())
+    }
+
+    pub(super) fn nullable(&mut self, id: Option<MetaId>) -> Result {
+        self.put_if(id.is_none(), "null");
+        id.map_or(Ok(()), |id| self.metadata(id))
+    }
+
+    #[inline]
+    pub(super) fn inst_attachments(&mut self, inst: &Inst) -> Result {
+        if let Some(location) = inst.location {
+            self.put(", !dbg ");
+            self.metadata(location)?;
+        }
+        let list = inst.attachments;
+        if list == AttachmentsId::EMPTY {
+            return Ok(());
+        }
+        self.cached(|printer| &mut printer.attachment_texts, list, |printer| printer.global_attachments(list, ", "))
+    }
+
+    /// Each attachment after `separator`.
+    pub(super) fn global_attachments(&mut self, list: AttachmentsId, separator: &str) -> Result {
+        for Attachment { kind, node } in self.in_kind_order(list) {
+            self.put(separator);
+            self.metadata_name(kind);
+            self.put(" ");
+            self.metadata(node)?;
+            self.out.pause()?;
+        }
+        Ok(())
+    }
+
+    /// The kinds that LLVM defines come first, and then the others as the module came to know them.
+    pub(super) fn in_kind_order(&mut self, list: AttachmentsId) -> SmallVec<[Attachment; 8]> {
+        let (module, release) = (self.module, self.release);
+        let mut attachments: SmallVec<[_; 8]> = module.attachments(list).into();
+        if attachments.len() > 1 {
+            let places = &*self.nodes.kinds.get_or_insert_with(|| {
+                let mut places = IdMap::default();
+                for (place, kind) in (0..).zip(attachment_kinds(release)) {
+                    module.find_str(kind).into_iter().for_each(|kind| places[kind] = Some(place));
+                }
+                places
+            });
+            attachments.sort_by_key(|&Attachment { kind, .. }| match places[kind] {
+                Some(place) => (place, None),
+                None => (u8::MAX, module.attachment_kind_position(kind)),
+            });
+        }
+        attachments
+    }
+
+    fn metadata_name(&mut self, name: StrId) {
+        self.put("!");
+        push_metadata_name(&mut self.out.bytes, self.module.str(name));
+    }
+
+    pub(super) fn named_metadata(&mut self) -> Result {
+        self.put_if(self.module.named_metadata().len() > 0, "\n");
+        for (name, nodes) in self.module.named_metadata() {
+            self.metadata_name(name);
+            self.put(" = !{");
+            self.join(", ", nodes, |printer, &node| printer.metadata(node))?;
+            self.put("}\n");
+        }
+        Ok(())
+    }
+
+    pub(super) fn node_definitions(&mut self) -> Result {
+        self.put_if(!self.nodes.in_order.is_empty(), "\n");
+        let mut number = 0;
+        while let Some(&id) = self.nodes.in_order.get(number) {
+            self.definition(id)?;
+            self.put("\n");
+            self.out.pause()?;
+            number += 1;
+        }
+        Ok(())
+    }
+
+    /// `!N = ...` for a node that has a number, and otherwise the operand itself.
+    pub(super) fn definition(&mut self, id: MetaId) -> Result {
+        self.metadata(id)?;
+        let Some(node) = self.module.node(id).filter(|node| node.kind() != NodeKind::Expression) else { return Ok(()) };
+        self.put(if node.is_distinct() { " = distinct !" } else { " = !" });
+        if node.kind() == NodeKind::Tuple { self.listed_operands(node) } else { self.debug_node(node) }
+    }
+
+    /// The operands of a tuple, or those of a generic node, in braces.
+    pub(super) fn listed_operands(&mut self, node: Node<'_>) -> Result {
+        self.put("{");
+        self.join(", ", node.tail(), |printer, &word| printer.nullable(MetaId::from_word(word)))?;
+        self.put("}");
+        Ok(())
+    }
+}

@@ -1,0 +1,88 @@
+//! The sections of a module in their order, and the small ones: the header and comdats.
+
+use super::names::{globals_in_order, section_of};
+use super::{Printer, Result};
+use crate::text::syntax::debug::record_of_intrinsic;
+use crate::{ComdatId, Feature, GlobalId, IdSet, Slot};
+
+impl Printer<'_> {
+    pub(super) fn whole_module(&mut self, name: Option<&str>) -> Result {
+        let module = self.module;
+        self.header(name)?;
+        self.type_definitions()?;
+        self.comdats()?;
+        self.number_global_groups();
+        let mut section = None;
+        for id in globals_in_order(module).filter(|&id| !module.global(id).is_function()) {
+            let own = Some(section_of(&module.global(id).kind));
+            self.put_if(core::mem::replace(&mut section, own) != own, "\n");
+            self.global(id)?;
+        }
+        self.number_named_metadata();
+        for id in module.functions() {
+            if !self.is_replaced_by_records(id) {
+                self.put("\n");
+                self.global(id)?;
+            }
+        }
+        self.attribute_groups()?;
+        self.named_metadata()?;
+        self.node_definitions()
+    }
+
+    /// Whether this declares a debug intrinsic, in a release that prints its calls as records.
+    pub(super) fn is_replaced_by_records(&self, id: GlobalId) -> bool {
+        self.release.has(Feature::DebugRecords)
+            && record_of_intrinsic(self.module.global_name(id)).is_some()
+            && self.module.is_declaration(id)
+    }
+
+    /// The groups of variables and functions come before those of calls.
+    pub(super) fn number_global_groups(&mut self) {
+        for id in globals_in_order(self.module) {
+            if !self.is_replaced_by_records(id) {
+                self.groups.number(self.module.slot_set(self.module.global(id).attrs, Slot::Function));
+            }
+        }
+    }
+
+    fn header(&mut self, name: Option<&str>) -> Result {
+        let header = self.module.header();
+        if let Some(name) = name {
+            self.put("; ModuleID = '");
+            self.out.bytes.extend(name.bytes().map(|byte| if matches!(byte, b' '..=b'~') { byte } else { b'?' }));
+            self.put("'\n");
+        }
+        let source = header.source_filename.as_deref().or(name.map(str::as_bytes)).unwrap_or_default();
+        self.header_line("source_filename = ", source);
+        self.header_line("target datalayout = ", &header.data_layout);
+        self.header_line("target triple = ", &header.triple);
+        self.put_if(!header.asm.is_empty(), "\n");
+        for line in header.asm.split_inclusive(|&byte| byte == b'\n') {
+            self.string("module asm ", line.strip_suffix(b"\n").unwrap_or(line));
+            self.put("\n");
+            self.out.pause()?;
+        }
+        Ok(())
+    }
+
+    fn header_line(&mut self, before: &str, text: &[u8]) {
+        if !text.is_empty() {
+            self.string(before, text);
+            self.put("\n");
+        }
+    }
+
+    fn comdats(&mut self) -> Result {
+        let (module, mut printed) = (self.module, IdSet::<ComdatId>::default());
+        let used = module.functions().chain(module.variables()).filter_map(|id| module.global(id).comdat);
+        for comdat in used.filter(|&id| printed.insert(id)).map(|id| module.comdat(id)) {
+            self.name("\n$", comdat.name);
+            self.put(" = comdat ");
+            self.put(comdat.selection.keyword());
+            self.put("\n");
+            self.out.pause()?;
+        }
+        Ok(())
+    }
+}

@@ -1,1 +1,59 @@
-//! Debug info and other metadata, by meaning rather than by layout.
+//! Metadata and debug info through typed views, the same for every release from 3.7 on.
+//!
+//! A view borrows its module and is `Copy`. Whatever is absent or malformed reads as `None`, as empty or as 0, so views
+//! are safe on a module that was never verified. Names are bytes, as everywhere in the IR.
+//!
+//! ```
+//! # #[cfg(feature = "text")] {
+//! let module = bitlathe_ir::text::parse(br#"
+//!     define void @scale(float %by) !dbg !2 {
+//!       ret void, !dbg !DILocation(line: 4, column: 1, scope: !2)
+//!     }
+//!     !0 = !DIFile(filename: "scale.c", directory: "/src")
+//!     !1 = distinct !DICompileUnit(language: DW_LANG_C99, file: !0)
+//!     !2 = distinct !DISubprogram(name: "scale", file: !0, line: 3, unit: !1, retainedNodes: !{!3},
+//!                                 spFlags: DISPFlagDefinition)
+//!     !3 = !DILocalVariable(name: "by", arg: 1, scope: !2, type: !DIBasicType(name: "float", size: 32))
+//! "#).unwrap();
+//! let function = module.find_global("scale").unwrap();
+//! let body = module.body(function).unwrap();
+//!
+//! let location = module.location_of(body.inst(body.insts().next().unwrap())).unwrap();
+//! assert_eq!((location.file().unwrap().name(), location.line()), (&b"scale.c"[..], 4));
+//!
+//! let by = module.parameters_of(function)[0];
+//! assert_eq!((by.name(), by.ty().unwrap().name()), (&b"by"[..], &b"float"[..]));
+//! # }
+//! ```
+
+mod metadata;
+mod places;
+mod types;
+mod variables;
+
+pub use metadata::Metadata;
+pub use places::{File, Location, Scope, Subprogram, Unit};
+pub use types::{Enumerator, Type, TypeKind};
+pub use variables::Variable;
+
+/// Declares a view of the nodes of some kinds, with the conversions to and from [`Metadata`].
+macro_rules! view {
+    ($(#[$doc:meta])* $name:ident = $($kind:ident)|+) => {
+        $(#[$doc])*
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        pub struct $name<'m>($crate::debug_info::Metadata<'m>);
+
+        impl<'m> $name<'m> {
+            /// The view of `metadata`, if it is of this kind.
+            pub fn new(metadata: $crate::debug_info::Metadata<'m>) -> Option<Self> {
+                matches!(metadata.node()?.kind(), $($crate::NodeKind::$kind)|+).then_some(Self(metadata))
+            }
+
+            /// The node behind this, for the fields that the view does not offer.
+            pub fn metadata(self) -> $crate::debug_info::Metadata<'m> {
+                self.0
+            }
+        }
+    };
+}
+use view;

@@ -1,7 +1,9 @@
 //! A function's blocks: their shape, the operands of their instructions, branches, phis and dominance.
 
 use alloc::vec::Vec;
+use core::cell::OnceCell;
 
+use super::attributes::Kinds;
 use super::cause::{Check, Site, cause, ensure, same_type};
 use super::constants::Holds;
 use super::dominators::refill;
@@ -30,11 +32,14 @@ pub(super) struct Scratch {
 }
 
 /// The function that is being checked.
-#[derive(Clone, Copy)]
 pub(super) struct Function<'m> {
     pub(super) id: GlobalId,
     pub(super) body: &'m Body,
     pub(super) signature: Signature<'m>,
+    /// The kinds of attribute anywhere on it.
+    pub(super) attrs: Kinds,
+    /// By block: the exception pad that opens it.
+    pub(super) pads: OnceCell<Vec<Option<InstId>>>,
     entry: BlockId,
     hides_args: bool,
 }
@@ -101,6 +106,8 @@ impl<'c> Worker<'c> {
             id,
             body,
             signature,
+            attrs,
+            pads: OnceCell::new(),
             entry,
             hides_args: is_naked && self.cx.enforces(Rule::NakedArgumentsAreUnused),
         })

@@ -150,9 +150,8 @@ impl Worker<'_> {
 
         if conventions::guarantees_tail_calls(call.conv) {
             ensure!(!caller.variadic, "this calling convention has no variadic tail calls");
-            for list in [global.attrs, call.attrs] {
-                let banned =
-                    self.kinds_anywhere(list).among(&[K::BYREF, K::INALLOCA, K::PREALLOCATED, K::SWIFTERROR]).first();
+            for kinds in [at.function.attrs, self.kinds_anywhere(call.attrs)] {
+                let banned = kinds.among(&[K::BYREF, K::INALLOCA, K::PREALLOCATED, K::SWIFTERROR]).first();
                 banned
                     .map_or(Ok(()), |kind| Err(cause!("this calling convention has no tail calls with `{}`", kind)))?;
             }

@@ -3,6 +3,7 @@
 use super::cause::Findings;
 use super::constants::Constants;
 use super::intrinsics::Intrinsic;
+use super::operations::Masks;
 use super::release::Rule;
 use super::types::Types;
 use super::{attributes, debug};
@@ -16,7 +17,10 @@ pub(super) struct Context<'m> {
     pub(super) globals: IdMap<GlobalId, GlobalFacts>,
     pub(super) constants: Constants,
     pub(super) slots: attributes::Slots,
+    pub(super) masks: Masks,
     pub(super) checks_debug_info: bool,
+    pub(super) is_amdgpu: bool,
+    pub(super) is_coff: bool,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -48,7 +52,10 @@ impl<'m> Context<'m> {
             globals: IdMap::default(),
             constants: Constants::default(),
             slots: attributes::Slots::new(),
+            masks: Masks::new(module),
             checks_debug_info: debug::is_checked(module),
+            is_amdgpu: [&b"amdgcn"[..], b"r600"].iter().any(|arch| module.header().triple.starts_with(arch)),
+            is_coff: is_coff(&module.header().triple),
         };
         match module.data_layout() {
             Ok(layout) => {
@@ -101,4 +108,10 @@ fn role(module: &Module, id: GlobalId) -> Role {
         b"global_ctors" | b"global_dtors" if global.is_variable() => Role::ConstructorList,
         _ => Role::Ordinary,
     }
+}
+
+fn is_coff(triple: &[u8]) -> bool {
+    let is_windows =
+        |part: &[u8]| ["windows", "win32", "mingw", "cygwin", "uefi"].iter().any(|os| part.starts_with(os.as_bytes()));
+    triple.split(|&byte| byte == b'-').any(is_windows) && !triple.ends_with(b"elf") && !triple.ends_with(b"macho")
 }

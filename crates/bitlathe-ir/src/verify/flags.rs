@@ -2,7 +2,7 @@
 
 use alloc::vec::Vec;
 
-use hashbrown::{HashMap, HashSet};
+use hashbrown::HashMap;
 
 use super::cause::{Check, Findings, Site, cause, ensure};
 use super::context::Context;
@@ -41,10 +41,9 @@ pub(super) fn check(cx: &Context<'_>, findings: &mut Findings) {
             );
         }
     }
-    let present: HashSet<bool> = ["aarch64-elf-pauthabi-platform", "aarch64-elf-pauthabi-version"]
-        .map(|key| cx.module.module_flag(key).is_some())
-        .into();
-    if present.len() > 1 {
+    let [has_platform, has_version] = ["aarch64-elf-pauthabi-platform", "aarch64-elf-pauthabi-version"]
+        .map(|key| cx.module.module_flag(key).is_some());
+    if has_platform != has_version {
         findings
             .fatal(Site::default(), Err(cause!("the pointer authentication ABI needs both a platform and a version")));
     }

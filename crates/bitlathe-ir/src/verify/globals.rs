@@ -82,7 +82,7 @@ impl Context<'_> {
             let leader = self.module.global_named(self.module.comdat(comdat).name);
             let is_private = leader.is_some_and(|leader| self.module.global(leader).linkage == Linkage::Private);
             ensure!(
-                !(is_private && self.is_coff()),
+                !(is_private && self.is_coff),
                 "on Windows, the global that a comdat is named after cannot be private"
             );
         }
@@ -101,16 +101,6 @@ impl Context<'_> {
             ensure!(!global.dso_local, "`dllimport` excludes `dso_local`");
         }
         Ok(())
-    }
-
-    fn is_coff(&self) -> bool {
-        let mut parts = self.module.header().triple.split(|&byte| byte == b'-');
-        let other_format =
-            parts.clone().next_back().is_some_and(|last| last.ends_with(b"elf") || last.ends_with(b"macho"));
-        !other_format
-            && parts.any(|part| {
-                [&b"windows"[..], b"win32", b"mingw", b"cygwin", b"uefi"].iter().any(|os| part.starts_with(os))
-            })
     }
 
     fn check_variable(&self, id: GlobalId, global: &Global, variable: &Variable) -> Check {

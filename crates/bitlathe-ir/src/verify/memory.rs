@@ -39,17 +39,13 @@ impl Context<'_> {
         let space = self.module.address_space(ty).ok_or_else(|| cause!("`alloca` gives a pointer, not {}", ty))?;
         let required = if !self.module.dialect().has(Feature::OpaquePointers) {
             self.layout.alloca_address_space()
-        } else if self.enforces(Rule::AmdgpuStackIsPrivate) && self.is_amdgpu() {
+        } else if self.enforces(Rule::AmdgpuStackIsPrivate) && self.is_amdgpu {
             AMDGPU_PRIVATE_SPACE
         } else {
             space
         };
         ensure!(space == required, "this target's stack is in address space {}, not {}", required, space);
         self.check_pointee(ty, alloca.allocated)
-    }
-
-    fn is_amdgpu(&self) -> bool {
-        matches!(self.module.header().triple.split(|&byte| byte == b'-').next(), Some(b"amdgcn" | b"r600"))
     }
 
     #[inline]

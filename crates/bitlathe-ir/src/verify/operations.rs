@@ -1,14 +1,49 @@
 //! The types of the operations that instructions and constant expressions share.
 
+use hashbrown::HashMap;
+
 use super::cause::{Cause, Check, cause, ensure, same_type};
 use super::context::Context;
 use super::release::Rule;
 use super::types::{Class, TypeFacts};
 use crate::datalayout::Extent;
-use crate::{CastOp, Const, Feature, Gep, Op, TypeId, Value};
+use crate::{CastOp, Const, ConstId, Feature, Gep, Module, Op, TypeId, Value};
 
 pub(super) fn wrong_operands(op: &Op) -> Cause {
     cause!("`{}` has the wrong number or kind of operands", op.mnemonic())
+}
+
+/// The highest index in each long vector of `i32`, since any number of shuffles may share one as their mask.
+pub(super) struct Masks(HashMap<ConstId, u64>);
+
+impl Masks {
+    const SHORT: u32 = 64;
+
+    pub(super) fn new(module: &Module) -> Self {
+        let is_long =
+            |&id: &ConstId| module.vector_len(module.const_type(id)).is_some_and(|(len, _)| len > Self::SHORT);
+        Self(module.constants().filter(is_long).map(|id| (id, Self::scan(module, id))).collect())
+    }
+
+    fn highest_index(&self, module: &Module, mask: ConstId) -> u64 {
+        self.0.get(&mask).copied().unwrap_or_else(|| Self::scan(module, mask))
+    }
+
+    fn scan(module: &Module, mask: ConstId) -> u64 {
+        let index = |element: Option<Const<'_>>| match element {
+            Some(Const::Int(index)) => index,
+            Some(Const::Zero | Const::Undef | Const::Poison) => 0,
+            _ => u64::MAX,
+        };
+        let highest = match module.constant(mask) {
+            Const::Data(bytes) => {
+                module.str(bytes).as_chunks().0.iter().map(|&index| u32::from_le_bytes(index).into()).max()
+            }
+            Const::Aggregate(elements) => elements.iter().map(|&element| index(module.as_constant(element))).max(),
+            uniform => Some(index(Some(uniform))),
+        };
+        highest.unwrap_or(0)
+    }
 }
 
 impl Context<'_> {
@@ -150,20 +185,9 @@ impl Context<'_> {
         let fits = self.types[ty].lanes == lanes && module.scalar_type(ty) == module.scalar_type(source);
         ensure!(fits, "shuffling {} by {} does not give {}", source, mask_type, ty);
 
-        let in_range = |index: u64| index < 2 * u64::from(len);
-        let is_choice = |element: Const<'_>| match element {
-            Const::Int(index) => in_range(index) && !scalable,
-            _ => matches!(element, Const::Zero | Const::Undef | Const::Poison),
-        };
-        let chooses = match module.constant(id) {
-            Const::Data(bytes) => {
-                module.str(bytes).as_chunks().0.iter().all(|&index| in_range(u32::from_le_bytes(index).into()))
-            }
-            Const::Aggregate(elements) => {
-                elements.iter().all(|&element| module.as_constant(element).is_some_and(is_choice))
-            }
-            uniform => is_choice(uniform),
-        };
+        // A scalable mask can only repeat the first element.
+        let limit = if scalable { 1 } else { 2 * u64::from(len) };
+        let chooses = self.masks.highest_index(module, id) < limit;
         ensure!(chooses, "the mask picks an element that neither vector has");
         Ok(())
     }

@@ -19,9 +19,15 @@ use crate::{BlockId, CallForm, Const, Id, InstId, Op, Type, TypeId, Value};
 impl Function<'_> {
     /// The exception pad that opens a block.
     fn pad_of(&self, block: Value) -> Option<InstId> {
-        let mut insts = self.body.block_insts(block.as_block().filter(|&block| self.body.has_block(block))?);
-        let first = insts.find(|&inst| !matches!(self.body.inst(inst).op, Op::Phi(_) | Op::DebugRecord(_)))?;
-        self.body.inst(first).op.is_exception_pad().then_some(first)
+        let body = self.body;
+        let opening_pad = |block| {
+            let first =
+                body.block_insts(block).find(|&inst| !matches!(body.inst(inst).op, Op::Phi(_) | Op::DebugRecord(_)))?;
+            body.inst(first).op.is_exception_pad().then_some(first)
+        };
+        let pads =
+            self.pads.get_or_init(|| (0..body.block_count()).map(BlockId::from_index).map(opening_pad).collect());
+        *pads.get(block.as_block()?.index())?
     }
 
     /// The block that a terminator unwinds to.

@@ -6,6 +6,8 @@ use alloc::vec::Vec;
 use core::fmt;
 
 use super::cause::{Cause, Detail, Findings, Severity, Site};
+#[cfg(feature = "text")]
+use crate::text::Excerpts;
 use crate::{Escaped, GlobalId, InstId, Module, StrId, ValueKind};
 
 const MAX_QUOTED_BYTES: usize = 400;
@@ -161,9 +163,11 @@ impl Wording<'_> {
     }
 }
 
+#[cfg(not(feature = "text"))]
 use bare::Excerpts;
 
 /// Stands in for the printer in a build without it.
+#[cfg(not(feature = "text"))]
 mod bare {
     use alloc::format;
     use alloc::string::String;

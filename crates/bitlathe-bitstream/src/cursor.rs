@@ -1,6 +1,7 @@
 //! Reading the entries of one block.
 
 use alloc::vec::Vec;
+use core::ops::Range;
 
 use crate::abbrev::Tail;
 use crate::entry_id::{END_BLOCK, ENTER_BLOCK, FIRST_ABBREV, TOP_LEVEL_WIDTH, UNABBREVIATED};
@@ -27,7 +28,7 @@ impl BlockHeader {
     }
 
     /// The bits of its contents, from the start of the stream. In a damaged stream they may lie past the end.
-    pub fn bits(&self) -> core::ops::Range<u64> {
+    pub fn bits(&self) -> Range<u64> {
         self.start..self.end
     }
 }
@@ -53,7 +54,7 @@ pub struct Cursor<'a> {
     shared: &'a [Abbrev],
     own: Vec<Abbrev>,
     entry_position: u64,
-    blob: &'a [u8],
+    blob: Range<usize>,
 }
 
 impl<'a> Cursor<'a> {
@@ -84,7 +85,7 @@ impl<'a> Cursor<'a> {
             shared,
             own: Vec::new(),
             entry_position: header.start,
-            blob: &[],
+            blob: 0..0,
         }
     }
 
@@ -100,8 +101,9 @@ impl<'a> Cursor<'a> {
         self.entry_position
     }
 
-    /// Takes the run of bytes that ended the last record that had one.
-    pub fn take_blob(&mut self) -> &'a [u8] {
+    /// Where in the stream the last blob lies, the first time that this is asked; otherwise an empty range.
+    #[inline]
+    pub fn take_blob(&mut self) -> Range<usize> {
         core::mem::take(&mut self.blob)
     }
 
@@ -111,12 +113,6 @@ impl<'a> Cursor<'a> {
     #[inline]
     pub fn next(&mut self, operands: &mut Vec<u64>) -> Result<Entry, Error> {
         operands.clear();
-        self.next_appending(operands)
-    }
-
-    /// The same, but a record's operands are added to those in `operands`.
-    #[inline]
-    pub fn next_appending(&mut self, operands: &mut Vec<u64>) -> Result<Entry, Error> {
         self.advance(operands, u64::MAX)
     }
 
@@ -246,7 +242,7 @@ impl Revisit {
             id => {
                 let abbrev =
                     find_abbrev(&self.abbrevs, &[], id).ok_or(Error::new(position, ErrorKind::UndefinedAbbrev))?;
-                read_abbreviated(&mut bits, self.limit, abbrev, operands, &mut &[][..])
+                read_abbreviated(&mut bits, self.limit, abbrev, operands, &mut (0..0))
             }
         };
         u32::try_from(code)
@@ -284,12 +280,12 @@ fn read_unabbreviated(bits: &mut Bits<'_>, limit: u64, operands: &mut Vec<u64>, 
 }
 
 #[inline(always)]
-fn read_abbreviated<'a>(
-    bits: &mut Bits<'a>,
+fn read_abbreviated(
+    bits: &mut Bits<'_>,
     limit: u64,
     abbrev: &Abbrev,
     operands: &mut Vec<u64>,
-    blob: &mut &'a [u8],
+    blob: &mut Range<usize>,
 ) -> u64 {
     let code = abbrev.code.read(bits);
     operands.extend(abbrev.operands.iter().map(|encoding| encoding.read(bits)));
@@ -302,9 +298,9 @@ fn read_abbreviated<'a>(
         Tail::Blob => {
             let len = read_count(bits, limit, 8);
             bits.align_to_word();
-            let rest = usize::try_from(bits.position() / 8).ok().and_then(|start| bits.bytes().get(start..));
-            *blob = rest.and_then(|rest| rest.get(..len as usize)).unwrap_or_default();
+            let start = bits.position();
             bits.skip(8 * len);
+            *blob = if bits.position() <= limit { (start / 8) as usize..(bits.position() / 8) as usize } else { 0..0 };
             bits.align_to_word();
         }
     }

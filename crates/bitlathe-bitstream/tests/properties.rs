@@ -94,7 +94,7 @@ fn read_block(bytes: &[u8], mut cursor: Cursor<'_>, info: &BlockInfo, prefix: u6
                     read_block(bytes, Cursor::enter(bytes, header, info), info, prefix)?,
                 ));
             }
-            Entry::Record(BLOB_CODE) => items.push(Item::Blob(cursor.take_blob().to_vec())),
+            Entry::Record(BLOB_CODE) => items.push(Item::Blob(bytes[cursor.take_blob()].to_vec())),
             Entry::Record(code) => {
                 let end = cursor.position();
                 assert_eq!(cursor.reread(&mut operands)?, Entry::Record(code));

@@ -98,6 +98,7 @@ impl Module {
     pub fn set_dialect(&mut self, dialect: Dialect) {
         if dialect.release() != self.dialect.release() {
             self.header.producer = None;
+            self.header.release_is_inferred = false;
         }
         self.dialect = dialect;
     }

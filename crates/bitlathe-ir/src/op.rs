@@ -130,6 +130,22 @@ impl Op {
         }
     }
 
+    /// The same operation with other flags, if it takes any.
+    #[inline]
+    #[must_use]
+    pub fn with_flags(mut self, new: Flags) -> Self {
+        match &mut self {
+            Op::FNeg(flags) | Op::Binary(_, flags) | Op::Cast(_, flags) | Op::Select(flags) | Op::Phi(flags) => {
+                *flags = new
+            }
+            Op::ICmp(_, flags) | Op::FCmp(_, flags) | Op::Gep(Gep { flags, .. }) | Op::Call(Call { flags, .. }) => {
+                *flags = new
+            }
+            _ => {}
+        }
+        self
+    }
+
     /// The word that names this operation in IR text.
     pub fn mnemonic(&self) -> &'static str {
         match self {

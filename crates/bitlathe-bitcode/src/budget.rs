@@ -1,0 +1,39 @@
+//! The memory that reading may still fill.
+
+use bitlathe_ir::{Limit, Limits};
+
+use crate::error::Result;
+
+/// Abbreviations and shared tables let a few bits stand for a lot, so everything that is built is paid for here.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Budget {
+    limits: Limits,
+    bytes_left: u64,
+}
+
+impl Budget {
+    pub(crate) fn new(limits: Limits, input_size: usize) -> Result<Self> {
+        limits.check(Limit::InputSize, input_size as u64)?;
+        Ok(Self { limits, bytes_left: limits.memory_budget(input_size) })
+    }
+
+    /// Pays for `count` things of `size` bytes.
+    #[inline]
+    pub(crate) fn spend(&mut self, count: u64, size: u64) -> Result<()> {
+        let left = self.bytes_left.checked_sub(count.saturating_mul(size));
+        self.bytes_left = left.ok_or_else(|| self.limits.exceeded(Limit::MemoryFactor))?;
+        Ok(())
+    }
+
+    /// Pays for a name. The double price keeps a module's strings under the 4 GiB that their offsets can reach.
+    #[inline]
+    pub(crate) fn spend_on_name(&mut self, len: u64) -> Result<()> {
+        self.limits.check(Limit::NameLength, len)?;
+        self.spend(len, 2)
+    }
+
+    #[inline]
+    pub(crate) fn check_nesting(&self, depth: u32) -> Result<()> {
+        Ok(self.limits.check(Limit::Nesting, depth.into())?)
+    }
+}

@@ -1,0 +1,275 @@
+//! How the small enums, flags and numbers of the IR are spelled in records, in both directions.
+
+use core::fmt::Debug;
+
+use bitlathe_ir::{
+    Align, AttrKind, BinOp, CastOp, CodeModel, ComdatSelection, DebugRecord, DllStorage, Flags, FloatKind,
+    FloatPredicate, IntPredicate, Linkage, Op, Ordering, RmwOp, Slot, TlsModel, Type, UnnamedAddr, Visibility,
+};
+
+use crate::codes::{function, ty};
+use crate::error::{Result, ensure, error};
+
+/// Values numbered consecutively.
+pub(crate) struct Table<T: 'static> {
+    what: &'static str,
+    first: u64,
+    rows: &'static [T],
+}
+
+impl<T: Copy + PartialEq + Debug> Table<T> {
+    #[inline]
+    pub(crate) fn get(&self, code: u64) -> Option<T> {
+        self.rows.get(usize::try_from(code.wrapping_sub(self.first)).ok()?).copied()
+    }
+
+    #[inline]
+    pub(crate) fn decode(&self, code: u64) -> Result<T> {
+        self.get(code).ok_or_else(|| error!(Unknown, "unknown {} {code}", self.what))
+    }
+
+    /// For a table that starts at 1, where 0 means none.
+    #[inline]
+    pub(crate) fn decode_optional(&self, code: u64) -> Result<Option<T>> {
+        (code != 0).then(|| self.decode(code)).transpose()
+    }
+
+    #[inline]
+    pub(crate) fn encode(&self, value: T) -> Result<u64> {
+        let index = self.rows.iter().position(|&row| row == value);
+        index.map(|index| self.first + index as u64).ok_or_else(|| error!(Unwritable, "no {} is {value:?}", self.what))
+    }
+
+    pub(crate) fn encode_optional(&self, value: Option<T>) -> Result<u64> {
+        value.map_or(Ok(0), |value| self.encode(value))
+    }
+}
+
+macro_rules! tables {
+    ($($name:ident: $ty:ident, $what:literal, from $first:literal = [$($row:ident),* $(,)?];)*) => {
+        $(pub(crate) const $name: Table<$ty> = Table { what: $what, first: $first, rows: &[$($ty::$row),*] };)*
+    };
+}
+
+tables! {
+    INT_OPS: BinOp, "integer operation", from 0 = [Add, Sub, Mul, UDiv, SDiv, URem, SRem, Shl, LShr, AShr, And, Or, Xor];
+    CASTS: CastOp, "cast", from 0 = [
+        Trunc, ZExt, SExt, FpToUi, FpToSi, UiToFp, SiToFp, FpTrunc, FpExt, PtrToInt, IntToPtr, BitCast, AddrSpaceCast,
+        PtrToAddr,
+    ];
+    FLOAT_PREDICATES: FloatPredicate, "comparison", from 0 = [
+        False, Oeq, Ogt, Oge, Olt, Ole, One, Ord, Uno, Ueq, Ugt, Uge, Ult, Ule, Une, True,
+    ];
+    INT_PREDICATES: IntPredicate, "comparison", from 32 = [Eq, Ne, Ugt, Uge, Ult, Ule, Sgt, Sge, Slt, Sle];
+    RMW_OPS: RmwOp, "atomicrmw operation", from 0 = [
+        Xchg, Add, Sub, And, Nand, Or, Xor, Max, Min, UMax, UMin, FAdd, FSub, FMax, FMin, UIncWrap, UDecWrap, USubCond,
+        USubSat, FMaximum, FMinimum,
+    ];
+    ORDERINGS: Ordering, "atomic ordering", from 1 = [Unordered, Monotonic, Acquire, Release, AcqRel, SeqCst];
+    VISIBILITIES: Visibility, "visibility", from 0 = [Default, Hidden, Protected];
+    DLL_STORAGES: DllStorage, "DLL storage class", from 1 = [Import, Export];
+    TLS_MODELS: TlsModel, "thread-local model", from 1 = [GeneralDynamic, LocalDynamic, InitialExec, LocalExec];
+    UNNAMED_ADDRS: UnnamedAddr, "kind of unnamed_addr", from 1 = [Global, Local];
+    CODE_MODELS: CodeModel, "code model", from 1 = [Tiny, Small, Kernel, Medium, Large];
+    COMDAT_SELECTIONS: ComdatSelection, "comdat selection", from 1 = [Any, ExactMatch, Largest, NoDeduplicate, SameSize];
+    // Weak and linkonce appear twice: see `implies_comdat`. The other repeats are retired linkages.
+    LINKAGES: Linkage, "linkage", from 0 = [
+        External, Weak, Appending, Internal, LinkOnce, External, External, ExternWeak, Common, Private, WeakOdr,
+        LinkOnceOdr, AvailableExternally, Private, Private, External, Weak, WeakOdr, LinkOnce, LinkOnceOdr,
+    ];
+    LINKAGES_WITHOUT_COMDAT: Linkage, "linkage", from 16 = [Weak, WeakOdr, LinkOnce, LinkOnceOdr];
+}
+
+/// Whether this number for a linkage puts a global in a comdat of its own, where the record has no field for one.
+pub(crate) fn implies_comdat(linkage: u64) -> bool {
+    matches!(linkage, 1 | 4 | 10 | 11)
+}
+
+/// Up to release 3.4, DLL storage is a linkage.
+pub(crate) const DLL_LINKAGES: Table<DllStorage> = Table { first: 5, ..DLL_STORAGES };
+
+/// The types whose record has no operands.
+pub(crate) const PLAIN_TYPES: [(u32, Type<'static>); 13] = [
+    (ty::VOID, Type::Void),
+    (ty::FLOAT, Type::Float(FloatKind::Float)),
+    (ty::DOUBLE, Type::Float(FloatKind::Double)),
+    (ty::LABEL, Type::Label),
+    (ty::HALF, Type::Float(FloatKind::Half)),
+    (ty::X86_FP80, Type::Float(FloatKind::X86Fp80)),
+    (ty::FP128, Type::Float(FloatKind::Fp128)),
+    (ty::PPC_FP128, Type::Float(FloatKind::PpcFp128)),
+    (ty::METADATA, Type::Metadata),
+    (ty::X86_MMX, Type::X86Mmx),
+    (ty::TOKEN, Type::Token),
+    (ty::BFLOAT, Type::Float(FloatKind::BFloat)),
+    (ty::X86_AMX, Type::X86Amx),
+];
+
+pub(crate) const DEBUG_RECORDS: [(u32, DebugRecord); 6] = [
+    (function::DEBUG_VALUE, DebugRecord::Value),
+    (function::DEBUG_DECLARE, DebugRecord::Declare),
+    (function::DEBUG_ASSIGN, DebugRecord::Assign),
+    (function::DEBUG_PLAIN_VALUE, DebugRecord::Value),
+    (function::DEBUG_LABEL, DebugRecord::Label),
+    (function::DEBUG_DECLARE_VALUE, DebugRecord::DeclareValue),
+];
+
+/// Floating-point operations share their numbers with integer ones; the operands' type tells them apart.
+const FLOAT_TWINS: [(BinOp, BinOp); 5] = [
+    (BinOp::Add, BinOp::FAdd),
+    (BinOp::Sub, BinOp::FSub),
+    (BinOp::Mul, BinOp::FMul),
+    (BinOp::SDiv, BinOp::FDiv),
+    (BinOp::SRem, BinOp::FRem),
+];
+
+#[inline]
+pub(crate) fn decode_binary(code: u64, is_float: bool) -> Result<BinOp> {
+    let op = INT_OPS.decode(code)?;
+    if !is_float {
+        return Ok(op);
+    }
+    let twins = FLOAT_TWINS.iter().find(|twins| twins.0 == op);
+    twins.map(|twins| twins.1).ok_or_else(|| error!(Malformed, "{op} is applied to floating-point values"))
+}
+
+#[inline]
+pub(crate) fn encode_binary(op: BinOp) -> Result<u64> {
+    INT_OPS.encode(FLOAT_TWINS.iter().find(|twins| twins.1 == op).map_or(op, |twins| twins.0))
+}
+
+#[inline]
+pub(crate) fn decode_compare(predicate: u64) -> Result<Op> {
+    Ok(match predicate < INT_PREDICATES.first {
+        true => Op::FCmp(FLOAT_PREDICATES.decode(predicate)?, Flags::empty()),
+        false => Op::ICmp(INT_PREDICATES.decode(predicate)?, Flags::empty()),
+    })
+}
+
+/// What each bit of an operation's flags operand means, from bit 0.
+#[inline]
+fn flag_bits(op: &Op) -> &'static [Flags] {
+    // Up to release 5, bit 0 stands for all the others.
+    const FAST_MATH: &[Flags] =
+        &[Flags::FAST, Flags::NNAN, Flags::NINF, Flags::NSZ, Flags::ARCP, Flags::CONTRACT, Flags::AFN, Flags::REASSOC];
+    match op {
+        Op::Binary(BinOp::Add | BinOp::Sub | BinOp::Mul | BinOp::Shl, _) | Op::Cast(CastOp::Trunc, _) => {
+            &[Flags::NUW, Flags::NSW]
+        }
+        Op::Binary(BinOp::UDiv | BinOp::SDiv | BinOp::LShr | BinOp::AShr, _) => &[Flags::EXACT],
+        Op::Binary(BinOp::Or, _) => &[Flags::DISJOINT],
+        Op::Binary(op, _) if op.is_float() => FAST_MATH,
+        Op::Cast(CastOp::ZExt | CastOp::UiToFp, _) => &[Flags::NNEG],
+        Op::Cast(CastOp::FpTrunc | CastOp::FpExt, _) => FAST_MATH,
+        Op::ICmp(..) => &[Flags::SAMESIGN],
+        Op::Gep(_) => &[Flags::INBOUNDS, Flags::NUSW, Flags::NUW],
+        Op::FNeg(_) | Op::FCmp(..) | Op::Select(_) | Op::Phi(_) | Op::Call(_) => FAST_MATH,
+        _ => &[],
+    }
+}
+
+/// `op` with the flags that `word` spells for it.
+#[inline]
+pub(crate) fn decode_flags(op: Op, word: u64) -> Result<Op> {
+    if word == 0 {
+        return Ok(op);
+    }
+    let bits = flag_bits(&op);
+    ensure!(word >> bits.len() == 0, Unknown, "unknown flags {word:#x} on {}", op.mnemonic());
+    let mut flags: Flags =
+        bits.iter().enumerate().filter(|(bit, _)| word >> bit & 1 != 0).map(|(_, &flag)| flag).collect();
+    if flags.contains(Flags::INBOUNDS) {
+        flags.remove(Flags::NUSW);
+    }
+    Ok(op.with_flags(flags))
+}
+
+/// The flags operand of `op`. With `split_fast`, `fast` is spelled as its parts and not as bit 0.
+#[inline]
+pub(crate) fn encode_flags(op: &Op, split_fast: bool) -> Result<u64> {
+    let flags = op.flags();
+    if flags.is_empty() {
+        return Ok(0);
+    }
+    let set = flag_bits(op).iter().enumerate().filter(|&(_, &flag)| flags.contains(flag));
+    let (word, spelled) =
+        set.fold((0, Flags::empty()), |(word, spelled), (bit, &flag)| (word | 1 << bit, spelled | flag));
+    ensure!(spelled == flags, Unwritable, "{} cannot have the flags {:?}", op.mnemonic(), flags - spelled);
+    Ok(match flags == Flags::FAST {
+        true if split_fast => word & !1,
+        true => 0b1_1111,
+        false => word,
+    })
+}
+
+/// The exponent plus one, with 0 for none.
+#[inline]
+pub(crate) fn decode_align(word: u64) -> Result<Option<Align>> {
+    let Some(log2) = word.checked_sub(1) else { return Ok(None) };
+    let align = u32::try_from(log2).ok().and_then(Align::from_log2);
+    align.map(Some).ok_or_else(|| error!(Malformed, "an alignment of 2^{log2} is too large"))
+}
+
+#[inline]
+pub(crate) fn encode_align(align: Option<Align>) -> u64 {
+    align.map_or(0, |align| u64::from(align.log2()) + 1)
+}
+
+/// Signed numbers have their sign in bit 0. Minus zero is the least number.
+#[inline]
+pub(crate) fn decode_signed(word: u64) -> i64 {
+    match word {
+        1 => i64::MIN,
+        _ if word & 1 == 0 => (word >> 1) as i64,
+        _ => -((word >> 1) as i64),
+    }
+}
+
+#[inline]
+pub(crate) fn encode_signed(value: i64) -> u64 {
+    value.unsigned_abs() << 1 | u64::from(value < 0)
+}
+
+/// An integer of `bits` bits, up to 64, is extended by its sign first.
+#[inline]
+pub(crate) fn encode_int(value: u64, bits: u32) -> u64 {
+    let unused = 64 - bits.clamp(1, 64);
+    encode_signed((value << unused) as i64 >> unused)
+}
+
+pub(crate) fn decode_slot(word: u64) -> Result<Slot> {
+    Ok(match u32::try_from(word).map_err(|_| error!(Malformed, "attributes are given for parameter {word}"))? {
+        u32::MAX => Slot::Function,
+        0 => Slot::Return,
+        position => Slot::Param(position - 1),
+    })
+}
+
+pub(crate) fn encode_slot(slot: Slot) -> u64 {
+    match slot {
+        Slot::Function => u32::MAX.into(),
+        Slot::Return => 0,
+        Slot::Param(position) => u64::from(position) + 1,
+    }
+}
+
+/// Release 3.2 keeps the attributes of a slot in one word.
+pub(crate) mod attribute_mask {
+    use super::AttrKind as K;
+
+    /// The alignment in bytes.
+    pub(crate) const ALIGN: u64 = 0xffff << 16;
+    /// The stack alignment, as its exponent plus one.
+    pub(crate) const ALIGN_STACK: u64 = 7 << 37;
+
+    /// The bit of each flag.
+    #[rustfmt::skip]
+    pub(crate) const FLAGS: [(u32, K); 33] = [
+        (0, K::ZEROEXT), (1, K::SIGNEXT), (2, K::NORETURN), (3, K::INREG), (4, K::SRET), (5, K::NOUNWIND),
+        (6, K::NOALIAS), (7, K::BYVAL), (8, K::NEST), (9, K::READNONE), (10, K::READONLY), (11, K::NOINLINE),
+        (12, K::ALWAYSINLINE), (13, K::OPTSIZE), (14, K::SSP), (15, K::SSPREQ), (32, K::NOCAPTURE), (33, K::NOREDZONE),
+        (34, K::NOIMPLICITFLOAT), (35, K::NAKED), (36, K::INLINEHINT), (40, K::RETURNS_TWICE), (41, K::UWTABLE),
+        (42, K::NONLAZYBIND), (43, K::SANITIZE_ADDRESS), (44, K::MINSIZE), (45, K::NODUPLICATE), (46, K::SSPSTRONG),
+        (47, K::SANITIZE_THREAD), (48, K::SANITIZE_MEMORY), (49, K::NOBUILTIN), (50, K::RETURNED), (51, K::COLD),
+    ];
+}

@@ -1,0 +1,333 @@
+//! Building the [`Index`].
+
+use alloc::vec::Vec;
+
+use bitlathe_bitstream::{BlockHeader, BlockInfo, Cursor, Entry};
+use bitlathe_ir::datalayout::DataLayout;
+use bitlathe_ir::{DebugForm, Dialect, Feature, Linkage, Module, Pointers, Release, StrId};
+
+use super::infer::infer_release;
+use super::tables::Unpacker;
+use super::{GlobalEntry, Index, NameSpan};
+use crate::budget::Budget;
+use crate::codes::{block, metadata, module, table, ty, value_name};
+use crate::container::Located;
+use crate::error::{Result, ensure, error};
+use crate::fields::{COMDAT_SELECTIONS, LINKAGES, implies_comdat};
+use crate::record::{
+    Operands, Records, for_each_record, from_bytes, to_bytes, to_index, unknown_block, unknown_record,
+};
+use crate::release::named_by;
+
+/// A global's record is read as far as its linkage: the name's two operands, and four more.
+const WANTED_OPERANDS: u64 = 6;
+
+impl Index {
+    pub(crate) fn new(file: &[u8], located: &Located, mut budget: Budget) -> Result<Self> {
+        // An empty module's pools take a few kilobytes, and its block a dozen bytes.
+        budget.spend(1, 4096)?;
+        let mut scan = Scan {
+            stream: &file[located.stream.clone()],
+            located,
+            index: Self::empty(located, budget),
+            words: Vec::new(),
+        };
+        scan.module().and_then(|()| scan.finish()).map_err(|error| error.written_by(located.producer.as_deref()))?;
+        Ok(scan.index)
+    }
+
+    fn empty(located: &Located, budget: Budget) -> Self {
+        Self {
+            stream: located.stream.clone(),
+            prototype: Module::new(Dialect::default()),
+            budget,
+            block_info: BlockInfo::default(),
+            module_records: Default::default(),
+            version: 0,
+            strtab: located.strtab.clone().unwrap_or_default(),
+            own_names: Vec::new(),
+            program_space: 0,
+            alloca_space: 0,
+            globals: Vec::new(),
+            defined_functions: Vec::new(),
+            bodies: Vec::new(),
+            appending: Vec::new(),
+            comdats: Vec::new(),
+            uses_comdats: false,
+            types: Records::default(),
+            type_names: Records::default(),
+            attribute_lists: Records::default(),
+            attribute_groups: Records::default(),
+            group_positions: Default::default(),
+            constants: Records::default(),
+            metadata: Records::default(),
+            metadata_roots: Default::default(),
+            sections: Vec::new(),
+            collectors: Vec::new(),
+            bundle_tags: Vec::new(),
+            sync_scopes: Vec::new(),
+            kinds: Default::default(),
+        }
+    }
+}
+
+struct Scan<'a> {
+    stream: &'a [u8],
+    located: &'a Located,
+    index: Index,
+    words: Vec<u64>,
+}
+
+/// The records of the module block.
+impl Scan<'_> {
+    fn module(&mut self) -> Result<()> {
+        let none = BlockInfo::default();
+        let (mut cursor, mut words) = (Cursor::enter(self.stream, self.located.block, &none), Vec::new());
+        loop {
+            let outcome = match cursor.next_prefix(&mut words, WANTED_OPERANDS)? {
+                Entry::End => break,
+                Entry::Block(header) if header.id() == block::FUNCTION => {
+                    self.index.bodies.push(header);
+                    Ok(())
+                }
+                Entry::Block(header) => self.block(header),
+                Entry::Record(
+                    code @ (module::VARIABLE | module::FUNCTION | module::OLD_ALIAS | module::ALIAS | module::IFUNC),
+                ) => self.global(code, Operands(&words), cursor.entry_position()),
+                Entry::Record(code) => {
+                    cursor.reread(&mut words)?;
+                    words.extend(from_bytes(&self.stream[cursor.take_blob()]));
+                    self.record(code, &words)
+                }
+            };
+            outcome.map_err(|error| error.at(cursor.entry_position()))?;
+        }
+        self.index.module_records = cursor.to_revisit();
+        Ok(())
+    }
+
+    /// Variable: `[type, flags, initializer, linkage, ...]`. Function: `[type, convention, is declaration, linkage, ...]`.
+    #[inline]
+    fn global(&mut self, code: u32, mut operands: Operands<'_>, bit: u64) -> Result<()> {
+        ensure!(self.index.constants.len() == 0, Unsupported, "a global is declared after the constants");
+        self.index.budget.spend(1, 256)?;
+        let name = if self.index.has_strtab() { self.strtab_name(&mut operands)? } else { NameSpan::default() };
+        let id = self.index.globals.len() as u32;
+        self.index.globals.push(GlobalEntry { bit, name });
+        if let (module::VARIABLE | module::FUNCTION, &[_, _, third, linkage, ..]) = (code, operands.0) {
+            if code == module::FUNCTION && third == 0 {
+                self.index.defined_functions.push(id);
+            }
+            if LINKAGES.decode(linkage)? == Linkage::Appending {
+                self.index.appending.push(id);
+            }
+            self.index.uses_comdats |= implies_comdat(linkage);
+        }
+        Ok(())
+    }
+
+    #[inline]
+    fn strtab_name(&mut self, operands: &mut Operands<'_>) -> Result<NameSpan> {
+        let (start, len) = (operands.next()?, operands.next()?);
+        if start.saturating_add(len) > self.index.strtab.len().min(u32::MAX as usize) as u64 {
+            return Err(match self.located.strtab {
+                Some(_) => error!(Malformed, "a name lies outside the string table"),
+                None => error!(Malformed, "the file is truncated: the string table is missing"),
+            });
+        }
+        self.index.budget.spend_on_name(len)?;
+        Ok(NameSpan { start: start as u32, len: len as u32 })
+    }
+
+    fn own_name(index: &mut Index, text: &[u64]) -> Result<NameSpan> {
+        index.budget.spend_on_name(text.len() as u64)?;
+        let start = index.own_names.len() as u32;
+        index.own_names.extend(to_bytes(text));
+        Ok(NameSpan { start, len: text.len() as u32 })
+    }
+
+    fn record(&mut self, code: u32, words: &[u64]) -> Result<()> {
+        self.index.budget.spend(words.len() as u64 + 32, 2)?;
+        let (header, text) = (self.index.prototype.header_mut(), || to_bytes(words).collect::<Vec<u8>>());
+        match code {
+            module::VERSION => return self.version(Operands(words).next()?),
+            module::COMDAT => return self.comdat(Operands(words)),
+            module::TRIPLE => header.triple = text(),
+            module::DATA_LAYOUT => header.data_layout = text(),
+            module::SOURCE_FILENAME => header.source_filename = Some(text()),
+            module::DEPENDENT_LIBRARY => header.dependent_libraries.push(text()),
+            module::ASM => {
+                header.asm = text();
+                header.asm.extend(header.asm.last().filter(|&&last| last != b'\n').map(|_| b'\n'));
+            }
+            module::SECTION_NAME => self.index.sections.push(self.index.prototype.intern_str(text())),
+            module::GC_NAME => self.index.collectors.push(self.index.prototype.intern_str(text())),
+            // These describe the bytes of the file, not the module.
+            module::VALUE_NAMES_OFFSET | module::METADATA_COUNT | module::HASH => {}
+            _ => return Err(unknown_record(block::MODULE, code)),
+        }
+        Ok(())
+    }
+
+    fn version(&mut self, version: u64) -> Result<()> {
+        ensure!(version <= 2, Unknown, "unknown module version {version}");
+        let has_names = !self.index.globals.is_empty() || !self.index.comdats.is_empty();
+        ensure!(!has_names || version == self.index.version, Malformed, "the module's version changes midway");
+        self.index.version = version;
+        Ok(())
+    }
+
+    /// `[name offset, name size, selection]`, or before release 5 `[selection, name size, name...]`.
+    fn comdat(&mut self, mut operands: Operands<'_>) -> Result<()> {
+        let (name, selection) = match self.index.has_strtab() {
+            true => (self.strtab_name(&mut operands)?, operands.next()?),
+            false => {
+                let selection = operands.next()?;
+                (Self::own_name(&mut self.index, operands.counted()?)?, selection)
+            }
+        };
+        self.index.comdats.push((name, COMDAT_SELECTIONS.decode(selection)?));
+        self.index.uses_comdats = true;
+        operands.finish("a comdat")
+    }
+}
+
+/// The blocks inside the module block.
+impl Scan<'_> {
+    fn block(&mut self, header: BlockHeader) -> Result<()> {
+        let index = &mut self.index;
+        let cursor = Cursor::enter(self.stream, header, &index.block_info);
+        let mut unpacker = Unpacker { stream: self.stream, budget: &mut index.budget, words: &mut self.words };
+        match header.id() {
+            block::BLOCKINFO => index.block_info = BlockInfo::read(self.stream, header)?,
+            block::TYPES => unpacker.types(cursor, &mut index.types, &mut index.type_names)?,
+            block::ATTRIBUTE_LISTS => unpacker.plain(cursor, &mut index.attribute_lists)?,
+            block::ATTRIBUTE_GROUPS => unpacker.plain(cursor, &mut index.attribute_groups)?,
+            block::CONSTANTS => unpacker.constants(cursor, &mut index.constants)?,
+            block::METADATA => unpacker.metadata(cursor, &mut index.metadata, Some(&mut index.metadata_roots))?,
+            block::METADATA_KINDS => unpacker.plain(cursor, &mut index.metadata_roots.kinds)?,
+            block::BUNDLE_TAGS => self.index.bundle_tags = self.string_list(header)?,
+            block::SYNC_SCOPES => self.index.sync_scopes = self.string_list(header)?,
+            // With a string table, this holds only the offsets of bodies.
+            block::VALUE_NAMES if index.has_strtab() => {}
+            block::VALUE_NAMES => self.global_names(header)?,
+            block::USE_LISTS => {}
+            block::SUMMARY | block::FULL_LTO_SUMMARY => index.prototype.header_mut().had_summary = true,
+            block::SUMMARY_PATHS => return Err(error!(Unsupported, "this is a ThinLTO summary index, not a module")),
+            _ => return Err(unknown_block(header)),
+        }
+        Ok(())
+    }
+
+    fn string_list(&mut self, header: BlockHeader) -> Result<Vec<StrId>> {
+        let (index, mut list) = (&mut self.index, Vec::new());
+        for_each_record(Cursor::enter(self.stream, header, &index.block_info), &mut self.words, |code, words, _| {
+            if code != table::ENTRY {
+                return Err(unknown_record(header.id(), code));
+            }
+            index.budget.spend_on_name(words.len() as u64)?;
+            list.push(index.prototype.intern_str(to_bytes(words).collect::<Vec<u8>>()));
+            index.budget.spend(1, 32)
+        })?;
+        Ok(list)
+    }
+
+    /// `[value id, name...]`; a function's record may have the offset of its body before the name.
+    fn global_names(&mut self, header: BlockHeader) -> Result<()> {
+        let info = core::mem::take(&mut self.index.block_info);
+        for_each_record(Cursor::enter(self.stream, header, &info), &mut self.words, |code, words, _| {
+            let mut operands = Operands(words);
+            let id = operands.next()?;
+            match code {
+                value_name::VALUE => {}
+                value_name::FUNCTION => _ = operands.next()?,
+                _ => return Err(unknown_record(block::VALUE_NAMES, code)),
+            }
+            let name = Self::own_name(&mut self.index, operands.rest())?;
+            let global = self.index.globals.get_mut(to_index(id));
+            global.map(|global| global.name = name).ok_or_else(|| error!(Malformed, "global {id} is not defined"))
+        })?;
+        self.index.block_info = info;
+        Ok(())
+    }
+}
+
+/// What follows from the whole.
+impl Scan<'_> {
+    fn finish(&mut self) -> Result<()> {
+        let index = &mut self.index;
+        let is_stub = index.prototype.header().had_summary && index.types.len() == 0 && !index.globals.is_empty();
+        ensure!(!is_stub, Unsupported, "this is a ThinLTO thin-link stub, which holds a summary and no code");
+        let (defined, bodies) = (index.defined_functions.len(), index.bodies.len());
+        ensure!(defined == bodies, Malformed, "{defined} functions are defined, but there are {bodies} bodies");
+
+        index.metadata_roots.attached_globals.sort_unstable();
+        for (position, group) in index.attribute_groups.iter().enumerate() {
+            index.group_positions.extend(group.words.first().map(|&id| (id, position)));
+        }
+        if index.sync_scopes.is_empty() {
+            index.sync_scopes = alloc::vec![index.prototype.intern_str("singlethread"), StrId::EMPTY];
+        }
+        // The verifier reports a layout that does not parse.
+        if let Ok(layout) = DataLayout::parse(&index.prototype.header().data_layout) {
+            (index.program_space, index.alloca_space) = (layout.program_address_space(), layout.alloca_address_space());
+        }
+        self.kinds()?;
+        self.dialect()
+    }
+
+    fn kinds(&mut self) -> Result<()> {
+        let (index, mut text) = (&mut self.index, Vec::new());
+        for record in index.metadata_roots.kinds.iter() {
+            let (metadata::KIND, [id, name @ ..]) = (record.code, record.words) else {
+                return Err(unknown_record(block::METADATA_KINDS, record.code).at(record.bit));
+            };
+            index.budget.spend_on_name(name.len() as u64)?;
+            text.clear();
+            text.extend(to_bytes(name));
+            let name = index.prototype.intern_str(&text);
+            index.prototype.declare_attachment_kind(name);
+            ensure!(index.kinds.insert(*id, name).is_none(), Malformed, "metadata kind {id} is defined twice");
+        }
+        Ok(())
+    }
+
+    fn dialect(&mut self) -> Result<()> {
+        let has_type = |code| self.index.types.iter().any(|record| record.code == code);
+        let pointers = match (has_type(ty::OPAQUE_POINTER), has_type(ty::POINTER)) {
+            (true, _) => Some(Pointers::Opaque),
+            (false, true) => Some(Pointers::Typed),
+            (false, false) => None,
+        };
+        // Tools that write an older format from a newer LLVM still sign with the newer number.
+        let is_credible =
+            |release: &Release| !(release.has(Feature::OnlyOpaquePointers) && pointers == Some(Pointers::Typed));
+        let named = self.located.producer.as_deref().and_then(named_by).filter(is_credible);
+        let release = match named {
+            Some(release) => release,
+            None => self.inferred_release()?,
+        };
+        let mut dialect = Dialect::new(release);
+        dialect = dialect.with_pointers(pointers.unwrap_or(dialect.pointers()));
+        if dialect.debug_form() == DebugForm::Records && self.declares_debug_intrinsics() {
+            dialect = dialect.with_debug_form(DebugForm::Intrinsics);
+        }
+        self.index.prototype.set_dialect(dialect);
+        let header = self.index.prototype.header_mut();
+        header.producer.clone_from(&self.located.producer);
+        header.release_is_inferred = named.is_none();
+        header.wrapper_cpu = self.located.wrapper_cpu;
+        Ok(())
+    }
+
+    fn inferred_release(&self) -> Result<Release> {
+        let Self { stream, located, index, .. } = self;
+        infer_release(stream, located, &index.block_info, index.has_strtab())
+    }
+
+    fn declares_debug_intrinsics(&self) -> bool {
+        let names = self.index.names(self.stream);
+        let is_debug_intrinsic = |name: &[u8]| name.starts_with(b"llvm.dbg.");
+        self.index.globals.iter().any(|global| global.name.len <= 24 && is_debug_intrinsic(names.get(global.name)))
+    }
+}

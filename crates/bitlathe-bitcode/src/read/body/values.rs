@@ -1,0 +1,150 @@
+//! Decoding the operands that name values: relative, ahead of their definition, or metadata.
+
+use bitlathe_ir::{Id, Inst, InstId, Meta, Op, TypeId, Value};
+use smallvec::SmallVec;
+
+use super::BodyReader;
+use crate::codes::metadata;
+use crate::error::{Result, ensure, error};
+use crate::fields::decode_signed;
+use crate::read::Typed;
+use crate::read::metadata::pairs;
+use crate::record::{Operands, to_index};
+
+/// A use of a value that is defined later. Until then, an argument past the function's last stands in for it.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Forward {
+    id: u64,
+    ty: TypeId,
+}
+
+impl BodyReader<'_, '_> {
+    /// Relative ids count back from the next result, and wrap at 32 bits for values ahead.
+    #[inline(always)]
+    fn absolute(&self, word: u64) -> u64 {
+        let relative = (self.decoder.values.len() as u32).wrapping_sub(word as u32);
+        (if self.has_relative_operands { relative } else { word as u32 }).into()
+    }
+
+    #[inline]
+    pub(super) fn lies_ahead(&self, word: u64) -> bool {
+        to_index(self.absolute(word)) >= self.decoder.values.len()
+    }
+
+    /// A value whose type follows it in the record only if it lies ahead.
+    #[inline(always)]
+    pub(super) fn typed_operand(&mut self, record: &mut Operands<'_>) -> Result<Typed> {
+        let id = self.absolute(record.next()?);
+        if to_index(id) < self.decoder.values.len() {
+            return self.decoder.value(id);
+        }
+        let ty = self.result_type(record.next()?)?;
+        Ok(Typed { value: self.forward(id, ty)?, ty })
+    }
+
+    /// A value whose type the instruction implies.
+    #[inline(always)]
+    pub(super) fn operand(&mut self, record: &mut Operands<'_>, ty: TypeId) -> Result<Value> {
+        self.value_of_type(self.absolute(record.next()?), ty)
+    }
+
+    /// A phi's operand: as many lie ahead, it is signed.
+    #[inline]
+    pub(super) fn signed_operand(&mut self, word: u64, ty: TypeId) -> Result<Value> {
+        let word = if self.has_relative_operands { decode_signed(word) as u64 } else { word };
+        self.value_of_type(self.absolute(word), ty)
+    }
+
+    /// A value by its absolute id. Metadata has ids of its own.
+    #[inline(always)]
+    pub(super) fn value_of_type(&mut self, id: u64, ty: TypeId) -> Result<Value> {
+        if ty == TypeId::METADATA {
+            return self.metadata_operand(id);
+        }
+        self.plain_value(id, ty)
+    }
+
+    #[inline(always)]
+    fn plain_value(&mut self, id: u64, ty: TypeId) -> Result<Value> {
+        if to_index(id) >= self.decoder.values.len() {
+            return self.forward(id, ty);
+        }
+        let typed = self.decoder.value(id)?;
+        ensure!(typed.ty == ty, Malformed, "value {id} is used with another type than it has");
+        Ok(typed.value)
+    }
+
+    fn forward(&mut self, id: u64, ty: TypeId) -> Result<Value> {
+        self.decoder.budget.spend(1, 32)?;
+        self.buffers.forwards.push(Forward { id, ty });
+        Ok(Value::arg(self.param_count + self.buffers.forwards.len() as u32 - 1))
+    }
+
+    pub(super) fn resolve_forwards(&mut self) -> Result<()> {
+        let super::Buffers { body, forwards, .. } = self.buffers;
+        for inst in (0..body.inst_count()).take_while(|_| !forwards.is_empty()).map(InstId::from_index) {
+            for operand in body.operands_mut(inst) {
+                let Some(position) = operand.as_arg().and_then(|arg| arg.checked_sub(self.param_count)) else {
+                    continue;
+                };
+                let Forward { id, ty } = forwards[position as usize];
+                let typed = self.decoder.value(id)?;
+                ensure!(typed.ty == ty, Malformed, "value {id} is used with another type than it has");
+                *operand = typed.value;
+            }
+        }
+        Ok(())
+    }
+
+    /// Metadata as an operand. A local value is unwrapped, and a list of values becomes an [`Op::ArgList`].
+    #[inline(never)]
+    pub(super) fn metadata_operand(&mut self, id: u64) -> Result<Value> {
+        let record = self.decoder.metadata_record(to_index(id), &self.buffers.metadata)?;
+        if !matches!(record.code, metadata::ARG_LIST | metadata::OLD_LOCAL_TUPLE) {
+            return self.single_metadata_operand(id);
+        }
+        let (code, words) = (record.code, SmallVec::<[u64; 8]>::from_slice(record.words));
+        let mut members = SmallVec::<[Value; 4]>::new();
+        if code == metadata::ARG_LIST {
+            for &member in &words {
+                members.push(self.single_metadata_operand(member)?);
+            }
+        } else {
+            for &[ty, member] in pairs(&words)? {
+                members.push(self.old_local_member(ty, member)?);
+            }
+            // Up to release 3.5, a tuple of one is how a local value is passed as metadata.
+            if let [only] = members[..]
+                && self.decoder.ty(words[0])? != TypeId::METADATA
+            {
+                return Ok(only);
+            }
+        }
+        self.spend_on_inst(members.len())?;
+        Ok(self.buffers.body.create(Inst::new(Op::ArgList, TypeId::METADATA), &members).into())
+    }
+
+    fn single_metadata_operand(&mut self, id: u64) -> Result<Value> {
+        let record = self.decoder.metadata_record(to_index(id), &self.buffers.metadata)?;
+        match (record.code, record.words) {
+            (metadata::VALUE, &[ty, value]) => {
+                let ty = self.decoder.ty(ty)?;
+                self.plain_value(value, ty).map(|value| self.as_metadata(value))
+            }
+            _ => Ok(self.decoder.meta(id, &self.buffers.metadata)?.into()),
+        }
+    }
+
+    fn old_local_member(&mut self, ty: u64, id: u64) -> Result<Value> {
+        match self.decoder.ty(ty)? {
+            TypeId::VOID => Err(error!(Unsupported, "a tuple that is local to a function holds null")),
+            TypeId::METADATA => self.single_metadata_operand(id),
+            ty => self.plain_value(id, ty).map(|value| self.as_metadata(value)),
+        }
+    }
+
+    /// Where metadata is expected, a constant is wrapped and a local value stands as it is.
+    pub(super) fn as_metadata(&mut self, value: Value) -> Value {
+        if value.is_constant() { self.decoder.module.add_meta(Meta::Value(value)).into() } else { value }
+    }
+}

@@ -1,0 +1,181 @@
+//! Decoding constants. Those that have operands are in `expressions.rs`.
+
+use alloc::vec::Vec;
+
+use bitlathe_ir::{BlockId, Const, FloatKind, Id, InlineAsm, Type, TypeId, Value};
+use smallvec::SmallVec;
+
+use super::post_order::post_order;
+use super::ranges::wide_words;
+use super::{Decoder, Typed};
+use crate::codes::constant;
+use crate::error::{Result, ensure, error};
+use crate::fields::decode_signed;
+use crate::index::tables::NO_CONTEXT;
+use crate::record::{Operands, Record, Records, look_up, to_bytes, to_index};
+
+/// The records of one constants block, and the value id of the first.
+#[derive(Clone, Copy)]
+pub(super) struct ConstantBlock<'a> {
+    records: &'a Records,
+    first: usize,
+}
+
+impl Decoder<'_> {
+    /// The value with this absolute id, which must not lie ahead.
+    #[inline]
+    pub(super) fn value(&mut self, id: u64) -> Result<Typed> {
+        match self.values.get(to_index(id)) {
+            Some(&Some(typed)) => Ok(typed),
+            _ => self.first_use_of_value(id),
+        }
+    }
+
+    #[inline(never)]
+    fn first_use_of_value(&mut self, id: u64) -> Result<Typed> {
+        let (index, position) = (self.index, to_index(id));
+        if position < index.globals.len() {
+            self.global(id)?;
+        } else if position < index.globals.len() + index.constants.len() {
+            self.resolve_constant(ConstantBlock { records: &index.constants, first: index.globals.len() }, position)?;
+        }
+        self.values.get(position).copied().flatten().ok_or_else(|| error!(Malformed, "value {id} is not defined"))
+    }
+
+    /// Gives the constants of a function block the next value ids.
+    pub(super) fn push_constants(&mut self, records: &Records) -> Result<()> {
+        let block = ConstantBlock { records, first: self.values.len() };
+        self.values.resize(block.first + records.len(), None);
+        (block.first..self.values.len()).try_for_each(|id| self.resolve_constant(block, id))
+    }
+
+    #[inline]
+    fn resolve_constant(&mut self, block: ConstantBlock<'_>, id: usize) -> Result<()> {
+        let contains_itself = |_: &mut Self, id| Err(error!(Malformed, "constant {id} contains itself"));
+        post_order(self, id, |decoder, id, missing| decoder.try_constant(block, id, missing), contains_itself)
+    }
+
+    #[inline]
+    fn try_constant(&mut self, block: ConstantBlock<'_>, id: usize, missing: &mut Vec<usize>) -> Result<()> {
+        let (None, Some(record)) = (self.values[id], block.records.get(id - block.first)) else { return Ok(()) };
+        self.values[id] = self.constant(block, record, missing).map_err(|error| error.at(record.bit))?;
+        Ok(())
+    }
+
+    /// The constant, unless it has added to `missing`.
+    fn constant(
+        &mut self,
+        block: ConstantBlock<'_>,
+        record: Record<'_>,
+        missing: &mut Vec<usize>,
+    ) -> Result<Option<Typed>> {
+        let ty = if record.context == NO_CONTEXT { TypeId::I32 } else { self.ty(record.context.into())? };
+        let has_values = !matches!(self.module.ty(ty), Type::Void | Type::Label | Type::Metadata | Type::Function(_));
+        ensure!(has_values, Malformed, "a constant has a type without values");
+        let mut operands = Operands(record.words);
+        let value = match self.leaf(ty, record.code, &mut operands)? {
+            Some(leaf) => Some(self.module.intern_const(ty, leaf)),
+            None => self.composite(ty, record.code, &mut operands, |decoder, id| {
+                decoder.operand_of_constant(block, id, missing)
+            })?,
+        };
+        operands.finish("a constant's")?;
+        Ok(value.map(|value| Typed { value, ty }))
+    }
+
+    /// An operand of a constant in `block`. One that is in that block and not decoded yet goes to `missing`.
+    fn operand_of_constant(
+        &mut self,
+        block: ConstantBlock<'_>,
+        id: u64,
+        missing: &mut Vec<usize>,
+    ) -> Result<Option<Value>> {
+        let position = to_index(id);
+        ensure!(position < block.first + block.records.len(), Malformed, "constant {id} is not defined");
+        if position >= block.first && look_up(&self.values, id, "constant")?.is_none() {
+            missing.push(position);
+            return Ok(None);
+        }
+        // A function's block may lead into the module's, but no further.
+        let value = self.value(id)?.value;
+        ensure!(value.is_constant(), Malformed, "a constant uses value {id}, which is not one");
+        Ok(Some(value))
+    }
+
+    /// The constant, if this code is one that needs no other constant.
+    #[inline]
+    fn leaf(&mut self, ty: TypeId, code: u32, operands: &mut Operands<'_>) -> Result<Option<Const<'static>>> {
+        Ok(Some(match code {
+            constant::NULL => Const::Zero,
+            constant::UNDEF => Const::Undef,
+            constant::POISON => Const::Poison,
+            constant::INTEGER | constant::WIDE_INTEGER => {
+                ensure!(
+                    self.module.int_bits(self.module.scalar_type(ty)).is_some(),
+                    Malformed,
+                    "an integer has another type"
+                );
+                match code {
+                    constant::INTEGER => Const::Int(decode_signed(operands.next()?) as u64),
+                    _ => Const::WideInt(
+                        self.module.intern_words(&wide_words(operands.rest()).collect::<SmallVec<[_; 4]>>()),
+                    ),
+                }
+            }
+            constant::FLOAT => Const::Float(self.float_bits(ty, operands)?),
+            constant::STRING | constant::C_STRING | constant::DATA => self.data(ty, code, operands.rest())?,
+            // [function's type, function, block]
+            constant::BLOCK_ADDRESS => {
+                let (_, function, block) = (operands.next()?, self.global(operands.next()?)?, operands.next()?);
+                ensure!(block < 1 << 28, Malformed, "block {block} is not defined");
+                Const::BlockAddress(function, BlockId::from_index(block as usize))
+            }
+            // [global's type, global]
+            constant::DSO_LOCAL_EQUIVALENT => Const::DsoLocalEquivalent(self.global(operands.take(2)?[1])?),
+            constant::NO_CFI => Const::NoCfi(self.global(operands.take(2)?[1])?),
+            constant::ASM
+            | constant::ASM_WITHOUT_TYPE
+            | constant::ASM_WITHOUT_UNWIND
+            | constant::ASM_WITHOUT_DIALECT => Const::InlineAsm(self.inline_asm(ty, code, operands)?),
+            _ => return Ok(None),
+        }))
+    }
+
+    fn float_bits(&self, ty: TypeId, operands: &mut Operands<'_>) -> Result<[u64; 2]> {
+        let kind = self.module.float_kind(self.module.scalar_type(ty));
+        let first = operands.next()?;
+        Ok(match kind.ok_or_else(|| error!(Malformed, "a floating-point number has another type"))? {
+            // The top 64 bits come first, then the low 16.
+            FloatKind::X86Fp80 => [first << 16 | operands.next()? & 0xffff, first >> 48],
+            kind if kind.bits() > 64 => [first, operands.next()?],
+            kind => [first & u64::MAX >> (64 - kind.bits()), 0],
+        })
+    }
+
+    fn data(&mut self, ty: TypeId, code: u32, elements: &[u64]) -> Result<Const<'static>> {
+        let is_terminated = code == constant::C_STRING;
+        let len = elements.len() as u64 + u64::from(is_terminated);
+        let fits =
+            |&(element, expected): &(TypeId, u64)| expected == len && (code == constant::DATA || element == TypeId::I8);
+        let size =
+            self.module.sequence(ty).filter(fits).and_then(|(element, _)| self.module.data_element_bytes(element));
+        self.text.clear();
+        match size.ok_or_else(|| error!(Malformed, "{len} elements of data do not suit their type"))? {
+            1 => self.text.extend(to_bytes(elements).chain(is_terminated.then_some(0))),
+            size => elements.iter().for_each(|element| self.text.extend_from_slice(&element.to_le_bytes()[..size])),
+        }
+        Ok(Const::Data(self.module.intern_str(&self.text)))
+    }
+
+    /// `[function type (from release 14), flags, length, text..., length, constraints...]`
+    fn inline_asm(&mut self, ty: TypeId, code: u32, operands: &mut Operands<'_>) -> Result<InlineAsm> {
+        let signature = if code == constant::ASM { self.ty(operands.next()?)? } else { self.implied_pointee(ty)? };
+        ensure!(self.module.signature(signature).is_some(), Malformed, "inline assembly has no function type");
+        let flags = operands.next()?;
+        ensure!(flags < 16, Unknown, "unknown flags {flags:#x} on inline assembly");
+        let mut asm =
+            InlineAsm::new(signature, self.intern_text(operands.counted()?), self.intern_text(operands.counted()?));
+        [asm.side_effects, asm.align_stack, asm.intel_dialect, asm.unwind] = [1, 2, 4, 8].map(|bit| flags & bit != 0);
+        Ok(asm)
+    }
+}

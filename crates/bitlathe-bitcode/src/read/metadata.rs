@@ -1,0 +1,241 @@
+//! Decoding metadata. `local` holds the records of the function being read, whose ids follow the module's.
+
+use alloc::vec::Vec;
+
+use bitlathe_ir::{Attachment, AttachmentsId, GlobalId, Meta, MetaId, Node, Shape, TypeId, Value};
+use smallvec::SmallVec;
+
+use super::Decoder;
+use super::post_order::post_order;
+use crate::codes::metadata;
+use crate::error::{Result, ensure, error};
+use crate::record::{Record, Records, look_up, to_index};
+
+/// A node's words, with the ids of the module in place of the file's.
+struct Contents {
+    shape: Shape,
+    distinct: bool,
+    words: SmallVec<[u64; 32]>,
+}
+
+impl Contents {
+    fn as_meta(&self) -> Meta<'_> {
+        Meta::Node(Node::new(self.shape, self.distinct, &self.words))
+    }
+}
+
+impl<'a> Decoder<'a> {
+    #[inline]
+    pub(super) fn metadata_record<'r>(&self, id: usize, local: &'r Records) -> Result<Record<'r>>
+    where
+        'a: 'r,
+    {
+        let shared = &self.index.metadata;
+        let record = id.checked_sub(shared.len()).map_or_else(|| shared.get(id), |position| local.get(position));
+        record.ok_or_else(|| error!(Malformed, "metadata {id} is not defined"))
+    }
+
+    /// The metadata with this id in the file.
+    #[inline]
+    pub(super) fn meta(&mut self, id: u64, local: &Records) -> Result<MetaId> {
+        match self.metadata.get(to_index(id)) {
+            Some(&Some(meta)) => Ok(meta),
+            _ => self.first_use_of_meta(id, local),
+        }
+    }
+
+    /// The same, where only a node will do.
+    #[inline]
+    pub(super) fn node(&mut self, id: u64, local: &Records) -> Result<MetaId> {
+        let meta = self.meta(id, local)?;
+        ensure!(self.module.node(meta).is_some(), Malformed, "metadata {id} is not a node");
+        Ok(meta)
+    }
+
+    #[inline(never)]
+    fn first_use_of_meta(&mut self, id: u64, local: &Records) -> Result<MetaId> {
+        self.resolve_meta(to_index(id), local)?;
+        self.fill_nodes(local)?;
+        look_up(&self.metadata, id, "metadata")?.ok_or_else(|| error!(Malformed, "metadata {id} is not defined"))
+    }
+
+    /// Decodes the module's metadata in the order of the file, which rarely refers ahead.
+    pub(super) fn all_metadata(&mut self) -> Result<()> {
+        let none = Records::default();
+        for (id, record) in self.index.metadata.iter().enumerate() {
+            // These are operands of instructions, and have no place in the module.
+            if !matches!(record.code, metadata::ARG_LIST | metadata::OLD_LOCAL_TUPLE) {
+                self.resolve_meta(id, &none)?;
+            }
+        }
+        self.fill_nodes(&none)
+    }
+
+    fn resolve_meta(&mut self, id: usize, local: &Records) -> Result<()> {
+        let on_cycle = |decoder: &mut Self, id| {
+            decoder.reserve(id);
+            Ok(())
+        };
+        post_order(self, id, |decoder, id, missing| decoder.try_meta(id, local, missing), on_cycle)
+    }
+
+    fn reserve(&mut self, id: usize) {
+        let node = self.module.reserve_node();
+        self.metadata[id] = Some(node);
+        self.unfilled_nodes.push((id, node));
+    }
+
+    fn fill_nodes(&mut self, local: &Records) -> Result<()> {
+        let mut missing = Vec::new();
+        while let Some((id, node)) = self.unfilled_nodes.pop() {
+            let record = self.metadata_record(id, local)?;
+            let mut contents = self.node_contents(record, &mut missing)?;
+            if !missing.is_empty() {
+                missing.drain(..).try_for_each(|id| self.resolve_meta(id, local))?;
+                contents = self.node_contents(record, &mut missing)?;
+            }
+            self.module.set_meta(node, contents.as_meta());
+        }
+        Ok(())
+    }
+
+    fn try_meta(&mut self, id: usize, local: &Records, missing: &mut Vec<usize>) -> Result<()> {
+        let record = self.metadata_record(id, local)?;
+        if self.metadata[id].is_some() {
+            return Ok(());
+        }
+        let leaf = match (record.code, record.words) {
+            (metadata::STRING, text) => Meta::String(self.intern_text(text)),
+            (metadata::STRINGS, &[start, end]) => {
+                Meta::String(self.module.intern_str(&self.stream[start as usize..end as usize]))
+            }
+            (metadata::VALUE | metadata::OLD_LOCAL_TUPLE, &[ty, value]) => {
+                Meta::Value(self.wrapped_constant(ty, value).map_err(|error| error.at(record.bit))?)
+            }
+            _ => return self.try_node(id, record, missing),
+        };
+        self.metadata[id] = Some(self.module.add_meta(leaf));
+        Ok(())
+    }
+
+    /// A uniqued node waits for its operands, so that it can be interned. A distinct one need not.
+    fn try_node(&mut self, id: usize, record: Record<'_>, missing: &mut Vec<usize>) -> Result<()> {
+        let contents = self.node_contents(record, missing)?;
+        if missing.is_empty() {
+            self.metadata[id] = Some(self.module.add_meta(contents.as_meta()));
+        } else if contents.distinct {
+            missing.clear();
+            self.reserve(id);
+        }
+        Ok(())
+    }
+
+    fn wrapped_constant(&mut self, ty: u64, id: u64) -> Result<Value> {
+        let (ty, constant) = (self.ty(ty)?, self.value(id)?);
+        ensure!(constant.value.is_constant(), Malformed, "a metadata node holds the local value {id}");
+        ensure!(constant.ty == ty, Malformed, "metadata gives value {id} another type than it has");
+        Ok(constant.value)
+    }
+
+    /// The contents, which are complete unless this adds to `missing`.
+    fn node_contents(&mut self, record: Record<'_>, missing: &mut Vec<usize>) -> Result<Contents> {
+        let contents = match record.code {
+            metadata::OLD_TUPLE => self.old_tuple(record.words, missing),
+            _ => unmapped_contents(record).and_then(|contents| self.map_references(contents, missing)),
+        };
+        contents.map_err(|error| error.at(record.bit))
+    }
+
+    fn map_references(&self, mut contents: Contents, missing: &mut Vec<usize>) -> Result<Contents> {
+        let mask = contents.shape.reference_mask(&contents.words);
+        for (position, word) in contents.words.iter_mut().enumerate() {
+            if mask >> position.min(63) & 1 != 0 && *word != 0 {
+                *word = self.reference(*word - 1, missing)?;
+            }
+        }
+        Ok(contents)
+    }
+
+    #[inline]
+    fn reference(&self, id: u64, missing: &mut Vec<usize>) -> Result<u64> {
+        let known = *look_up(&self.metadata, id, "metadata")?;
+        missing.extend(known.is_none().then_some(to_index(id)));
+        Ok(MetaId::to_word(known))
+    }
+
+    /// Up to release 3.5: `[(type, value)...]`, where `void` is null and `metadata` marks a metadata id.
+    fn old_tuple(&mut self, words: &[u64], missing: &mut Vec<usize>) -> Result<Contents> {
+        let mut contents = Contents { shape: Shape::TUPLE, distinct: false, words: SmallVec::new() };
+        for &[ty, id] in pairs(words)? {
+            contents.words.push(match self.ty(ty)? {
+                TypeId::VOID => 0,
+                TypeId::METADATA => self.reference(id, missing)?,
+                _ => {
+                    let constant = self.wrapped_constant(ty, id)?;
+                    MetaId::to_word(Some(self.module.add_meta(Meta::Value(constant))))
+                }
+            });
+        }
+        Ok(contents)
+    }
+
+    /// `[(kind, node)...]`, added to `existing`.
+    pub(super) fn attachments(
+        &mut self,
+        existing: AttachmentsId,
+        words: &[u64],
+        local: &Records,
+    ) -> Result<AttachmentsId> {
+        let mut list: SmallVec<[Attachment; 8]> = self.module.attachments(existing).into();
+        for &[kind, node] in pairs(words)? {
+            let kind =
+                *self.index.kinds.get(&kind).ok_or_else(|| error!(Malformed, "metadata kind {kind} is not defined"))?;
+            list.push(Attachment { kind, node: self.node(node, local)? });
+        }
+        self.budget.spend(list.len() as u64 + 2, 8)?;
+        Ok(self.module.intern_attachments(&list))
+    }
+
+    pub(super) fn attach_to_global(&mut self, global: GlobalId, words: &[u64], local: &Records) -> Result<()> {
+        self.module.global_mut(global).attachments =
+            self.attachments(self.module.global(global).attachments, words, local)?;
+        Ok(())
+    }
+
+    pub(super) fn named_metadata(&mut self) -> Result<()> {
+        let (mut records, none) = (self.index.metadata_roots.named.iter(), Records::default());
+        while let Some(name) = records.next() {
+            let list = records.next().ok_or_else(|| error!(Malformed, "a metadata name has no list").at(name.bit))?;
+            let nodes = list.words.iter().map(|&id| self.node(id, &none)).collect::<Result<Vec<_>>>();
+            let (nodes, name) = (nodes.map_err(|error| error.at(list.bit))?, self.intern_name(name.words)?);
+            self.module.named_metadata_mut(name).extend(nodes);
+        }
+        Ok(())
+    }
+}
+
+pub(super) fn pairs(words: &[u64]) -> Result<&[[u64; 2]]> {
+    let (pairs, rest) = words.as_chunks();
+    ensure!(rest.is_empty(), Malformed, "a record of pairs has an odd length");
+    Ok(pairs)
+}
+
+/// A node's words with each reference as an id of the file plus one.
+fn unmapped_contents(record: Record<'_>) -> Result<Contents> {
+    let mut words = SmallVec::from_slice(record.words);
+    if let metadata::TUPLE | metadata::DISTINCT_TUPLE = record.code {
+        return Ok(Contents { shape: Shape::TUPLE, distinct: record.code == metadata::DISTINCT_TUPLE, words });
+    }
+    let shape =
+        Shape::of_record(record.code, record.words).ok_or_else(|| match Shape::kind_of_record(record.code) {
+            Some(kind) => error!(Unknown, "unknown layout of {kind}, with {} fields", record.words.len()),
+            None => error!(Malformed, "a metadata node holds local values"),
+        })?;
+    let distinct = words[0] & 1 != 0;
+    words[0] &= !1;
+    if shape == Shape::LOCATION {
+        // Its scope is never null, so the record holds a plain id.
+        words[3] = words[3].saturating_add(1);
+    }
+    Ok(Contents { shape, distinct, words })
+}

@@ -1,0 +1,94 @@
+//! Writing attribute groups and lists.
+
+use bitlathe_ir::{Attr, AttrKind, AttrPayload, AttrSetId, Module};
+
+use super::constants::push_ranges;
+use super::{Context, ModuleWriter};
+use crate::codes::{attribute, attribute_form as form, block};
+use crate::error::{Result, ensure, error};
+use crate::fields::{attribute_mask, encode_slot};
+use crate::record::from_bytes;
+
+impl ModuleWriter<'_, '_> {
+    pub(super) fn attributes(&mut self) -> Result<()> {
+        let Context { module, numbering, encoding, .. } = self.context;
+        if numbering.attribute_lists.len() == 0 {
+            return Ok(());
+        }
+        if encoding.attribute_groups {
+            self.block(block::ATTRIBUTE_GROUPS, 2, |inner| inner.groups())?;
+        }
+        self.block(block::ATTRIBUTE_LISTS, 2, |inner| {
+            for &list in numbering.attribute_lists.list() {
+                inner.words.clear();
+                for group @ &(slot, set) in module.attrs(list) {
+                    match encoding.attribute_groups {
+                        true => inner.words.push(numbering.group_ids[group]),
+                        false => inner.words.extend([encode_slot(slot), mask(module, set)?]),
+                    }
+                }
+                inner
+                    .out
+                    .record(if encoding.attribute_groups { attribute::LIST } else { attribute::MASKS }, &inner.words);
+            }
+            Ok(())
+        })
+    }
+
+    fn groups(&mut self) -> Result<()> {
+        for (id, &(slot, set)) in (1..).zip(&self.context.numbering.attribute_groups) {
+            self.set_words(&[id, encode_slot(slot)], &[]);
+            self.context.module.attr_set(set).iter().try_for_each(|&attr| self.push_attr(attr))?;
+            self.out.record(attribute::GROUP, &self.words);
+        }
+        Ok(())
+    }
+
+    fn push_attr(&mut self, attr: Attr) -> Result<()> {
+        let (Context { module, numbering, .. }, words) = (self.context, &mut self.words);
+        match attr {
+            Attr::Flag(kind) => words.extend([form::FLAG, kind.code()]),
+            Attr::Int(kind, value) => words.extend([form::INT, kind.code(), value]),
+            Attr::Type(kind, ty) => words.extend([form::TYPE, kind.code(), numbering.ty(ty)]),
+            Attr::Ranges(kind, ranges) => {
+                let ranges = module.ranges(ranges);
+                match kind.payload() {
+                    AttrPayload::RangeList => words.extend([form::RANGE_LIST, kind.code(), ranges.iter().len() as u64]),
+                    _ => words.extend([form::RANGE, kind.code()]),
+                }
+                push_ranges(words, ranges);
+            }
+            Attr::String(key, value) => {
+                let texts = [key, value].map(|text| module.str(text));
+                ensure!(
+                    !texts.iter().any(|text| text.contains(&0)),
+                    Unwritable,
+                    "a string attribute holds a zero byte"
+                );
+                let (form, texts) =
+                    if value.is_empty() { (form::KEY, &texts[..1]) } else { (form::KEY_AND_VALUE, &texts[..]) };
+                words.push(form);
+                texts.iter().for_each(|text| words.extend(from_bytes(text).chain([0])));
+            }
+            _ => return Err(error!(Unwritable, "no record spells the attribute {attr:?}")),
+        }
+        Ok(())
+    }
+}
+
+/// A set as release 3.2 spells it.
+fn mask(module: &Module, set: AttrSetId) -> Result<u64> {
+    use attribute_mask::{ALIGN, ALIGN_STACK, FLAGS};
+    let field =
+        |bits: u64, value: u64| (value <= bits >> bits.trailing_zeros()).then(|| value << bits.trailing_zeros());
+    module.attr_set(set).iter().try_fold(0, |mask, &attr| {
+        let bits = match attr {
+            Attr::Flag(kind) => FLAGS.iter().find(|flag| flag.1 == kind).map(|(bit, _)| 1 << bit),
+            Attr::Int(AttrKind::ALIGN, bytes) => field(ALIGN, bytes),
+            Attr::Int(AttrKind::ALIGNSTACK, bytes) => field(ALIGN_STACK, u64::from(bytes.trailing_zeros()) + 1),
+            _ => None,
+        };
+        let name = attr.kind().map_or("string attributes", AttrKind::keyword);
+        Ok(mask | bits.ok_or_else(|| error!(Unwritable, "LLVM 3.2 has no way to spell {name}"))?)
+    })
+}

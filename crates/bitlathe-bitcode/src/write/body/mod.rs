@@ -1,0 +1,234 @@
+//! Writing a function block: its framing, its debug info, its names and its attachments.
+
+mod insts;
+mod locals;
+
+use alloc::vec::Vec;
+
+use bitlathe_bitstream::Writer;
+use bitlathe_ir::{AttachmentsId, Body, DebugRecord, Field, GlobalId, InstId, MetaId, Op, Shape, Value};
+
+use super::abbrevs::{FUNCTION_ID_WIDTH, NAME_ID_WIDTH};
+use super::numbering::misplaced;
+use super::{Context, constants};
+use crate::codes::{block, function, metadata, value_name};
+use crate::error::{Result, ensure, error};
+use crate::fields::DEBUG_RECORDS;
+use crate::record::from_bytes;
+use locals::Locals;
+
+/// Writes the bodies of `functions`, one block each.
+pub(super) fn write_all(context: Context<'_>, out: &mut Writer, functions: &[GlobalId]) -> Result<()> {
+    let (mut locals, mut words) = (Locals::default(), Vec::new());
+    for (function, body) in functions.iter().filter_map(|&function| Some((function, context.module.body(function)?))) {
+        locals.number(context, body);
+        let written = out.block(block::FUNCTION, FUNCTION_ID_WIDTH, |out| {
+            let next_value = locals.first_result();
+            BodyWriter { context, out, function, body, locals: &locals, words: &mut words, next_value }.contents()
+        });
+        written.map_err(|error| error.in_global(context.module.global_name(function)))?;
+    }
+    Ok(())
+}
+
+struct BodyWriter<'a, 'w> {
+    context: Context<'a>,
+    out: &'w mut Writer,
+    function: GlobalId,
+    body: &'a Body,
+    locals: &'w Locals,
+    /// The record being built.
+    words: &'w mut Vec<u64>,
+    /// The value id that relative operands count back from.
+    next_value: u64,
+}
+
+impl BodyWriter<'_, '_> {
+    fn contents(mut self) -> Result<()> {
+        let (context, locals) = (self.context, self.locals);
+        ensure!(locals.blocks.len() > 0, Unwritable, "its body has no blocks");
+        self.words.clear();
+        self.words.push(locals.blocks.len() as u64);
+        self.emit(function::BLOCK_COUNT);
+        constants::write_block(context, self.out, self.words, locals.constants.list(), |value| {
+            locals.value(context, value)
+        })?;
+        self.local_metadata()?;
+        self.instructions()?;
+        self.block_address_users()?;
+        self.names()?;
+        self.attachments()
+    }
+
+    /// Writes the record that has been built, and starts another.
+    #[inline]
+    fn emit(&mut self, code: u32) {
+        self.out.record_using(self.context.abbrevs.for_instruction(code, self.words.len()), code, self.words);
+        self.words.clear();
+    }
+
+    fn local_metadata(&mut self) -> Result<()> {
+        let (context, locals, body, words) = (self.context, self.locals, self.body, &mut *self.words);
+        if locals.wrapped.is_empty() {
+            return Ok(());
+        }
+        let typed = |value| {
+            locals.value(context, value).map(|id| [context.numbering.ty(body.type_of(context.module, value)), id])
+        };
+        self.out.block(block::METADATA, 2, |out| {
+            for &value in &locals.wrapped {
+                words.clear();
+                let members = locals::arg_list(body, value);
+                let code = match members {
+                    _ if !context.encoding.metadata_values => {
+                        for &member in members.unwrap_or(&[value]) {
+                            words.extend(
+                                member.as_meta().map_or_else(|| typed(member), |id| context.old_operand(Some(id)))?,
+                            );
+                        }
+                        metadata::OLD_LOCAL_TUPLE
+                    }
+                    Some(members) => {
+                        members
+                            .iter()
+                            .try_for_each(|&member| locals.metadata(context, member).map(|id| words.push(id)))?;
+                        metadata::ARG_LIST
+                    }
+                    None => typed(value).map(|pair| words.extend(pair)).map(|()| metadata::VALUE)?,
+                };
+                out.record(code, words);
+            }
+            Ok(())
+        })
+    }
+
+    fn instructions(&mut self) -> Result<()> {
+        let (body, mut last_location) = (self.body, None);
+        self.words.clear();
+        for &block in self.locals.blocks.list() {
+            // The debug records from here on follow the next instruction.
+            let (mut first_record, mut is_terminated) = (None, false);
+            for id in body.block_insts(block) {
+                let inst = body.inst(id);
+                ensure!(!is_terminated, Unwritable, "a block goes on after its terminator");
+                if let Op::DebugRecord(_) = inst.op {
+                    first_record.get_or_insert(id);
+                } else if !locals::is_folded_exchange(self.context, body, id) {
+                    self.instruction(id, inst)?;
+                    is_terminated = inst.op.is_terminator();
+                    if let Some(location) = inst.location {
+                        self.location(location, last_location.replace(location))?;
+                    }
+                    while let Some(record) = first_record.filter(|&record| record != id) {
+                        self.debug_record(record)?;
+                        first_record = body.next_inst(record);
+                    }
+                    first_record = None;
+                }
+            }
+            ensure!(is_terminated, Unwritable, "a block has no terminator");
+        }
+        Ok(())
+    }
+
+    /// The record is as short as its fields allow. Every release reads the short ones.
+    #[inline]
+    fn location(&mut self, location: MetaId, previous: Option<MetaId>) -> Result<()> {
+        if previous == Some(location) {
+            self.emit(function::SAME_LOCATION);
+            return Ok(());
+        }
+        let node = self.context.module.node(location).filter(|node| node.shape() == Shape::LOCATION);
+        let Some((node, &[_, line, column, _, _, ref rest @ ..])) = node.map(|node| (node, node.words())) else {
+            return Err(error!(Unwritable, "an instruction's location is not a DILocation"));
+        };
+        let listed = |field| node.reference(field).map_or(0, |id| self.context.numbering.metadata.listed(id));
+        self.words.extend([line, column, listed(Field::Scope), listed(Field::InlinedAt)]);
+        self.words.extend(rest.iter().copied().chain((rest.len() == 2).then_some(0)));
+        self.emit(function::LOCATION);
+        Ok(())
+    }
+
+    fn debug_record(&mut self, id: InstId) -> Result<()> {
+        let (context, inst) = (self.context, self.body.inst(id));
+        let code = DEBUG_RECORDS.iter().find(|row| Op::DebugRecord(row.1) == inst.op).ok_or_else(misplaced)?.0;
+        let location = inst.location.ok_or_else(|| error!(Unwritable, "a debug record has no location"))?.into();
+        let operands: &[Value] = match (inst.op, self.body.operands(id)) {
+            (Op::DebugRecord(DebugRecord::Label), &[label]) => &[location, label],
+            (
+                Op::DebugRecord(DebugRecord::Assign),
+                &[value, variable, expression, assignment, address, address_expression],
+            ) => &[location, variable, expression, value, assignment, address_expression, address],
+            (_, &[value, variable, expression]) => &[location, variable, expression, value],
+            _ => return Err(error!(Unwritable, "a debug record has the wrong number of operands")),
+        };
+        if let Some(value) = self.locals.plain_debug_value(self.body, id) {
+            operands[..3]
+                .iter()
+                .try_for_each(|&node| self.locals.metadata(context, node).map(|id| self.words.push(id)))?;
+            self.push_value(value)?;
+            self.emit(function::DEBUG_PLAIN_VALUE);
+        } else {
+            operands
+                .iter()
+                .try_for_each(|&operand| self.locals.metadata(context, operand).map(|id| self.words.push(id)))?;
+            self.emit(code);
+        }
+        Ok(())
+    }
+
+    fn block_address_users(&mut self) -> Result<()> {
+        let Context { numbering, encoding, .. } = self.context;
+        if let Some(addressed) = numbering.addressed.get(&self.function)
+            && encoding.block_address_users
+            && !addressed.users.is_empty()
+        {
+            addressed.users.iter().try_for_each(|&user| numbering.value(user.into()).map(|id| self.words.push(id)))?;
+            self.emit(function::BLOCK_ADDRESS_USERS);
+        }
+        Ok(())
+    }
+
+    fn names(&mut self) -> Result<()> {
+        let (context, locals, body, words) = (self.context, self.locals, self.body, &mut *self.words);
+        let args = (0..locals.param_count).map(Value::arg);
+        let results = body.insts().filter(|&inst| locals.has_result(inst)).map(Value::from);
+        let values = args.chain(results).chain(body.blocks().map(Value::from));
+        let mut named =
+            values.take_while(|_| body.has_names()).filter(|&value| !body.name(value).is_empty()).peekable();
+        if named.peek().is_none() {
+            return Ok(());
+        }
+        self.out.block(block::VALUE_NAMES, NAME_ID_WIDTH, |out| {
+            for value in named {
+                let (code, id) = match value.as_block() {
+                    Some(_) => (value_name::BLOCK, locals.block(value)?),
+                    None => (value_name::VALUE, locals.value(context, value)?),
+                };
+                words.clear();
+                words.push(id);
+                words.extend(from_bytes(context.module.str(body.name(value))));
+                out.record_using(&context.abbrevs.names, code, words);
+            }
+            Ok(())
+        })
+    }
+
+    fn attachments(&mut self) -> Result<()> {
+        let (context, locals, words) = (self.context, self.locals, &mut *self.words);
+        let own = Some(context.module.global(self.function).attachments).filter(|&own| own != AttachmentsId::EMPTY);
+        if own.is_none() && locals.attached.is_empty() {
+            return Ok(());
+        }
+        self.out.block(block::ATTACHMENTS, 2, |out| {
+            let of_insts = locals.attached.iter().map(|&(position, attachments)| (Some(position), attachments));
+            for (position, attachments) in own.map(|own| (None, own)).into_iter().chain(of_insts) {
+                words.clear();
+                words.extend(position);
+                context.push_attachments(words, attachments)?;
+                out.record(metadata::ATTACHMENT, words);
+            }
+            Ok(())
+        })
+    }
+}

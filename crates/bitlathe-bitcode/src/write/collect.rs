@@ -1,0 +1,344 @@
+//! The pass that finds everything a module uses, and numbers it.
+//!
+//! Numbers follow the order of use, never the module's ids, so the bytes do not depend on how a module came to be.
+
+use alloc::vec::Vec;
+
+use bitlathe_ir::{
+    Access, AttachmentsId, AttrsId, Body, BundlesId, CmpXchg, Const, ConstId, Field, Global, GlobalId, GlobalKind,
+    IdMap, IdSet, Mapper, Meta, MetaId, Module, Op, Type, TypeId, Value, ValueKind,
+};
+
+use super::globals::has_implied_comdat;
+use super::numbering::{FIXED_SCOPES, Numbering};
+use crate::error::{Result, error};
+use crate::release::Encoding;
+
+/// A constant with more bytes than this is written once for the module if several functions use it.
+const SHARED_BYTES: usize = 256;
+
+pub(super) fn number(module: &Module, encoding: Encoding) -> Result<Numbering> {
+    let mut collector = Collector {
+        module,
+        encoding,
+        numbering: Numbering::default(),
+        function: None,
+        first_users: IdMap::default(),
+        attachments: IdSet::default(),
+        open_nodes: IdSet::default(),
+        unvisited_structs: Vec::new(),
+        unvisited_nodes: Vec::new(),
+        unvisited_constants: Vec::new(),
+        type_stack: Vec::new(),
+        meta_stack: Vec::new(),
+    };
+    collector.everything()?;
+    Ok(collector.finish())
+}
+
+struct Collector<'a> {
+    module: &'a Module,
+    encoding: Encoding,
+    numbering: Numbering,
+    /// The function whose body is being visited.
+    function: Option<GlobalId>,
+    /// The first function to use each constant that is not the module's.
+    first_users: IdMap<ConstId, Option<GlobalId>>,
+    attachments: IdSet<AttachmentsId>,
+    open_nodes: IdSet<MetaId>,
+    /// Named structs and distinct nodes are numbered when met and visited later, which breaks cycles.
+    unvisited_structs: Vec<TypeId>,
+    unvisited_nodes: Vec<MetaId>,
+    /// Each with whether it is the module's.
+    unvisited_constants: Vec<(ConstId, bool)>,
+    /// For the post-order walks of types and of metadata: an id, and whether its children are done.
+    type_stack: Vec<(TypeId, bool)>,
+    meta_stack: Vec<(MetaId, bool)>,
+}
+
+impl Collector<'_> {
+    fn everything(&mut self) -> Result<()> {
+        let module = self.module;
+        module.globals().for_each(|global| _ = self.numbering.globals.add(global));
+        self.numbering.globals.sort_by_key(|global| match module.global(global).kind {
+            GlobalKind::Variable(_) => 0,
+            GlobalKind::Function(_) => 1,
+            GlobalKind::Alias(_) => 2,
+            _ => 3,
+        });
+        let globals = self.numbering.globals.list().to_vec();
+        if let Some(&pending) = globals.iter().find(|&&global| module.is_pending(global)) {
+            return Err(error!(Unwritable, "its definition was never loaded").in_global(module.global_name(pending)));
+        }
+        if !self.encoding.metadata_values {
+            self.ty(TypeId::VOID);
+            self.ty(TypeId::METADATA);
+        }
+        globals.iter().for_each(|&global| self.visit_global(module.global(global)));
+        module.named_metadata().flat_map(|(_, nodes)| nodes).for_each(|&node| self.meta(node));
+        self.drain();
+        for (function, body) in globals.iter().filter_map(|&global| Some((global, module.body(global)?))) {
+            self.function = Some(function);
+            self.visit_body(body);
+            self.drain();
+        }
+        Ok(())
+    }
+
+    fn finish(self) -> Numbering {
+        let Self { module, mut numbering, .. } = self;
+        // Only a named struct may be mentioned ahead of its record, so all of those go last.
+        numbering.types.sort_by_key(|ty| matches!(module.ty(ty), Type::Named(_)));
+        numbering.constants.sort_by_key(|id| super::constants::order(module, &numbering.types, id));
+        // LLVM reads fastest when only distinct nodes refer ahead.
+        numbering.metadata.sort_by_key(|id| match module.meta(id) {
+            Meta::String(_) => 0,
+            Meta::Node(node) if node.is_distinct() => 2,
+            Meta::Node(_) => 3,
+            _ => 1,
+        });
+        numbering.kinds.sort_by_key(|kind| module.attachment_kind_position(kind));
+        numbering
+    }
+
+    fn visit_global(&mut self, global: &Global) {
+        let _ = global.map_refs(self);
+        self.ty(global.pointer_type());
+        if !global.section.is_empty() {
+            self.numbering.sections.add(global.section);
+        }
+        if let Some(function) = global.as_function().filter(|function| !function.gc.is_empty()) {
+            self.numbering.collectors.add(function.gc);
+        }
+        if let Some(comdat) = global.comdat.filter(|_| !has_implied_comdat(self.module, self.encoding, global)) {
+            self.numbering.comdats.add(comdat);
+        }
+    }
+
+    fn visit_body(&mut self, body: &Body) {
+        self.numbering.inst_count += body.inst_count();
+        self.ty(body.signature());
+        for id in body.insts() {
+            let inst = body.inst(id);
+            let _ = inst.map_refs(self);
+            match inst.op {
+                Op::Load(Access { atomic: Some(atomic), .. })
+                | Op::Store(Access { atomic: Some(atomic), .. })
+                | Op::AtomicRmw(_, Access { atomic: Some(atomic), .. })
+                | Op::CmpXchg(CmpXchg { access: Access { atomic: Some(atomic), .. }, .. })
+                | Op::Fence(atomic)
+                    if !FIXED_SCOPES.contains(&self.module.str(atomic.scope)) =>
+                {
+                    self.numbering.named_scopes.add(atomic.scope);
+                }
+                Op::DebugRecord(_) => inst.location.into_iter().for_each(|location| self.meta(location)),
+                _ => {}
+            }
+            for &operand in body.operands(id) {
+                match operand.as_inst() {
+                    None => _ = self.value(operand),
+                    Some(list)
+                        if matches!(inst.op, Op::Call(_) | Op::DebugRecord(_)) && body.inst(list).op == Op::ArgList =>
+                    {
+                        body.operands(list).iter().for_each(|&member| _ = self.value(member));
+                    }
+                    Some(_) => {}
+                }
+            }
+        }
+    }
+
+    /// Visits whatever was put off.
+    fn drain(&mut self) {
+        let module = self.module;
+        while let Some(id) = self.unvisited_nodes.pop() {
+            module.node(id).into_iter().flat_map(|node| node.references()).for_each(|child| self.meta_in_node(child));
+        }
+        while let Some((id, is_shared)) = self.unvisited_constants.pop() {
+            self.visit_constant(id, is_shared);
+        }
+        while let Some(ty) = self.unvisited_structs.pop() {
+            module.ty(ty).children().for_each(|field| _ = self.ty(field));
+        }
+    }
+
+    #[inline(never)]
+    fn add_type(&mut self, root: TypeId) {
+        let (types, stack) = (&mut self.numbering.types, &mut self.type_stack);
+        stack.push((root, false));
+        while let Some((id, children_done)) = stack.pop() {
+            match self.module.ty(id) {
+                _ if types.contains(id) => {}
+                Type::Named(_) => {
+                    types.add(id);
+                    self.unvisited_structs.push(id);
+                }
+                _ if children_done => _ = types.add(id),
+                ty => {
+                    stack.push((id, true));
+                    stack.extend(
+                        ty.children().rev().filter(|&child| !types.contains(child)).map(|child| (child, false)),
+                    );
+                }
+            }
+        }
+    }
+
+    /// A constant that a global or metadata uses is the module's. Others are written by each body that uses them,
+    /// which keeps relative ids small, unless that would repeat a lot.
+    #[inline]
+    fn constant(&mut self, id: ConstId, is_shared: bool) {
+        let first_user = self.first_users[id];
+        if is_shared || (first_user.is_some() && first_user != self.function && self.is_bulky(id)) {
+            if self.numbering.constants.add(id) {
+                self.unvisited_constants.push((id, true));
+            }
+        } else if first_user.is_none() && !self.numbering.constants.contains(id) {
+            self.first_users[id] = self.function;
+            self.unvisited_constants.push((id, false));
+        }
+    }
+
+    fn is_bulky(&self, id: ConstId) -> bool {
+        let module = self.module;
+        match module.constant(id) {
+            Const::Data(bytes) => module.str(bytes).len() > SHARED_BYTES,
+            Const::WideInt(words) => 8 * module.words(words).len() > SHARED_BYTES,
+            Const::InlineAsm(asm) => module.str(asm.text).len() + module.str(asm.constraints).len() > SHARED_BYTES,
+            contents => contents.children().next().is_some(),
+        }
+    }
+
+    fn visit_constant(&mut self, id: ConstId, is_shared: bool) {
+        let contents = self.module.constant(id);
+        self.ty(self.module.const_type(id));
+        match contents {
+            Const::Expr(op, _) => _ = op.map_refs(self),
+            Const::InlineAsm(asm) => _ = self.ty(asm.signature),
+            Const::BlockAddress(function, _) => self.address_taken(function, is_shared),
+            _ => {}
+        }
+        contents
+            .operands()
+            .iter()
+            .filter_map(|operand| operand.as_const())
+            .for_each(|child| self.constant(child, is_shared));
+    }
+
+    /// LLVM's lazy reader learns of the module's constants by itself, but must be told of those in other bodies.
+    fn address_taken(&mut self, function: GlobalId, is_shared: bool) {
+        let addressed = self.numbering.addressed.entry(function).or_default();
+        if addressed.blocks.len() == 0 {
+            self.module
+                .body(function)
+                .into_iter()
+                .flat_map(Body::blocks)
+                .for_each(|block| _ = addressed.blocks.add(block));
+        }
+        let user =
+            self.function.filter(|&user| !is_shared && user != function && addressed.users.last() != Some(&user));
+        addressed.users.extend(user);
+    }
+
+    #[inline]
+    fn meta(&mut self, id: MetaId) {
+        if !self.numbering.metadata.contains(id) {
+            self.add_meta(id, true);
+        }
+    }
+
+    fn meta_in_node(&mut self, id: MetaId) {
+        if !self.numbering.metadata.contains(id) {
+            self.add_meta(id, false);
+        }
+    }
+
+    /// Numbers uniqued nodes after their operands. Before release 3.6, a constant inside a node has no number.
+    #[inline(never)]
+    fn add_meta(&mut self, root: MetaId, is_operand: bool) {
+        self.meta_stack.push((root, false));
+        while let Some((id, children_done)) = self.meta_stack.pop() {
+            match self.module.meta(id) {
+                Meta::Node(node) if node.is_distinct() => {
+                    self.unvisited_nodes.extend(self.numbering.metadata.add(id).then_some(id));
+                }
+                Meta::Node(node) if !children_done => {
+                    if self.open_nodes.insert(id) {
+                        self.meta_stack.push((id, true));
+                        let missing = node.references().rev().filter(|&child| !self.numbering.metadata.contains(child));
+                        self.meta_stack.extend(missing.map(|child| (child, false)));
+                    }
+                }
+                Meta::Value(value) => {
+                    value.as_const().into_iter().for_each(|constant| self.constant(constant, true));
+                    if self.encoding.metadata_values || (is_operand && id == root) {
+                        self.numbering.metadata.add(id);
+                    }
+                }
+                _ => _ = self.numbering.metadata.add(id),
+            }
+        }
+    }
+}
+
+impl Mapper for Collector<'_> {
+    #[inline]
+    fn ty(&mut self, ty: TypeId) -> TypeId {
+        if !self.numbering.types.contains(ty) {
+            self.add_type(ty);
+        }
+        ty
+    }
+
+    #[inline]
+    fn value(&mut self, value: Value) -> Value {
+        match value.kind() {
+            ValueKind::Const(id) => self.constant(id, self.function.is_none()),
+            ValueKind::Meta(id) => self.meta(id),
+            _ => {}
+        }
+        value
+    }
+
+    /// An instruction's location is spelled out in its body, and only what it refers to is numbered.
+    #[inline]
+    fn location(&mut self, location: MetaId) -> Option<MetaId> {
+        let node = self.module.node(location)?;
+        [Field::Scope, Field::InlinedAt]
+            .into_iter()
+            .filter_map(|field| node.reference(field))
+            .for_each(|id| self.meta(id));
+        Some(location)
+    }
+
+    #[inline]
+    fn attachments(&mut self, attachments: AttachmentsId) -> AttachmentsId {
+        if attachments != AttachmentsId::EMPTY && self.attachments.insert(attachments) {
+            for attachment in self.module.attachments(attachments) {
+                self.numbering.kinds.add(attachment.kind);
+                self.meta(attachment.node);
+            }
+        }
+        attachments
+    }
+
+    fn attrs(&mut self, attrs: AttrsId) -> AttrsId {
+        if attrs == AttrsId::EMPTY || !self.numbering.attribute_lists.add(attrs) {
+            return attrs;
+        }
+        for &group in self.module.attrs(attrs) {
+            let next_id = self.numbering.attribute_groups.len() as u64 + 1;
+            if *self.numbering.group_ids.entry(group).or_insert(next_id) == next_id {
+                self.numbering.attribute_groups.push(group);
+                self.module.attr_set(group.1).iter().for_each(|&attr| _ = attr.map_refs(self));
+            }
+        }
+        attrs
+    }
+
+    #[inline]
+    fn bundles(&mut self, bundles: BundlesId) -> BundlesId {
+        self.module.bundles(bundles).iter().for_each(|bundle| _ = self.numbering.bundle_tags.add(bundle.tag));
+        bundles
+    }
+}

@@ -1,0 +1,225 @@
+//! Writing the records of comdats and globals. `read/globals.rs` lists their fields.
+
+use alloc::vec::Vec;
+
+use bitlathe_ir::{
+    ComdatSelection, Function, Global, GlobalId, GlobalKind, IdMap, Linkage, Module, Op, StrId, Value, Variable,
+};
+use smallvec::SmallVec;
+
+use super::{Context, ModuleWriter};
+use crate::codes::module;
+use crate::error::{Result, ensure, error};
+use crate::fields::{
+    CODE_MODELS, COMDAT_SELECTIONS, DLL_LINKAGES, DLL_STORAGES, LINKAGES, LINKAGES_WITHOUT_COMDAT, TLS_MODELS,
+    UNNAMED_ADDRS, VISIBILITIES, encode_align,
+};
+use crate::release::{
+    ALIAS_LENGTHS, Encoding, FUNCTION_LENGTHS, IFUNC_LENGTHS, Lengths, OLD_ALIAS_LENGTHS, VARIABLE_LENGTHS,
+};
+
+/// Whether the comdat of `global` is the one that its linkage implies in a release without comdats.
+pub(super) fn has_implied_comdat(module: &Module, encoding: Encoding, global: &Global) -> bool {
+    let is_own = |id| module.comdat(id).name == global.name() && module.comdat(id).selection == ComdatSelection::Any;
+    !encoding.comdat_field
+        && (global.linkage.is_weak() || global.linkage.is_link_once())
+        && global.comdat.is_some_and(is_own)
+}
+
+#[derive(Default)]
+struct Strtab {
+    bytes: Vec<u8>,
+    offsets: IdMap<StrId, Option<u32>>,
+}
+
+impl Strtab {
+    /// The offset and the size of a name.
+    fn add(&mut self, module: &Module, name: StrId) -> [u64; 2] {
+        let offset = *self.offsets[name].get_or_insert_with(|| {
+            let offset = if name.is_empty() { 0 } else { self.bytes.len() };
+            self.bytes.extend_from_slice(module.str(name));
+            offset as u32
+        });
+        [offset.into(), module.str(name).len() as u64]
+    }
+}
+
+/// The fields of the newest release, and how many of them say more than their absence would.
+#[derive(Default)]
+struct Fields {
+    words: SmallVec<[u64; 24]>,
+    needed: usize,
+}
+
+impl Fields {
+    fn extend(&mut self, words: impl IntoIterator<Item = u64>) {
+        words.into_iter().for_each(|word| self.push(word, word != 0));
+    }
+
+    fn push(&mut self, word: u64, is_needed: bool) {
+        self.words.push(word);
+        if is_needed {
+            self.needed = self.words.len();
+        }
+    }
+}
+
+impl ModuleWriter<'_, '_> {
+    /// Returns the string table.
+    pub(super) fn globals(&mut self) -> Result<Vec<u8>> {
+        let (Context { module, numbering, encoding, .. }, mut strtab) = (self.context, Strtab::default());
+        for comdat in numbering.comdats.list().iter().map(|&id| module.comdat(id)) {
+            let selection = COMDAT_SELECTIONS.encode(comdat.selection)?;
+            let [offset, size] = strtab.add(module, comdat.name);
+            match encoding.strtab {
+                true => self.set_words(&[offset, size, selection], &[]),
+                false => self.set_words(&[selection, size], module.str(comdat.name)),
+            }
+            self.out.record(module::COMDAT, &self.words);
+        }
+        for &id in numbering.globals.list() {
+            self.global(id, &mut strtab).map_err(|error| error.in_global(module.global_name(id)))?;
+        }
+        Ok(strtab.bytes)
+    }
+
+    /// A record is as long as its release makes it, or longer if it has more to say.
+    fn global(&mut self, id: GlobalId, strtab: &mut Strtab) -> Result<()> {
+        let (context, global) = (self.context, self.context.module.global(id));
+        let has_partition = !global.partition.is_empty();
+        ensure!(context.encoding.strtab || !has_partition, Unwritable, "a partition needs a string table");
+        let (name, partition) =
+            (strtab.add(context.module, global.name()), strtab.add(context.module, global.partition));
+        let mut fields = Fields::default();
+        let (code, lengths) = match global.kind {
+            GlobalKind::Variable(variable) => context.variable(&mut fields, global, &variable, partition)?,
+            GlobalKind::Function(function) => context.function(&mut fields, id, &function, partition)?,
+            _ => context.indirect(&mut fields, global, partition)?,
+        };
+        let len = context.encoding.length(lengths);
+        let loses_comdat = fields.needed > len && has_implied_comdat(context.module, context.encoding, global);
+        ensure!(!loses_comdat, Unwritable, "it has properties that its release cannot spell");
+        self.set_words(if context.encoding.strtab { &name } else { &[] }, &[]);
+        self.words.extend_from_slice(&fields.words[..len.max(fields.needed)]);
+        self.out.record(code, &self.words);
+        Ok(())
+    }
+}
+
+impl Context<'_> {
+    fn variable(
+        &self,
+        fields: &mut Fields,
+        global: &Global,
+        variable: &Variable,
+        partition: [u64; 2],
+    ) -> Result<(u32, Lengths)> {
+        let constant = u64::from(variable.constant);
+        fields.extend(match self.encoding.explicit_types {
+            true => [self.numbering.ty(global.value_type()), u64::from(global.address_space()) << 2 | 2 | constant],
+            false => [self.numbering.ty(global.pointer_type()), constant],
+        });
+        let (linkage, dll_storage) = self.linkage(global)?;
+        fields.extend([
+            self.listed_value(variable.initializer)?,
+            linkage,
+            encode_align(global.align),
+            self.numbering.sections.listed(global.section),
+            VISIBILITIES.encode(global.visibility)?,
+            TLS_MODELS.encode_optional(global.thread_local)?,
+            UNNAMED_ADDRS.encode_optional(global.unnamed_addr)?,
+            variable.externally_initialized.into(),
+            dll_storage,
+            self.listed_comdat(global),
+            self.numbering.attribute_lists.listed(global.attrs),
+        ]);
+        push_dso_local(fields, global);
+        fields.extend(partition);
+        fields.extend([variable.sanitizer.bits().into(), CODE_MODELS.encode_optional(variable.code_model)?]);
+        Ok((module::VARIABLE, VARIABLE_LENGTHS))
+    }
+
+    fn function(
+        &self,
+        fields: &mut Fields,
+        id: GlobalId,
+        function: &Function,
+        partition: [u64; 2],
+    ) -> Result<(u32, Lengths)> {
+        let (global, body) = (self.module.global(id), self.module.body(id));
+        let (linkage, dll_storage) = self.linkage(global)?;
+        fields.extend([
+            self.numbering.ty(if self.encoding.explicit_types { global.value_type() } else { global.pointer_type() }),
+            function.conv.0.into(),
+            body.is_none().into(),
+            linkage,
+            self.numbering.attribute_lists.listed(global.attrs),
+            encode_align(global.align),
+            self.numbering.sections.listed(global.section),
+            VISIBILITIES.encode(global.visibility)?,
+            self.numbering.collectors.listed(function.gc),
+            UNNAMED_ADDRS.encode_optional(global.unnamed_addr)?,
+            self.listed_value(function.prologue)?,
+            dll_storage,
+            self.listed_comdat(global),
+            self.listed_value(function.prefix)?,
+        ]);
+        let has_landing_pad =
+            || body.is_some_and(|body| body.insts().any(|inst| matches!(body.inst(inst).op, Op::LandingPad { .. })));
+        let is_in_landing_pads = function.personality.is_some() && !self.encoding.explicit_types && has_landing_pad();
+        fields.extend([self.listed_value(function.personality.filter(|_| !is_in_landing_pads))?]);
+        push_dso_local(fields, global);
+        fields.push(global.address_space().into(), global.address_space() != self.program_space);
+        fields.extend(partition);
+        Ok((module::FUNCTION, FUNCTION_LENGTHS))
+    }
+
+    fn indirect(&self, fields: &mut Fields, global: &Global, partition: [u64; 2]) -> Result<(u32, Lengths)> {
+        let (code, lengths) = match global.kind {
+            GlobalKind::IFunc(_) => (module::IFUNC, IFUNC_LENGTHS),
+            _ if self.encoding.identification => (module::ALIAS, ALIAS_LENGTHS),
+            _ => (module::OLD_ALIAS, OLD_ALIAS_LENGTHS),
+        };
+        match code {
+            module::OLD_ALIAS => fields.extend([self.numbering.ty(global.pointer_type())]),
+            _ => fields.extend([self.numbering.ty(global.value_type()), global.address_space().into()]),
+        }
+        let target = global.initializer().ok_or_else(|| error!(Unwritable, "it has no target"))?;
+        let (linkage, dll_storage) = self.linkage(global)?;
+        fields.extend([self.numbering.value(target)?, linkage, VISIBILITIES.encode(global.visibility)?]);
+        if code != module::IFUNC {
+            let thread_local = TLS_MODELS.encode_optional(global.thread_local)?;
+            fields.extend([dll_storage, thread_local, UNNAMED_ADDRS.encode_optional(global.unnamed_addr)?]);
+        }
+        push_dso_local(fields, global);
+        fields.extend(partition);
+        Ok((code, lengths))
+    }
+
+    /// The linkage and the DLL storage, which old releases fold into it.
+    fn linkage(&self, global: &Global) -> Result<(u64, u64)> {
+        if let (Some(storage), Linkage::External, false) =
+            (global.dll_storage, global.linkage, self.encoding.comdat_field)
+        {
+            return Ok((DLL_LINKAGES.encode(storage)?, 0));
+        }
+        let has_new_number =
+            self.encoding.explicit_types && (global.linkage.is_weak() || global.linkage.is_link_once());
+        let table = if has_new_number { LINKAGES_WITHOUT_COMDAT } else { LINKAGES };
+        Ok((table.encode(global.linkage)?, DLL_STORAGES.encode_optional(global.dll_storage)?))
+    }
+
+    fn listed_value(&self, value: Option<Value>) -> Result<u64> {
+        value.map_or(Ok(0), |value| Ok(self.numbering.value(value)? + 1))
+    }
+
+    fn listed_comdat(&self, global: &Global) -> u64 {
+        let stated = global.comdat.filter(|_| !has_implied_comdat(self.module, self.encoding, global));
+        stated.map_or(0, |comdat| self.numbering.comdats.listed(comdat))
+    }
+}
+
+fn push_dso_local(fields: &mut Fields, global: &Global) {
+    let is_implied = global.is_implicitly_dso_local();
+    fields.push((global.dso_local || is_implied).into(), global.dso_local && !is_implied);
+}

@@ -1,0 +1,157 @@
+//! Writing the module's metadata: kinds, strings, values, nodes, names and the attachments of globals.
+//!
+//! Every node is the module's, even if one function alone uses it. A body holds only its wrapped local values.
+
+use alloc::vec::Vec;
+
+use bitlathe_bitstream::Encoding::{Fixed, Vbr};
+use bitlathe_bitstream::{Abbrev, Defined, Writer};
+use bitlathe_ir::{AttachmentsId, Meta, MetaId, Node, Shape, TypeId};
+
+use super::{Context, ModuleWriter};
+use crate::codes::{block, metadata};
+use crate::error::{Result, ensure, error};
+
+/// A `DILocation` record has 5, 6 or 8 operands.
+const FULL_LOCATION: usize = 8;
+
+impl Context<'_> {
+    /// `[(kind, node)...]`
+    pub(super) fn push_attachments(&self, words: &mut Vec<u64>, attachments: AttachmentsId) -> Result<()> {
+        for attachment in self.module.attachments(attachments) {
+            words.extend([self.numbering.kinds.listed(attachment.kind) - 1, self.numbering.meta(attachment.node)?]);
+        }
+        Ok(())
+    }
+
+    /// An operand of a tuple before release 3.6: a type and a value, with `void` for null.
+    pub(super) fn old_operand(&self, operand: Option<MetaId>) -> Result<[u64; 2]> {
+        let Some(id) = operand else { return Ok([self.numbering.ty(TypeId::VOID), 0]) };
+        match self.module.meta_value(id) {
+            Some(value) => self.numbering.value(value).map(|id| [self.numbering.ty(self.module.type_of(value)), id]),
+            None => Ok([self.numbering.ty(TypeId::METADATA), self.numbering.meta(id)?]),
+        }
+    }
+}
+
+impl ModuleWriter<'_, '_> {
+    pub(super) fn metadata(&mut self) -> Result<()> {
+        let Context { module, numbering, encoding, .. } = self.context;
+        if numbering.kinds.len() > 0 {
+            self.block(if encoding.identification { block::METADATA_KINDS } else { block::METADATA }, 2, |inner| {
+                for (id, &kind) in (0..).zip(numbering.kinds.list()) {
+                    inner.set_words(&[id], module.str(kind));
+                    inner.out.record(metadata::KIND, &inner.words);
+                }
+            });
+        }
+        if numbering.metadata.len() == 0 && module.named_metadata().len() == 0 {
+            return Ok(());
+        }
+        self.block(block::METADATA, 3, |inner| {
+            let text = [inner.out.define(Abbrev::new(0, &[]).with_code(Fixed(3)).with_array(Fixed(8)))];
+            let location =
+                [inner.out.define(Abbrev::new(Shape::LOCATION.code(), &[Fixed(1), Vbr(8), Vbr(6), Vbr(6), Vbr(6)]))];
+            let all = numbering.metadata.list();
+            let (strings, others) = all.split_at(all.partition_point(|&id| matches!(module.meta(id), Meta::String(_))));
+            inner.strings(strings, &text);
+            for &id in others {
+                let code = inner.value_or_node(id)?;
+                inner.out.record_using(
+                    if code == Shape::LOCATION.code() { &location } else { &[] },
+                    code,
+                    &inner.words,
+                );
+            }
+            inner.named_metadata(&text)?;
+            inner.global_attachments()
+        })
+    }
+
+    fn strings(&mut self, ids: &[MetaId], abbrevs: &[Defined]) {
+        let module = self.context.module;
+        let strings = ids.iter().filter_map(|&id| module.meta_str(id));
+        if !self.context.encoding.string_blob || ids.is_empty() {
+            return strings.for_each(|text| {
+                self.set_words(&[], text);
+                self.out.record_using(abbrevs, metadata::STRING, &self.words);
+            });
+        }
+        let mut lengths = Writer::raw();
+        strings.clone().for_each(|text| lengths.vbr(text.len() as u64, 6));
+        let mut blob = lengths.finish();
+        let operands = [ids.len() as u64, blob.len() as u64];
+        strings.for_each(|text| blob.extend_from_slice(text));
+        let abbrev = self.out.define(Abbrev::new(metadata::STRINGS, &[Vbr(6), Vbr(6)]).with_blob());
+        self.out.record_with_blob(&abbrev, metadata::STRINGS, &operands, &blob);
+    }
+
+    /// Sets the record buffer, and returns the code.
+    fn value_or_node(&mut self, id: MetaId) -> Result<u32> {
+        let context = self.context;
+        self.words.clear();
+        match context.module.node(id) {
+            None => {
+                self.words.extend(context.old_operand(Some(id))?);
+                Ok(if context.encoding.metadata_values { metadata::VALUE } else { metadata::OLD_LOCAL_TUPLE })
+            }
+            Some(node) if node.shape() == Shape::TUPLE && !context.encoding.metadata_values => {
+                node.operands()
+                    .try_for_each(|operand| context.old_operand(operand).map(|pair| self.words.extend(pair)))?;
+                Ok(metadata::OLD_TUPLE)
+            }
+            Some(node) => self.node(node),
+        }
+    }
+
+    fn node(&mut self, node: Node<'_>) -> Result<u32> {
+        let numbering = self.context.numbering;
+        for (word, is_reference) in node.tagged_words() {
+            self.words.push(match MetaId::from_word(word).filter(|_| is_reference) {
+                Some(id) => numbering.meta(id)? + 1,
+                None => word,
+            });
+        }
+        let shape = node.shape();
+        if shape == Shape::TUPLE {
+            return Ok(if node.is_distinct() { metadata::DISTINCT_TUPLE } else { metadata::TUPLE });
+        }
+        let reads_back = Shape::of_record(shape.code(), &self.words) == Some(shape);
+        ensure!(reads_back, Unwritable, "the flags or the length of a {} do not suit its layout", node.kind());
+        self.words[0] |= u64::from(node.is_distinct());
+        if shape == Shape::LOCATION {
+            self.words[3] =
+                self.words[3].checked_sub(1).ok_or_else(|| error!(Unwritable, "a DILocation has no scope"))?;
+            if self.words.len() == FULL_LOCATION - 1 {
+                self.words.push(0);
+            }
+        }
+        Ok(shape.code())
+    }
+
+    fn named_metadata(&mut self, abbrevs: &[Defined]) -> Result<()> {
+        let Context { module, numbering, .. } = self.context;
+        for (name, nodes) in module.named_metadata() {
+            self.set_words(&[], module.str(name));
+            self.out.record_using(abbrevs, metadata::NAME, &self.words);
+            self.words.clear();
+            nodes.iter().try_for_each(|&node| numbering.meta(node).map(|id| self.words.push(id)))?;
+            self.out.record(metadata::NAMED_LIST, &self.words);
+        }
+        Ok(())
+    }
+
+    /// A function with a body has its attachments there.
+    fn global_attachments(&mut self) -> Result<()> {
+        let context = self.context;
+        for (id, &global) in (0..).zip(context.numbering.globals.list()) {
+            let attachments = context.module.global(global).attachments;
+            if attachments != AttachmentsId::EMPTY && context.module.body(global).is_none() {
+                self.set_words(&[id], &[]);
+                context.push_attachments(&mut self.words, attachments)?;
+                self.out.record(metadata::GLOBAL_ATTACHMENT, &self.words);
+            }
+        }
+        Ok(())
+    }
+}

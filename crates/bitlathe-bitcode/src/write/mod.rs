@@ -1,0 +1,196 @@
+//! Writing a module in the forms of its own release.
+//!
+//! One pass numbers everything that is in use. Bodies then depend on nothing but that numbering, so they can be
+//! encoded apart and spliced in.
+
+mod abbrevs;
+mod attrs;
+mod body;
+mod collect;
+mod constants;
+mod globals;
+mod metadata;
+mod numbering;
+mod types;
+
+use alloc::vec::Vec;
+
+use bitlathe_bitstream::{Abbrev, Encoding::Char6, Writer};
+use bitlathe_ir::{GlobalId, Module, StrId, parallel};
+
+use crate::codes::{block, identification, module, table, value_name};
+use crate::container::{MAGIC, wrap};
+use crate::error::Result;
+use crate::record::from_bytes;
+use crate::release::{Encoding, producer_for};
+use abbrevs::Abbrevs;
+use numbering::Numbering;
+
+/// Writes a module as bitcode of its own release. Equal modules give equal bytes.
+///
+/// Only what a global or named metadata uses is written. The module is not verified: an invalid one gives an error, or
+/// bitcode that LLVM refuses.
+pub fn write(module: &Module) -> Result<Vec<u8>> {
+    let encoding = Encoding::of(module.dialect().release());
+    let numbering = collect::number(module, encoding)?;
+    let mut out = Writer::new(MAGIC);
+    out.reserve(1024 + 8 * numbering.inst_count + 64 * numbering.globals.len());
+    write_identification(&mut out, module, encoding);
+    let strtab = out.block(block::MODULE, 3, |out| {
+        out.record(module::VERSION, &[if encoding.strtab { 2 } else { 1 }]);
+        let abbrevs = Abbrevs::share(out, &numbering);
+        let context = Context::new(module, encoding, &numbering, &abbrevs);
+        ModuleWriter { context, out, words: Vec::new() }.contents()
+    })?;
+    if encoding.strtab {
+        out.block(block::STRTAB, 3, |out| {
+            let blob = out.define(Abbrev::new(table::ENTRY, &[]).with_blob());
+            out.record_with_blob(&blob, table::ENTRY, &[], &strtab);
+        });
+    }
+    let stream = out.finish();
+    match module.header().wrapper_cpu {
+        Some(cpu) => wrap(&stream, cpu),
+        None => Ok(stream),
+    }
+}
+
+fn write_identification(out: &mut Writer, module: &Module, encoding: Encoding) {
+    let header = module.header();
+    // A release that was only inferred is not ours to claim.
+    let own =
+        || (encoding.identification && !header.release_is_inferred).then(|| producer_for(module.dialect().release()));
+    let Some(producer) = header.producer.clone().or_else(own) else { return };
+    out.block(block::IDENTIFICATION, 5, |out| {
+        let text = out.define(Abbrev::new(identification::PRODUCER, &[]).with_array(Char6));
+        out.record_using(&[text], identification::PRODUCER, &from_bytes(&producer).collect::<Vec<_>>());
+        out.record(identification::EPOCH, &[0]);
+    });
+}
+
+/// What every part of the writer reads.
+#[derive(Clone, Copy)]
+struct Context<'a> {
+    module: &'a Module,
+    encoding: Encoding,
+    numbering: &'a Numbering,
+    abbrevs: &'a Abbrevs,
+    /// The layout's address spaces, which a reader assumes where a record names none.
+    program_space: u32,
+    alloca_space: u32,
+}
+
+impl<'a> Context<'a> {
+    fn new(module: &'a Module, encoding: Encoding, numbering: &'a Numbering, abbrevs: &'a Abbrevs) -> Self {
+        let spaces = module.data_layout().map(|layout| (layout.program_address_space(), layout.alloca_address_space()));
+        let (program_space, alloca_space) = spaces.unwrap_or_default();
+        Self { module, encoding, numbering, abbrevs, program_space, alloca_space }
+    }
+}
+
+/// Writes the module block. Each file here adds the methods for one part of it.
+struct ModuleWriter<'a, 'w> {
+    context: Context<'a>,
+    out: &'w mut Writer,
+    words: Vec<u64>,
+}
+
+impl<'a> ModuleWriter<'a, '_> {
+    /// Returns the string table.
+    fn contents(mut self) -> Result<Vec<u8>> {
+        let Context { numbering, .. } = self.context;
+        self.types()?;
+        self.attributes()?;
+        self.header();
+        let strtab = self.globals()?;
+        let constants = numbering.constants.list();
+        constants::write_block(self.context, self.out, &mut self.words, constants, |value| numbering.value(value))?;
+        self.metadata()?;
+        self.string_list(
+            block::BUNDLE_TAGS,
+            numbering.bundle_tags.list().iter().map(|&tag| self.context.module.str(tag)),
+        );
+        self.sync_scopes();
+        self.global_names();
+        self.bodies()?;
+        Ok(strtab)
+    }
+
+    fn block<R>(&mut self, id: u32, id_width: u32, contents: impl FnOnce(&mut ModuleWriter<'a, '_>) -> R) -> R {
+        self.out.block(id, id_width, |out| {
+            let mut inner = ModuleWriter { context: self.context, out, words: core::mem::take(&mut self.words) };
+            let result = contents(&mut inner);
+            self.words = inner.words;
+            result
+        })
+    }
+
+    /// Sets the record buffer to some numbers and then some text.
+    fn set_words(&mut self, numbers: &[u64], text: &[u8]) {
+        self.words.clear();
+        self.words.extend(numbers.iter().copied().chain(from_bytes(text)));
+    }
+
+    fn text_record(&mut self, code: u32, text: &[u8]) {
+        self.set_words(&[], text);
+        self.out.record(code, &self.words);
+    }
+
+    fn header(&mut self) {
+        let Context { module, numbering, .. } = self.context;
+        let header = module.header();
+        for (code, text) in
+            [(module::TRIPLE, &header.triple), (module::DATA_LAYOUT, &header.data_layout), (module::ASM, &header.asm)]
+        {
+            if !text.is_empty() {
+                self.text_record(code, text);
+            }
+        }
+        header.dependent_libraries.iter().for_each(|name| self.text_record(module::DEPENDENT_LIBRARY, name));
+        numbering.sections.list().iter().for_each(|&name| self.text_record(module::SECTION_NAME, module.str(name)));
+        numbering.collectors.list().iter().for_each(|&name| self.text_record(module::GC_NAME, module.str(name)));
+        header.source_filename.iter().for_each(|name| self.text_record(module::SOURCE_FILENAME, name));
+    }
+
+    fn string_list<'s>(&mut self, block: u32, strings: impl Iterator<Item = &'s [u8]>) {
+        let mut strings = strings.peekable();
+        if strings.peek().is_some() {
+            self.block(block, 2, |inner| strings.for_each(|text| inner.text_record(table::ENTRY, text)));
+        }
+    }
+
+    fn sync_scopes(&mut self) {
+        let Context { module, numbering, .. } = self.context;
+        let named = numbering.named_scopes.list();
+        if !named.is_empty() {
+            let fixed = numbering::FIXED_SCOPES.into_iter();
+            self.string_list(block::SYNC_SCOPES, fixed.chain(named.iter().map(|&name| module.str(name))));
+        }
+    }
+
+    /// With a string table the block is empty, but LLVM upgrades old debug declarations only after it has met one.
+    fn global_names(&mut self) {
+        let Context { module, numbering, encoding, abbrevs, .. } = self.context;
+        self.block(block::VALUE_NAMES, abbrevs::NAME_ID_WIDTH, |inner| {
+            for (id, &global) in (0..).zip(numbering.globals.list()) {
+                if !encoding.strtab && module.global(global).name() != StrId::EMPTY {
+                    inner.set_words(&[id], module.global_name(global));
+                    inner.out.record_using(&abbrevs.names, value_name::VALUE, &inner.words);
+                }
+            }
+        });
+    }
+
+    fn bodies(&mut self) -> Result<()> {
+        let context = self.context;
+        let has_body =
+            |&global: &GlobalId| context.module.global(global).is_function() && context.module.body(global).is_some();
+        let functions: Vec<GlobalId> = context.numbering.globals.list().iter().copied().filter(has_body).collect();
+        let side = self.out.side_writer();
+        let runs = parallel::map_runs(&functions, context.numbering.inst_count, |run| {
+            let mut out = side.clone();
+            body::write_all(context, &mut out, run).map(|()| out.finish())
+        });
+        runs.into_iter().try_for_each(|run| run.map(|blocks| self.out.splice(&blocks)))
+    }
+}

@@ -1,0 +1,152 @@
+//! The numbers that the entities of a module get in the file.
+
+use alloc::vec::Vec;
+
+use bitlathe_ir::{
+    AttrSetId, AttrsId, BlockId, ComdatId, ConstId, GlobalId, Id, IdMap, MetaId, Module, Slot, StrId, TypeId, Value,
+    ValueKind,
+};
+use hashbrown::HashMap;
+
+use crate::error::{Error, Result, error};
+
+/// The sync scopes that every file numbers 0 and 1.
+pub(super) const FIXED_SCOPES: [&[u8]; 2] = [b"singlethread", b""];
+
+/// Ids in the order they are written, and the position of each.
+pub(super) struct Numbered<K> {
+    list: Vec<K>,
+    /// The position plus one, or 0.
+    positions: IdMap<K, u32>,
+}
+
+impl<K: Id> Default for Numbered<K> {
+    fn default() -> Self {
+        Self { list: Vec::new(), positions: IdMap::default() }
+    }
+}
+
+impl<K: Id> Numbered<K> {
+    pub(super) fn list(&self) -> &[K] {
+        &self.list
+    }
+
+    #[inline]
+    pub(super) fn len(&self) -> usize {
+        self.list.len()
+    }
+
+    #[inline]
+    pub(super) fn contains(&self, id: K) -> bool {
+        self.positions[id] != 0
+    }
+
+    #[inline]
+    pub(super) fn position(&self, id: K) -> Option<u64> {
+        self.listed(id).checked_sub(1)
+    }
+
+    /// The position plus one, or 0 for an id that was never added, as records spell an optional reference.
+    #[inline]
+    pub(super) fn listed(&self, id: K) -> u64 {
+        self.positions[id].into()
+    }
+
+    /// Adds `id` at the end, and says whether it was absent.
+    #[inline]
+    pub(super) fn add(&mut self, id: K) -> bool {
+        let is_new = !self.contains(id);
+        if is_new {
+            self.list.push(id);
+            self.positions[id] = self.list.len() as u32;
+        }
+        is_new
+    }
+
+    /// Reorders, keeping the order of equals.
+    pub(super) fn sort_by_key<T: Ord>(&mut self, key: impl Fn(K) -> T) {
+        self.list.sort_by_key(|&id| key(id));
+        (1..).zip(&self.list).for_each(|(position, &id)| self.positions[id] = position);
+    }
+
+    /// Takes time in the number of ids added, not in the size of the module.
+    pub(super) fn clear(&mut self) {
+        self.list.drain(..).for_each(|id| self.positions[id] = 0);
+    }
+}
+
+/// Everything that is numbered for the module as a whole.
+#[derive(Default)]
+pub(super) struct Numbering {
+    pub(super) types: Numbered<TypeId>,
+    pub(super) attribute_lists: Numbered<AttrsId>,
+    pub(super) attribute_groups: Vec<(Slot, AttrSetId)>,
+    pub(super) group_ids: HashMap<(Slot, AttrSetId), u64>,
+    pub(super) globals: Numbered<GlobalId>,
+    /// Those that globals and metadata use. Each body numbers its others itself.
+    pub(super) constants: Numbered<ConstId>,
+    pub(super) metadata: Numbered<MetaId>,
+    pub(super) kinds: Numbered<StrId>,
+    pub(super) comdats: Numbered<ComdatId>,
+    pub(super) sections: Numbered<StrId>,
+    pub(super) collectors: Numbered<StrId>,
+    pub(super) bundle_tags: Numbered<StrId>,
+    pub(super) named_scopes: Numbered<StrId>,
+    /// For each function whose blocks have their address taken.
+    pub(super) addressed: HashMap<GlobalId, Addressed>,
+    pub(super) inst_count: usize,
+}
+
+#[derive(Default)]
+pub(super) struct Addressed {
+    pub(super) blocks: Numbered<BlockId>,
+    /// The other functions that use such an address.
+    pub(super) users: Vec<GlobalId>,
+}
+
+impl Numbering {
+    /// Numbering has met every type that a record can mention.
+    #[inline]
+    pub(super) fn ty(&self, ty: TypeId) -> u64 {
+        debug_assert!(self.types.contains(ty));
+        self.types.listed(ty).saturating_sub(1)
+    }
+
+    /// The first value id that is not the module's.
+    #[inline]
+    pub(super) fn value_count(&self) -> u64 {
+        (self.globals.len() + self.constants.len()) as u64
+    }
+
+    /// The value id of a global, or of one of the module's constants.
+    #[inline]
+    pub(super) fn value(&self, value: Value) -> Result<u64> {
+        match value.kind() {
+            ValueKind::Global(id) => {
+                self.globals.position(id).ok_or_else(|| error!(Unwritable, "a deleted global is still used"))
+            }
+            ValueKind::Const(id) => self.constant(id).ok_or_else(misplaced),
+            _ => Err(misplaced()),
+        }
+    }
+
+    #[inline]
+    pub(super) fn constant(&self, id: ConstId) -> Option<u64> {
+        Some(self.globals.len() as u64 + self.constants.position(id)?)
+    }
+
+    #[inline]
+    pub(super) fn meta(&self, id: MetaId) -> Result<u64> {
+        self.metadata.position(id).ok_or_else(misplaced)
+    }
+
+    pub(super) fn scope(&self, module: &Module, name: StrId) -> u64 {
+        let fixed = FIXED_SCOPES.iter().position(|&fixed| fixed == module.str(name));
+        fixed.map_or(self.named_scopes.listed(name) + 1, |position| position as u64)
+    }
+}
+
+#[cold]
+pub(super) fn misplaced() -> Error {
+    error!(Unwritable, "an operand was erased, or is of the wrong kind")
+}

@@ -169,7 +169,7 @@ impl Parser<'_> {
         let token = self.token;
         let kinds =
             self.string()?.split(|&byte| byte == b',').try_fold(0, |all, word| Some(all | lookup(ALLOC_KINDS, word)?));
-        kinds.ok_or_else(|| self.expected_at(token, "kinds of allocation, such as \"alloc,zeroed\""))
+        kinds.ok_or_else(|| self.expected_at(token.offset, "kinds of allocation, such as \"alloc,zeroed\""))
     }
 
     fn memory_effects(&mut self) -> Result<u64> {
@@ -221,7 +221,7 @@ impl Parser<'_> {
 
     fn typed_range(&mut self) -> Result<WordsId> {
         let (token, ty) = (self.token, self.ty()?);
-        let bits = self.module.int_bits(ty).ok_or_else(|| self.expected_at(token, "an integer type"))?;
+        let bits = self.module.int_bits(ty).ok_or_else(|| self.expected_at(token.offset, "an integer type"))?;
         self.range(bits)
     }
 

@@ -79,7 +79,7 @@ impl Parser<'_> {
     }
 
     /// Takes a name of this kind, if one is next.
-    #[inline]
+    #[inline(always)]
     fn own_name(&mut self, kind: Kind) -> Result<Option<Name>> {
         let token = self.token;
         self.eat_if(token.kind == kind).then(|| self.name_of(token)).transpose()
@@ -145,7 +145,7 @@ impl Parser<'_> {
     }
 
     /// The value or block that a `%name` stands for.
-    #[inline]
+    #[inline(always)]
     pub(super) fn local(&mut self, token: Token<'_>, ty: TypeId) -> Result<Value> {
         let name = self.name_of(token)?;
         match self.locals.defined.get(name) {
@@ -237,7 +237,7 @@ impl Parser<'_> {
     fn wrapped_value(&mut self) -> Result<Value> {
         let (token, ty) = (self.token, self.ty()?);
         if ty == TypeId::METADATA {
-            return Err(self.expected_at(token, "metadata or a typed value"));
+            return Err(self.expected_at(token.offset, "metadata or a typed value"));
         }
         let value = self.value(ty)?;
         Ok(if value.is_constant() { self.module.add_meta(Meta::Value(value)).into() } else { value })

@@ -200,7 +200,7 @@ impl<'t> Parser<'t> {
     pub(super) fn debug_record(&mut self, token: Token<'_>) -> Result<Inst> {
         let record = DebugRecord::ALL.iter().find(|record| record.keyword().as_bytes()[1..] == *token.text);
         let &record =
-            record.ok_or_else(|| self.expected_at(token, "an instruction or a record such as `#dbg_value`"))?;
+            record.ok_or_else(|| self.expected_at(token.offset, "an instruction or a record such as `#dbg_value`"))?;
         let has_records = self.module.dialect().debug_form() == DebugForm::Records;
         self.require(
             has_records && (record != DebugRecord::DeclareValue || self.has(Change::DeclareValue)),

@@ -220,7 +220,7 @@ impl Parser<'_> {
             (b"no_cfi", _) => self.global_reference().map(|id| (id, Const::NoCfi(id)))?,
             (b"c", Some(ty)) => return self.byte_string(ty),
             (_, Some(ty)) => return self.literal(token, ty),
-            (_, None) => return Err(self.expected_at(token, "a value")),
+            (_, None) => return Err(self.expected_at(token.offset, "a value")),
         };
         let value = self.module.intern_const(self.module.global(global).pointer_type(), contents);
         self.of_type(value, ty, token.offset)
@@ -256,7 +256,9 @@ impl Parser<'_> {
             (_, Type::Int(bits)) if token.is_integer() => self.integer_of_width(token, bits)?,
             (_, Type::Float(kind)) if token.kind == Kind::Float => match parse_float(token.text, kind) {
                 Some(bits) => Const::Float([bits as u64, (bits >> 64) as u64]),
-                None => return Err(self.expected_at(token, format_args!("a number that `{kind}` holds exactly"))),
+                None => {
+                    return Err(self.expected_at(token.offset, format_args!("a number that `{kind}` holds exactly")));
+                }
             },
             (_, Type::Void | Type::Label | Type::Metadata | Type::Function(_)) => {
                 return Err(self.unsuited(token.offset, ty));
@@ -266,7 +268,9 @@ impl Parser<'_> {
             (b"null", Type::Pointer { .. }) | (b"none", Type::Token) | (b"zeroinitializer", _) => Const::Zero,
             (b"undef", _) => Const::Undef,
             (b"poison", _) => Const::Poison,
-            _ => return Err(self.expected_at(token, format_args!("a constant of type `{}`", self.type_text(ty)))),
+            _ => {
+                return Err(self.expected_at(token.offset, format_args!("a constant of type `{}`", self.type_text(ty))));
+            }
         };
         Ok(self.module.intern_const(ty, contents))
     }

@@ -57,15 +57,17 @@ impl<'t> Token<'t> {
 
 impl<'t> Parser<'t> {
     /// Takes the current token.
-    #[inline]
+    #[inline(always)]
     pub(super) fn advance(&mut self) -> Token<'t> {
         let token = self.token;
         self.skip();
         token
     }
 
+    /// The lexer is inlined here alone, so that it writes the token in place. Copying it took a sixth of `as`.
+    #[inline(never)]
     pub(super) fn skip(&mut self) {
-        self.token = self.lexer.next();
+        self.token = self.lexer.next_inline();
     }
 
     pub(super) fn seek(&mut self, offset: usize) {
@@ -92,11 +94,12 @@ impl<'t> Parser<'t> {
 
     #[cold]
     pub(super) fn expected(&self, what: impl Display) -> Fault {
-        self.expected_at(self.token, what)
+        self.expected_at(self.token.offset, what)
     }
 
     #[cold]
-    pub(super) fn expected_at(&self, token: Token<'_>, what: impl Display) -> Fault {
+    pub(super) fn expected_at(&self, offset: usize, what: impl Display) -> Fault {
+        let token = Lexer::at(self.text, offset).next();
         let found = match (token.kind, token.text) {
             (Kind::End, _) => "the end of the text",
             (Kind::Invalid, [b'"', ..] | [b'%' | b'@' | b'$', b'"', ..]) => "a string that is never closed",
@@ -261,7 +264,9 @@ impl<'t> Parser<'t> {
     pub(super) fn alignment(&mut self) -> Result<Align> {
         let token = self.token;
         let bytes = self.unsigned(u64::MAX).ok();
-        bytes.and_then(Align::from_bytes).ok_or_else(|| self.expected_at(token, "a power of two, at most 4294967296"))
+        bytes
+            .and_then(Align::from_bytes)
+            .ok_or_else(|| self.expected_at(token.offset, "a power of two, at most 4294967296"))
     }
 
     pub(super) fn string(&mut self) -> Result<Cow<'t, [u8]>> {

@@ -124,7 +124,7 @@ impl Parser<'_> {
         }
         let ty = self.ty()?;
         self.seek(start.offset);
-        self.module.address_space(ty).ok_or_else(|| self.expected_at(start, "a pointer"))
+        self.module.address_space(ty).ok_or_else(|| self.expected_at(start.offset, "a pointer"))
     }
 
     /// There is no head for a declaration that the release drops.

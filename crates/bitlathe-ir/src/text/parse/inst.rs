@@ -45,9 +45,11 @@ impl Parser<'_> {
             _ => match shared_operation(token.word_str()) {
                 Some(op) => self.computation(op, token.offset)?,
                 None if matches!(token.kind, Kind::Label | Kind::Punct(b'}')) => {
-                    return Err(self.expected_at(token, "an instruction that ends the block, such as `br` or `ret`"));
+                    return Err(
+                        self.expected_at(token.offset, "an instruction that ends the block, such as `br` or `ret`")
+                    );
                 }
-                None => return Err(self.expected_at(token, "an instruction")),
+                None => return Err(self.expected_at(token.offset, "an instruction")),
             },
         };
         Ok(Inst::new(op, ty))

@@ -90,7 +90,7 @@ type Lexed<'t, T> = IResult<&'t [u8], T, ()>;
 /// A token's kind, whether it is quoted, and its text.
 type Piece<'t> = (Kind, bool, &'t [u8]);
 
-#[inline]
+#[inline(always)]
 fn name(input: &[u8]) -> Lexed<'_, &[u8]> {
     take_while1(is_name_byte)(input)
 }
@@ -110,7 +110,7 @@ fn decimal_float(input: &[u8]) -> Lexed<'_, &[u8]> {
 }
 
 /// What follows `%`, `@`, `$`, `#` or `^`.
-#[inline]
+#[inline(always)]
 fn after_sigil(kind: Kind, input: &[u8]) -> Lexed<'_, Piece<'_>> {
     let is_quoted = input.first() == Some(&b'"');
     let (rest, text) = if is_quoted { quoted(input) } else { name(input) }?;
@@ -133,7 +133,7 @@ fn string_or_label(input: &[u8]) -> Lexed<'_, Piece<'_>> {
 }
 
 /// A token that starts with a name byte: a label, a word, a number, a comdat or `...`.
-#[inline]
+#[inline(always)]
 fn bare(input: &[u8]) -> Lexed<'_, Piece<'_>> {
     let (rest, text) = name(input)?;
     if let [b':', rest @ ..] = rest {
@@ -149,7 +149,7 @@ fn bare(input: &[u8]) -> Lexed<'_, Piece<'_>> {
     Ok((rest, (kind, false, text)))
 }
 
-#[inline]
+#[inline(always)]
 fn number(input: &[u8]) -> Lexed<'_, Piece<'_>> {
     let (rest, _) = digit1(input.strip_prefix(b"-").unwrap_or(input))?;
     if rest.first() == Some(&b'.') {
@@ -163,7 +163,7 @@ fn float(input: &[u8]) -> Lexed<'_, Piece<'_>> {
 }
 
 /// Chooses by the first byte, as trying each alternative in turn would cost most of the parse.
-#[inline]
+#[inline(always)]
 fn piece(input: &[u8]) -> Lexed<'_, Piece<'_>> {
     let Some((&first, rest)) = input.split_first() else {
         return Ok((input, (Kind::End, false, input)));
@@ -199,7 +199,7 @@ impl<'t> Lexer<'t> {
         self.text.len() - self.rest.len()
     }
 
-    #[inline]
+    #[inline(always)]
     fn skip_blanks(&mut self) {
         loop {
             self.rest = match self.rest {
@@ -214,8 +214,13 @@ impl<'t> Lexer<'t> {
     }
 
     /// The next token. After `Invalid` or `End` the lexer stays where it is.
-    #[inline]
+    #[inline(never)]
     pub(super) fn next(&mut self) -> Token<'t> {
+        self.next_inline()
+    }
+
+    #[inline(always)]
+    pub(super) fn next_inline(&mut self) -> Token<'t> {
         self.skip_blanks();
         let offset = self.offset();
         let (rest, (kind, quoted, text)) = piece(self.rest).unwrap_or((self.rest, (Kind::Invalid, false, self.rest)));

@@ -74,7 +74,7 @@ impl<'t> Parser<'t> {
     /// Metadata that is neither a string nor a constant.
     pub(super) fn node(&mut self) -> Result<MetaId> {
         let (token, id) = (self.token, self.metadata()?);
-        self.module.node(id).map(|_| id).ok_or_else(|| self.expected_at(token, "a metadata node"))
+        self.module.node(id).map(|_| id).ok_or_else(|| self.expected_at(token.offset, "a metadata node"))
     }
 
     pub(super) fn skip_node(&mut self) -> Result<()> {

@@ -20,6 +20,7 @@ mod metadata;
 mod module;
 mod names;
 mod outline;
+mod spellings;
 mod types;
 
 use alloc::vec::Vec;
@@ -86,8 +87,7 @@ struct Parser<'t> {
     module: Module,
     release: Release,
     layouts: TypeLayouts,
-    /// `ptr`, once it has been seen.
-    plain_pointer: Option<TypeId>,
+    spellings: spellings::Spellings,
     types: Table<TypeId>,
     globals: Table<GlobalId>,
     groups: NumberMap<attrs::Group>,
@@ -121,7 +121,7 @@ impl<'t> Parser<'t> {
             module,
             release: dialect.release(),
             layouts: TypeLayouts::new(DataLayout::default()),
-            plain_pointer: None,
+            spellings: spellings::Spellings::default(),
             types: Table::default(),
             globals: Table::default(),
             groups: NumberMap::default(),

@@ -128,7 +128,7 @@ impl<T: Copy> Table<T> {
 }
 
 impl Parser<'_> {
-    #[inline]
+    #[inline(always)]
     pub(super) fn name_of(&mut self, token: Token<'_>) -> Result<Name> {
         match token.number().map(u32::try_from) {
             Some(Ok(number)) => Ok(Name::Number(number)),
@@ -138,10 +138,15 @@ impl Parser<'_> {
     }
 
     /// The name in a token, even if it is all digits.
+    #[inline(always)]
     pub(super) fn text_of(&mut self, token: Token<'_>) -> Result<StrId> {
-        let bytes = unescape(token.text);
+        self.intern_name(token.text, token.offset)
+    }
+
+    fn intern_name(&mut self, text: &[u8], offset: usize) -> Result<StrId> {
+        let bytes = unescape(text);
         let checked = self.limits.check(Limit::NameLength, bytes.len() as u64);
-        checked.map_err(|exceeded| Fault::over_limit(token.offset, exceeded))?;
+        checked.map_err(|exceeded| Fault::over_limit(offset, exceeded))?;
         Ok(self.module.intern_str(bytes))
     }
 

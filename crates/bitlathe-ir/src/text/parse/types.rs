@@ -4,7 +4,8 @@ use alloc::vec::Vec;
 
 use smallvec::SmallVec;
 
-use super::lexer::{Kind, decimal};
+use super::lexer::{Kind, Lexer, decimal};
+use super::spellings::Spelling;
 use super::{Fault, Parser, Result};
 use crate::text::syntax::release::Change;
 use crate::{Feature, FloatKind, Limit, Pointers, Signature, StrId, Type, TypeId};
@@ -88,11 +89,34 @@ impl Parser<'_> {
     }
 
     /// Any type.
+    #[inline]
     pub(super) fn result_type(&mut self) -> Result<TypeId> {
+        let start = self.token.offset;
+        let Some(spelling) = Spelling::of(&self.text[start..]) else { return self.nested_type() };
+        if let Some(ty) = self.spellings.get(spelling) {
+            self.seek(start + spelling.len);
+            if !self.at_suffix() {
+                return Ok(ty);
+            }
+            self.seek(start);
+        }
+        let ty = self.nested_type()?;
+        // It is this type's spelling only if the type ended just there.
+        if Lexer::at(self.text, start + spelling.len).next().offset == self.token.offset {
+            self.spellings.insert(spelling, ty);
+        }
+        Ok(ty)
+    }
+
+    #[inline]
+    fn at_suffix(&self) -> bool {
+        self.at(b'*') || self.at(b'(') || self.at_word("addrspace")
+    }
+
+    fn nested_type(&mut self) -> Result<TypeId> {
+        let (mut offset, mut step) = (self.token.offset, self.start_type(0)?);
         let mut open: SmallVec<[(Open, usize); 4]> = SmallVec::new();
         let mut parts = Parts::new();
-        let mut offset = self.token.offset;
-        let mut step = self.start_type(0)?;
         loop {
             step = match step {
                 Step::Open(inner) => {
@@ -101,9 +125,7 @@ impl Parser<'_> {
                     offset = self.token.offset;
                     self.start_type(parts.len())?
                 }
-                Step::Done(ty) if self.at(b'*') || self.at(b'(') || self.at_word("addrspace") => {
-                    self.type_suffix(ty, &mut parts)?
-                }
+                Step::Done(ty) if self.at_suffix() => self.type_suffix(ty, &mut parts)?,
                 Step::Done(ty) => {
                     let Some((outer, outer_offset)) = open.pop() else { return Ok(ty) };
                     self.check_part(outer, ty, offset)?;
@@ -126,12 +148,6 @@ impl Parser<'_> {
         let token = self.advance();
         Ok(Step::Done(match token.kind {
             Kind::Word => match token.text {
-                b"i32" => TypeId::I32,
-                b"i64" => TypeId::I64,
-                b"i1" => TypeId::I1,
-                b"i8" => TypeId::I8,
-                b"float" => TypeId::FLOAT,
-                b"double" => TypeId::DOUBLE,
                 b"void" => TypeId::VOID,
                 b"label" => TypeId::LABEL,
                 b"metadata" => TypeId::METADATA,
@@ -145,12 +161,13 @@ impl Parser<'_> {
                 }
                 [b'i', digits @ ..] if digits.first().is_some_and(u8::is_ascii_digit) => {
                     let bits = decimal(digits).filter(|bits| (1..=Type::MAX_INT_BITS.into()).contains(bits));
-                    let bits = bits.ok_or_else(|| self.expected_at(token, "an integer type of 1 to 8388608 bits"))?;
+                    let bits =
+                        bits.ok_or_else(|| self.expected_at(token.offset, "an integer type of 1 to 8388608 bits"))?;
                     self.module.intern_type(Type::Int(bits as u32))
                 }
                 _ => match FloatKind::from_keyword(token.word_str()) {
                     Some(kind) => self.module.intern_type(Type::Float(kind)),
-                    None => return Err(self.expected_at(token, "a type")),
+                    None => return Err(self.expected_at(token.offset, "a type")),
                 },
             },
             Kind::Local => {
@@ -163,7 +180,7 @@ impl Parser<'_> {
             Kind::Punct(b'{') => return self.start_struct(false, first),
             Kind::Punct(b'<') if self.eat(b'{') => return self.start_struct(true, first),
             Kind::Punct(b'<') => return self.start_vector(),
-            _ => return Err(self.expected_at(token, "a type")),
+            _ => return Err(self.expected_at(token.offset, "a type")),
         }))
     }
 
@@ -220,10 +237,8 @@ impl Parser<'_> {
         if self.module.dialect().pointers() == Pointers::Typed {
             return Err(self.lacks(offset, "`ptr` among typed pointers"));
         }
-        let ty = match self.address_space()? {
-            None | Some(0) => *self.plain_pointer.get_or_insert_with(|| self.module.pointer_type(TypeId::VOID, 0)),
-            Some(space) => self.module.pointer_type(TypeId::VOID, space),
-        };
+        let space = self.address_space()?.unwrap_or(0);
+        let ty = self.module.pointer_type(TypeId::VOID, space);
         if self.at(b'*') { Err(self.fault("a pointer to a `ptr` is just `ptr`")) } else { Ok(ty) }
     }
 

@@ -1,0 +1,69 @@
+//! From one input to one module.
+
+use alloc::string::String;
+use alloc::vec::Vec;
+
+use crate::error::InFile;
+use crate::input::Piece;
+use crate::passes::{self, Import, Linker};
+use crate::{Error, ErrorKind, Input, Job, Library, Module, Outcome, Result, Warning};
+
+impl Job {
+    /// Opens a library with this job's limits and release.
+    pub fn open_library<'a>(&self, input: Input<'a>) -> Result<Library<'a>> {
+        Library::of_pieces(&input.pieces(&self.reading.limits)?, self.reading)
+    }
+
+    /// Reads an input whole, in this job's release, and neither rewrites nor verifies it.
+    ///
+    /// The modules of an input that has several are linked into one.
+    pub fn read(&self, input: Input<'_>) -> Result<Outcome> {
+        let mut outcome = self.decode(input.name(), &input.pieces(&self.reading.limits)?)?;
+        self.raise(&mut outcome)?;
+        Ok(outcome)
+    }
+
+    /// Verifies each module of an input as it stands. Unlike in other jobs, invalid debug info is a refusal.
+    pub fn check(&self, input: Input<'_>) -> Result<()> {
+        for piece in input.pieces(&self.reading.limits)? {
+            self.reading.decode(&piece)?.iter().try_for_each(|(name, module)| module.verify().in_file(name))?;
+        }
+        Ok(())
+    }
+
+    /// The pieces of the input called `name` as one module.
+    pub(super) fn decode(&self, name: &str, pieces: &[Piece<'_>]) -> Result<Outcome> {
+        if pieces.is_empty() {
+            return Err(Error::new(ErrorKind::Unrecognized, "the archive has no members").in_file(name));
+        }
+        let outcome = |module, warnings| Outcome::new(name.into(), module, warnings, self.reading.limits);
+        let (mut linker, mut warnings) = (None, Vec::new());
+        for piece in pieces {
+            let modules = self.reading.decode(piece)?;
+            warnings.extend(modules.iter().filter_map(dropped_summary));
+            let is_alone = pieces.len() == 1 && modules.len() == 1;
+            for (name, mut module) in modules {
+                if is_alone {
+                    return Ok(outcome(module, warnings));
+                }
+                let so_far = linker.unwrap_or_else(|| Linker::new().strict(self.strict));
+                linker = Some(so_far.add(&name, &mut module, Import::new())?);
+            }
+        }
+        let linked = linker.unwrap_or_default().finish()?;
+        warnings.extend(linked.warnings.into_iter().map(Warning::Link));
+        Ok(outcome(linked.module, warnings))
+    }
+
+    pub(super) fn raise(&self, outcome: &mut Outcome) -> Result<()> {
+        if let Some(release) = self.reading.release {
+            let warnings = passes::raise(&mut outcome.module, release).in_file(&outcome.name)?;
+            outcome.warnings.extend(warnings.into_iter().map(Warning::Link));
+        }
+        Ok(())
+    }
+}
+
+fn dropped_summary((name, module): &(String, Module)) -> Option<Warning> {
+    module.header().had_summary.then(|| Warning::SummaryDropped(name.clone()))
+}

@@ -1,0 +1,165 @@
+//! The options of a job.
+
+mod link;
+mod load;
+mod steps;
+
+use alloc::string::String;
+use alloc::vec::Vec;
+
+use crate::reading::Reading;
+use crate::{Limits, Pass, Pattern, Release};
+
+/// Everything that the `bitlathe` command can be told, as one value. It can be run many times, and from many threads.
+///
+/// [`link`](Self::link) goes in this order: link the inputs, rename and define, take from the libraries, run the
+/// passes, keep, look for undefined symbols, verify. [`rewrite`](Self::rewrite) reads one input and starts at the passes.
+/// A job that fails gives no module, so a half-linked one can never be used; its inputs and libraries are unharmed.
+///
+/// ```
+/// use bitlathe::{Job, Pass, Pattern};
+///
+/// let job = Job::new()
+///     .define("__oclc_daz_opt", 0)
+///     .passes(Pass::parse_list("lower-samplers")?)
+///     .keep_kernels(true)
+///     .no_undefined(true)
+///     .allow_undefined(Pattern::new("printf")?);
+/// # Ok::<(), bitlathe::Error>(())
+/// ```
+#[derive(Clone, Debug, Default)]
+#[must_use]
+pub struct Job {
+    pub(crate) reading: Reading,
+    only_needed: bool,
+    internalize: bool,
+    strict: bool,
+    inherit_attributes: bool,
+    renames: Vec<(Vec<u8>, Vec<u8>)>,
+    definitions: Vec<(Vec<u8>, i128)>,
+    strip_debug: bool,
+    triple: Option<String>,
+    passes: Vec<Pass>,
+    public_api: Vec<Pattern>,
+    keep_kernels: bool,
+    keep: Vec<Pattern>,
+    no_undefined: bool,
+    allow_undefined: Vec<Pattern>,
+    why: Vec<Vec<u8>>,
+    skip_verify: bool,
+}
+
+/// Reading.
+impl Job {
+    /// A job that links or reads, verifies, and does nothing else.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Bounds what the inputs may cost.
+    pub fn limits(mut self, limits: Limits) -> Self {
+        self.reading.limits = limits;
+        self
+    }
+
+    /// The release of the output, and of inputs that do not name their own. A newer input is refused.
+    ///
+    /// Without it, the output is in the release of the newest input.
+    pub fn release(mut self, release: Release) -> Self {
+        self.reading.release = Some(release);
+        self
+    }
+}
+
+/// Linking.
+impl Job {
+    /// From each input after the first, takes only what is needed so far, as llvm-link's `--only-needed` does.
+    pub fn only_needed(self, only_needed: bool) -> Self {
+        Self { only_needed, ..self }
+    }
+
+    /// Makes internal what each input after the first brings, as llvm-link's `--internalize` does.
+    pub fn internalize(self, internalize: bool) -> Self {
+        Self { internalize, ..self }
+    }
+
+    /// Refuses, rather than warns, when signatures, calling conventions or architectures differ.
+    pub fn strict(self, strict: bool) -> Self {
+        Self { strict, ..self }
+    }
+
+    /// Gives library functions the program's `target-cpu` and `target-features`, where they have none.
+    pub fn inherit_attributes(self, inherit_attributes: bool) -> Self {
+        Self { inherit_attributes, ..self }
+    }
+
+    /// Sends the program's uses of the undefined `old` to `new`, before libraries are searched.
+    pub fn rename(mut self, old: impl AsRef<[u8]>, new: impl AsRef<[u8]>) -> Self {
+        self.renames.push((old.as_ref().into(), new.as_ref().into()));
+        self
+    }
+
+    /// Defines a declared integer variable as a constant, ahead of any library.
+    pub fn define(mut self, name: impl AsRef<[u8]>, value: i128) -> Self {
+        self.definitions.push((name.as_ref().into(), value));
+        self
+    }
+}
+
+/// Rewriting and checking.
+impl Job {
+    /// Removes all debug info, before the passes.
+    pub fn strip_debug(self, strip_debug: bool) -> Self {
+        Self { strip_debug, ..self }
+    }
+
+    /// Sets the target triple, before the passes.
+    pub fn triple(self, triple: impl Into<String>) -> Self {
+        Self { triple: Some(triple.into()), ..self }
+    }
+
+    /// Adds passes, to run in order.
+    pub fn passes(mut self, passes: impl IntoIterator<Item = Pass>) -> Self {
+        self.passes.extend(passes);
+        self
+    }
+
+    /// Adds names that [`Pass::Internalize`] leaves alone.
+    pub fn public_api(mut self, names: Pattern) -> Self {
+        self.public_api.push(names);
+        self
+    }
+
+    /// Makes everything but the kernels internal, then deletes what is unreachable. Refuses when there is no kernel.
+    pub fn keep_kernels(self, keep_kernels: bool) -> Self {
+        Self { keep_kernels, ..self }
+    }
+
+    /// Like [`keep_kernels`](Self::keep_kernels), for other names, and adds to it. Refuses when nothing matches.
+    pub fn keep(mut self, names: Pattern) -> Self {
+        self.keep.push(names);
+        self
+    }
+
+    /// Refuses what is still used but undefined. Intrinsics and `extern_weak` symbols are allowed.
+    pub fn no_undefined(self, no_undefined: bool) -> Self {
+        Self { no_undefined, ..self }
+    }
+
+    /// Adds names that [`no_undefined`](Self::no_undefined) allows.
+    pub fn allow_undefined(mut self, names: Pattern) -> Self {
+        self.allow_undefined.push(names);
+        self
+    }
+
+    /// Asks for the chain of references that keeps `name`, in [`Report::reasons`](crate::Report::reasons).
+    pub fn why(mut self, name: impl AsRef<[u8]>) -> Self {
+        self.why.push(name.as_ref().into());
+        self
+    }
+
+    /// Whether the result is verified, which it is by default. Invalid debug info is then stripped, with a warning.
+    pub fn verify(self, verify: bool) -> Self {
+        Self { skip_verify: !verify, ..self }
+    }
+}

@@ -1,0 +1,112 @@
+//! What a job gives back.
+
+use alloc::string::String;
+use alloc::vec::Vec;
+use core::fmt;
+
+use crate::error::InFile;
+use crate::ir::verify::Faults;
+use crate::passes::gpu::BufferLayout;
+use crate::{Limits, Module, Result, names, passes, printable};
+
+/// A module, and what the [`Job`](crate::Job) that made it has to say.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Outcome {
+    /// The module.
+    pub module: Module,
+    /// The name of the input that it came from; empty after a link of several.
+    pub name: String,
+    /// What was suspect, or left out.
+    pub warnings: Vec<Warning>,
+    /// What the passes found.
+    pub report: Report,
+    #[cfg_attr(not(feature = "text"), expect(dead_code))]
+    limits: Limits,
+}
+
+impl Outcome {
+    pub(crate) fn new(name: String, module: Module, warnings: Vec<Warning>, limits: Limits) -> Self {
+        Self { module, name, warnings, report: Report::default(), limits }
+    }
+
+    /// The module as bitcode of its release.
+    pub fn to_bitcode(&self) -> Result<Vec<u8>> {
+        crate::write(&self.module).in_file(&self.name)
+    }
+
+    /// The module as IR text.
+    #[cfg(feature = "text")]
+    pub fn to_text(&self) -> Result<String> {
+        let mut text = String::new();
+        self.stream_text(|chunk| {
+            text.push_str(chunk);
+            Ok(())
+        })
+        .map(|()| text)
+    }
+
+    /// Gives `sink` the module as IR text, a piece at a time, and stops at its first error.
+    #[cfg(feature = "text")]
+    pub fn stream_text<E: From<crate::Error>>(&self, sink: impl FnMut(&str) -> Result<(), E>) -> Result<(), E> {
+        use crate::ir::text::{PrintError, PrintOptions, print_with};
+
+        let options = PrintOptions::new().limits(self.limits).name(&self.name);
+        print_with(&self.module, &options, sink).map_err(|error| match error {
+            PrintError::Sink(error) => error,
+            PrintError::Limit(limit) => crate::Error::from(limit).in_file(&self.name).into(),
+        })
+    }
+}
+
+/// What the passes of a job found.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Report {
+    /// The layout of the host's buffer, if `merge-globals` ran.
+    pub merged_globals: Option<BufferLayout>,
+    /// An answer to each [`Job::why`](crate::Job::why).
+    pub reasons: Vec<Reason>,
+}
+
+/// Why a symbol is in a module. It prints as `kernel -> helper -> symbol`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Reason {
+    /// Names, each of which refers to the next: first a symbol that is kept for its own sake, last the one asked about.
+    pub chain: Vec<Vec<u8>>,
+}
+
+impl fmt::Display for Reason {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.chain.iter().map(|name| names::describe(name)).collect::<Vec<_>>().join(" -> "))
+    }
+}
+
+/// Something suspect, or left out, that did not stop a job.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub enum Warning {
+    /// The inputs of a link disagree, or one could not be raised whole.
+    Link(passes::Warning),
+    /// The named input held a ThinLTO summary, which is not kept.
+    SummaryDropped(String),
+    /// The debug info had these faults, and was stripped, as LLVM does.
+    DebugInfoStripped(Faults),
+}
+
+impl fmt::Display for Warning {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Link(warning) => warning.fmt(f),
+            Self::SummaryDropped(name) => {
+                write!(
+                    f,
+                    "{}: its ThinLTO summary is dropped; the output links by full LTO",
+                    printable(name.as_bytes())
+                )
+            }
+            Self::DebugInfoStripped(faults) => write!(f, "stripped invalid debug info\n{faults}"),
+        }
+    }
+}

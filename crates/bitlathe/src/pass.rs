@@ -1,0 +1,84 @@
+//! Passes by name, as `--passes` spells them.
+
+use alloc::string::String;
+use alloc::vec::Vec;
+use core::str::FromStr;
+
+use crate::passes::gpu::MergeMode;
+use crate::{Error, ErrorKind, Result, printable};
+
+/// One step of a [`Job`](crate::Job). Each is also a plain function in [`passes`](crate::passes) or [`ir`](crate::ir).
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Pass {
+    /// `verify`: refuses a module that is not valid at this point.
+    Verify,
+    /// `internalize`: makes every definition internal, but for the job's [`public_api`](crate::Job::public_api).
+    Internalize,
+    /// `globaldce`: deletes the globals that nothing can reach.
+    GlobalDce,
+    /// `strip-dead-prototypes`: deletes unused declarations.
+    StripDeadPrototypes,
+    /// `expand-constexprs`: turns constant expressions into instructions.
+    ExpandConstExprs,
+    /// `merge-globals`, `merge-globals<cpu>`: moves the writable variables into one struct that the host owns.
+    MergeGlobals(MergeMode),
+    /// `lower-samplers`: replaces each sampler initializer by its bits.
+    LowerSamplers,
+    /// `ocl-to-spirv`: renames OpenCL C++ builtins for the SPIR-V translator.
+    OclToSpirv,
+    /// `nvvm-reflect<KEY=N;KEY=N>`: answers each `__nvvm_reflect` query, and deletes the code that this rules out.
+    NvvmReflect(Vec<(String, i64)>),
+}
+
+/// Every spelling that has no parameters of the user's own.
+const NAMED: [(&str, Pass); 10] = [
+    ("verify", Pass::Verify),
+    ("internalize", Pass::Internalize),
+    ("globaldce", Pass::GlobalDce),
+    ("strip-dead-prototypes", Pass::StripDeadPrototypes),
+    ("expand-constexprs", Pass::ExpandConstExprs),
+    ("merge-globals", Pass::MergeGlobals(MergeMode::Gpu)),
+    ("merge-globals<cpu>", Pass::MergeGlobals(MergeMode::Cpu)),
+    ("lower-samplers", Pass::LowerSamplers),
+    ("ocl-to-spirv", Pass::OclToSpirv),
+    ("nvvm-reflect", Pass::NvvmReflect(Vec::new())),
+];
+
+impl Pass {
+    /// Reads names with commas between them. A pass that bitlathe lacks is refused by name.
+    ///
+    /// ```
+    /// use bitlathe::Pass;
+    ///
+    /// let passes = Pass::parse_list("nvvm-reflect<__CUDA_ARCH=700>,globaldce")?;
+    /// assert_eq!(passes, [Pass::NvvmReflect(vec![("__CUDA_ARCH".into(), 700)]), Pass::GlobalDce]);
+    /// assert!(Pass::parse_list("loop-vectorize").is_err());
+    /// # Ok::<(), bitlathe::Error>(())
+    /// ```
+    pub fn parse_list(list: &str) -> Result<Vec<Self>> {
+        list.split(',').map(str::trim).filter(|name| !name.is_empty()).map(str::parse).collect()
+    }
+}
+
+impl FromStr for Pass {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        if let Some(answers) = text.strip_prefix("nvvm-reflect<").and_then(|rest| rest.strip_suffix('>')) {
+            return answers.split_terminator(';').map(answer).collect::<Result<_>>().map(Self::NvvmReflect);
+        }
+        NAMED.into_iter().find_map(|(name, pass)| (name == text).then_some(pass)).ok_or_else(|| {
+            let (text, known) = (printable(text.as_bytes()), NAMED.map(|(name, _)| name).join(", "));
+            Error::new(ErrorKind::InvalidArgument, format_args!("there is no pass `{text}`; the passes are {known}"))
+        })
+    }
+}
+
+fn answer(text: &str) -> Result<(String, i64)> {
+    let parsed = text.split_once('=').and_then(|(key, value)| Some((key.trim().into(), value.trim().parse().ok()?)));
+    parsed.ok_or_else(|| {
+        let text = printable(text.as_bytes());
+        Error::new(ErrorKind::InvalidArgument, format_args!("nvvm-reflect: expected KEY=INTEGER, not `{text}`"))
+    })
+}

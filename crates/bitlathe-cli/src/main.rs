@@ -1,3 +1,5 @@
 //! The `bitlathe` command.
 
-fn main() {}
+fn main() -> std::process::ExitCode {
+    bitlathe_cli::main()
+}

@@ -1,0 +1,145 @@
+//! Turns a command line written for LLVM's tools into one that clap parses.
+
+use std::ffi::{OsStr, OsString};
+use std::fs;
+use std::path::Path;
+
+use anyhow::{Context, Result, ensure};
+use clap::{Arg, Command};
+
+/// How deep `@FILE`s may name one another. Passing it means, in practice, that one names itself.
+const MAX_RESPONSE_DEPTH: usize = 16;
+
+/// Expands `@FILE`, takes the subcommand from a program name such as `llvm-link`, and gives long flags two dashes.
+pub(crate) fn respell(grammar: &Command, mut given: impl Iterator<Item = OsString>) -> Result<Vec<OsString>> {
+    let program = given.next().unwrap_or_default();
+    let mut words: Vec<OsString> = stands_in_for(grammar, &program).map(OsString::from).into_iter().collect();
+    for word in given {
+        expand(word, 0, &mut words)?;
+    }
+
+    let command = words.first().and_then(|word| grammar.find_subcommand(word)).unwrap_or(grammar);
+    let mut respelled = vec![OsString::from("bitlathe")];
+    let mut words = words.into_iter();
+    while let Some(word) = words.next() {
+        match word.to_str() {
+            Some("--") => respelled.extend([word].into_iter().chain(&mut words)),
+            Some(flag) if flag.len() > 1 && flag.starts_with('-') => {
+                respelled.extend(respell_flag(command, flag, &mut words));
+            }
+            _ => respelled.push(word),
+        }
+    }
+    Ok(respelled)
+}
+
+/// The subcommand that replaces the LLVM tool of this name: `llvm-link`, `llvm-dis-19`, `opt`.
+fn stands_in_for<'a>(grammar: &'a Command, program: &OsStr) -> Option<&'a str> {
+    let name = Path::new(program).file_stem()?.to_str()?;
+    let name = name.trim_end_matches(|last: char| last.is_ascii_digit()).trim_end_matches('-');
+    let tool = name.strip_prefix("llvm-").or((name == "opt").then_some(name))?;
+    Some(grammar.find_subcommand(tool)?.get_name())
+}
+
+/// One flag as clap spells it, joined to its value. A switch that is turned off (`-flag=false`) gives nothing.
+fn respell_flag(command: &Command, word: &str, rest: &mut impl Iterator<Item = OsString>) -> Option<OsString> {
+    let bare = word.strip_prefix("--").unwrap_or(&word[1..]);
+    let (name, value) = bare.split_once('=').map_or((bare, None), |(name, value)| (name, Some(value)));
+    let Some(flag) = find(command, name) else {
+        let letters_are_flags = name.chars().all(|letter| find(command, letter.encode_utf8(&mut [0; 4])).is_some());
+        return Some(if name.len() == 1 || letters_are_flags { word.into() } else { format!("--{bare}").into() });
+    };
+
+    let mut spelled = OsString::from(if name.len() == 1 { format!("-{name}") } else { format!("--{name}") });
+    let value = match (flag.get_action().takes_values(), value) {
+        (false, Some("false" | "0")) => return None,
+        (false, None | Some("true" | "1")) => None,
+        (_, Some(value)) => Some(value.into()),
+        (true, None) => rest.next(),
+    };
+    if let Some(value) = value {
+        spelled.push("=");
+        spelled.push(value);
+    }
+    Some(spelled)
+}
+
+fn find<'a>(command: &'a Command, name: &str) -> Option<&'a Arg> {
+    let is_short = |flag: &Arg| flag.get_short().is_some_and(|short| name.chars().eq([short]));
+    command.get_arguments().find(|flag| flag.get_long() == Some(name) || is_short(flag))
+}
+
+fn expand(word: OsString, depth: usize, words: &mut Vec<OsString>) -> Result<()> {
+    let Some(path) = word.to_str().and_then(|word| word.strip_prefix('@')) else {
+        words.push(word);
+        return Ok(());
+    };
+    ensure!(depth < MAX_RESPONSE_DEPTH, "@{path}: argument files name one another without end");
+    let inner = read_text(Path::new(path)).and_then(|text| split(&text)).with_context(|| format!("@{path}"))?;
+    inner.into_iter().try_for_each(|word| expand(word.into(), depth + 1, words))
+}
+
+/// A small text file that a person may have saved, without its byte-order mark.
+pub(crate) fn read_text(path: &Path) -> Result<String> {
+    let text = fs::read_to_string(path)?;
+    Ok(text.strip_prefix('\u{feff}').map(String::from).unwrap_or(text))
+}
+
+/// Splits at white space. Quotes group and a backslash escapes, except on Windows, where it separates folders.
+fn split(text: &str) -> Result<Vec<String>> {
+    let (mut words, mut word, mut quote) = (Vec::new(), None::<String>, None);
+    let mut letters = text.chars();
+    while let Some(letter) = letters.next() {
+        match (letter, quote) {
+            ('\\', _) if !cfg!(windows) => word.get_or_insert_default().push(letters.next().unwrap_or(letter)),
+            ('"' | '\'', None) => quote = Some(letter),
+            (_, Some(open)) if letter == open => quote = None,
+            (' ' | '\t' | '\r' | '\n', None) => words.extend(word.take()),
+            _ => word.get_or_insert_default().push(letter),
+        }
+    }
+    ensure!(quote.is_none(), "a quote is not closed");
+    words.extend(word);
+    Ok(words)
+}
+
+#[cfg(test)]
+mod tests {
+    use clap::CommandFactory;
+
+    use super::*;
+
+    fn respelled(line: &str) -> String {
+        let words = respell(&crate::Cli::command(), line.split(' ').map(OsString::from)).unwrap();
+        words.iter().map(|word| word.to_str().unwrap()).collect::<Vec<_>>().join(" ")
+    }
+
+    #[test]
+    fn flags_take_one_dash_or_two() {
+        assert_eq!(
+            respelled("x link -only-needed --S -lib a - --o b"),
+            "bitlathe link --only-needed -S --lib=a - -o=b"
+        );
+        assert_eq!(respelled("x link -internalize=false -strict=1 -O2"), "bitlathe link --strict --O2");
+        assert_eq!(respelled("x nm -gC -h"), "bitlathe nm -gC -h");
+    }
+
+    #[test]
+    fn values_and_files_are_left_alone() {
+        assert_eq!(respelled("x link -o -strict -- -strict"), "bitlathe link -o=-strict -- -strict");
+    }
+
+    #[test]
+    fn the_program_name_picks_a_subcommand() {
+        for (program, subcommand) in [("/bin/llvm-link", "link"), ("llvm-dis-19", "dis"), ("opt.exe", "opt")] {
+            assert_eq!(respelled(&format!("{program} a")), format!("bitlathe {subcommand} a"));
+        }
+        assert_eq!(respelled("link a"), "bitlathe a");
+    }
+
+    #[test]
+    fn argument_files_split_at_white_space_outside_quotes() {
+        assert_eq!(split("a\r\n\t\"b c\"  --keep='d \"e'\n\n").unwrap(), ["a", "b c", "--keep=d \"e"]);
+        assert!(split("\"a").is_err());
+    }
+}

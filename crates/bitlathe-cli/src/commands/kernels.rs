@@ -1,0 +1,39 @@
+//! `bitlathe kernels`: what a runtime may launch.
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use bitlathe::passes::gpu;
+use bitlathe::{json, printable};
+use clap::Args;
+
+use crate::flags::Reading;
+use crate::output;
+
+/// List the kernels, one a line
+#[derive(Args)]
+#[command(after_help = "\
+Example:
+  bitlathe kernels in.bc --json")]
+pub(crate) struct Kernels {
+    /// The module
+    #[arg(default_value = "-", value_name = "IN")]
+    input: PathBuf,
+    /// Print JSON, with each kernel's index, work-group size and arguments
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    reading: Reading,
+}
+
+impl Kernels {
+    pub(crate) fn run(self) -> Result<()> {
+        let module = &self.reading.read(&self.input)?.module;
+        if self.json {
+            return output::print(json::kernels(module) + "\n");
+        }
+        let names =
+            gpu::kernels(module).into_iter().map(|kernel| format!("{}\n", printable(module.global_name(kernel))));
+        output::print(names.collect::<String>())
+    }
+}

@@ -1,0 +1,113 @@
+//! `bitlathe link`, in place of llvm-link.
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use bitlathe::{Input, Job, Library, Pattern};
+use clap::Args;
+
+use crate::flags::{Reading, Rewriting, Writing};
+use crate::output;
+use crate::terminal::{self, Progress};
+
+/// Link modules, taking from libraries only what is needed
+#[derive(Args)]
+#[command(after_help = "\
+Examples:
+  bitlathe link kernel.bc --lib libclc.bc --keep-kernels -o out.bc
+  bitlathe link main.bc util.bc --keep=main --no-undefined -o program.bc")]
+pub(crate) struct Link {
+    /// The program's modules
+    #[arg(required = true, value_name = "FILE")]
+    files: Vec<PathBuf>,
+    /// A library, in any order: only what is needed is taken, and the first definition wins
+    #[arg(long = "lib", value_name = "FILE")]
+    libraries: Vec<PathBuf>,
+    /// A module whose definitions replace those of the others
+    #[arg(long = "override", value_name = "FILE")]
+    overrides: Vec<PathBuf>,
+    /// From each file after the first, take only what is needed so far
+    #[arg(long)]
+    only_needed: bool,
+    /// Make internal what each file after the first brings
+    #[arg(long)]
+    internalize: bool,
+    /// Make everything but the kernels internal, then delete what is unreachable
+    #[arg(long)]
+    keep_kernels: bool,
+    /// The same for the names that match; adds to --keep-kernels
+    #[arg(long, value_name = "GLOB", value_parser = Pattern::new)]
+    keep: Vec<Pattern>,
+    /// Refuse what is still used but undefined
+    #[arg(long)]
+    no_undefined: bool,
+    /// Like --no-undefined, but let the names that match stay undefined
+    #[arg(long, value_name = "GLOB", value_parser = Pattern::new)]
+    allow_undefined: Vec<Pattern>,
+    /// Refuse, rather than warn, when signatures, calling conventions or architectures differ
+    #[arg(long)]
+    strict: bool,
+    /// Define a declared integer variable as a constant, ahead of any library
+    #[arg(long, value_name = "NAME=INTEGER", value_parser = definition)]
+    define: Vec<(String, i128)>,
+    /// Send the program's uses of the undefined OLD to NEW, before libraries are searched
+    #[arg(long, value_name = "OLD=NEW", value_parser = pair)]
+    rename: Vec<(String, String)>,
+    /// Give library functions the program's target-cpu and target-features, where they have none
+    #[arg(long)]
+    inherit_attributes: bool,
+    /// Print the chain of references that keeps NAME
+    #[arg(long, value_name = "NAME")]
+    why: Vec<String>,
+    #[command(flatten)]
+    rewriting: Rewriting,
+    #[command(flatten)]
+    writing: Writing,
+    #[command(flatten)]
+    reading: Reading,
+}
+
+impl Link {
+    pub(crate) fn run(self) -> Result<()> {
+        let job = self.job()?;
+        let open = |paths: &[PathBuf]| paths.iter().map(|path| self.reading.open(path)).collect::<Result<Vec<_>>>();
+        let mut inputs = open(&self.files)?;
+        inputs.extend(open(&self.overrides)?.into_iter().map(Input::overriding));
+        let libraries = open(&self.libraries)?.into_iter().map(|input| job.open_library(input));
+        let libraries: Vec<Library> = libraries.collect::<Result<_, _>>()?;
+
+        let mut progress = Progress::new(inputs.len());
+        let linked = job.link(inputs.into_iter().inspect(move |_| progress.advance()), &libraries)?;
+        for reason in &linked.report.reasons {
+            if self.writing.uses_stdout(self.rewriting.report()) {
+                terminal::say(reason);
+            } else {
+                output::print(format!("{reason}\n"))?;
+            }
+        }
+        self.writing.deliver(linked, self.rewriting.report())
+    }
+
+    fn job(&self) -> Result<Job> {
+        let mut job = self.rewriting.add_to(self.writing.add_to(self.reading.job()))?;
+        job = job.only_needed(self.only_needed).internalize(self.internalize).strict(self.strict);
+        job = job.keep_kernels(self.keep_kernels).inherit_attributes(self.inherit_attributes);
+        job = job.no_undefined(self.no_undefined || !self.allow_undefined.is_empty());
+        job = self.keep.iter().cloned().fold(job, Job::keep);
+        job = self.allow_undefined.iter().cloned().fold(job, Job::allow_undefined);
+        job = self.define.iter().fold(job, |job, (name, value)| job.define(name, *value));
+        job = self.rename.iter().fold(job, |job, (old, new)| job.rename(old, new));
+        Ok(self.why.iter().fold(job, Job::why))
+    }
+}
+
+fn pair(text: &str) -> Result<(String, String), &'static str> {
+    let halves = text.split_once('=').filter(|(left, right)| !left.is_empty() && !right.is_empty());
+    halves.map(|(left, right)| (left.into(), right.into())).ok_or("expected two parts with `=` between them")
+}
+
+fn definition(text: &str) -> Result<(String, i128), &'static str> {
+    let (name, value) = pair(text)?;
+    let number = value.strip_prefix("0x").map_or_else(|| value.parse(), |digits| i128::from_str_radix(digits, 16));
+    Ok((name, number.map_err(|_| "expected a decimal or 0x integer after `=`")?))
+}

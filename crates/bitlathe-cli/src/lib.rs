@@ -1,0 +1,39 @@
+//! The `bitlathe` command: link, rewrite and inspect LLVM bitcode without LLVM.
+//!
+//! Install it with `cargo install bitlathe-cli`. This crate holds only flags, files and messages; to do the same work
+//! from Rust, use the `bitlathe` crate.
+
+mod arguments;
+mod commands;
+mod flags;
+mod input;
+mod output;
+mod terminal;
+
+use std::io;
+use std::process::ExitCode;
+
+use clap::{CommandFactory, FromArgMatches};
+
+use commands::Cli;
+
+/// Runs the command with the process's arguments: 0 is success, 1 a refusal and 2 wrong usage.
+pub fn main() -> ExitCode {
+    let Err(error) = run() else { return ExitCode::SUCCESS };
+    match error.downcast::<clap::Error>() {
+        Ok(usage) => terminal::usage(&usage),
+        Err(error) => {
+            // Whoever closed the pipe has read enough, as `head` does, and wants no message.
+            if error.downcast_ref::<io::Error>().is_none_or(|error| error.kind() != io::ErrorKind::BrokenPipe) {
+                terminal::error(&error);
+            }
+            ExitCode::FAILURE
+        }
+    }
+}
+
+fn run() -> anyhow::Result<()> {
+    let grammar = Cli::command();
+    let words = arguments::respell(&grammar, std::env::args_os())?;
+    Cli::from_arg_matches_mut(&mut grammar.try_get_matches_from(words)?)?.run()
+}

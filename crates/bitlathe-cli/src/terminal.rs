@@ -1,0 +1,66 @@
+//! Everything said on standard error. No control character from a file or a file's name gets through.
+
+use std::fmt::Display;
+use std::io::{self, IsTerminal, Write};
+use std::process::ExitCode;
+
+use bitlathe::printable;
+
+use crate::output;
+
+/// Links of fewer files end before a progress line could be read.
+const FEWEST_FILES_FOR_PROGRESS: usize = 32;
+
+/// Says `text` and ends its last line. There is nowhere to report a failure of standard error itself.
+pub(crate) fn say(text: impl Display) {
+    let text = text.to_string().replace('\t', " ");
+    let lines: String = text.trim_end().split('\n').map(|line| format!("{}\n", printable(line.as_bytes()))).collect();
+    let _ = io::stderr().write_all(lines.as_bytes());
+}
+
+pub(crate) fn warning(warning: impl Display) {
+    say(format_args!("bitlathe: warning: {warning}"));
+}
+
+pub(crate) fn error(error: &anyhow::Error) {
+    say(format_args!("bitlathe: error: {error:#}"));
+}
+
+/// Shows what clap has to say: help that was asked for, or wrong usage.
+pub(crate) fn usage(message: &clap::Error) -> ExitCode {
+    if message.use_stderr() {
+        say(message);
+        return ExitCode::from(2);
+    }
+    output::print(message.to_string()).map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS)
+}
+
+/// A line on a terminal that counts the files of a large link, and is erased when dropped.
+pub(crate) struct Progress {
+    total: usize,
+    started: usize,
+    is_shown: bool,
+}
+
+impl Progress {
+    pub(crate) fn new(total: usize) -> Self {
+        Self { total, started: 0, is_shown: total >= FEWEST_FILES_FOR_PROGRESS && io::stderr().is_terminal() }
+    }
+
+    pub(crate) fn advance(&mut self) {
+        self.started += 1;
+        self.show(&format!("linking file {} of {}", self.started, self.total));
+    }
+
+    fn show(&self, line: &str) {
+        if self.is_shown {
+            let _ = io::stderr().write_all(format!("\r{line}\x1b[K").as_bytes());
+        }
+    }
+}
+
+impl Drop for Progress {
+    fn drop(&mut self) {
+        self.show("");
+    }
+}

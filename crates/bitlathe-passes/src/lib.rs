@@ -29,3 +29,4 @@ pub use link::{Import, Linked, Linker};
 pub use pattern::Pattern;
 pub use raise::raise;
 pub use strip_debug::strip_debug;
+pub use triple::set_triple;

@@ -1,4 +1,11 @@
-//! The few questions that linking asks about a target triple.
+//! The target triple: setting it, and the few questions that linking asks about it.
+
+use bitlathe_ir::Module;
+
+/// Sets the target triple, as `opt --mtriple` does. The data layout and the code stay as they are.
+pub fn set_triple(module: &mut Module, triple: &str) {
+    module.header_mut().triple = triple.into();
+}
 
 /// `architecture-vendor-system-environment`, any part of which may be missing.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

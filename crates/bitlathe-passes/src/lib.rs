@@ -1,4 +1,26 @@
 //! The linker and the rewrites for LLVM IR.
+//!
+//! A [`Linker`] joins modules and libraries of any releases. Every other pass is a plain function over a module:
+//! [`keep`], [`internalize`] and [`eliminate_dead_globals`] cut it down, [`undefined_symbols`] and [`why`] explain
+//! what is left, and [`gpu`] and [`extract`] hold the rewrites that runtimes need.
+//!
+//! ```
+//! use bitlathe_passes::{Linker, Pattern, keep, undefined_symbols};
+//! # use bitlathe_ir::text::parse;
+//!
+//! let program = parse(b"declare i32 @f()  define i32 @main() { %r = call i32 @f()  ret i32 %r }")?;
+//! let mut library = parse(b"define i32 @f() { ret i32 0 }  define i32 @g() { ret i32 1 }")?;
+//!
+//! let linker = Linker::from_module("program", program).add_libraries(&mut [("library", &mut library)])?;
+//! let mut module = linker.finish()?.module;
+//! keep(&mut module, false, &[Pattern::new("main")?])?;
+//!
+//! assert_eq!(module.globals().len(), 2);
+//! assert!(undefined_symbols(&module, &[]).is_empty());
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! This crate neither reads nor writes files, and does not optimise.
 
 #![no_std]
 #![forbid(unsafe_code)]

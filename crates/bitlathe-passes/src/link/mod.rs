@@ -36,32 +36,6 @@ use output::Output;
 /// reader of it, or clone its module.
 ///
 /// Inputs may be of any releases. The result is in the newest, and the others are [raised](crate::raise()) as they are read.
-///
-/// ```
-/// use bitlathe_ir::{Body, Dialect, Global, Inst, Module, Op, TypeId};
-/// use bitlathe_passes::Linker;
-///
-/// fn declare(module: &mut Module, name: &str) -> bitlathe_ir::GlobalId {
-///     let (name, signature) = (module.intern_str(name), module.function_type(TypeId::VOID, &[]));
-///     module.add_global(Global::function(name, signature))
-/// }
-///
-/// let (mut program, mut library) = (Module::new(Dialect::default()), Module::new(Dialect::default()));
-/// declare(&mut program, "needed");
-/// for name in ["needed", "spare"] {
-///     let function = declare(&mut library, name);
-///     let mut body = Body::new(library.global(function).value_type());
-///     let entry = body.append_block();
-///     body.append(entry, Inst::new(Op::Ret, TypeId::VOID), &[]);
-///     library.set_body(function, body);
-/// }
-///
-/// let linker = Linker::from_module("program", program).add_libraries(&mut [("library", &mut library)])?;
-/// let module = linker.finish()?.module;
-/// assert!(module.find_global("needed").is_some_and(|id| module.body(id).is_some()));
-/// assert_eq!(module.find_global("spare"), None);
-/// # Ok::<(), bitlathe_passes::Error>(())
-/// ```
 #[must_use]
 pub struct Linker {
     output: Output,

@@ -137,3 +137,22 @@ impl Generator<'_> {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_module_verifies() {
+        for seed in 0..1000 {
+            let module = from_seed(seed, &GenerateOptions::default());
+            module.verify().unwrap_or_else(|faults| panic!("seed {seed}, {:?}: {faults}", module.dialect()));
+        }
+    }
+
+    #[test]
+    fn no_input_and_no_definitions_are_valid_too() {
+        let module = from_bytes(&[], &GenerateOptions { max_definitions: 0, ..GenerateOptions::default() });
+        assert!(module.verify().is_ok() && module.globals().len() == 0);
+    }
+}

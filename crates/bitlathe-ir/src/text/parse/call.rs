@@ -121,28 +121,29 @@ impl<'t> Parser<'t> {
                 self.check_type(offset, pointer, self.module.type_of(value)).map(|()| value)
             }
             Callee::Token(token) if token.kind == Kind::Local => self.local(token, pointer),
-            Callee::Token(token) => {
-                if token.kind == Kind::Global
-                    && token.text.starts_with(b"llvm.")
-                    && self.has(Change::ImplicitIntrinsics)
-                {
-                    self.declare_intrinsic(token, signature, space)?;
-                }
-                self.literal(token, pointer)
+            Callee::Token(token) if token.kind == Kind::Global && token.text.starts_with(b"llvm.") => {
+                self.intrinsic(token, signature, space)
             }
+            Callee::Token(token) => self.literal(token, pointer),
         }
     }
 
-    /// Declares an intrinsic with the type it is called with, unless the text declares it.
+    /// An intrinsic that the text does not declare gets a declaration for each type it is called with.
     ///
-    /// The name stays as written, with no attributes: LLVM adds the suffixes and attributes when it reads the module.
-    fn declare_intrinsic(&mut self, token: Token<'_>, signature: TypeId, space: u32) -> Result<()> {
+    /// These have no attributes, and are told apart by a number: LLVM adds the attributes and the suffixes for the types
+    /// when it reads the module.
+    fn intrinsic(&mut self, token: Token<'_>, signature: TypeId, space: u32) -> Result<Value> {
         let name = self.text_of(token)?;
-        if self.globals.get(Name::Text(name)).is_none() {
-            let id = self.module.add_global(Global::function(name, signature).in_address_space(space));
-            self.globals.insert(Name::Text(name), id);
-        }
-        Ok(())
+        let id = match self.globals.get(Name::Text(name)) {
+            Some(id) => id,
+            None if self.has(Change::ImplicitIntrinsics) => *self
+                .intrinsics
+                .entry((name, signature))
+                .or_insert_with(|| self.module.add_global(Global::function(name, signature).in_address_space(space))),
+            None => return Err(self.undefined(token.offset)),
+        };
+        let pointer = self.module.pointer_type(signature, space);
+        self.check_type(token.offset, pointer, self.module.type_of(id.into())).map(|()| id.into())
     }
 
     fn bundles(&mut self) -> Result<BundlesId> {
@@ -177,7 +178,7 @@ impl<'t> Parser<'t> {
     /// The record that a call to `llvm.dbg.*` stands for, in a release that has records.
     #[inline]
     fn replacing_record(
-        &self,
+        &mut self,
         callee: &Callee<'_>,
         arguments: &ArgumentTypes,
         offset: usize,
@@ -189,8 +190,14 @@ impl<'t> Parser<'t> {
         let Some(record) = record.filter(|_| self.module.dialect().debug_form() == DebugForm::Records) else {
             return Ok(None);
         };
+        // Old text has an offset after the value, which must be zero.
+        let has_offset = record == DebugRecord::Value && arguments.len() == 4 && self.module.is_zero(self.operands[2]);
+        if has_offset {
+            self.operands.remove(2);
+        }
         let count = operand_count(record);
-        if arguments.len() != count || arguments.iter().any(|&(ty, _)| ty != TypeId::METADATA) {
+        let given = arguments.iter().filter(|&&(ty, _)| ty == TypeId::METADATA).count();
+        if given != count || arguments.len() != count + usize::from(has_offset) {
             return Err(Fault::new(offset, format_args!("expected {count} arguments of type `metadata`")));
         }
         Ok(Some(record))

@@ -25,9 +25,9 @@ impl Parser<'_> {
         self.alignment().map(Some)
     }
 
-    fn layout_of(&mut self, ty: TypeId, offset: usize) -> Result<TypeLayout> {
-        let layout = self.layouts.of(&self.module, ty);
-        layout.ok_or_else(|| Fault::new(offset, format_args!("`{}` has no size", self.type_text(ty))))
+    /// There is none for a scalable type, which LLVM aligns when it reads the module, nor for one without a size.
+    fn implied_alignment(&mut self, ty: TypeId, bytes: fn(TypeLayout) -> u64) -> Option<Align> {
+        Align::from_bytes(bytes(self.layouts.of(&self.module, ty)?))
     }
 
     /// What ends a load or a store of a `ty`.
@@ -36,17 +36,14 @@ impl Parser<'_> {
         let align = match self.stated_alignment()? {
             Some(align) => Some(align),
             None if is_atomic => return Err(Fault::new(offset, "an atomic load or store must state its alignment")),
-            None => Align::from_bytes(self.layout_of(ty, offset)?.align),
+            None => self.implied_alignment(ty, |layout| layout.align),
         };
         Ok(Access { align, volatile, atomic })
     }
 
     /// What ends a `cmpxchg` or an `atomicrmw` of a `ty`.
-    fn exchange_access(&mut self, ty: TypeId, atomic: Atomic, volatile: bool, offset: usize) -> Result<Access> {
-        let align = match self.stated_alignment()? {
-            Some(align) => Some(align),
-            None => Align::from_bytes(self.layout_of(ty, offset)?.store_size),
-        };
+    fn exchange_access(&mut self, ty: TypeId, atomic: Atomic, volatile: bool) -> Result<Access> {
+        let align = self.stated_alignment()?.or_else(|| self.implied_alignment(ty, |layout| layout.store_size));
         Ok(Access { align, volatile, atomic: Some(atomic) })
     }
 
@@ -77,7 +74,7 @@ impl Parser<'_> {
         let (ty, new) = (self.next_operand()?, self.next_operand()?);
         self.check_type(offset, ty, new)?;
         let (atomic, failure) = (self.atomic()?, self.ordering()?);
-        let access = self.exchange_access(ty, atomic, volatile, offset)?;
+        let access = self.exchange_access(ty, atomic, volatile)?;
         Ok((Op::CmpXchg(CmpXchg { access, failure, weak }), self.module.cmpxchg_type(ty)))
     }
 
@@ -87,7 +84,7 @@ impl Parser<'_> {
             (self.token.offset, self.expect_keyword(RmwOp::from_keyword, "an operation, such as `xchg`")?);
         self.typed_operand()?;
         let (ty, atomic) = (self.next_operand()?, self.atomic()?);
-        let op = Op::AtomicRmw(operation, self.exchange_access(ty, atomic, volatile, offset)?);
+        let op = Op::AtomicRmw(operation, self.exchange_access(ty, atomic, volatile)?);
         self.require(op.exists_in(self.release), offset)?;
         Ok((op, ty))
     }
@@ -111,7 +108,7 @@ impl Parser<'_> {
             self.operands.push(self.module.int(TypeId::I32, 1));
         }
         if align.is_none() {
-            align = Align::from_bytes(self.layout_of(allocated, offset)?.preferred_align);
+            align = self.implied_alignment(allocated, |layout| layout.preferred_align);
         }
         let layout_space = self.layouts.data_layout().alloca_address_space();
         let space = match self.has(Change::AllocaSpaceIsZero) {

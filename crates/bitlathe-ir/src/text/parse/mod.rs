@@ -25,13 +25,15 @@ mod types;
 
 use alloc::vec::Vec;
 
+use hashbrown::HashMap;
+
 pub use self::error::ParseError;
 use self::error::{Fault, Result};
 use self::lexer::{Lexer, Token};
 use self::names::{NumberMap, Table};
 use super::syntax::release::{Change, OLDEST_TEXT, has_text};
 use crate::datalayout::{DataLayout, TypeLayouts};
-use crate::{Attr, Body, Dialect, GlobalId, Limit, Limits, Module, Pointers, Release, TypeId, Value};
+use crate::{Attr, Body, Dialect, GlobalId, Limit, Limits, Module, Pointers, Release, StrId, TypeId, Value};
 
 /// How to parse.
 #[derive(Clone, Debug, Default)]
@@ -90,6 +92,8 @@ struct Parser<'t> {
     spellings: spellings::Spellings,
     types: Table<TypeId>,
     globals: Table<GlobalId>,
+    /// The intrinsics that are called without a declaration, by name and type.
+    intrinsics: HashMap<(StrId, TypeId), GlobalId>,
     groups: NumberMap<attrs::Group>,
     nodes: NumberMap<metadata::Definition>,
     labels: body::Labels,
@@ -124,6 +128,7 @@ impl<'t> Parser<'t> {
             spellings: spellings::Spellings::default(),
             types: Table::default(),
             globals: Table::default(),
+            intrinsics: HashMap::new(),
             groups: NumberMap::default(),
             nodes: NumberMap::default(),
             labels: body::Labels::default(),

@@ -6,11 +6,12 @@ use alloc::vec::Vec;
 
 use bitlathe_ir::{
     Access, AttachmentsId, AttrsId, Body, BundlesId, CmpXchg, Const, ConstId, Field, Global, GlobalId, GlobalKind,
-    IdMap, IdSet, Mapper, Meta, MetaId, Module, Op, Type, TypeId, Value, ValueKind,
+    IdMap, IdSet, Mapper, Meta, MetaId, Module, Node, Op, TypeId, Value, ValueKind,
 };
 
 use super::globals::has_implied_comdat;
 use super::numbering::{FIXED_SCOPES, Numbering};
+use super::type_order::TypeOrder;
 use crate::error::{Result, error};
 use crate::release::Encoding;
 
@@ -26,10 +27,9 @@ pub(super) fn number(module: &Module, encoding: Encoding) -> Result<Numbering> {
         first_users: IdMap::default(),
         attachments: IdSet::default(),
         open_nodes: IdSet::default(),
-        unvisited_structs: Vec::new(),
         unvisited_nodes: Vec::new(),
         unvisited_constants: Vec::new(),
-        type_stack: Vec::new(),
+        type_order: TypeOrder::default(),
         meta_stack: Vec::new(),
     };
     collector.everything()?;
@@ -46,13 +46,12 @@ struct Collector<'a> {
     first_users: IdMap<ConstId, Option<GlobalId>>,
     attachments: IdSet<AttachmentsId>,
     open_nodes: IdSet<MetaId>,
-    /// Named structs and distinct nodes are numbered when met and visited later, which breaks cycles.
-    unvisited_structs: Vec<TypeId>,
+    /// Distinct nodes are numbered when met and visited later, which breaks cycles.
     unvisited_nodes: Vec<MetaId>,
     /// Each with whether it is the module's.
     unvisited_constants: Vec<(ConstId, bool)>,
-    /// For the post-order walks of types and of metadata: an id, and whether its children are done.
-    type_stack: Vec<(TypeId, bool)>,
+    type_order: TypeOrder,
+    /// A node, and whether its operands are done.
     meta_stack: Vec<(MetaId, bool)>,
 }
 
@@ -87,13 +86,11 @@ impl Collector<'_> {
 
     fn finish(self) -> Numbering {
         let Self { module, mut numbering, .. } = self;
-        // Only a named struct may be mentioned ahead of its record, so all of those go last.
-        numbering.types.sort_by_key(|ty| matches!(module.ty(ty), Type::Named(_)));
         numbering.constants.sort_by_key(|id| super::constants::order(module, &numbering.types, id));
         // LLVM reads fastest when only distinct nodes refer ahead.
         numbering.metadata.sort_by_key(|id| match module.meta(id) {
             Meta::String(_) => 0,
-            Meta::Node(node) if node.is_distinct() => 2,
+            Meta::Node(node) if may_refer_ahead(node) => 2,
             Meta::Node(_) => 3,
             _ => 1,
         });
@@ -156,31 +153,6 @@ impl Collector<'_> {
         }
         while let Some((id, is_shared)) = self.unvisited_constants.pop() {
             self.visit_constant(id, is_shared);
-        }
-        while let Some(ty) = self.unvisited_structs.pop() {
-            module.ty(ty).children().for_each(|field| _ = self.ty(field));
-        }
-    }
-
-    #[inline(never)]
-    fn add_type(&mut self, root: TypeId) {
-        let (types, stack) = (&mut self.numbering.types, &mut self.type_stack);
-        stack.push((root, false));
-        while let Some((id, children_done)) = stack.pop() {
-            match self.module.ty(id) {
-                _ if types.contains(id) => {}
-                Type::Named(_) => {
-                    types.add(id);
-                    self.unvisited_structs.push(id);
-                }
-                _ if children_done => _ = types.add(id),
-                ty => {
-                    stack.push((id, true));
-                    stack.extend(
-                        ty.children().rev().filter(|&child| !types.contains(child)).map(|child| (child, false)),
-                    );
-                }
-            }
         }
     }
 
@@ -259,7 +231,7 @@ impl Collector<'_> {
         self.meta_stack.push((root, false));
         while let Some((id, children_done)) = self.meta_stack.pop() {
             match self.module.meta(id) {
-                Meta::Node(node) if node.is_distinct() => {
+                Meta::Node(node) if may_refer_ahead(node) => {
                     self.unvisited_nodes.extend(self.numbering.metadata.add(id).then_some(id));
                 }
                 Meta::Node(node) if !children_done => {
@@ -281,11 +253,16 @@ impl Collector<'_> {
     }
 }
 
+/// LLVM follows the list of subprograms in a unit of release 3.8 at once, and crashes if that lies ahead.
+fn may_refer_ahead(node: Node<'_>) -> bool {
+    node.is_distinct() && node.reference(Field::Subprograms).is_none()
+}
+
 impl Mapper for Collector<'_> {
     #[inline]
     fn ty(&mut self, ty: TypeId) -> TypeId {
         if !self.numbering.types.contains(ty) {
-            self.add_type(ty);
+            self.type_order.add(self.module, &mut self.numbering.types, ty);
         }
         ty
     }

@@ -11,6 +11,7 @@ mod constants;
 mod globals;
 mod metadata;
 mod numbering;
+mod type_order;
 mod types;
 
 use alloc::vec::Vec;

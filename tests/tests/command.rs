@@ -1,0 +1,236 @@
+//! The command as a process: streams, files, links and failures of the system around it.
+
+#![cfg(unix)]
+
+use std::fs::{self, File, Permissions};
+use std::io::Read;
+use std::os::unix::fs::{PermissionsExt, symlink};
+use std::path::{Path, PathBuf};
+use std::process::{Command, Output, Stdio};
+
+use bitlathe_tests::link_into;
+use tempfile::TempDir;
+
+const BITLATHE: &str = env!("CARGO_BIN_EXE_bitlathe-under-test");
+const MAIN_JOB: &str = "link corpus/kernel.bc --lib corpus/builtins.bc --keep-kernels";
+const EARLIER: &[u8] = b"earlier";
+
+/// A folder with `corpus/` and an `out.bc` from before.
+struct Scratch(TempDir);
+
+impl Scratch {
+    fn new() -> Self {
+        let scratch = Self(TempDir::new().unwrap());
+        link_into(scratch.0.path(), "corpus").unwrap();
+        scratch.write("out.bc", EARLIER);
+        scratch
+    }
+
+    fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    fn write(&self, name: &str, content: impl AsRef<[u8]>) {
+        fs::write(self.path(name), content).unwrap();
+    }
+
+    fn read(&self, name: &str) -> Vec<u8> {
+        fs::read(self.path(name)).unwrap()
+    }
+
+    fn command(&self, program: impl AsRef<Path>, arguments: &str) -> Command {
+        let mut command = Command::new(program.as_ref());
+        command.args(shlex::split(arguments).unwrap()).current_dir(self.0.path());
+        command
+    }
+
+    /// The standard output of a run that must succeed.
+    #[track_caller]
+    fn run(&self, arguments: &str) -> Vec<u8> {
+        succeed(&mut self.command(BITLATHE, arguments))
+    }
+
+    /// The command after `setup`, which is shell code that limits the process.
+    fn limited(&self, setup: &str, arguments: &str) -> Output {
+        self.command("sh", "-c").arg(format!("{setup}; exec \"$0\" {arguments}")).arg(BITLATHE).output().unwrap()
+    }
+
+    #[track_caller]
+    fn assert_refuses(&self, done: Output, words: &str) {
+        let message = String::from_utf8(done.stderr).unwrap();
+        assert_eq!((done.status.code(), message.lines().count()), (Some(1), 1), "{message}");
+        assert!(message.contains(words), "{message}");
+        assert_eq!(self.read("out.bc"), EARLIER);
+        let mut names = fs::read_dir(self.0.path()).unwrap().map(|entry| entry.unwrap().file_name());
+        assert!(!names.any(|name| name.as_encoded_bytes().starts_with(b".")), "an unfinished file is left");
+    }
+}
+
+#[track_caller]
+fn succeed(command: &mut Command) -> Vec<u8> {
+    let done = command.output().unwrap();
+    assert!(done.status.success(), "{}", String::from_utf8_lossy(&done.stderr));
+    done.stdout
+}
+
+#[test]
+fn a_bad_input_gets_one_line_and_leaves_the_output() {
+    let scratch = Scratch::new();
+    scratch.write("empty.bc", "");
+    scratch.write("cut.bc", &scratch.read("corpus/builtins.bc")[..2000]);
+    scratch.write("picture.bc", b"\x89PNG\r\n\x1a\n");
+    scratch.write("wide.ll", b"\xff\xfe;\0\n\0");
+    for bad in ["absent.bc", "empty.bc", "cut.bc", "picture.bc", "wide.ll", "corpus"] {
+        for arguments in [format!("link {bad} -o out.bc"), format!("link corpus/kernel.bc --lib {bad} -o out.bc")] {
+            scratch.assert_refuses(scratch.command(BITLATHE, &arguments).output().unwrap(), bad);
+        }
+    }
+}
+
+#[test]
+fn an_endless_input_meets_the_size_limit() {
+    let scratch = Scratch::new();
+    let done = scratch.command(BITLATHE, "opt /dev/zero --max-input-size=1M -o out.bc").output().unwrap();
+    scratch.assert_refuses(done, "--max-input-size");
+}
+
+#[test]
+fn streams_and_files_give_the_same_bytes() {
+    let scratch = Scratch::new();
+    let want = scratch.run(MAIN_JOB);
+    let mut piped = scratch.command(BITLATHE, "link - --lib corpus/builtins.bc --keep-kernels -o -");
+    assert!(succeed(piped.stdin(File::open(scratch.path("corpus/kernel.bc")).unwrap())) == want);
+
+    scratch.write("both.bc", scratch.read("corpus/kernel.bc"));
+    scratch.run("link both.bc --lib corpus/builtins.bc --keep-kernels -o both.bc");
+    assert!(scratch.read("both.bc") == want);
+}
+
+#[test]
+fn the_number_of_threads_does_not_change_the_output() {
+    let scratch = Scratch::new();
+    let mut arguments = String::from("link");
+    for unit in 0..40 {
+        let steps: String = (0..1500).map(|i| format!("%v{} = add i32 %v{i}, {}\n", i + 1, i + unit)).collect();
+        scratch.write(&format!("{unit}.ll"), format!("define i32 @f{unit}(i32 %v0) {{\n{steps}ret i32 %v1500\n}}"));
+        arguments += &format!(" {unit}.ll");
+    }
+    let on = |threads, arguments| succeed(scratch.command(BITLATHE, arguments).env("RAYON_NUM_THREADS", threads));
+    let linked = on("1", &arguments);
+    assert!(on("5", &arguments) == linked);
+    scratch.write("linked.bc", linked);
+    assert!(on("1", "opt linked.bc") == on("5", "opt linked.bc"));
+}
+
+#[test]
+fn output_goes_through_links_and_keeps_permissions() {
+    let scratch = Scratch::new();
+    fs::create_dir(scratch.path("folder")).unwrap();
+    fs::set_permissions(scratch.path("out.bc"), Permissions::from_mode(0o640)).unwrap();
+    symlink("../out.bc", scratch.path("folder/link")).unwrap();
+    symlink("folder/link", scratch.path("chain")).unwrap();
+    symlink("new.bc", scratch.path("dangling")).unwrap();
+
+    let want = scratch.run(MAIN_JOB);
+    for (link, file) in [("chain", "out.bc"), ("dangling", "new.bc")] {
+        scratch.run(&format!("{MAIN_JOB} -o {link}"));
+        assert!(scratch.path(link).is_symlink() && scratch.read(file) == want);
+    }
+    assert_eq!(fs::metadata(scratch.path("out.bc")).unwrap().permissions().mode() & 0o777, 0o640);
+}
+
+#[test]
+fn a_pipe_or_a_device_is_written_and_not_replaced() {
+    let scratch = Scratch::new();
+    let want = scratch.run(MAIN_JOB);
+    succeed(&mut scratch.command("mkfifo", "pipe"));
+    let reader = scratch.command("cat", "pipe").stdout(Stdio::piped()).spawn().unwrap();
+    scratch.run(&format!("{MAIN_JOB} -o pipe"));
+    assert!(!scratch.path("pipe").is_file());
+    assert!(reader.wait_with_output().unwrap().stdout == want);
+
+    assert!(scratch.run(&format!("{MAIN_JOB} -o /dev/null")).is_empty());
+    assert!(scratch.run(&format!("{MAIN_JOB} -o /dev/stdout")) == want);
+}
+
+#[test]
+fn a_full_disk_leaves_the_output() {
+    let scratch = Scratch::new();
+    for form in ["", "-S"] {
+        // With the signal ignored, a write past the size limit fails as one to a full disk does.
+        let done = scratch.limited("trap '' XFSZ; ulimit -f 1", &format!("{MAIN_JOB} {form} -o out.bc"));
+        scratch.assert_refuses(done, "cannot write out.bc");
+    }
+}
+
+#[test]
+fn being_killed_while_writing_leaves_the_output() {
+    let scratch = Scratch::new();
+    let done = scratch.limited("ulimit -c 0; ulimit -f 1", &format!("{MAIN_JOB} -o out.bc"));
+    assert!(!done.status.success());
+    assert_eq!(scratch.read("out.bc"), EARLIER);
+}
+
+#[test]
+fn a_place_that_cannot_be_written_leaves_the_other_output() {
+    let scratch = Scratch::new();
+    symlink("loop", scratch.path("loop")).unwrap();
+    for place in ["no/such/folder", "out.bc/below", "corpus", "loop"] {
+        for outputs in [format!("-o {place} --report=out.bc"), format!("-o out.bc --report={place}")] {
+            let done = scratch.command(BITLATHE, &format!("{MAIN_JOB} {outputs}")).output().unwrap();
+            scratch.assert_refuses(done, &format!("cannot write {place}"));
+        }
+    }
+}
+
+#[test]
+fn a_closed_pipe_ends_the_command_in_silence() {
+    let scratch = Scratch::new();
+    scratch.write("large.ll", (0..20_000).map(|i| format!("@variable{i} = global i32 {i}\n")).collect::<String>());
+    for arguments in ["dis large.ll -o -", "nm large.ll", "opt large.ll"] {
+        let mut command = scratch.command(BITLATHE, arguments);
+        let mut child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+        child.stdout.take().unwrap().read_exact(&mut [0; 10]).unwrap();
+        let done = child.wait_with_output().unwrap();
+        assert_eq!((done.status.code(), done.stderr), (Some(1), Vec::new()), "{arguments}");
+    }
+}
+
+#[test]
+fn a_link_named_for_an_llvm_tool_is_that_subcommand() {
+    let scratch = Scratch::new();
+    symlink(BITLATHE, scratch.path("llvm-link-19")).unwrap();
+    let got =
+        succeed(&mut scratch.command(scratch.path("llvm-link-19"), "-only-needed corpus/kernel.bc corpus/builtins.bc"));
+    assert!(got == scratch.run("link --only-needed corpus/kernel.bc corpus/builtins.bc"));
+}
+
+#[test]
+fn files_as_people_save_them_give_the_same_result() {
+    let scratch = Scratch::new();
+    let text = "source_filename = \"a.c\"\n@a = global i32 1\n@b = global i32 2\n";
+    let saved_on_windows = |text: &str| format!("\u{feff}{}", text.replace('\n', "\r\n\r\n").trim_end());
+    scratch.write("clean.ll", text);
+    scratch.write("résumé 1.ll", saved_on_windows(text));
+    scratch.write("names.txt", saved_on_windows("a\n"));
+    scratch.write("list.txt", saved_on_windows("\t\"résumé 1.ll\"\n-internalize-public-api-file\nnames.txt\n"));
+    let want = scratch.run("opt clean.ll --passes=internalize --internalize-public-api-list=a");
+    assert!(scratch.run("opt --passes=internalize @list.txt") == want);
+}
+
+#[test]
+fn the_name_of_a_file_cannot_steer_a_terminal() {
+    let scratch = Scratch::new();
+    scratch.assert_refuses(scratch.command(BITLATHE, "opt '\x1b[2J.bc'").output().unwrap(), r"\1B[2J.bc");
+}
+
+#[test]
+fn the_manual_has_every_flag() {
+    let scratch = Scratch::new();
+    let manual = fs::read_to_string(bitlathe_tests::root().join("docs/command.md")).unwrap();
+    let script = String::from_utf8(scratch.run("completions bash")).unwrap();
+    let flags: Vec<&str> = script.split([' ', '"', ')', '\n']).filter(|word| word.starts_with("--")).collect();
+    assert!(flags.contains(&"--keep-kernels"));
+    let missing: Vec<&&str> = flags.iter().filter(|&flag| !manual.contains(flag)).collect();
+    assert!(missing.is_empty(), "{missing:?}");
+}

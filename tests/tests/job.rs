@@ -1,0 +1,108 @@
+//! The `bitlathe` crate as a program that embeds it sees it.
+
+use std::{fs, thread};
+
+use bitlathe::inspect::Detail;
+use bitlathe::{Error, ErrorKind, Input, Job, Library, Limit, Limits, Outcome, Pass, Pattern, Release, Result};
+use bitlathe_tests::corpus;
+
+fn input(name: &str) -> Input<'static> {
+    Input::new(name, fs::read(corpus(name)).unwrap())
+}
+
+fn main_job(library: &Library) -> Vec<u8> {
+    Job::new().keep_kernels(true).link([input("kernel.bc")], [library]).unwrap().to_bitcode().unwrap()
+}
+
+#[test]
+fn a_library_shared_among_threads_gives_the_same_bytes_each_time() {
+    let want = main_job(&Library::open(input("builtins.bc")).unwrap());
+    let library = Library::open(input("builtins.bc")).unwrap();
+    thread::scope(|scope| {
+        for _ in 0..4 {
+            scope.spawn(|| (0..3).for_each(|_| assert!(main_job(&library) == want)));
+        }
+    });
+}
+
+#[test]
+fn a_failed_link_leaves_its_library_usable() {
+    let text = bitlathe::read(&fs::read(corpus("builtins.bc")).unwrap()).unwrap().to_string();
+    for library in [input("builtins.bc"), Input::new("builtins.ll", text)].map(|it| Library::open(it).unwrap()) {
+        let want = main_job(&library);
+        assert!(Job::new().keep(Pattern::new("absent").unwrap()).link([input("kernel.bc")], [&library]).is_err());
+        assert!(main_job(&library) == want);
+    }
+}
+
+#[test]
+fn errors_have_a_kind_and_name_their_file() {
+    let refusal = |result: Result<Outcome>| result.map(drop).map_err(|it| (it.kind(), it.file().map(String::from)));
+    let expected = |kind, file: &str| Err((kind, Some(file.into())));
+    let (job, kernel) = (Job::new(), fs::read(corpus("kernel.bc")).unwrap());
+
+    assert_eq!(refusal(job.read(Input::new("a", b"\x89PNG\r\n\x1a\n"))), expected(ErrorKind::Unrecognized, "a"));
+    assert_eq!(refusal(job.read(Input::new("a", &kernel[..200]))), expected(ErrorKind::Malformed, "a"));
+    assert_eq!(refusal(job.read(Input::new("a", "define"))), expected(ErrorKind::Syntax, "a"));
+    assert_eq!(refusal(job.read(input("containers/thin.a"))), expected(ErrorKind::Unrecognized, "containers/thin.a"));
+    let loops = "define void @f() { %a = add i8 %a, 1 ret void }";
+    assert_eq!(refusal(job.rewrite(Input::new("a", loops))), expected(ErrorKind::Invalid, "a"));
+
+    let small = Job::new().limits(Limits::default().with(Limit::InputSize, 100));
+    assert_eq!(refusal(small.read(Input::new("a", &kernel))), expected(ErrorKind::Limit(Limit::InputSize), "a"));
+    let old = Job::new().release(Release::major(14));
+    assert_eq!(refusal(old.read(Input::new("a", &kernel))), expected(ErrorKind::Release, "a"));
+
+    assert_eq!(refusal(job.link([input("kernel.bc"), input("kernel.bc")], [])).unwrap_err().0, ErrorKind::Duplicate);
+    assert_eq!(refusal(job.link([], [])), Err((ErrorKind::InvalidArgument, None)));
+    assert_eq!(Pass::parse_list("inline").unwrap_err().kind(), ErrorKind::InvalidArgument);
+}
+
+#[test]
+fn a_limit_met_deep_in_a_library_is_reported_as_one() {
+    let nested = "add (i64 ptrtoint (ptr @f to i64), i64 ".repeat(20) + "1" + &")".repeat(20);
+    let library = bitlathe::read(format!("define i64 @f() {{ ret i64 {nested} }}").as_bytes()).unwrap();
+    let job = Job::new().limits(Limits::default().with(Limit::Nesting, 10));
+    let library = job.open_library(Input::new("library", bitlathe::write(&library).unwrap())).unwrap();
+
+    let error = job.link([Input::new("program", "@p = global ptr @f declare i64 @f()")], [&library]).unwrap_err();
+    assert_eq!((error.kind(), error.file()), (ErrorKind::Limit(Limit::Nesting), Some("library")));
+}
+
+#[test]
+fn undefined_symbols_are_given_as_the_module_spells_them() {
+    let job = Job::new().keep(Pattern::new("saxpy").unwrap()).no_undefined(true);
+    let error = job.link([input("kernel.bc")], []).unwrap_err();
+    let mut symbols: Vec<&[u8]> = error.symbols().collect();
+    symbols.sort();
+    assert_eq!((error.kind(), symbols), (ErrorKind::Undefined, vec![&b"_Z13get_global_idj"[..], b"_Z3madfff"]));
+}
+
+#[test]
+fn damaged_containers_give_a_result_or_an_error() {
+    for name in ["gnu.a", "bsd.a", "thin.a", "half.rlib", "elf.o", "coff.o", "mach-o.o", "wasm.o", "wrapped.bc"] {
+        let intact = fs::read(corpus("containers").join(name)).unwrap();
+        let mut refusals = 0;
+        // The headers of every container lie at its two ends.
+        for place in (0..intact.len()).filter(|&place| place < 200 || place + 200 > intact.len()).step_by(3) {
+            let mut flipped = intact.clone();
+            flipped[place] ^= 1 << (place % 8);
+            for damaged in [&flipped[..], &intact[..place]] {
+                refusals += usize::from(bitlathe::read(damaged).is_err());
+                let _ = Job::new().dump(Input::new(name, damaged), Detail::Summary, |_| Ok::<_, Error>(()));
+            }
+        }
+        assert!(refusals > 0, "{name}");
+    }
+}
+
+#[test]
+fn a_dump_goes_as_far_as_the_damage() {
+    let (kernel, mut text) = (fs::read(corpus("kernel.bc")).unwrap(), String::new());
+    let dumped = Job::new().dump(Input::new("cut", &kernel[..kernel.len() / 2]), Detail::Records, |line| {
+        text += line;
+        Ok::<_, Error>(())
+    });
+    assert_eq!(dumped.unwrap_err().kind(), ErrorKind::Malformed);
+    assert!(text.contains("LLVM22") && text.contains("nvptx64"), "{text}");
+}

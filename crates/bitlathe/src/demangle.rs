@@ -10,6 +10,7 @@ const LONGEST_NAME: usize = 16 << 10;
 ///
 /// ```
 /// assert_eq!(bitlathe::demangle(b"_Z5scalefi").as_deref(), Some("scale(float, int)"));
+/// assert_eq!(bitlathe::demangle(b"_Z6lengthDv4_f").as_deref(), Some("length(float vector[4])"));
 /// assert_eq!(bitlathe::demangle(b"main"), None);
 /// ```
 pub fn demangle(symbol: &[u8]) -> Option<String> {
@@ -23,7 +24,14 @@ pub fn demangle(symbol: &[u8]) -> Option<String> {
     } else {
         return None;
     }
-    Some(name.0)
+    Some(with_llvm_vectors(&name.0))
+}
+
+/// Respells GNU's `float __vector(4)` as `float vector[4]`, which is what llvm-nm prints.
+fn with_llvm_vectors(name: &str) -> String {
+    let mut parts = name.split(" __vector(");
+    let start = String::from(parts.next().unwrap_or_default());
+    parts.fold(start, |name, part| name + " vector[" + &part.replacen(')', "]", 1))
 }
 
 struct Bounded(String);

@@ -5,6 +5,7 @@ use std::io::{self, BufWriter, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
+use bitlathe::printable;
 use tempfile::TempPath;
 
 /// As many symbolic links in a row as Linux follows.
@@ -25,7 +26,7 @@ impl Output {
         if path == Path::new("-") {
             return Ok(Self::stdout());
         }
-        let name = path.display().to_string();
+        let name = printable(path.as_os_str().as_encoded_bytes()).into_owned();
         let (file, staged) = open(path).with_context(|| format!("cannot write {name}"))?;
         Ok(Self::new(name, file, staged))
     }
@@ -104,5 +105,6 @@ fn follow_links(path: &Path) -> PathBuf {
 
 /// `/dev/stdout` and its kin lead to a stream that the caller holds open, so a new file would never be seen.
 fn names_a_descriptor(path: &Path) -> bool {
-    path.starts_with("/dev/fd") || path.starts_with("/proc")
+    let Some(folder) = path.parent() else { return false };
+    folder == Path::new("/dev/fd") || (folder.starts_with("/proc") && folder.ends_with("fd"))
 }

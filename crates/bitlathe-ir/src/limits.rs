@@ -8,7 +8,7 @@ use core::fmt;
 pub enum Limit {
     /// The bytes in one input.
     InputSize,
-    /// The bytes of memory that reading may fill for each byte of input. The first 64 KiB are counted in full.
+    /// The bytes of memory that reading may fill for each byte of input. A smaller input counts as 64 KiB.
     MemoryFactor,
     /// How deeply a type or a constant nests. Chains of calls, globals, named structs and metadata have no limit.
     Nesting,
@@ -37,7 +37,7 @@ impl Limit {
             Self::MemoryFactor => ("memory per input byte", "max-memory-factor", 512),
             Self::Nesting => ("nesting", "max-nesting", 1024),
             Self::NameLength => ("name length", "max-name-length", 1 << 20),
-            Self::TextSize => ("text size", "max-text-size", 1 << 32),
+            Self::TextSize => ("text size", "max-text-size", 1 << 30),
             Self::Expansion => ("expansion", "max-expansion", 1 << 23),
         };
         Row { name, flag, default }
@@ -64,11 +64,15 @@ impl fmt::Display for Limit {
 /// assert!(limits.check(Limit::InputSize, 2 << 20).is_err());
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Limits([u64; Limit::ALL.len()]);
+pub struct Limits {
+    highest: [u64; Limit::ALL.len()],
+    /// The size that a smaller input counts as, for its memory budget.
+    least_size: u64,
+}
 
 impl Default for Limits {
     fn default() -> Self {
-        Self(core::array::from_fn(|index| Limit::ALL[index].row().default))
+        Self { highest: core::array::from_fn(|index| Limit::ALL[index].row().default), least_size: 64 << 10 }
     }
 }
 
@@ -76,13 +80,13 @@ impl Limits {
     /// The highest value allowed.
     #[inline]
     pub fn get(&self, limit: Limit) -> u64 {
-        self.0[limit as usize]
+        self.highest[limit as usize]
     }
 
     /// The same with one bound changed.
     #[must_use]
     pub fn with(mut self, limit: Limit, highest: u64) -> Self {
-        self.0[limit as usize] = highest;
+        self.highest[limit as usize] = highest;
         self
     }
 
@@ -100,8 +104,16 @@ impl Limits {
     /// The bytes of memory that reading an input of this size may fill.
     ///
     /// It never passes 8 GiB, which keeps every id and offset within its 32 bits.
+    #[doc(hidden)]
     pub fn memory_budget(&self, input_size: usize) -> u64 {
-        (input_size as u64).max(64 << 10).saturating_mul(self.get(Limit::MemoryFactor)).min((8 << 30) - 1)
+        (input_size as u64).max(self.least_size).saturating_mul(self.get(Limit::MemoryFactor)).min((8 << 30) - 1)
+    }
+
+    /// The bounds for each of an archive's `count` members, which share the allowance for a small input.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn for_one_of(self, count: usize) -> Self {
+        Self { least_size: self.least_size / count.max(1) as u64, ..self }
     }
 }
 

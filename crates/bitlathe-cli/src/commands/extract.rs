@@ -3,8 +3,8 @@
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
-use bitlathe::ir::{GlobalId, Module};
-use bitlathe::passes::extract::{self, ExtractOptions, KernelChoice, SymbolKind};
+use bitlathe::ir::{Global, GlobalId, Module};
+use bitlathe::passes::extract::{self, ExtractOptions, KernelChoice};
 use clap::{ArgGroup, Args};
 use regex_lite::Regex;
 
@@ -83,22 +83,32 @@ impl Extract {
 
     fn chosen(&self, module: &Module) -> Result<Vec<GlobalId>> {
         let mut chosen = Vec::new();
-        for (kind, noun, names, patterns) in [
-            (SymbolKind::Function, "function", &self.func, &self.rfunc),
-            (SymbolKind::Variable, "variable", &self.glob, &self.rglob),
-            (SymbolKind::Alias, "alias", &self.alias, &self.ralias),
+        for (noun, names, patterns) in [
+            ("function", &self.func, &self.rfunc),
+            ("variable", &self.glob, &self.rglob),
+            ("alias", &self.alias, &self.ralias),
         ] {
+            let has_kind = |&id: &GlobalId| noun_for(module.global(id)) == noun;
             for name in names {
-                let found = extract::select(module, kind, |candidate| candidate == name.as_bytes());
-                ensure!(!found.is_empty(), "no {noun} is named {name}");
-                chosen.extend(found);
+                let found = module.find_global(name).filter(has_kind);
+                chosen.push(found.with_context(|| format!("no {noun} is named {name}"))?);
             }
             for pattern in patterns {
-                let found = extract::select(module, kind, |name| pattern.is_match(&String::from_utf8_lossy(name)));
+                let matches = |&id: &GlobalId| pattern.is_match(&String::from_utf8_lossy(module.global_name(id)));
+                let found: Vec<GlobalId> = module.globals().filter(has_kind).filter(matches).collect();
                 ensure!(!found.is_empty(), "no {noun} matches {pattern}");
                 chosen.extend(found);
             }
         }
         Ok(chosen)
+    }
+}
+
+/// An ifunc has no flag of its own, and is chosen as an alias.
+fn noun_for(global: &Global) -> &'static str {
+    match (global.is_function(), global.is_variable()) {
+        (true, _) => "function",
+        (_, true) => "variable",
+        _ => "alias",
     }
 }

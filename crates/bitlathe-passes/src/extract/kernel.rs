@@ -51,7 +51,7 @@ pub fn extract_kernel(module: &mut Module, choice: KernelChoice<'_>) -> Result<(
     drop_entries_about(module, |global| !live.contains(global));
     delete(module, &dead);
 
-    let uses = GlobalUses::of(module);
+    let uses = uses_outside_annotations(module);
     let only_called = |&kernel: &GlobalId| live.contains(kernel) && !uses.has_address_taken(module, kernel);
     let demoted: IdSet<GlobalId> = others.iter().filter(only_called).collect();
     demoted.iter().for_each(|kernel| demote(module, &uses, kernel));
@@ -101,6 +101,16 @@ fn mark_needed(module: &mut Module, kernel: GlobalId) -> Reach {
     mark(module, &[USED, COMPILER_USED, CONSTRUCTORS, DESTRUCTORS, ANNOTATIONS])
 }
 
+/// An annotation holds a kernel's address, but nothing can launch the kernel by it.
+fn uses_outside_annotations(module: &mut Module) -> GlobalUses {
+    let Some(list) = module.find_global(ANNOTATIONS) else { return GlobalUses::of(module) };
+    let entries = module.global(list).initializer();
+    module.global_mut(list).set_initializer(None);
+    let uses = GlobalUses::of(module);
+    module.global_mut(list).set_initializer(entries);
+    uses
+}
+
 /// Makes a kernel an ordinary internal function.
 fn demote(module: &mut Module, uses: &GlobalUses, kernel: GlobalId) {
     let plain = if module.header().triple.starts_with(b"spir") { CallConv::SPIR_FUNC } else { CallConv::C };
@@ -117,6 +127,7 @@ fn demote(module: &mut Module, uses: &GlobalUses, kernel: GlobalId) {
     global.linkage = Linkage::Internal;
     global.visibility = Visibility::Default;
     global.dll_storage = None;
+    global.dso_local = true;
     global.comdat = None;
     global.attachments = attachments;
     if let GlobalKind::Function(function) = &mut global.kind {
@@ -142,15 +153,16 @@ fn drop_entries_without_index(module: &mut Module) {
     });
 }
 
-/// An entry is about the first symbol that it names.
 fn drop_entries_about(module: &mut Module, is_gone: impl Fn(GlobalId) -> bool) {
     for list in SYMBOL_LISTS {
-        retain_entries(module, list, |module, entry| {
-            let subject =
-                module.node(entry).and_then(|entry| entry.operands().find_map(|operand| global_in(module, operand)));
-            !subject.is_some_and(&is_gone)
-        });
+        retain_entries(module, list, |module, entry| !subject(module, entry).is_some_and(&is_gone));
     }
+}
+
+/// An entry is about the first symbol that it names. An execution mode may start with its entry point's node instead.
+fn subject(module: &Module, entry: MetaId) -> Option<GlobalId> {
+    let first_symbol = |node| module.node(node)?.operands().find_map(|operand| global_in(module, operand));
+    first_symbol(entry).or_else(|| first_symbol(module.node(entry)?.operand(0)?))
 }
 
 fn retain_entries(module: &mut Module, list: &str, mut keep: impl FnMut(&Module, MetaId) -> bool) {

@@ -5,4 +5,4 @@ mod kernel;
 mod symbols;
 
 pub use kernel::{KernelChoice, extract_kernel};
-pub use symbols::{ExtractOptions, SymbolKind, extract, select};
+pub use symbols::{ExtractOptions, extract};

@@ -11,18 +11,6 @@ use super::debug_info::strip_dead_debug_info;
 use crate::comdats::base;
 use crate::{Error, Result, eliminate_dead_globals, strip_dead_prototypes};
 
-/// The kinds of symbol that [`select`] tells apart.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum SymbolKind {
-    /// Functions.
-    Function,
-    /// Variables.
-    Variable,
-    /// Aliases and ifuncs.
-    Alias,
-}
-
 /// How to [`extract`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
@@ -33,16 +21,6 @@ pub struct ExtractOptions {
     pub recursive: bool,
     /// Keep the initializer of every constant.
     pub keep_constant_initializers: bool,
-}
-
-/// The symbols of one kind whose names `matches` accepts, in module order.
-pub fn select(module: &Module, kind: SymbolKind, mut matches: impl FnMut(&[u8]) -> bool) -> Vec<GlobalId> {
-    let kind_of = |id| match module.global(id).kind {
-        GlobalKind::Function(_) => SymbolKind::Function,
-        GlobalKind::Variable(_) => SymbolKind::Variable,
-        _ => SymbolKind::Alias,
-    };
-    module.globals().filter(|&id| kind_of(id) == kind && matches(module.global_name(id))).collect()
 }
 
 /// Keeps the `chosen` definitions and makes declarations of the others, or the reverse.

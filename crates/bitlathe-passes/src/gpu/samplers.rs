@@ -56,6 +56,10 @@ fn handle(build: &mut Builder<'_, '_>, layout: &DataLayout, literal: Value, ty: 
     let bits = match build.module().as_constant(literal) {
         Some(Const::Int(value)) => build.int(bits_type, value),
         Some(Const::WideInt(words)) => build.module_mut().intern_const(bits_type, Const::WideInt(words)),
+        // Any bits will do for these.
+        Some(Const::Undef | Const::Poison) => build.int(bits_type, 0),
+        // Newer releases have no constant `zext`, but `inttoptr` extends and truncates by itself.
+        Some(_) if bits_type != ty => literal,
         _ => build.zext_or_trunc(literal, bits_type),
     };
     if bits_type == ty || !bits.is_constant() {

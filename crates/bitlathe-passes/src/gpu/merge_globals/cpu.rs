@@ -73,6 +73,7 @@ fn add_initial_values(module: &mut Module, block: &Block, expansion: &Expansion)
     let values: Vec<Value> = block.buffer.members.iter().map(value_of).collect();
     let mut global = Global::variable(module.intern_str(INITIAL_VALUES), block.ty);
     global.linkage = Linkage::Internal;
+    global.dso_local = true;
     global.align = Align::from_bytes(block.buffer.report.align);
     if let GlobalKind::Variable(variable) = &mut global.kind {
         variable.constant = true;

@@ -10,7 +10,7 @@ use bitlathe_ir::edit::{Builder, Expansion, GlobalUses};
 use bitlathe_ir::{Align, Global, GlobalId, Limits, Module, TypeId, Value};
 
 use super::symbols;
-use crate::{Error, Result};
+use crate::{Error, ErrorKind, Result};
 use layout::Buffer;
 pub use layout::{BufferField, BufferLayout};
 
@@ -70,12 +70,11 @@ pub fn merge_globals(module: &mut Module, mode: MergeMode, limits: &Limits) -> R
 }
 
 fn require_free(module: &Module, name: &str) -> Result<()> {
-    match module.find_global(name) {
-        Some(_) => {
-            Err(Error::refused(PASS, name.as_bytes(), "the pass adds this symbol, but the module has it already"))
-        }
-        None => Ok(()),
+    if module.find_global(name).is_none() {
+        return Ok(());
     }
+    let message = format_args!("{PASS}: @{name}: the pass adds this symbol, but the module has it already");
+    Err(Error::new(ErrorKind::Duplicate, message).about(name.as_bytes()))
 }
 
 /// The buffer as it is in the module.

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
-use bitlathe::{Input, Job, Limit, Limits, Outcome, Pass, Pattern, Release, Warning, json};
+use bitlathe::{Input, Job, Limit, Limits, Outcome, Pass, Pattern, Release, WarningKind, json};
 use clap::{Arg, ArgMatches, Args, Command, FromArgMatches};
 
 use crate::arguments::read_text;
@@ -32,7 +32,7 @@ impl Reading {
     /// A module that will only be shown, so it is not verified and nothing of it counts as dropped.
     pub(crate) fn read(&self, path: &Path) -> Result<&'static Outcome> {
         let read = until_exit(self.job().read(self.open(path)?)?);
-        read.warnings.iter().filter(|it| !matches!(it, Warning::SummaryDropped(_))).for_each(terminal::warning);
+        read.warnings.iter().filter(|it| it.kind() != WarningKind::Summary).for_each(terminal::warning);
         Ok(read)
     }
 }

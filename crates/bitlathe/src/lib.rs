@@ -18,6 +18,7 @@
 //! | To | Use |
 //! |---|---|
 //! | Do what the `bitlathe` command does | [`Job`], with [`Input`] and [`Library`] |
+//! | List a module's kernels, or take one out | [`passes::gpu::describe_kernels`], [`Outcome::extract_kernel`] |
 //! | Read and write one module | [`read`], [`write()`] |
 //! | Look at a module, edit it or build one | [`ir`] |
 //! | Run one pass, or drive the linker step by step | [`passes`] |
@@ -49,9 +50,11 @@ mod input;
 mod job;
 mod library;
 mod names;
+mod options;
 mod outcome;
 mod pass;
 mod reading;
+mod warning;
 
 pub mod inspect;
 #[cfg(feature = "json")]
@@ -64,6 +67,7 @@ pub use bitlathe_ir as ir;
 pub use bitlathe_ir::{Limit, Limits, Module, Release};
 pub use bitlathe_passes as passes;
 pub use bitlathe_passes::Pattern;
+pub use bitlathe_passes::extract::KernelChoice;
 #[cfg(feature = "demangle")]
 pub use demangle::demangle;
 pub use error::{Error, ErrorKind, Result};
@@ -71,8 +75,9 @@ pub use input::Input;
 pub use job::Job;
 pub use library::Library;
 pub use names::printable;
-pub use outcome::{Outcome, Reason, Report, Warning};
+pub use outcome::{Outcome, Reason, Report};
 pub use pass::Pass;
+pub use warning::{Warning, WarningKind};
 
 /// Reads a module from any kind of [`Input`], within the default [`Limits`] and without verifying it.
 ///

@@ -5,11 +5,11 @@ use alloc::vec::Vec;
 use core::fmt;
 
 use crate::error::InFile;
-use crate::ir::verify::Faults;
+use crate::passes::extract::{KernelChoice, extract_kernel};
 use crate::passes::gpu::BufferLayout;
-use crate::{Limits, Module, Result, names, passes, printable};
+use crate::{Job, Limits, Module, Result, Warning, names};
 
-/// A module, and what the [`Job`](crate::Job) that made it has to say.
+/// A module, and what the [`Job`] that made it has to say.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Outcome {
@@ -21,13 +21,27 @@ pub struct Outcome {
     pub warnings: Vec<Warning>,
     /// What the passes found.
     pub report: Report,
-    #[cfg_attr(not(feature = "text"), expect(dead_code))]
     limits: Limits,
+}
+
+/// For a module that was built or read by other means, to give to [`Job::finish`].
+impl From<Module> for Outcome {
+    fn from(module: Module) -> Self {
+        Self::new(String::new(), module, Vec::new(), Limits::default())
+    }
 }
 
 impl Outcome {
     pub(crate) fn new(name: String, module: Module, warnings: Vec<Warning>, limits: Limits) -> Self {
         Self { module, name, warnings, report: Report::default(), limits }
+    }
+
+    /// A verified copy that holds one kernel, with all that it needs.
+    pub fn extract_kernel(&self, kernel: KernelChoice<'_>) -> Result<Self> {
+        let mut copy = Self::new(self.name.clone(), self.module.clone(), Vec::new(), self.limits);
+        copy.report.merged_globals.clone_from(&self.report.merged_globals);
+        extract_kernel(&mut copy.module, kernel).in_file(&self.name)?;
+        Job::new().limits(self.limits).finish(copy)
     }
 
     /// The module as bitcode of its release.
@@ -65,7 +79,7 @@ impl Outcome {
 pub struct Report {
     /// The layout of the host's buffer, if `merge-globals` ran.
     pub merged_globals: Option<BufferLayout>,
-    /// An answer to each [`Job::why`](crate::Job::why).
+    /// An answer to each [`Job::why`].
     pub reasons: Vec<Reason>,
 }
 
@@ -80,33 +94,5 @@ pub struct Reason {
 impl fmt::Display for Reason {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&self.chain.iter().map(|name| names::describe(name)).collect::<Vec<_>>().join(" -> "))
-    }
-}
-
-/// Something suspect, or left out, that did not stop a job.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub enum Warning {
-    /// The inputs of a link disagree, or one could not be raised whole.
-    Link(passes::Warning),
-    /// The named input held a ThinLTO summary, which is not kept.
-    SummaryDropped(String),
-    /// The debug info had these faults, and was stripped, as LLVM does.
-    DebugInfoStripped(Faults),
-}
-
-impl fmt::Display for Warning {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Link(warning) => warning.fmt(f),
-            Self::SummaryDropped(name) => {
-                write!(
-                    f,
-                    "{}: its ThinLTO summary is dropped; the output links by full LTO",
-                    printable(name.as_bytes())
-                )
-            }
-            Self::DebugInfoStripped(faults) => write!(f, "stripped invalid debug info\n{faults}"),
-        }
     }
 }

@@ -48,11 +48,11 @@ pub(crate) struct Link {
     #[arg(long)]
     strict: bool,
     /// Define a declared integer variable as a constant, ahead of any library
-    #[arg(long, value_name = "NAME=INTEGER", value_parser = definition)]
-    define: Vec<(String, i128)>,
+    #[arg(long, value_name = "NAME=INTEGER", value_parser = option("define"))]
+    define: Vec<String>,
     /// Send the program's uses of the undefined OLD to NEW, before libraries are searched
-    #[arg(long, value_name = "OLD=NEW", value_parser = pair)]
-    rename: Vec<(String, String)>,
+    #[arg(long, value_name = "OLD=NEW", value_parser = option("rename"))]
+    rename: Vec<String>,
     /// Give library functions the program's target-cpu and target-features, where they have none
     #[arg(long)]
     inherit_attributes: bool,
@@ -95,19 +95,13 @@ impl Link {
         job = job.no_undefined(self.no_undefined || !self.allow_undefined.is_empty());
         job = self.keep.iter().cloned().fold(job, Job::keep);
         job = self.allow_undefined.iter().cloned().fold(job, Job::allow_undefined);
-        job = self.define.iter().fold(job, |job, (name, value)| job.define(name, *value));
-        job = self.rename.iter().fold(job, |job, (old, new)| job.rename(old, new));
+        job = self.define.iter().try_fold(job, |job, value| job.option("define", value))?;
+        job = self.rename.iter().try_fold(job, |job, value| job.option("rename", value))?;
         Ok(self.why.iter().fold(job, Job::why))
     }
 }
 
-fn pair(text: &str) -> Result<(String, String), &'static str> {
-    let halves = text.split_once('=').filter(|(left, right)| !left.is_empty() && !right.is_empty());
-    halves.map(|(left, right)| (left.into(), right.into())).ok_or("expected two parts with `=` between them")
-}
-
-fn definition(text: &str) -> Result<(String, i128), &'static str> {
-    let (name, value) = pair(text)?;
-    let number = value.strip_prefix("0x").map_or_else(|| value.parse(), |digits| i128::from_str_radix(digits, 16));
-    Ok((name, number.map_err(|_| "expected a decimal or 0x integer after `=`")?))
+/// Tries a value on the job's option of that name, so that a malformed one is wrong usage.
+fn option(name: &'static str) -> impl Fn(&str) -> bitlathe::Result<String> + Clone {
+    move |value| Job::new().option(name, value).map(|_| value.into())
 }

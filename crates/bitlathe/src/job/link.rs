@@ -51,7 +51,7 @@ impl Job {
 
         let linker = self.renames.iter().try_fold(linker, |linker, (old, new)| linker.rename(old, new))?;
         let linked = add_libraries(linker, libraries.into_iter().collect())?.finish()?;
-        warnings.extend(linked.warnings.into_iter().map(Warning::Link));
+        warnings.extend(linked.warnings.into_iter().map(Warning::from));
         let mut outcome = Outcome::new(name, linked.module, warnings, self.reading.limits);
         self.raise(&mut outcome)?;
         self.finish(outcome)

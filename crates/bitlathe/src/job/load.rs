@@ -51,19 +51,19 @@ impl Job {
             }
         }
         let linked = linker.unwrap_or_default().finish()?;
-        warnings.extend(linked.warnings.into_iter().map(Warning::Link));
+        warnings.extend(linked.warnings.into_iter().map(Warning::from));
         Ok(outcome(linked.module, warnings))
     }
 
     pub(super) fn raise(&self, outcome: &mut Outcome) -> Result<()> {
         if let Some(release) = self.reading.release {
             let warnings = passes::raise(&mut outcome.module, release).in_file(&outcome.name)?;
-            outcome.warnings.extend(warnings.into_iter().map(Warning::Link));
+            outcome.warnings.extend(warnings.into_iter().map(Warning::from));
         }
         Ok(())
     }
 }
 
 fn dropped_summary((name, module): &(String, Module)) -> Option<Warning> {
-    module.header().had_summary.then(|| Warning::SummaryDropped(name.clone()))
+    module.header().had_summary.then(|| Warning::summary_dropped(name))
 }

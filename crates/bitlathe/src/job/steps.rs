@@ -86,7 +86,7 @@ fn verify(outcome: &mut Outcome) -> Result<()> {
     match outcome.module.verify() {
         Err(faults) if faults.only_debug_info() => {
             passes::strip_debug(&mut outcome.module);
-            outcome.warnings.push(Warning::DebugInfoStripped(faults));
+            outcome.warnings.push(Warning::debug_info_stripped(&faults));
             Ok(outcome.module.verify()?)
         }
         verdict => Ok(verdict?),

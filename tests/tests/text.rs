@@ -1,0 +1,298 @@
+//! IR text through the library: round trips, `Display`, streaming, limits, and files as people save them.
+
+use std::process::Command;
+use std::{fs, thread};
+
+use bitlathe::ir::generate::{self, GenerateOptions};
+use bitlathe::ir::text::{self, ParseOptions, PrintError, PrintOptions};
+use bitlathe::ir::{DebugForm, Dialect, Pointers};
+use bitlathe::{Limit, Limits, Module, Release};
+use bitlathe_tests::{corpus, files_under, root};
+
+const SEEDS: u64 = 60;
+
+fn parse_as(release: Release, source: &str) -> Module {
+    text::parse_with(source.as_bytes(), &ParseOptions::new().release(release)).unwrap_or_else(|error| panic!("{error}"))
+}
+
+fn parse(source: &str) -> Module {
+    parse_as(Release::NEWEST, source)
+}
+
+#[track_caller]
+fn assert_same_lines(want: &str, got: &str, case: &str) {
+    let pair = want.lines().zip(got.lines()).find(|(want, got)| want != got);
+    assert!(want == got, "{case}: {pair:#?}");
+}
+
+fn dialects() -> impl Iterator<Item = Dialect> {
+    let typed = Dialect::new(Release::major(15)).with_pointers(Pointers::Typed);
+    (14..=22).map(Release::major).map(Dialect::new).chain([typed])
+}
+
+fn generated(dialect: Dialect, seed: u64) -> Module {
+    let mut options = GenerateOptions::default();
+    options.dialect = Some(dialect);
+    generate::from_seed(seed, &options)
+}
+
+/// What each instruction does, read without the printer, which could hide its own omissions.
+fn operations(module: &Module) -> Vec<String> {
+    let mut found = Vec::new();
+    for (function, body) in module.bodies() {
+        found.push(format!("{:?}", module.global(function).linkage));
+        found.extend(body.insts().map(|id| {
+            let inst = body.inst(id);
+            let (operands, attached) = (body.operands(id).len(), module.attachments(inst.attachments).len());
+            format!("{} {:?} {operands} {attached} {}", inst.op.mnemonic(), inst.op.flags(), inst.location.is_some())
+        }));
+    }
+    found
+}
+
+#[test]
+fn print_then_parse_is_the_identity() {
+    for (dialect, seed) in dialects().flat_map(|dialect| (0..SEEDS).map(move |seed| (dialect, seed))) {
+        let (case, module) = (format!("seed {seed}, {dialect:?}"), generated(dialect, seed));
+        let printed = module.to_string();
+        let parsed = parse_as(dialect.release(), &printed);
+        assert_same_lines(&printed, &parsed.to_string(), &case);
+        assert_eq!(operations(&module), operations(&parsed), "{case}");
+        parsed.verify().unwrap_or_else(|faults| panic!("{case}: {faults}"));
+        let reread = bitlathe::read(&bitlathe::write(&parsed).unwrap()).unwrap();
+        assert_same_lines(&printed, &reread.to_string(), &case);
+    }
+}
+
+#[test]
+fn debug_intrinsics_print_as_records_where_the_release_has_them() {
+    let dialect = Dialect::new(Release::major(19)).with_debug_form(DebugForm::Intrinsics);
+    let mut with_records = 0;
+    for seed in 0..SEEDS {
+        let printed = generated(dialect, seed).to_string();
+        assert!(!printed.contains("@llvm.dbg."), "seed {seed}");
+        assert_same_lines(&printed, &parse_as(dialect.release(), &printed).to_string(), &format!("seed {seed}"));
+        with_records += usize::from(printed.contains("#dbg_"));
+    }
+    assert!(with_records > 0);
+}
+
+#[test]
+fn older_releases_print_text_that_parses_as_release_14() {
+    for release in (5..14).map(Release::major) {
+        for seed in 0..SEEDS / 4 {
+            let printed = generated(Dialect::new(release), seed).to_string();
+            let parsed = parse_as(Release::major(14), &printed);
+            assert_eq!(parsed.bodies().count(), printed.matches("\ndefine ").count(), "seed {seed}, {release}");
+        }
+    }
+}
+
+#[test]
+fn the_corpus_prints_and_parses_back() {
+    let mut tried = 0;
+    for path in files_under(&root().join("corpus/releases"), "bc") {
+        let module = bitlathe::read(&fs::read(&path).unwrap()).unwrap();
+        if dialects().any(|dialect| dialect.release() == module.dialect().release()) {
+            let printed = module.to_string();
+            let parsed = parse_as(module.dialect().release(), &printed);
+            assert_same_lines(&printed, &parsed.to_string(), &path.display().to_string());
+            tried += 1;
+        }
+    }
+    assert!(tried >= dialects().count());
+}
+
+#[test]
+fn each_part_of_a_module_displays_as_it_does_in_the_whole() {
+    let module = parse(
+        "%pair = type { i32, [2 x ptr] }
+         @table = constant %pair { i32 -1, [2 x ptr] [ptr @first, ptr null] }
+         define void @first() nounwind { ret void, !note !{i8 1} }
+         define i32 @second(i32) { call void @first() cold, !note !{i8 2}
+           ret i32 %0 }",
+    );
+    let (table, second) = (module.find_global("table").unwrap(), module.find_global("second").unwrap());
+    let (pair, value) = (module.global(table).value_type(), module.global(table).initializer().unwrap());
+    let call = module.body(second).unwrap().insts().next().unwrap();
+    let parts = [
+        (module.display_type(module.struct_fields(pair).unwrap()[1]).to_string(), "[2 x ptr]"),
+        (module.display_constant(value).to_string(), "%pair { i32 -1, [2 x ptr] [ptr @first, ptr null] }"),
+        (module.display_inst(second, call).to_string(), "call void @first() #1, !note !1"),
+        (
+            module.display_global(second).to_string(),
+            "define i32 @second(i32 %0) {\n  call void @first() #1, !note !1\n  ret i32 %0\n}\n",
+        ),
+    ];
+    let whole = module.to_string();
+    assert_eq!(whole, text::print(&module).unwrap());
+    for (shown, want) in parts {
+        assert_eq!(shown, want);
+        assert!(whole.contains(want), "{whole}");
+    }
+}
+
+/// About a megabyte of text in each of the forms that can be long.
+fn long_modules() -> [Module; 4] {
+    let repeated = |text: &str, count: usize| vec![text; count].join(", ");
+    [
+        format!("define void @f() {{\n{}ret void }}", "fence seq_cst\n".repeat(70_000)),
+        format!("@numbers = global [150000 x i32] [{}]", repeated("i32 7", 150_000)),
+        format!("@bytes = global [1000000 x i8] c\"{}\"", "a".repeat(1_000_000)),
+        format!("!list = !{{!0}}\n!0 = !{{{}}}", repeated("null", 170_000)),
+    ]
+    .map(|source| parse(&source))
+}
+
+#[test]
+fn text_is_given_out_in_small_pieces() {
+    for module in long_modules() {
+        let mut pieces = Vec::new();
+        let printed = text::print_with(&module, &PrintOptions::new(), |piece| {
+            pieces.push(piece.to_owned());
+            Ok::<(), ()>(())
+        });
+        assert_eq!((printed, pieces.concat()), (Ok(()), module.to_string()));
+        assert!(pieces.len() > 8 && pieces.iter().all(|piece| piece.len() < 128 << 10));
+    }
+}
+
+#[test]
+fn printing_stops_when_the_sink_fails() {
+    for module in long_modules() {
+        let mut calls = 0;
+        let printed = text::print_with(&module, &PrintOptions::new(), |_| {
+            calls += 1;
+            Err("full")
+        });
+        assert_eq!((printed, calls), (Err(PrintError::Sink("full")), 1));
+    }
+}
+
+#[test]
+fn the_text_limit_counts_every_byte() {
+    for module in long_modules() {
+        let length = module.to_string().len() as u64;
+        let print_within = |highest| {
+            let (options, mut given) = (PrintOptions::new().limits(Limits::default().with(Limit::TextSize, highest)), 0);
+            let printed = text::print_with(&module, &options, |piece| {
+                given += piece.len() as u64;
+                Ok::<(), ()>(())
+            });
+            assert!(given <= highest);
+            printed
+        };
+        assert_eq!(print_within(length), Ok(()));
+        assert!(matches!(print_within(length - 1), Err(PrintError::Limit(over)) if over.limit == Limit::TextSize));
+    }
+}
+
+#[test]
+fn exponential_text_is_refused_before_it_is_printed() {
+    let doublings: String = (0..60).map(|level| format!("%t{} = type [1 x {{ %t{level}, %t{level} }}]\n", level + 1)).collect();
+    let module = parse(&format!("%t0 = type i8\n{doublings}@g = external global %t60"));
+    let printed = text::print_with(&module, &PrintOptions::new(), |_| Err("a piece was printed"));
+    assert!(matches!(printed, Err(PrintError::Limit(_))), "{printed:?}");
+}
+
+fn on_a_small_stack(job: impl FnOnce() + Send + 'static) {
+    thread::Builder::new().stack_size(1 << 20).spawn(job).unwrap().join().unwrap();
+}
+
+/// Each way in which a type or a constant can nest, `depth` times over.
+fn nested(depth: usize) -> Vec<String> {
+    let around = |open: &str, core: &str, close: &str| format!("{}{core}{}", open.repeat(depth), close.repeat(depth));
+    let types = [
+        around("[1 x ", "i8", "]"),
+        around("{ ", "i8", " }"),
+        around("<{ ", "i8", " }>"),
+        around("target(\"t\", ", "i8", ")"),
+    ];
+    let typed_pointers = [around("", "i8", "*"), around("void (", "i8", ")*")];
+    let constants = [
+        format!("i64 {}", around("add (i64 1, i64 ", "ptrtoint (ptr @g to i64)", ")")),
+        format!("ptr {}", around("getelementptr (i8, ptr ", "@g", ", i64 1)")),
+    ];
+    let declared = types.into_iter().chain(typed_pointers).map(|ty| format!("@g = external global {ty}"));
+    declared.chain(constants.map(|constant| format!("@g = global {constant}"))).collect()
+}
+
+#[test]
+fn deep_nesting_is_refused_by_the_limit() {
+    on_a_small_stack(|| {
+        for source in nested(100_000) {
+            let error = text::parse(source.as_bytes()).unwrap_err();
+            assert_eq!(error.limit(), Some(Limit::Nesting), "{error}");
+            assert!(error.to_string().len() < 1000);
+        }
+    });
+}
+
+#[test]
+fn nesting_under_a_raised_limit_needs_no_stack() {
+    on_a_small_stack(|| {
+        let options = ParseOptions::new().limits(Limits::default().with(Limit::Nesting, u64::MAX));
+        for source in nested(100_000) {
+            let module = text::parse_with(source.as_bytes(), &options).unwrap_or_else(|error| panic!("{error}"));
+            assert!(module.to_string().trim() == source);
+        }
+    });
+}
+
+#[test]
+fn chains_of_metadata_have_no_limit() {
+    const LENGTH: usize = 100_000;
+    on_a_small_stack(|| {
+        let links: String = (0..LENGTH).map(|number| format!("!{number} = !{{!{}}}\n", number + 1)).collect();
+        let numbered = format!("\n!head = !{{!0}}\n\n{links}!{LENGTH} = !{{}}\n");
+        let inline = format!("!head = !{{!0}}\n!0 = {}{}", "!{".repeat(LENGTH + 1), "}".repeat(LENGTH + 1));
+        assert!(parse(&numbered).to_string() == numbered && parse(&inline).to_string() == numbered);
+    });
+}
+
+/// The ways in which editors save the same text.
+fn saved_forms(clean: &str) -> [(&'static str, String); 6] {
+    let crlf = clean.replace('\n', "\r\n");
+    [
+        ("mark and crlf", format!("\u{FEFF}{}", crlf.trim_end())),
+        ("crlf", crlf),
+        ("byte-order mark", format!("\u{FEFF}{clean}")),
+        ("tabs", clean.replace("\n  ", "\n\t").replace(" = ", "\t=\t")),
+        ("no final newline", clean.trim_end().into()),
+        ("blank lines", format!("\n\n{}\n", clean.replace('\n', " \n\n"))),
+    ]
+}
+
+#[test]
+fn a_file_means_the_same_however_it_was_saved() {
+    let scratch = tempfile::tempdir().unwrap();
+    let assemble = |argument: &str| {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_bitlathe-under-test"));
+        let done = command.args(["as", argument, "-o", "-"]).current_dir(&scratch).output().unwrap();
+        assert!(done.status.success(), "{}", String::from_utf8_lossy(&done.stderr));
+        done.stdout
+    };
+    let write = |name: &str, content: &str| fs::write(scratch.path().join(name), content).unwrap();
+    fs::create_dir(scratch.path().join("données")).unwrap();
+
+    let source = fs::read_to_string(corpus("releases/sample-22.ll")).unwrap();
+    write("clean.ll", &source);
+    let want = assemble("clean.ll");
+    let arguments = saved_forms("--llvm=22\n  \"données/été à Zürich.ll\"\n");
+    for ((form, source), (_, arguments)) in saved_forms(&source).into_iter().zip(arguments) {
+        write("données/été à Zürich.ll", &source);
+        write("données/paramètres", &arguments);
+        assert!(assemble("données/été à Zürich.ll") == want, "a source with {form}");
+        assert!(assemble("@données/paramètres") == want, "arguments with {form}");
+    }
+}
+
+#[test]
+fn a_fault_keeps_its_place_however_the_file_was_saved() {
+    let clean = "; é\n@\"café\" = global i8 nul\n";
+    for source in [clean.into(), clean.replace('\n', "\r\n"), clean.replace('\n', "\r"), format!("\u{FEFF}{clean}")] {
+        let error = text::parse(source.as_bytes()).unwrap_err();
+        assert_eq!((error.line(), error.column()), (2, 21), "{source:?}");
+        assert_eq!(error.message(), "expected a constant of type `i8`, found `nul`");
+    }
+}

@@ -1,0 +1,151 @@
+/**
+ * Loads the WebAssembly; everything else is synchronous. Later calls wait for the first.
+ * Without `source`, it loads the file beside this one, in a browser and in Node alike.
+ */
+export function init(source?: URL | Response | BufferSource | WebAssembly.Module): Promise<void>;
+
+/** Bitcode, IR text, an archive, or an object file with embedded bitcode. The content tells which. It is copied. */
+export type Data = ArrayBufferView | ArrayBuffer | string;
+
+/** Data, with or without a name for messages. */
+export type Input = Data | { name: string; data: Data };
+
+/** A number, or a string such as `"2G"`. */
+export type Amount = number | string;
+
+/** Each option is the flag of the `bitlathe` command with that name: `maxInputSize` is `--max-input-size`. */
+export interface ReadOptions {
+  /** The release of the output, and of inputs that do not name theirs. A newer input is refused. */
+  llvm?: number | string;
+  maxInputSize?: Amount;
+  maxMemoryFactor?: Amount;
+  maxNesting?: Amount;
+  maxNameLength?: Amount;
+  maxTextSize?: Amount;
+  maxExpansion?: Amount;
+}
+
+export interface RewriteOptions extends ReadOptions {
+  /** Passes to run in order, such as `"lower-samplers"` or `"merge-globals<cpu>"`. */
+  passes?: string[];
+  /** Globs of the names that the `internalize` pass leaves alone. */
+  internalizePublicApiList?: string[];
+  stripDebug?: boolean;
+  /** The target triple to set. */
+  mtriple?: string;
+  /** Makes everything but the kernels internal, then deletes what is unreachable. */
+  keepKernels?: boolean;
+  /** The same for the names that match these globs; adds to `keepKernels`. */
+  keep?: string[];
+  /** Refuses what is still used but undefined. */
+  noUndefined?: boolean;
+  /** Like `noUndefined`, but the names that match these globs may stay undefined. */
+  allowUndefined?: string[];
+  disableVerify?: boolean;
+}
+
+export interface LinkOptions extends RewriteOptions {
+  /** Only what is needed is taken from these. When two define a name, the first wins. */
+  libraries?: Library[];
+  /** From each input after the first, takes only what is needed so far. */
+  onlyNeeded?: boolean;
+  /** Makes internal what each input after the first brings. */
+  internalize?: boolean;
+  /** Refuses, rather than warns, when signatures, calling conventions or architectures differ. */
+  strict?: boolean;
+  /** Gives library functions the program's `target-cpu` and `target-features`, where they have none. */
+  inheritAttributes?: boolean;
+  /** `NAME=INTEGER`: defines a declared integer variable as a constant, ahead of any library. */
+  define?: string[];
+  /** `OLD=NEW`: sends the program's uses of the undefined OLD to NEW. */
+  rename?: string[];
+}
+
+/** An input that is opened once, for any number of links. */
+export class Library {
+  #private;
+  constructor(input: Input, options?: ReadOptions);
+  /** Gives back its memory now, rather than when it is collected. */
+  free(): void;
+}
+
+/** Links the inputs and takes what they need from the libraries, as `bitlathe link` does. */
+export function link(inputs: Input[], options?: LinkOptions): Module;
+
+/** Reads one input and runs passes over it, as `bitlathe opt` does. With no options, it reads and verifies. */
+export function rewrite(input: Input, options?: RewriteOptions): Module;
+
+/** The source spelling of a C++, OpenCL or Rust symbol. */
+export function demangle(symbol: string): string | undefined;
+
+/** The result of a link or a rewrite. In its names, a byte that is not UTF-8 is written `\XX`. */
+export interface Module {
+  readonly warnings: string[];
+  bitcode(): Uint8Array<ArrayBuffer>;
+  text(): string;
+  kernels(): Kernel[];
+  globals(): Global[];
+  /** The chain of references that keeps a global: an entry point first, and `name` last. */
+  why(name: string): string[];
+  /** A new module of one kernel, by name or index, with all that it needs. */
+  extractKernel(kernel: string | number): Module;
+  /** What the passes found, as `--report` writes it. */
+  report(): Report;
+  /** Gives back its memory now, rather than when it is collected. */
+  free(): void;
+}
+
+/** A kernel, as `bitlathe kernels --json` prints it. What the module does not say is `null`. */
+export interface Kernel {
+  index: number;
+  name: string;
+  work_group_size: [number, number, number] | null;
+  arguments: {
+    name: string | null;
+    type: string | null;
+    address_space: number | null;
+    access: string | null;
+    qualifiers: string | null;
+  }[];
+}
+
+export interface Global {
+  /** Control characters are written `\XX`. An unnamed global has the empty name. */
+  name: string;
+  kind: "function" | "variable" | "alias" | "ifunc";
+  defined: boolean;
+}
+
+export interface Report {
+  "merge-globals"?: {
+    size: number;
+    align: number;
+    fields: { name: string; index: number; offset: number; size: number }[];
+  };
+}
+
+/** The cause of a refusal. Later versions may add more. */
+export type ErrorKind =
+  | "invalid-argument"
+  | "unrecognized"
+  | "malformed"
+  | "syntax"
+  | "unsupported"
+  | "limit"
+  | "invalid"
+  | "duplicate"
+  | "conflict"
+  | "undefined"
+  | "not-found"
+  | "release"
+  | "other";
+
+/** A refusal. Its message has the file, the place and the cause. An argument of the wrong type is a `TypeError`. */
+export class BitlatheError extends Error {
+  private constructor();
+  readonly kind: ErrorKind;
+  /** The name of the input at fault, when there is just one. */
+  readonly file: string | undefined;
+  /** The symbols that it is about, such as the undefined ones. */
+  readonly symbols: string[];
+}

@@ -3,7 +3,10 @@
 use std::{fs, thread};
 
 use bitlathe::inspect::Detail;
-use bitlathe::{Error, ErrorKind, Input, Job, Library, Limit, Limits, Outcome, Pass, Pattern, Release, Result};
+use bitlathe::{
+    Error, ErrorKind, Input, Job, KernelChoice, Library, Limit, Limits, Outcome, Pass, Pattern, Release, Result,
+    Warning, WarningKind,
+};
 use bitlathe_tests::corpus;
 
 fn input(name: &str) -> Input<'static> {
@@ -105,4 +108,55 @@ fn a_dump_goes_as_far_as_the_damage() {
     });
     assert_eq!(dumped.unwrap_err().kind(), ErrorKind::Malformed);
     assert!(text.contains("LLVM22") && text.contains("nvptx64"), "{text}");
+}
+
+#[test]
+fn an_option_by_name_is_the_method_of_that_meaning() {
+    let (job, glob) = (Job::new, |text| Pattern::new(text).unwrap());
+    for (name, value, want) in [
+        ("llvm", "3.8", job().release(Release::new(3, 8))),
+        ("only-needed", "true", job().only_needed(true)),
+        ("internalize", "true", job().internalize(true)),
+        ("strict", "true", job().strict(true)),
+        ("strict", "false", job()),
+        ("inherit-attributes", "true", job().inherit_attributes(true)),
+        ("rename", "a=b", job().rename("a", "b")),
+        ("define", "a=0x1f", job().define("a", 31)),
+        ("strip-debug", "true", job().strip_debug(true)),
+        ("mtriple", "spir64", job().triple("spir64")),
+        ("passes", "verify,globaldce", job().passes([Pass::Verify, Pass::GlobalDce])),
+        ("internalize-public-api-list", "a,b*", job().public_api(glob("a")).public_api(glob("b*"))),
+        ("keep-kernels", "true", job().keep_kernels(true)),
+        ("keep", "a*", job().keep(glob("a*"))),
+        ("no-undefined", "true", job().no_undefined(true)),
+        ("allow-undefined", "a", job().no_undefined(true).allow_undefined(glob("a"))),
+        ("why", "a", job().why("a")),
+        ("disable-verify", "true", job().verify(false)),
+        ("max-nesting", "2K", job().limits(Limits::default().with(Limit::Nesting, 2048))),
+    ] {
+        assert_eq!(format!("{:?}", job().option(name, value).unwrap()), format!("{want:?}"), "{name}");
+    }
+    for (name, value) in
+        [("lib", "a"), ("strict", "yes"), ("define", "a"), ("max-nesting", "99999999999G"), ("keep", "[")]
+    {
+        assert_eq!(job().option(name, value).unwrap_err().kind(), ErrorKind::InvalidArgument, "{name}");
+    }
+}
+
+#[test]
+fn warnings_have_a_kind() {
+    let kinds = |outcome: Result<Outcome>| outcome.unwrap().warnings.iter().map(Warning::kind).collect::<Vec<_>>();
+    let other_target = Input::new("a", "target triple = \"spir64\"");
+    assert!(kinds(Job::new().link([input("kernel.bc"), other_target], [])).contains(&WarningKind::Architecture));
+    assert_eq!(kinds(Job::new().read(input("containers/summary.bc"))), [WarningKind::Summary]);
+}
+
+#[test]
+fn a_module_of_ones_own_can_be_finished_and_split() {
+    let module = bitlathe::read(&fs::read(corpus("kernel.bc")).unwrap()).unwrap();
+    let both = Job::new().keep_kernels(true).finish(module.into()).unwrap();
+    let shade = both.extract_kernel(KernelChoice::Index(1)).unwrap();
+    let has = |outcome: &Outcome| ["saxpy", "shade", "unused"].map(|name| outcome.module.find_global(name).is_some());
+    assert_eq!((has(&both), has(&shade)), ([true, true, false], [false, true, false]));
+    assert_eq!(both.extract_kernel(KernelChoice::Name(b"unused")).unwrap_err().kind(), ErrorKind::NotFound);
 }

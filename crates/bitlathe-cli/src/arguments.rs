@@ -5,6 +5,7 @@ use std::fs;
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
+use clap::error::{ContextKind, ContextValue, ErrorKind};
 use clap::{Arg, Command};
 
 /// How deep `@FILE`s may name one another. Passing it means, in practice, that one names itself.
@@ -31,6 +32,21 @@ pub(crate) fn respell(grammar: &Command, mut given: impl Iterator<Item = OsStrin
         }
     }
     Ok(respelled)
+}
+
+/// Makes the refusal of an unknown flag name it as it was given, and drops clap's advice to pass it as a file.
+pub(crate) fn as_typed(mut error: clap::Error, mut given: impl Iterator<Item = OsString>) -> clap::Error {
+    if error.kind() != ErrorKind::UnknownArgument {
+        return error;
+    }
+    error.remove(ContextKind::Suggested);
+    if let Some(ContextValue::String(flag)) = error.get(ContextKind::InvalidArg)
+        && let Some(one_dash) = flag.strip_prefix('-').filter(|rest| rest.starts_with('-'))
+        && given.any(|word| word.to_string_lossy().split('=').next() == Some(one_dash))
+    {
+        error.insert(ContextKind::InvalidArg, ContextValue::String(one_dash.into()));
+    }
+    error
 }
 
 /// The subcommand that replaces the LLVM tool of this name: `llvm-link`, `llvm-dis-19`, `opt`.

@@ -92,7 +92,7 @@ fn amount(text: &str) -> Result<u64, &'static str> {
 pub(crate) struct Rewriting {
     /// Passes with commas between: verify, internalize, globaldce, strip-dead-prototypes, expand-constexprs,
     /// merge-globals, merge-globals<cpu>, lower-samplers, ocl-to-spirv, nvvm-reflect<KEY=N;KEY=N>
-    #[arg(short, long, value_name = "LIST")]
+    #[arg(short, long, value_name = "LIST", verbatim_doc_comment)]
     passes: Vec<String>,
     /// Names that the internalize pass leaves alone
     #[arg(long, value_name = "GLOB,..", value_delimiter = ',', value_parser = Pattern::new)]

@@ -35,5 +35,7 @@ pub fn main() -> ExitCode {
 fn run() -> anyhow::Result<()> {
     let grammar = Cli::command();
     let words = arguments::respell(&grammar, std::env::args_os())?;
-    Cli::from_arg_matches_mut(&mut grammar.try_get_matches_from(words)?)?.run()
+    let mut matches =
+        grammar.try_get_matches_from(words).map_err(|error| arguments::as_typed(error, std::env::args_os()))?;
+    Cli::from_arg_matches_mut(&mut matches)?.run()
 }

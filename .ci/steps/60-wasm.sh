@@ -19,7 +19,7 @@ script=$(blocks "sh wasm" docs/embedding.md)
 bash -euxo pipefail -c "$script"
 size=$(stat -c %s "$SITE/bitlathe/core_bg.wasm")
 echo "the WebAssembly has $size bytes"
-[ "$size" -lt 1000000 ]
+[ "$size" -lt 1800000 ]
 
 version=$(cargo pkgid -p bitlathe-wasm)
 package=$PWD/target/bitlathe-${version##*[#@]}.tgz

@@ -58,8 +58,9 @@ function show(module, ownNames) {
   const taken = globals.filter(({ name, defined }) => defined && !ownNames.has(name));
   const missing = globals.filter(({ name, defined }) => !defined && !name.startsWith("llvm."));
   const withReason = ({ name }) => {
-    const chain = name === "" ? [] : module.why(name).slice(0, -1);
-    return [sourceName(name), chain.map((symbol) => sourceName(symbol).split("(")[0]).join(" → ")];
+    if (name === "") return [sourceName(name), ""];
+    const chain = module.why(name).slice(0, -1).map((symbol) => sourceName(symbol).split("(")[0]);
+    return [sourceName(name), chain.join(" → ") || "nothing: it counts as an entry point"];
   };
 
   fill("kernels", kernels, (kernel) => [

@@ -71,19 +71,20 @@ test("a dropped kernel links with libclc to the command's bytes, and nothing is 
   assert.match(await page.locator("#text").innerText(), /define .*@saxpy\(/);
   const mainJob = ["link", KERNEL, "--lib", LIBCLC, "--keep-kernels"];
   assertSameBytes(await download(page, "Download bitcode"), command(...mainJob));
-  assertSameBytes(await download(page, "Download text"), command(...mainJob, "-S"));
+  const text = command(...mainJob, "-S").toString().replace(KERNEL, "kernel.bc");
+  assert.equal((await download(page, "Download text")).toString(), text);
   assert.deepEqual(requests, []);
 });
 
 test("the sample links, and the options apply", async (context) => {
   const { page } = await open(context);
   await page.getByRole("button", { name: "Try a sample" }).click();
-  assert.match(await row(page, "taken", "sqrt(float)"), /shade → normalize → length/);
+  assert.match(await row(page, "taken", "sqrt(float)"), /^sqrt\(float\)\s+shade → .* → normalize → length$/);
   if (process.env.SCREENSHOT) await page.screenshot({ path: process.env.SCREENSHOT });
 
   assert.equal(await page.locator("#taken").getByText("exp2").count(), 0);
   await page.getByLabel("Keep only").uncheck();
-  assert.match(await row(page, "taken", "exp2(float)"), /unused/);
+  assert.match(await row(page, "taken", "exp2(float)"), /entry point/);
   await page.getByLabel("Passes").fill("inline");
   await page.keyboard.press("Enter");
   assert.match(await page.getByRole("alert").innerText(), /there is no pass `inline`/);

@@ -48,7 +48,21 @@ pub(crate) fn mark_live(module: &Module, roots: impl IntoIterator<Item = GlobalI
 /// Deletes the globals that `keep` rejects.
 pub(crate) fn delete_unless(module: &mut Module, keep: impl Fn(&Module, GlobalId) -> bool) {
     let doomed: Vec<GlobalId> = module.globals().filter(|&id| !keep(module, id)).collect();
-    module.delete_globals(doomed);
+    delete_globals(module, &doomed);
+}
+
+/// Unlike other metadata, `!associated` must not hold `null`, so it goes with the symbol that it names.
+pub(crate) fn delete_globals(module: &mut Module, doomed: &[GlobalId]) {
+    const KIND: &str = "associated";
+    module.delete_globals(doomed.iter().copied());
+    let Some(kind) = module.find_str(KIND).filter(|_| !doomed.is_empty()) else { return };
+    let is_orphaned = |&id: &GlobalId| {
+        let node = module.find_attachment(module.global(id).attachments, KIND).and_then(|node| module.node(node));
+        node.is_some_and(|node| node.operand(0).is_none())
+    };
+    for id in module.globals().filter(is_orphaned).collect::<Vec<_>>() {
+        module.global_mut(id).attachments = module.with_attachment(module.global(id).attachments, kind, None);
+    }
 }
 
 pub(crate) fn drop_empty_constructors(module: &mut Module) {

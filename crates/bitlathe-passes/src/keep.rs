@@ -1,7 +1,5 @@
 //! Cutting a linked module down to its entry points, and asking what is left and why.
 
-use alloc::format;
-use alloc::string::String;
 use alloc::vec::Vec;
 
 use bitlathe_ir::{Escaped, GlobalId, IdSet, Linkage, Module, Reach};
@@ -29,7 +27,7 @@ pub fn keep(module: &mut Module, kernels: bool, patterns: &[Pattern]) -> Result<
     for pattern in patterns {
         let matches = definitions(module).filter(|&id| pattern.matches(module.global_name(id)));
         if matches.map(|id| kept.insert(id)).count() == 0 {
-            let hint = hint(pattern.nearest(definitions(module).map(|id| module.global_name(id))));
+            let hint = pattern::hint(pattern.nearest(definitions(module).map(|id| module.global_name(id))));
             return Err(Error::new(ErrorKind::NotFound, format_args!("no definition matches '{pattern}'{hint}")));
         }
     }
@@ -44,13 +42,9 @@ fn definitions(module: &Module) -> impl Iterator<Item = GlobalId> {
     module.globals().filter(|&id| !module.is_declaration(id))
 }
 
-fn hint(nearest: Option<&[u8]>) -> String {
-    nearest.map(|name| format!("; the nearest name is '{}'", Escaped(name))).unwrap_or_default()
-}
-
 /// Refuses `name` as no symbol of the module, offering the nearest that is.
 pub(crate) fn no_such_symbol(module: &Module, name: &[u8]) -> Error {
-    let hint = hint(pattern::nearest(name, module.globals().map(|id| module.global_name(id))));
+    let hint = pattern::hint(pattern::nearest(name, module.globals().map(|id| module.global_name(id))));
     Error::new(ErrorKind::NotFound, format_args!("the module has no symbol '{}'{hint}", Escaped(name))).about(name)
 }
 

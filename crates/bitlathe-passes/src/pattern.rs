@@ -117,6 +117,11 @@ pub(crate) fn nearest<'n>(wanted: &[u8], names: impl Iterator<Item = &'n [u8]>) 
     names.filter(|name| !name.is_empty()).min_by_key(|name| edit_distance(wanted, name))
 }
 
+/// The end of a message that offers a name.
+pub(crate) fn hint(nearest: Option<&[u8]>) -> String {
+    nearest.map(|name| alloc::format!("; the nearest name is '{}'", Shown(name))).unwrap_or_default()
+}
+
 /// Insertions, deletions and replacements. Mangled names run to kilobytes, and their start tells enough.
 fn edit_distance(a: &[u8], b: &[u8]) -> usize {
     const COMPARED: usize = 128;

@@ -6,6 +6,7 @@ use bitlathe_ir::datalayout::DataLayout;
 use bitlathe_ir::edit::{Expansion, GlobalUses};
 use bitlathe_ir::{Body, Const, GlobalId, InstId, Module};
 
+use crate::dead_globals::delete_globals;
 use crate::{Error, ErrorKind, Result};
 
 /// Its position among a call's operands, which start with the callee.
@@ -59,19 +60,5 @@ pub(crate) fn delete(module: &mut Module, doomed: &[GlobalId]) {
             }
         });
     }
-    drop_associations(module, &mentions);
-    module.delete_globals(doomed.iter().copied());
-}
-
-/// Unlike other metadata, `!associated` must not hold `null`, so it goes with the symbol that it names.
-fn drop_associations(module: &mut Module, doomed: &Expansion) {
-    const KIND: &str = "associated";
-    for id in module.globals().collect::<Vec<_>>() {
-        let attachments = module.global(id).attachments;
-        let subject = module.find_attachment(attachments, KIND).and_then(|node| module.node(node)?.operand(0));
-        if subject.and_then(|subject| module.meta_value(subject)).is_some_and(|subject| doomed.covers(subject)) {
-            let kind = module.intern_str(KIND);
-            module.global_mut(id).attachments = module.with_attachment(attachments, kind, None);
-        }
-    }
+    delete_globals(module, doomed);
 }

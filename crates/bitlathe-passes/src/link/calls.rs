@@ -5,11 +5,12 @@ use alloc::string::String;
 use alloc::vec::Vec;
 
 use bitlathe_ir::{
-    AttrKind, AttrsId, Body, Call, CallConv, Escaped, GlobalId, Id, IdMap, IdSet, InstId, Module, Op, Slot, TypeId,
+    AttrKind, AttrsId, Body, Call, Escaped, GlobalId, Id, IdMap, IdSet, InstId, Module, Op, Slot, TypeId,
 };
 
 use super::describe;
 use super::output::Output;
+use crate::comdats::Aliasees;
 use crate::{Result, WarningKind};
 
 /// Removes `nocallback`, which promises that a callee does not enter the caller's module. A link may put it there.
@@ -51,7 +52,7 @@ impl Callbacks {
 /// Objects, once for each callee, to a call from one input that does not suit its definition in another.
 pub(super) fn check(output: &mut Output) -> Result<()> {
     let Output { module, tables } = output;
-    let mut reported = IdSet::default();
+    let (mut reported, mut aliasees) = (IdSet::default(), Aliasees::default());
     for (caller, body) in module.bodies() {
         for inst in (0..body.inst_count()).map(InstId::from_index) {
             if let Op::Call(call) = &body.inst(inst).op
@@ -59,7 +60,8 @@ pub(super) fn check(output: &mut Output) -> Result<()> {
                     body.operands(inst).first().and_then(|&callee| module.strip_pointer_casts(callee).as_global())
                 && tables.index.origins[caller] != tables.index.origins[callee]
                 && !reported.contains(callee)
-                && let Some((called, defined)) = disagreement(module, body, inst, call, callee)
+                && let Some(definition) = aliasees.object(module, callee)
+                && let Some((called, defined)) = disagreement(module, body, inst, call, definition)
             {
                 reported.insert(callee);
                 let name = module.global_name(callee);
@@ -85,7 +87,7 @@ fn disagreement(module: &Module, body: &Body, inst: InstId, call: &Call, callee:
         let as_type = |ty| format!("as {}", describe::ty(module, ty));
         return Some((as_type(call.signature), as_type(global.value_type())));
     }
-    let with = |conv: CallConv| format!("with calling convention {}", conv.0);
+    let with = |conv| format!("with calling convention {}", describe::convention(conv));
     (call.conv != function.conv).then(|| (with(call.conv), with(function.conv)))
 }
 

@@ -4,7 +4,7 @@ use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
 
-use bitlathe_ir::{Escaped, Meta, MetaId, Module, NodeKind, Type, TypeId};
+use bitlathe_ir::{CallConv, Escaped, Meta, MetaId, Module, NodeKind, Type, TypeId};
 
 /// Deeper parts, and later entries of a list, are left out.
 const DEPTH: u32 = 3;
@@ -35,6 +35,19 @@ fn nested_type(module: &Module, id: TypeId, depth: u32) -> String {
         }
         Type::Target { name, .. } => format!("target(\"{}\")", Escaped(module.str(name))),
         other => format!("{other:?}").to_lowercase(),
+    }
+}
+
+pub(super) fn convention(conv: CallConv) -> String {
+    match conv {
+        CallConv::C => "ccc".into(),
+        CallConv::FAST => "fastcc".into(),
+        CallConv::COLD => "coldcc".into(),
+        CallConv::PTX_KERNEL => "ptx_kernel".into(),
+        CallConv::SPIR_FUNC => "spir_func".into(),
+        CallConv::SPIR_KERNEL => "spir_kernel".into(),
+        CallConv::AMDGPU_KERNEL => "amdgpu_kernel".into(),
+        CallConv(number) => format!("cc {number}"),
     }
 }
 

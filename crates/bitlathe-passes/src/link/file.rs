@@ -2,7 +2,7 @@
 
 use alloc::vec::Vec;
 
-use bitlathe_ir::{GlobalId, IdSet, Linkage, Select, Source, StrId};
+use bitlathe_ir::{GlobalId, IdSet, Linkage, Module, Select, Source, StrId};
 
 use super::bind::{self, Bindings, Mode};
 use super::comdat::{self, Winner};
@@ -11,7 +11,22 @@ use super::output::Output;
 use super::{Import, appending, resolve, specialize, structs};
 use crate::comdats::Aliasees;
 use crate::internalize::{Internalizer, make_local};
-use crate::{Error, Result};
+use crate::{Error, Pattern, Result, gpu};
+
+/// The definitions that the user will keep, and that are therefore linked even if nothing uses them.
+#[derive(Default)]
+pub(super) struct EntryPoints {
+    pub(super) kernels: bool,
+    pub(super) patterns: Vec<Pattern>,
+}
+
+impl EntryPoints {
+    fn in_module(&self, module: &Module) -> IdSet<GlobalId> {
+        let kernels = if self.kernels { gpu::kernels(module) } else { Vec::new() };
+        let is_named = |&id: &GlobalId| self.patterns.iter().any(|pattern| pattern.matches(module.global_name(id)));
+        module.globals().filter(is_named).chain(kernels).collect()
+    }
+}
 
 pub(super) fn link(output: &mut Output, name: &str, source: &mut dyn Source, import: Import) -> Result<()> {
     let file = output.admit(name, source.module(), import.only_needed)?;
@@ -23,11 +38,12 @@ pub(super) fn link(output: &mut Output, name: &str, source: &mut dyn Source, imp
     input.choose_comdats(output, &candidates)?;
     // Every pair is matched before any type is copied, or the first copy would settle what a later pair could have.
     candidates.iter().for_each(|&id| structs::match_symbol(&mut input.mover(output), id));
+    let entry_points = output.tables.entry_points.in_module(input.module());
     let mut arrays = Vec::new();
     for &id in &candidates {
         match input.module().global(id).linkage {
             Linkage::Appending => arrays.push(id),
-            _ => consider(&mut input, output, id)?,
+            _ => consider(&mut input, output, id, import.overriding || entry_points.contains(id))?,
         }
     }
     arrays.into_iter().try_for_each(|id| appending::append(&mut input, output, id))?;
@@ -57,13 +73,13 @@ fn needed(input: &mut Input, output: &mut Output) -> Result<Vec<GlobalId>> {
 }
 
 /// Takes a definition if the output should have it even when nothing of the input mentions it.
-fn consider(input: &mut Input, output: &mut Output, source: GlobalId) -> Result<()> {
+fn consider(input: &mut Input, output: &mut Output, source: GlobalId, even_if_unused: bool) -> Result<()> {
     let existing = bind::counterpart(&mut input.mover(output), source);
     if let Some(existing) = existing {
         input.merge_properties(output, source, existing);
     }
     let waits =
-        existing.is_none() && input.module().global(source).linkage.is_discardable() && !input.bindings.overriding;
+        existing.is_none() && input.module().global(source).linkage.is_discardable() && !even_if_unused;
     if waits || input.module().is_declaration(source) || input.bindings.taken.contains(source) {
         return Ok(());
     }

@@ -26,7 +26,8 @@ use core::fmt;
 
 use bitlathe_ir::{Dialect, Module, Source};
 
-use crate::{Result, Warning};
+use crate::{Pattern, Result, Warning};
+use file::EntryPoints;
 use output::Output;
 
 /// Joins modules and libraries into one module.
@@ -109,6 +110,14 @@ impl Linker {
         self
     }
 
+    /// Names the entry points, as for [`keep`](crate::keep()), for the steps after it.
+    ///
+    /// A whole input then brings them even if they are `linkonce` or local, and nothing uses them.
+    pub fn entry_points(mut self, kernels: bool, patterns: &[Pattern]) -> Self {
+        self.output.tables.entry_points = EntryPoints { kernels, patterns: patterns.into() };
+        self
+    }
+
     /// Links one input, as llvm-link links one file. `name` stands for it in messages.
     ///
     /// # Errors
@@ -129,12 +138,14 @@ impl Linker {
         Ok(self)
     }
 
-    /// Sends the uses so far of the undefined symbol `old` to `new`. If nothing declares `old`, nothing happens.
+    /// For each `(old, new)`, sends the uses so far of the undefined symbol `old` to `new`.
+    ///
+    /// The pairs apply at once, so their order does not matter. One whose `old` nothing declares does nothing.
     ///
     /// # Errors
-    /// If `old` is defined, or `new` is empty.
-    pub fn rename(mut self, old: &[u8], new: &[u8]) -> Result<Self> {
-        specialize::rename(&mut self.output, old, new)?;
+    /// If an `old` is defined or has two new names, or a `new` is empty.
+    pub fn rename(mut self, pairs: &[(&[u8], &[u8])]) -> Result<Self> {
+        specialize::rename(&mut self.output, pairs)?;
         Ok(self)
     }
 

@@ -11,6 +11,7 @@ use super::appending::Arrays;
 use super::calls::Callbacks;
 use super::comdat;
 use super::debug::OdrTypes;
+use super::file::EntryPoints;
 use super::flags::Flags;
 use super::specialize::Defines;
 use super::structs::Structs;
@@ -38,6 +39,7 @@ pub(super) struct Tables {
     pub(super) strict: bool,
     pub(super) inherit_attributes: bool,
     pub(super) defines: Defines,
+    pub(super) entry_points: EntryPoints,
     pub(super) files: Vec<File>,
     pub(super) warnings: Vec<Warning>,
     pub(super) flags: Flags,

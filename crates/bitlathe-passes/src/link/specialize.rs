@@ -89,20 +89,29 @@ fn refusal(name: &[u8], kind: ErrorKind, reason: &str) -> Error {
     Error::new(kind, format_args!("cannot define @{}: {reason}", Escaped(name))).about(name)
 }
 
-pub(super) fn rename(output: &mut Output, old: &[u8], new: &[u8]) -> Result<()> {
+/// Every old name is given up before any new one is taken, so one pair's new name may be another's old one.
+pub(super) fn rename(output: &mut Output, pairs: &[(&[u8], &[u8])]) -> Result<()> {
     let Output { module, tables } = output;
-    let refuse = |reason: &str| {
-        let message = format_args!("cannot rename @{} to @{}: {reason}", Escaped(old), Escaped(new));
-        Err(Error::new(ErrorKind::InvalidArgument, message).about(old))
-    };
-    let Some(id) = module.find_global(old).filter(|_| old != new) else { return Ok(()) };
-    match module.find_global(new) {
-        _ if new.is_empty() => return refuse("the new name is empty"),
-        _ if !module.is_declaration(id) => return refuse(&format!("{} defines it", tables.origin(id).name)),
-        Some(existing) => tables.index.replace(module, id, existing),
-        None => {
-            let new = module.intern_str(new);
-            module.rename_global(id, new);
+    let mut new_names = BTreeMap::new();
+    for &(old, new) in pairs {
+        let refuse = |reason: &str| {
+            let message = format_args!("cannot rename @{} to @{}: {reason}", Escaped(old), Escaped(new));
+            Err(Error::new(ErrorKind::InvalidArgument, message).about(old))
+        };
+        let Some(id) = module.find_global(old).filter(|_| old != new) else { continue };
+        match new_names.insert(id, new) {
+            _ if new.is_empty() => return refuse("the new name is empty"),
+            _ if !module.is_declaration(id) => return refuse(&format!("{} defines it", tables.origin(id).name)),
+            Some(other) if other != new => return refuse(&format!("it is also renamed to @{}", Escaped(other))),
+            _ => {}
+        }
+    }
+    new_names.keys().for_each(|&id| module.rename_global(id, StrId::EMPTY));
+    for (id, new) in new_names {
+        let new = module.intern_str(new);
+        match module.global_named(new) {
+            Some(existing) => tables.index.replace(module, id, existing),
+            None => module.rename_global(id, new),
         }
     }
     Ok(())

@@ -1,6 +1,7 @@
 //! What a job has to say when it does not refuse.
 
 use alloc::string::{String, ToString};
+use alloc::vec::Vec;
 use core::fmt;
 
 use crate::ir::verify::Faults;
@@ -47,8 +48,14 @@ impl Warning {
 
     pub(crate) fn summary_dropped(file: &str) -> Self {
         let file = printable(file.as_bytes());
-        let message = format_args!("{file}: its ThinLTO summary is dropped; the output links by full LTO");
+        let message = format_args!("{file}: ThinLTO summaries are dropped; the output links by full LTO");
         Self::new(WarningKind::Summary, message)
+    }
+
+    /// Leaves one warning about summaries: a program built for ThinLTO has one in every file.
+    pub(crate) fn condense(warnings: &mut Vec<Self>) {
+        let mut first = true;
+        warnings.retain(|warning| warning.kind != WarningKind::Summary || core::mem::take(&mut first));
     }
 
     pub(crate) fn debug_info_stripped(faults: &Faults) -> Self {

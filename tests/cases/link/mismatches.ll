@@ -18,7 +18,8 @@ define void @main() {
 }
 ;--- library.ll
 define i64 @wide(i64 %x) { ret i64 %x }
-define fastcc void @fast() { ret void }
+define internal fastcc void @behind() { ret void }
+@fast = alias void (), ptr @behind
 define void @old(i32 %x) { ret void }
 ;--- arm.ll
 target triple = "aarch64-pc-linux-gnu"

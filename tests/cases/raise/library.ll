@@ -8,11 +8,11 @@
 
 ;--- new.ll
 declare void @clear(ptr)
-declare void @llvm.lifetime.end(ptr)
+declare i64 @llvm.objectsize.i64(ptr, i1, i1, i1)
 define void @main() {
   %slot = alloca i32, align 4
   call void @clear(ptr %slot)
-  call void @llvm.lifetime.end(ptr %slot)
+  call i64 @llvm.objectsize.i64(ptr %slot, i1 false, i1 false, i1 false)
   ret void
 }
 !llvm.module.flags = !{!0, !1}
@@ -22,11 +22,11 @@ define void @main() {
 @text = private constant [2 x i8] c"a\00"
 declare void @llvm.dbg.value(metadata, metadata, metadata)
 declare void @llvm.dbg.addr(metadata, metadata, metadata)
-declare void @llvm.lifetime.end(i64, i8*)
+declare i64 @llvm.objectsize.i64(i8*, i1)
 define void @clear(i32* %p) !dbg !5 {
   call void @llvm.dbg.value(metadata i32* %p, metadata !7, metadata !DIExpression()), !dbg !6
   call void @llvm.dbg.addr(metadata i32* %p, metadata !7, metadata !DIExpression()), !dbg !6
-  call void @llvm.lifetime.end(i64 2, i8* bitcast ([2 x i8]* @text to i8*))
+  call i64 @llvm.objectsize.i64(i8* bitcast ([2 x i8]* @text to i8*), i1 false)
   ret void
 }
 !llvm.module.flags = !{!0, !1, !2}

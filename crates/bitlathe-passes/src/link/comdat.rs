@@ -193,7 +193,10 @@ pub(super) fn members<'o>(output: &'o mut Output, comdat: ComdatId, aliasees: &m
 fn evict(output: &mut Output, comdat: ComdatId, aliasees: &mut Aliasees) {
     for id in members(output, comdat, aliasees).to_vec() {
         let Output { module, tables } = output;
-        let declaration = declaration_of(module, *module.global(id));
+        let mut declaration = declaration_of(module, *module.global(id));
+        if let GlobalKind::Alias(_) = module.global(id).kind {
+            declaration.dso_local = declaration.is_implicitly_dso_local();
+        }
         tables.index.redefine(module, id, declaration);
         tables.index.wanted.push(id);
         tables.index.orphans.push(id);

@@ -32,6 +32,8 @@ pub(super) struct DebugRaiser {
     stripper: Option<Stripper>,
     /// How many of the module's metadata have been looked at for old expressions.
     metas_seen: usize,
+    /// Whether there was an expression from before declares implied a `deref`.
+    declares_deref: bool,
     /// The declarations of `llvm.dbg.value` with an offset, and without.
     value_declarations: Option<(GlobalId, GlobalId)>,
 }
@@ -48,7 +50,7 @@ impl DebugRaiser {
         if wrong_version && module.module_flag(VERSION_FLAG).is_some() {
             flags::remove(module, VERSION_FLAG);
         }
-        Self { span, form, stripper, metas_seen: 0, value_declarations: None }
+        Self { span, form, stripper, metas_seen: 0, declares_deref: false, value_declarations: None }
     }
 
     pub(super) fn strip_if_too_old(&mut self, module: &mut Module, id: GlobalId) {
@@ -76,7 +78,8 @@ impl DebugRaiser {
 
     /// One old expression would make LLVM's reader rewrite the declares of the whole module, new ones included.
     pub(super) fn raise_expressions(&mut self, module: &mut Module) {
-        if !self.span.crosses(Change::ExpressionVersion3) {
+        // The record says its version: builds from within a release's development wrote older ones.
+        if !Change::ExpressionVersion3.is_in(self.span.to) {
             return;
         }
         let count = module.metas().len();
@@ -84,6 +87,7 @@ impl DebugRaiser {
             if let Some(node) = module.node(id).filter(|node| node.shape() == Shape::EXPRESSION)
                 && let [flags @ 0..6, elements @ ..] = node.words()
             {
+                self.declares_deref |= flags >> 1 < 2;
                 let words = expression_words(&modern_elements(flags >> 1, elements));
                 module.set_meta(id, Meta::Node(Node::new(Shape::EXPRESSION, node.is_distinct(), &words)));
             }
@@ -116,7 +120,7 @@ impl DebugRaiser {
                 DebugRecord::Value
             }
             (b"declare", 3) => {
-                if self.span.crosses(Change::ExpressionVersion3) && args[0].as_arg().is_some() {
+                if self.declares_deref && args[0].as_arg().is_some() {
                     args[2] = edit_expression(module, args[2], drop_leading_deref);
                 }
                 DebugRecord::Declare

@@ -6,6 +6,7 @@
 //! |---|---|
 //! | `pointees` | Writes down what a typed pointer implied, for the attributes that now name a type |
 //! | `debug` | Debug intrinsics to records, old expressions and `llvm.dbg.value`; strips what is too old |
+//! | `lifetimes` | Lifetime markers that have a size |
 //! | `flags` | Module flags whose behaviour or name changed |
 //! | `alignment` | Alignments that followed from the module's own data layout |
 //! | `constants` | Nothing: refuses initializers that hold an expression the release has removed |
@@ -15,6 +16,7 @@ mod alignment;
 mod constants;
 mod debug;
 pub(crate) mod flags;
+mod lifetimes;
 mod opaque;
 mod pointees;
 mod release;
@@ -27,7 +29,7 @@ use bitlathe_ir::{DebugForm, Dialect, Feature, GlobalId, Module, Pointers, Relea
 use crate::dead_globals::delete_unless;
 use crate::strip_debug::is_debug_intrinsic;
 use crate::{Error, ErrorKind, Result, Warning, lists};
-use release::Span;
+use release::{Change, Span};
 pub(crate) use source::Raised;
 
 /// Makes `module` a module of `release`. Its ids change if its pointers become opaque.
@@ -80,11 +82,15 @@ pub(crate) fn raise_module(module: &mut Module, dialect: Dialect) -> Result<Opti
     let (warning, retired) = (raised.warning(), raised.retired_declaration());
 
     let records = dialect.debug_form() == DebugForm::Records;
+    let unsized_markers = Change::UnsizedLifetimes.is_in(dialect.release());
+    let is_outdated = |module: &Module, id| {
+        Some(id) == retired
+            || (records && is_debug_intrinsic(module, id))
+            || (unsized_markers && lifetimes::sized_marker(module, id).is_some())
+    };
     let mut used = bitlathe_ir::Reach::default();
     module.globals().for_each(|id| used.scan(module, id));
-    delete_unless(module, |module, id| {
-        used.contains(id) || !(Some(id) == retired || (records && is_debug_intrinsic(module, id)))
-    });
+    delete_unless(module, |module, id| used.contains(id) || !is_outdated(module, id));
     if dialect.has(Feature::Comdats) {
         lists::widen_structors(module);
     }

@@ -31,6 +31,8 @@ pub(super) enum Change {
     LowestPicLevel,
     /// `amdgpu_code_object_version` is `amdhsa_code_object_version`.
     AmdhsaFlagName,
+    /// A lifetime marker has no size.
+    UnsizedLifetimes,
 }
 
 impl Change {
@@ -47,6 +49,7 @@ impl Change {
                 Self::ExclusiveElementType | Self::LowestBranchProtection => Release::major(15),
                 Self::LowestPicLevel => Release::major(16),
                 Self::AmdhsaFlagName => Release::major(19),
+                Self::UnsizedLifetimes => Release::major(22),
             }
     }
 }

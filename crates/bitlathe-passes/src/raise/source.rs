@@ -7,7 +7,8 @@ use bitlathe_ir::{Dialect, GlobalId, Id, IdSet, InstId, Module, Pointers, Select
 use super::alignment::Aligner;
 use super::constants::Checker;
 use super::debug::DebugRaiser;
-use super::release::Span;
+use super::lifetimes::Lifetimes;
+use super::release::{Change, Span};
 use super::{flags, pointees};
 use crate::{Error, Result, Warning};
 
@@ -20,6 +21,7 @@ pub(crate) struct Raised<'s> {
     typed: bool,
     debug: DebugRaiser,
     aligner: Option<Aligner>,
+    lifetimes: Option<Lifetimes>,
     checker: Checker,
     /// How many of the module's globals have had their declarations raised.
     declared: usize,
@@ -43,6 +45,7 @@ impl<'s> Raised<'s> {
             typed: own.pointers() == Pointers::Typed,
             debug,
             aligner,
+            lifetimes: span.crosses(Change::UnsizedLifetimes).then(Lifetimes::default),
             checker: Checker::default(),
             declared: 0,
             loaded: IdSet::default(),
@@ -73,7 +76,8 @@ impl<'s> Raised<'s> {
     }
 
     pub(crate) fn load(&mut self, id: GlobalId) -> Result<()> {
-        if !self.loaded.insert(id) || self.debug.added(id) {
+        let is_ours = self.debug.added(id) || self.lifetimes.as_ref().is_some_and(|it| it.added.contains(id));
+        if !self.loaded.insert(id) || is_ours {
             return Ok(());
         }
         self.inner.load(id).map_err(Error::unreadable)?;
@@ -120,6 +124,9 @@ impl<'s> Raised<'s> {
             }
             if let Some(aligner) = &mut self.aligner {
                 aligner.state(module, &mut body, inst);
+            }
+            if let Some(lifetimes) = &mut self.lifetimes {
+                lifetimes.raise_call(module, &mut body, inst);
             }
             self.debug.raise_call(module, &mut body, inst);
         }

@@ -3,6 +3,7 @@
 use alloc::boxed::Box;
 use alloc::string::String;
 use alloc::vec::Vec;
+use core::mem;
 
 use crate::ir::Source;
 use crate::passes::{Import, Linker};
@@ -44,14 +45,15 @@ impl Job {
         // program that will be pruned need not be copied.
         let Progress { linker, mut warnings } = if is_alone && self.prunes() {
             let program = self.decode(&name, &first.pieces(&self.reading.limits)?)?;
-            Progress { linker: self.start(Linker::from_module(&name, program.module))?, warnings: program.warnings }
+            let linker = self.start(Linker::from_module(&name, program.module))?;
+            Progress { linker: self.apply_renames(linker)?, warnings: program.warnings }
         } else {
             self.link_inputs(&mut core::iter::once(first).chain(inputs))?
         };
 
-        let linker = self.renames.iter().try_fold(linker, |linker, (old, new)| linker.rename(old, new))?;
         let linked = add_libraries(linker, libraries.into_iter().collect())?.finish()?;
         warnings.extend(linked.warnings.into_iter().map(Warning::from));
+        Warning::condense(&mut warnings);
         let mut outcome = Outcome::new(name, linked.module, warnings, self.reading.limits);
         self.raise(&mut outcome)?;
         self.finish(outcome)
@@ -59,8 +61,17 @@ impl Job {
 
     /// Gives a new linker its settings. Definitions come first, so that they also win over inputs taken as needed.
     fn start(&self, linker: Linker) -> Result<Linker> {
-        let linker = linker.strict(self.strict).inherit_attributes(self.inherit_attributes);
+        let linker = self.for_joining(linker).inherit_attributes(self.inherit_attributes);
         Ok(self.definitions.iter().try_fold(linker, |linker, (name, value)| linker.define(name, *value))?)
+    }
+
+    /// The settings that also hold among the modules of one input.
+    pub(super) fn for_joining(&self, linker: Linker) -> Linker {
+        linker.strict(self.strict).entry_points(self.keep_kernels, &self.keep)
+    }
+
+    fn apply_renames(&self, linker: Linker) -> Result<Linker> {
+        Ok(linker.rename(&self.renames.iter().map(|(old, new)| (&old[..], &new[..])).collect::<Vec<_>>())?)
     }
 
     fn link_inputs(&self, inputs: &mut dyn Iterator<Item = Input<'_>>) -> Result<Progress> {
@@ -71,16 +82,21 @@ impl Job {
             let follows = last_was_overriding.replace(input.is_overriding()) == Some(input.is_overriding());
             (input, follows)
         });
-        loop {
-            let batch = next_batch(&mut inputs);
-            if batch.is_empty() {
-                return Ok(progress);
-            }
+        // Inputs that are taken as needed are libraries, so then the first alone is the program.
+        let mut renamed = false;
+        while let Some(batch) = next_batch(&mut inputs) {
             for prepared in map_on_threads(batch, |(input, follows)| self.prepare(input, follows)) {
                 let (ready, import) = prepared?;
                 progress = progress.add(ready, import)?;
+                if self.only_needed && !mem::replace(&mut renamed, true) {
+                    progress.linker = self.apply_renames(progress.linker)?;
+                }
             }
         }
+        if !renamed {
+            progress.linker = self.apply_renames(progress.linker)?;
+        }
+        Ok(progress)
     }
 
     fn prepare<'a>(&self, input: Input<'a>, follows: bool) -> Result<(Ready<'a>, Import)> {
@@ -122,7 +138,7 @@ fn add_libraries(linker: Linker, libraries: Vec<&Library<'_>>) -> Result<Linker>
     Ok(linker.add_libraries(&mut borrowed.collect::<Vec<_>>())?)
 }
 
-fn next_batch<'a>(inputs: &mut impl Iterator<Item = (Input<'a>, bool)>) -> Vec<(Input<'a>, bool)> {
+fn next_batch<'a>(inputs: &mut impl Iterator<Item = (Input<'a>, bool)>) -> Option<Vec<(Input<'a>, bool)>> {
     let (mut batch, mut bytes) = (Vec::new(), 0);
     while bytes < BATCH_BYTES
         && let Some(entry) = inputs.next()
@@ -130,7 +146,7 @@ fn next_batch<'a>(inputs: &mut impl Iterator<Item = (Input<'a>, bool)>) -> Vec<(
         bytes += entry.0.size();
         batch.push(entry);
     }
-    batch
+    (!batch.is_empty()).then_some(batch)
 }
 
 /// Maps `items` in order. Only a batch of many is worth starting threads for; one large module starts its own.

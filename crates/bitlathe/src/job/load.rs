@@ -46,12 +46,13 @@ impl Job {
                 if is_alone {
                     return Ok(outcome(module, warnings));
                 }
-                let so_far = linker.unwrap_or_else(|| Linker::new().strict(self.strict));
+                let so_far = linker.unwrap_or_else(|| self.for_joining(Linker::new()));
                 linker = Some(so_far.add(&name, &mut module, Import::new())?);
             }
         }
         let linked = linker.unwrap_or_default().finish()?;
         warnings.extend(linked.warnings.into_iter().map(Warning::from));
+        Warning::condense(&mut warnings);
         Ok(outcome(linked.module, warnings))
     }
 

@@ -94,6 +94,8 @@ impl Job {
     }
 
     /// Sends the program's uses of the undefined `old` to `new`, before libraries are searched.
+    ///
+    /// All renames apply at once. Under [`only_needed`](Self::only_needed), the program is the first input.
     pub fn rename(mut self, old: impl AsRef<[u8]>, new: impl AsRef<[u8]>) -> Self {
         self.renames.push((old.as_ref().into(), new.as_ref().into()));
         self

@@ -26,11 +26,12 @@ impl Job {
     }
 
     fn run_steps(&self, outcome: &mut Outcome) -> Result<()> {
+        let linked: Vec<_> = self.why.iter().map(|name| outcome.module.find_global(name)).collect();
         if self.strip_debug {
             passes::strip_debug(&mut outcome.module);
         }
         if let Some(triple) = &self.triple {
-            outcome.module.header_mut().triple = triple.clone().into();
+            passes::set_triple(&mut outcome.module, triple);
         }
         for pass in &self.passes {
             self.run_pass(pass, outcome)?;
@@ -41,7 +42,11 @@ impl Job {
         if self.no_undefined {
             self.refuse_undefined(&outcome.module)?;
         }
-        for name in &self.why {
+        for (name, linked) in self.why.iter().zip(linked) {
+            if linked.is_some_and(|id| outcome.module.is_deleted(id)) {
+                let message = format_args!("nothing keeps {}: it was linked, and then deleted", describe(name));
+                return Err(Error::new(ErrorKind::NotFound, message).about([&name[..]].into_iter()));
+            }
             let chain = passes::why(&outcome.module, name)?.into_iter().map(|id| outcome.module.global_name(id).into());
             outcome.report.reasons.push(Reason { chain: chain.collect() });
         }

@@ -44,7 +44,8 @@ fn ring_of(seed: u64, count: u64, dialect: Option<Dialect>) -> Vec<Vec<u8>> {
 }
 
 fn exports(module: &Module) -> Vec<Vec<u8>> {
-    let offered = module.globals().rev().filter(|&id| !module.is_declaration(id) && !module.global(id).linkage.is_local());
+    let offered =
+        module.globals().rev().filter(|&id| !module.is_declaration(id) && !module.global(id).linkage.is_local());
     offered.map(|id| module.global_name(id).to_vec()).filter(|name| !name.starts_with(b"llvm.")).collect()
 }
 
@@ -64,9 +65,9 @@ fn link(program: &[u8], others: Vec<Box<dyn Source + '_>>, way: Way) -> Result<M
             let mut named: Vec<_> = others.iter_mut().map(|it| ("other", &mut **it as &mut dyn Source)).collect();
             linker.add_libraries(&mut named)
         }
-        Way::Files { only_needed } => others
-            .iter_mut()
-            .try_fold(linker, |linker, other| linker.add("other", &mut **other, Import::new().only_needed(only_needed))),
+        Way::Files { only_needed } => others.iter_mut().try_fold(linker, |linker, other| {
+            linker.add("other", &mut **other, Import::new().only_needed(only_needed))
+        }),
     };
     match linker.and_then(Linker::finish) {
         Ok(linked) => linked.module.verify().map(|()| Ok(linked.module)).unwrap_or_else(|faults| panic!("{faults}")),
@@ -92,7 +93,8 @@ fn a_lazy_link_equals_an_eager_one() {
         let libraries: Vec<_> = others.iter().map(|file| Library::open(file).unwrap()).collect();
         for way in WAYS {
             println!("seed {seed}, {way:?}");
-            let lazy = link(program, libraries.iter().map(|it| Box::new(it.reader()) as Box<dyn Source>).collect(), way);
+            let lazy =
+                link(program, libraries.iter().map(|it| Box::new(it.reader()) as Box<dyn Source>).collect(), way);
             assert!(bytes(&lazy) == bytes(&link(program, decoded(others), way)));
             if let (Way::Libraries, Ok(module)) = (way, &lazy) {
                 grew += u64::from(module.bodies().any(|(id, _)| module.global_name(id).starts_with(b"m2.")));

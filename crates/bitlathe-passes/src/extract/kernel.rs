@@ -63,7 +63,8 @@ fn choose(module: &Module, kernels: &[GlobalId], choice: KernelChoice<'_>) -> Re
     match choice {
         KernelChoice::Name(name) => module.find_global(name).filter(|found| kernels.contains(found)).ok_or_else(|| {
             let hint = pattern::hint(pattern::nearest(name, kernels.iter().map(|&kernel| module.global_name(kernel))));
-            Error::new(ErrorKind::NotFound, format_args!("there is no kernel named @{}{hint}", Escaped(name))).about(name)
+            Error::new(ErrorKind::NotFound, format_args!("there is no kernel named @{}{hint}", Escaped(name)))
+                .about(name)
         }),
         KernelChoice::Index(index) => kernels.get(index).copied().ok_or_else(|| {
             let count = kernels.len();

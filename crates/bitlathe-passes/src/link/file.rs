@@ -78,8 +78,7 @@ fn consider(input: &mut Input, output: &mut Output, source: GlobalId, even_if_un
     if let Some(existing) = existing {
         input.merge_properties(output, source, existing);
     }
-    let waits =
-        existing.is_none() && input.module().global(source).linkage.is_discardable() && !even_if_unused;
+    let waits = existing.is_none() && input.module().global(source).linkage.is_discardable() && !even_if_unused;
     if waits || input.module().is_declaration(source) || input.bindings.taken.contains(source) {
         return Ok(());
     }

@@ -10,7 +10,7 @@ cbindgen --quiet "$crate" | diff -u "$crate/include/bitlathe.h" -
 
 # Without optimisation, overflow and the preconditions of unsafe calls are checked too.
 rm -rf target/c
-PROFILE=dev main_job_in_docs c
+BITLATHE_PROFILE=dev main_job_in_docs c
 excerpt=$(blocks c docs/embedding.md)
 if grep -vxFf <(sed 's/^ *//' "$crate/examples/link-kernel.c") <<< "$excerpt"; then
     echo "these lines of the manual are not in the example" >&2

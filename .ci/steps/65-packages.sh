@@ -48,6 +48,6 @@ try packages
 try git --git "file://$root" --rev "$revision"
 
 cp -r registry/bitlathe-capi-* capi
-PROFILE=dev capi/install c
+BITLATHE_PROFILE=dev capi/install c
 cc capi/examples/link-kernel.c -I c/include c/lib/libbitlathe.a -o link-kernel
 ./link-kernel corpus/kernel.bc corpus/builtins.bc | cmp - "$WANT"

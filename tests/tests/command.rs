@@ -4,7 +4,8 @@
 
 use std::fs::{self, File, Permissions};
 use std::io::Read;
-use std::os::unix::fs::{PermissionsExt, symlink};
+use std::os::unix::fs::{MetadataExt, PermissionsExt, symlink};
+use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output, Stdio};
 
@@ -184,6 +185,51 @@ fn a_place_that_cannot_be_written_leaves_the_other_output() {
 }
 
 #[test]
+fn a_folder_that_cannot_be_written_leaves_the_output() {
+    const NOBODY: u32 = 65534;
+    let scratch = Scratch::new();
+    let set_mode = |name, mode| fs::set_permissions(scratch.path(name), Permissions::from_mode(mode)).unwrap();
+    scratch.write("in.bc", scratch.read("corpus/kernel.bc"));
+    // Root may write anywhere, so it runs the command as another user, from a place that this user can reach.
+    succeed(scratch.command("cp", "").args([BITLATHE, "bitlathe"]));
+    let mut command = scratch.command(scratch.path("bitlathe"), "opt in.bc -o out.bc");
+    if fs::metadata(scratch.path("in.bc")).unwrap().uid() == 0 {
+        command.uid(NOBODY).gid(NOBODY);
+    }
+    for (name, mode) in [("bitlathe", 0o755), ("in.bc", 0o644), ("out.bc", 0o666), (".", 0o555)] {
+        set_mode(name, mode);
+    }
+    let done = command.output().unwrap();
+    set_mode(".", 0o700);
+    scratch.assert_refuses(done, "cannot write out.bc: Permission denied");
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_full_device_is_a_refusal_on_every_stream() {
+    let scratch = Scratch::new();
+    let full = || File::options().write(true).open("/dev/full").unwrap();
+    for subcommand in ["opt", "dis -o -", "nm", "kernels", "kernels --json", "dump"] {
+        let mut command = scratch.command(BITLATHE, &format!("{subcommand} corpus/kernel.bc"));
+        scratch.assert_refuses(command.stdout(full()).output().unwrap(), "cannot write <stdout>");
+    }
+    let unheard = scratch.command(BITLATHE, "opt absent.bc -o out.bc").stderr(full()).status().unwrap();
+    assert_eq!(unheard.code(), Some(1));
+}
+
+#[test]
+fn a_thin_archive_cannot_make_the_command_wait_or_read_without_end() {
+    let scratch = Scratch::new();
+    succeed(&mut scratch.command("mkfifo", "pipe"));
+    scratch.write("unit.bc", scratch.read("corpus/kernel.bc"));
+    for (member, refusal) in [("pipe/", "not a regular file"), ("unit.bc/", "--max-input-size")] {
+        scratch.write("thin.a", format!("!<thin>\n{}", format!("{member:48}{:<10}`\n", 0).repeat(100)));
+        let done = scratch.command(BITLATHE, "link thin.a --max-input-size=64K -o out.bc").output().unwrap();
+        scratch.assert_refuses(done, refusal);
+    }
+}
+
+#[test]
 fn a_closed_pipe_ends_the_command_in_silence() {
     let scratch = Scratch::new();
     scratch.write("large.ll", (0..20_000).map(|i| format!("@variable{i} = global i32 {i}\n")).collect::<String>());
@@ -227,7 +273,8 @@ fn the_name_of_a_file_cannot_steer_a_terminal() {
 #[test]
 fn the_manual_has_every_flag() {
     let scratch = Scratch::new();
-    let manual = fs::read_to_string(bitlathe_tests::root().join("docs/command.md")).unwrap();
+    let page = |name| fs::read_to_string(bitlathe_tests::root().join("docs").join(name)).unwrap();
+    let manual = page("command.md") + &page("limits.md");
     let script = String::from_utf8(scratch.run("completions bash")).unwrap();
     let flags: Vec<&str> = script.split([' ', '"', ')', '\n']).filter(|word| word.starts_with("--")).collect();
     assert!(flags.contains(&"--keep-kernels"));

@@ -32,6 +32,10 @@ impl Budget {
         self.spend(len, 2)
     }
 
+    pub(crate) fn check_attributes(&self, count: usize) -> Result<()> {
+        Ok(self.limits.check(Limit::Attributes, count as u64)?)
+    }
+
     #[inline]
     pub(crate) fn check_nesting(&self, depth: u32) -> Result<()> {
         Ok(self.limits.check(Limit::Nesting, depth.into())?)

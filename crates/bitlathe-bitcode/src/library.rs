@@ -4,9 +4,9 @@ use alloc::vec::Vec;
 use core::fmt;
 use core::hash::BuildHasher;
 
-use bitlathe_ir::{Dialect, GlobalId, Header, Module, Select, Source, SourceError};
+use bitlathe_ir::{Dialect, GlobalId, Header, Keyed, Module, Select, Source, SourceError};
+use hashbrown::HashTable;
 use hashbrown::hash_table::Entry;
-use hashbrown::{DefaultHashBuilder, HashTable};
 
 use crate::ReadOptions;
 use crate::budget::Budget;
@@ -27,12 +27,12 @@ pub struct Library<B> {
 /// From a name to its value id. The names stay in the file.
 struct Symbols {
     table: HashTable<u32>,
-    hasher: DefaultHashBuilder,
+    hasher: Keyed,
 }
 
 impl Symbols {
     fn new(index: &Index, stream: &[u8]) -> Self {
-        let (mut table, hasher) = (HashTable::with_capacity(index.globals.len()), DefaultHashBuilder::default());
+        let (mut table, hasher) = (HashTable::with_capacity(index.globals.len()), Keyed::default());
         let names = index.names(stream);
         let name_of = |&id: &u32| names.get(index.globals[id as usize].name);
         for id in 0..index.globals.len() as u32 {

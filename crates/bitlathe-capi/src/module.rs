@@ -79,7 +79,7 @@ fn write(outcome: &Outcome, format: u32) -> Result<bitlathe_buffer, bitlathe_err
     let mut bytes = match format {
         BITLATHE_FORMAT_BITCODE => outcome.to_bitcode()?,
         BITLATHE_FORMAT_TEXT => outcome.to_text()?.into(),
-        BITLATHE_FORMAT_KERNELS_JSON => json::kernels(&outcome.module).into(),
+        BITLATHE_FORMAT_KERNELS_JSON => json::kernels(&outcome.module, outcome.limits())?.into(),
         BITLATHE_FORMAT_REPORT_JSON => json::report(&outcome.report).into(),
         _ => return Err(bitlathe_error::invalid_argument(format!("there is no format {format}"))),
     };

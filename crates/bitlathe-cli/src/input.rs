@@ -1,10 +1,10 @@
 //! Brings input files into memory.
 
-use std::fs::File;
+use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::Path;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use bitlathe::{Input, Limit, Limits};
 use memmap2::Mmap;
 
@@ -16,8 +16,19 @@ pub(crate) fn open(path: &Path, limits: &Limits) -> Result<Input<'static>> {
     if path == Path::new("-") {
         return copy("<stdin>".into(), io::stdin().lock(), limits).context("<stdin>");
     }
-    let beside = |member: &str| open_file(&path.with_file_name(member), limits);
+    let mut total = 0;
+    let mut beside = |member: &str| open_member(&path.with_file_name(member), &mut total, limits);
     open_file(path, limits)?.load_members(|member| beside(member).with_context(|| path.display().to_string()))
+}
+
+/// A thin archive chooses its paths, and may name a device, a pipe, or one file any number of times.
+fn open_member(path: &Path, total: &mut u64, limits: &Limits) -> Result<Input<'static>> {
+    let facts = fs::metadata(path).with_context(|| path.display().to_string())?;
+    // The endless files under /proc have a length of zero.
+    ensure!(facts.is_file() && facts.len() > 0, "{}: this member is empty, or not a regular file", path.display());
+    *total = total.saturating_add(facts.len());
+    limits.check(Limit::InputSize, *total)?;
+    open_file(path, limits)
 }
 
 fn open_file(path: &Path, limits: &Limits) -> Result<Input<'static>> {

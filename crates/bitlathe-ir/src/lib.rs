@@ -35,6 +35,7 @@ mod constant;
 mod dialect;
 mod entity;
 mod global;
+mod hashing;
 mod keyword;
 mod layout;
 mod limits;
@@ -73,6 +74,9 @@ pub use global::{
     CodeModel, Comdat, ComdatId, ComdatSelection, DllStorage, Function, Global, GlobalId, GlobalKind, Linkage,
     Sanitizer, TlsModel, UnnamedAddr, Variable, Visibility,
 };
+#[doc(hidden)]
+pub use hashing::Keyed;
+pub use hashing::set_hash_secret;
 pub use limits::{Limit, LimitExceeded, Limits};
 pub use metadata::{Attachment, AttachmentsId, Field, Meta, MetaId, Node, NodeBuf, NodeKind, Shape};
 pub use module::{Header, Module};

@@ -14,10 +14,12 @@ pub enum Limit {
     Nesting,
     /// The bytes in one name.
     NameLength,
-    /// The bytes of IR text printed for one module. Shared types and constants can make text exponentially long.
+    /// The bytes of text printed for one module. Shared types and constants can make it exponentially long.
     TextSize,
     /// The instructions that expanding one module's constant expressions may add.
     Expansion,
+    /// The attributes of one function, result or parameter. Calls share a set, and a pass may copy it for each.
+    Attributes,
 }
 
 struct Row {
@@ -28,8 +30,15 @@ struct Row {
 
 impl Limit {
     /// Every limit.
-    pub const ALL: &'static [Self] =
-        &[Self::InputSize, Self::MemoryFactor, Self::Nesting, Self::NameLength, Self::TextSize, Self::Expansion];
+    pub const ALL: &'static [Self] = &[
+        Self::InputSize,
+        Self::MemoryFactor,
+        Self::Nesting,
+        Self::NameLength,
+        Self::TextSize,
+        Self::Expansion,
+        Self::Attributes,
+    ];
 
     const fn row(self) -> Row {
         let (name, flag, default) = match self {
@@ -39,6 +48,7 @@ impl Limit {
             Self::NameLength => ("name length", "max-name-length", 1 << 20),
             Self::TextSize => ("text size", "max-text-size", 1 << 30),
             Self::Expansion => ("expansion", "max-expansion", 1 << 23),
+            Self::Attributes => ("attribute count", "max-attributes", 256),
         };
         Row { name, flag, default }
     }

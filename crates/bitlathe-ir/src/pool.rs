@@ -5,10 +5,10 @@ use core::hash::{BuildHasher, Hash};
 use core::marker::PhantomData;
 use core::ops::Range;
 
-use foldhash::fast::RandomState;
 use hashbrown::HashTable;
 use hashbrown::hash_table::Entry;
 
+use crate::Keyed;
 use crate::entity::Id;
 
 /// A run of items in a shared vector.
@@ -50,7 +50,7 @@ pub(crate) struct Pool<K, Head, Item> {
     entries: Vec<(Head, Span)>,
     items: Vec<Item>,
     table: HashTable<Slot<K>>,
-    hasher: RandomState,
+    hasher: Keyed,
     keys: PhantomData<K>,
 }
 
@@ -73,7 +73,7 @@ impl<K, Head, Item> Default for Pool<K, Head, Item> {
             entries: Vec::new(),
             items: Vec::new(),
             table: HashTable::new(),
-            hasher: RandomState::default(),
+            hasher: Keyed::default(),
             keys: PhantomData,
         }
     }

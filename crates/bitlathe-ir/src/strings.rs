@@ -138,6 +138,8 @@ impl<K: Copy> Namespace<K> {
 }
 
 /// Shows bytes from a module to a person: as text, with control characters and invalid UTF-8 as `\XX`.
+///
+/// What follows the first 1,024 bytes becomes `...`, since any number of messages may mention one long name.
 #[derive(Clone, Copy, Debug)]
 pub struct Escaped<'a>(pub &'a [u8]);
 
@@ -145,9 +147,11 @@ impl fmt::Display for Escaped<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let escape =
             |f: &mut fmt::Formatter<'_>, bytes: &[u8]| bytes.iter().try_for_each(|byte| write!(f, "\\{byte:02X}"));
-        for chunk in self.0.utf8_chunks() {
+        let (shown, rest) = self.0.split_at(self.0.len().min(1024));
+        for chunk in shown.utf8_chunks() {
             for c in chunk.valid().chars() {
-                if c.is_control() {
+                // The ranges are of line separators, and of characters that reorder text.
+                if c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}') {
                     escape(f, c.encode_utf8(&mut [0; 4]).as_bytes())?;
                 } else {
                     f.write_char(c)?;
@@ -155,6 +159,6 @@ impl fmt::Display for Escaped<'_> {
             }
             escape(f, chunk.invalid())?;
         }
-        Ok(())
+        f.write_str(if rest.is_empty() { "" } else { "..." })
     }
 }

@@ -1,8 +1,9 @@
 //! Cutting a linked module down to its entry points, and asking what is left and why.
 
+use alloc::sync::Arc;
 use alloc::vec::Vec;
 
-use bitlathe_ir::{Escaped, GlobalId, IdSet, Linkage, Module, Reach};
+use bitlathe_ir::{Escaped, GlobalId, IdMap, IdSet, Linkage, Module, Reach};
 
 use crate::dead_globals::{delete_unless, drop_empty_constructors, mark_live, roots};
 use crate::internalize::internalize_except;
@@ -52,7 +53,8 @@ pub(crate) fn no_such_symbol(module: &Module, name: &[u8]) -> Error {
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Undefined {
     name: Vec<u8>,
-    user: Vec<u8>,
+    /// Shared, since one function with a long name may use any number of symbols.
+    user: Arc<[u8]>,
 }
 
 impl Undefined {
@@ -76,10 +78,12 @@ pub fn undefined_symbols(module: &Module, allowed: &[Pattern]) -> Vec<Undefined>
     let missing = module.globals().filter(|&id| {
         module.is_declaration(id) && !module.is_intrinsic(id) && module.global(id).linkage != Linkage::ExternWeak
     });
+    let mut names = IdMap::<GlobalId, Option<Arc<[u8]>>>::default();
+    let mut name_of = |user| names[user].get_or_insert_with(|| module.global_name(user).into()).clone();
     missing
-        .filter_map(|id| Some((module.global_name(id), module.global_name(used.referrer(id)?))))
+        .filter_map(|id| Some((module.global_name(id), used.referrer(id)?)))
         .filter(|(name, _)| !allowed.iter().any(|pattern| pattern.matches(name)))
-        .map(|(name, user)| Undefined { name: name.into(), user: user.into() })
+        .map(|(name, user)| Undefined { name: name.into(), user: name_of(user) })
         .collect()
 }
 

@@ -23,6 +23,7 @@ export interface ReadOptions {
   maxNameLength?: Amount;
   maxTextSize?: Amount;
   maxExpansion?: Amount;
+  maxAttributes?: Amount;
 }
 
 export interface RewriteOptions extends ReadOptions {

@@ -121,8 +121,8 @@ impl Module {
     }
 
     /// The kernels, as JSON.
-    pub fn kernels(&self) -> String {
-        json::kernels(&self.0.module)
+    pub fn kernels(&self) -> Result<String> {
+        Ok(json::kernels(&self.0.module, self.0.limits())?)
     }
 
     /// The report, as JSON.

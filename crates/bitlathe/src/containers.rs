@@ -4,7 +4,7 @@ use alloc::string::String;
 use alloc::vec::Vec;
 use core::ops::Range;
 
-use object::read::archive::ArchiveFile;
+use object::read::archive::{ArchiveFile, ArchiveMember};
 use object::{File, FileKind, Object, ObjectSection};
 
 use crate::{Error, ErrorKind, Result, bitcode};
@@ -14,6 +14,16 @@ const BITCODE_SECTIONS: [&str; 3] = [".llvmbc", ".llvm.lto", "__bitcode"];
 
 /// Members of an rlib that are rustc's own notes, and hold no code.
 const RUST_METADATA: [&[u8]; 2] = [b"lib.rmeta", b"lib.rmeta-link"];
+
+/// No system has longer paths. Any number of members can share one name, so its length must have a bound.
+const LONGEST_MEMBER_NAME: usize = 4096;
+
+fn name_of<'a>(member: &ArchiveMember<'a>) -> Result<&'a [u8]> {
+    match member.name() {
+        name if name.len() <= LONGEST_MEMBER_NAME => Ok(name),
+        _ => Err(Error::new(ErrorKind::Malformed, "a damaged archive: a member's name is longer than any path")),
+    }
+}
 
 fn damaged(error: object::Error) -> Error {
     Error::new(ErrorKind::Malformed, format_args!("a damaged archive or object file: {error}"))
@@ -30,7 +40,7 @@ pub(crate) fn members(archive: &[u8]) -> Result<Vec<(String, Range<usize>)>> {
         let member = member.map_err(damaged)?;
         if !RUST_METADATA.contains(&member.name()) {
             let place = place_in(archive, member.data(archive).map_err(damaged)?);
-            members.push((String::from_utf8_lossy(member.name()).into_owned(), place));
+            members.push((String::from_utf8_lossy(name_of(&member)?).into_owned(), place));
         }
     }
     Ok(members)
@@ -40,7 +50,7 @@ pub(crate) fn members(archive: &[u8]) -> Result<Vec<(String, Range<usize>)>> {
 pub(crate) fn thin_members(archive: &[u8]) -> Result<Vec<&str>> {
     let not_text = |_| Error::new(ErrorKind::Unsupported, "the path of a member is not UTF-8");
     let members = ArchiveFile::parse(archive).map_err(damaged)?.members();
-    members.map(|member| str::from_utf8(member.map_err(damaged)?.name()).map_err(not_text)).collect()
+    members.map(|member| str::from_utf8(name_of(&member.map_err(damaged)?)?).map_err(not_text)).collect()
 }
 
 /// The place of the bitcode in an object file.

@@ -64,8 +64,10 @@ impl<'a> Input<'a> {
 
     /// The bitcode or text inside: one piece, or one for each member of an archive.
     pub(crate) fn pieces(&self, limits: &Limits) -> Result<Vec<Piece<'a>>> {
-        limits.check(Limit::InputSize, self.size() as u64).in_file(&self.name)?;
-        let whole = Piece { name: self.name.clone(), member: None, bytes: self.bytes.clone(), is_text: false };
+        let sizes = self.external_members.iter().flatten().chain([self]).map(|input| input.size() as u64);
+        limits.check(Limit::InputSize, sizes.sum()).in_file(&self.name)?;
+        let whole =
+            Piece { name: self.name.clone(), member: None, bytes: self.bytes.clone(), is_text: false, one_of: 1 };
         let members = match (Format::of(self.bytes.as_ref()), &self.external_members) {
             (Format::Text, _) => return Ok(vec![Piece { is_text: true, ..whole }]),
             (_, Some(members)) => {
@@ -78,7 +80,8 @@ impl<'a> Input<'a> {
             }
             _ => vec![whole],
         };
-        members.into_iter().map(Piece::into_bitcode).collect()
+        let one_of = members.len();
+        members.into_iter().map(|member| Piece { one_of, ..member }.into_bitcode()).collect()
     }
 }
 
@@ -115,6 +118,8 @@ pub(crate) struct Piece<'a> {
     pub(crate) member: Option<String>,
     pub(crate) bytes: Bytes<'a>,
     pub(crate) is_text: bool,
+    /// How many pieces its input has.
+    pub(crate) one_of: usize,
 }
 
 impl<'a> Piece<'a> {
@@ -126,7 +131,7 @@ impl<'a> Piece<'a> {
     }
 
     fn member(&self, name: &str, bytes: Bytes<'a>) -> Self {
-        Self { name: format!("{}({name})", self.name), member: Some(name.into()), bytes, is_text: false }
+        Self { name: format!("{}({name})", self.name), member: Some(name.into()), bytes, is_text: false, one_of: 1 }
     }
 
     /// Narrows an object file to its bitcode, and refuses what holds none.

@@ -9,7 +9,7 @@ use serde::Serialize;
 
 use crate::names::{escape, steers_a_terminal};
 use crate::passes::gpu::{self, BufferLayout};
-use crate::{Module, Report};
+use crate::{Limit, Limits, Module, Report, Result};
 
 #[derive(Serialize)]
 struct Kernel<'m> {
@@ -55,8 +55,16 @@ struct Field<'r> {
 /// An array with each kernel's `index`, `name`, `work_group_size` and `arguments`.
 ///
 /// An argument has a `name`, `type`, `address_space`, `access` and `qualifiers`. What the module does not say is `null`.
-pub fn kernels(module: &Module) -> String {
-    let kernels = gpu::describe_kernels(module).into_iter().enumerate().map(|(index, kernel)| {
+///
+/// # Errors
+/// If the text would pass [`Limit::TextSize`]. Any number of arguments can share one long name.
+pub fn kernels(module: &Module, limits: &Limits) -> Result<String> {
+    let kernels = gpu::describe_kernels(module);
+    let arguments = kernels.iter().flat_map(|kernel| &kernel.arguments);
+    let names = arguments.flat_map(|it| [it.name, it.type_name, it.access, it.qualifiers]).flatten();
+    limits.check(Limit::TextSize, names.map(|name| name.len() as u64).sum())?;
+
+    let kernels = kernels.into_iter().enumerate().map(|(index, kernel)| {
         let arguments = kernel.arguments.iter().map(|argument| Argument {
             name: argument.name.map(text),
             type_name: argument.type_name.map(text),
@@ -71,7 +79,9 @@ pub fn kernels(module: &Module) -> String {
             arguments: arguments.collect(),
         }
     });
-    encode(&kernels.collect::<Vec<_>>())
+    let json = encode(&kernels.collect::<Vec<_>>());
+    limits.check(Limit::TextSize, json.len() as u64)?;
+    Ok(json)
 }
 
 /// An object with a key for each part that the report has: `merge-globals` and `why`.

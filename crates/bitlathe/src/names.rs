@@ -1,8 +1,10 @@
 //! Names from a file, made fit to show.
 
 use alloc::borrow::Cow;
-use alloc::string::String;
+use alloc::string::{String, ToString};
 use core::fmt::Write;
+
+use crate::ir::Escaped;
 
 /// `bytes` as text that is safe on a terminal and stays on one line.
 ///
@@ -45,9 +47,9 @@ pub(crate) fn escape(bytes: &[u8], must_go: fn(char) -> bool) -> Cow<'_, str> {
 pub(crate) fn describe(symbol: &[u8]) -> String {
     #[cfg(feature = "demangle")]
     if let Some(source_name) = crate::demangle(symbol) {
-        return alloc::format!("{} [{}]", printable(source_name.as_bytes()), printable(symbol));
+        return alloc::format!("{} [{}]", Escaped(source_name.as_bytes()), Escaped(symbol));
     }
-    printable(symbol).into_owned()
+    Escaped(symbol).to_string()
 }
 
 #[cfg(test)]

@@ -44,6 +44,11 @@ impl Outcome {
         Job::new().limits(self.limits).finish(copy)
     }
 
+    /// The limits of the job that made it.
+    pub fn limits(&self) -> &Limits {
+        &self.limits
+    }
+
     /// The module as bitcode of its release.
     pub fn to_bitcode(&self) -> Result<Vec<u8>> {
         crate::write(&self.module).in_file(&self.name)

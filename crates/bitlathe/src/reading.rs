@@ -23,7 +23,7 @@ impl Reading {
 
     /// Each module of a piece of bitcode, indexed but not decoded.
     pub(crate) fn index<'a>(self, piece: &Piece<'a>) -> Result<Vec<bitcode::Library<Bytes<'a>>>> {
-        let libraries = bitcode::Library::open_all(piece.bytes.clone(), &self.limits.into())?;
+        let libraries = bitcode::Library::open_all(piece.bytes.clone(), &self.limits.for_one_of(piece.one_of).into())?;
         libraries.iter().try_for_each(|library| self.admit(library.dialect().release()))?;
         Ok(libraries)
     }
@@ -32,7 +32,7 @@ impl Reading {
         if piece.is_text {
             return Ok(alloc::vec![self.parse(piece.bytes.as_ref())?]);
         }
-        let modules = bitcode::read_all(piece.bytes.as_ref(), &self.limits.into())?;
+        let modules = bitcode::read_all(piece.bytes.as_ref(), &self.limits.for_one_of(piece.one_of).into())?;
         modules.iter().try_for_each(|module| self.admit(module.dialect().release()))?;
         Ok(modules)
     }

@@ -11,7 +11,7 @@ use alloc::vec::Vec;
 use core::ops::Range;
 
 use bitlathe_bitstream::{BlockHeader, BlockInfo, Revisit};
-use bitlathe_ir::{ComdatSelection, Module, StrId};
+use bitlathe_ir::{ComdatSelection, Keyed, Module, StrId};
 use hashbrown::HashMap;
 
 use crate::budget::Budget;
@@ -66,7 +66,7 @@ pub(crate) struct Index {
     pub(crate) attribute_lists: Records,
     pub(crate) attribute_groups: Records,
     /// From the id that a group gives itself to its position.
-    pub(crate) group_positions: HashMap<u64, usize>,
+    pub(crate) group_positions: HashMap<u64, usize, Keyed>,
     /// Their value ids follow those of the globals.
     pub(crate) constants: Records,
     /// By metadata id.
@@ -77,7 +77,7 @@ pub(crate) struct Index {
     pub(crate) collectors: Vec<StrId>,
     pub(crate) bundle_tags: Vec<StrId>,
     pub(crate) sync_scopes: Vec<StrId>,
-    pub(crate) kinds: HashMap<u64, StrId>,
+    pub(crate) kinds: HashMap<u64, StrId, Keyed>,
 }
 
 impl Index {

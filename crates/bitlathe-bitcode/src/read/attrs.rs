@@ -82,7 +82,11 @@ impl Decoder<'_> {
             self.budget.spend(self.module.attr_set(set).len() as u64, 16)?;
             sets.push((slot, set));
         }
-        Ok(self.module.intern_attrs(&sets))
+        let attrs = self.module.intern_attrs(&sets);
+        for &(_, set) in self.module.attrs(attrs) {
+            self.budget.check_attributes(self.module.attr_set(set).len())?;
+        }
+        Ok(attrs)
     }
 
     fn group(&mut self, id: u64) -> Result<(Slot, AttrSetId)> {

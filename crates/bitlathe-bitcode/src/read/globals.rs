@@ -124,7 +124,10 @@ impl Decoder<'_> {
     fn function_header(&mut self, name: StrId, operands: &mut Operands<'_>, unloaded: &mut Unloaded) -> Result<Global> {
         let ty = self.ty(operands.next()?)?;
         let signature = self.module.pointee(ty).unwrap_or(ty);
-        ensure!(self.module.signature(signature).is_some(), Malformed, "a function's type is not a function type");
+        let found = self.module.signature(signature);
+        let params = found.ok_or_else(|| error!(Malformed, "a function's type is not a function type"))?.params;
+        // Any number of functions can share one long signature, and later steps walk it for each.
+        self.budget.spend(params.len() as u64, 4)?;
         let (mut global, mut function) = (Global::function(name, signature), Function::default());
         function.conv = call_conv(operands.next()?)?;
         let (_is_declaration, linkage) = (operands.next()?, operands.next()?);

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use bitlathe::passes::gpu;
 use bitlathe::{json, printable};
 use clap::Args;
@@ -28,9 +28,11 @@ pub(crate) struct Kernels {
 
 impl Kernels {
     pub(crate) fn run(self) -> Result<()> {
-        let module = &self.reading.read(&self.input)?.module;
+        let read = self.reading.read(&self.input)?;
+        let module = &read.module;
         if self.json {
-            return output::print(json::kernels(module) + "\n");
+            let json = json::kernels(module, read.limits()).with_context(|| read.name.clone())?;
+            return output::print(json + "\n");
         }
         let names =
             gpu::kernels(module).into_iter().map(|kernel| format!("{}\n", printable(module.global_name(kernel))));

@@ -39,7 +39,9 @@ pub(crate) fn global_in(module: &Module, operand: Option<MetaId>) -> Option<Glob
 
 /// The entries of a named list whose first operand is a function, with that function.
 fn entries(module: &Module, list: &str) -> impl Iterator<Item = (MetaId, GlobalId)> {
-    module.find_named_metadata(list).unwrap_or_default().iter().filter_map(|&entry| {
+    let mut seen = IdSet::default();
+    let listed = module.find_named_metadata(list).unwrap_or_default().iter();
+    listed.filter(move |&&entry| seen.insert(entry)).filter_map(|&entry| {
         let global = global_in(module, module.node(entry)?.operand(0))?;
         module.global(global).is_function().then_some((entry, global))
     })
@@ -116,7 +118,7 @@ impl<'m> Properties<'m> {
     fn describe(&self) -> Kernel<'m> {
         let Self { module, function, .. } = *self;
         let work_group_size =
-            match self.list("reqd_work_group_size").map(|size| number(module, size)).collect::<Vec<_>>()[..] {
+            match self.list("reqd_work_group_size").take(4).map(|size| number(module, size)).collect::<Vec<_>>()[..] {
                 [Some(x), Some(y), Some(z)] => Some([x, y, z]),
                 _ => None,
             };

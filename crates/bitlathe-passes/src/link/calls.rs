@@ -49,10 +49,14 @@ impl Callbacks {
     }
 }
 
+/// Whether two types are passed alike. Any number of calls may pass one wide struct.
+type Compared = hashbrown::HashMap<(TypeId, TypeId), bool>;
+
 /// Objects, once for each callee, to a call from one input that does not suit its definition in another.
 pub(super) fn check(output: &mut Output) -> Result<()> {
     let Output { module, tables } = output;
     let (mut reported, mut aliasees) = (IdSet::default(), Aliasees::default());
+    let mut compared = Compared::default();
     for (caller, body) in module.bodies() {
         for inst in (0..body.inst_count()).map(InstId::from_index) {
             if let Op::Call(call) = &body.inst(inst).op
@@ -61,7 +65,7 @@ pub(super) fn check(output: &mut Output) -> Result<()> {
                 && tables.index.origins[caller] != tables.index.origins[callee]
                 && !reported.contains(callee)
                 && let Some(definition) = aliasees.object(module, callee)
-                && let Some((called, defined)) = disagreement(module, body, inst, call, definition)
+                && let Some((called, defined)) = disagreement(module, body, inst, call, definition, &mut compared)
             {
                 reported.insert(callee);
                 let name = module.global_name(callee);
@@ -80,10 +84,17 @@ pub(super) fn check(output: &mut Output) -> Result<()> {
 }
 
 /// How the call and the definition each put it, if they differ.
-fn disagreement(module: &Module, body: &Body, inst: InstId, call: &Call, callee: GlobalId) -> Option<(String, String)> {
+fn disagreement(
+    module: &Module,
+    body: &Body,
+    inst: InstId,
+    call: &Call,
+    callee: GlobalId,
+    compared: &mut Compared,
+) -> Option<(String, String)> {
     let global = module.global(callee);
     let function = global.as_function().filter(|_| !module.is_declaration(callee))?;
-    if call.signature != global.value_type() && !suits(module, body, inst, call, global.value_type()) {
+    if call.signature != global.value_type() && !suits(module, body, inst, call, global.value_type(), compared) {
         let as_type = |ty| format!("as {}", describe::ty(module, ty));
         return Some((as_type(call.signature), as_type(global.value_type())));
     }
@@ -92,7 +103,7 @@ fn disagreement(module: &Module, body: &Body, inst: InstId, call: &Call, callee:
 }
 
 /// Goes by the arguments that are passed, so that a call through C's `int f()` may still suit.
-fn suits(module: &Module, body: &Body, inst: InstId, call: &Call, definition: TypeId) -> bool {
+fn suits(module: &Module, body: &Body, inst: InstId, call: &Call, definition: TypeId, compared: &mut Compared) -> bool {
     let (Some(called), Some(defined)) = (module.signature(call.signature), module.signature(definition)) else {
         return false;
     };
@@ -102,9 +113,10 @@ fn suits(module: &Module, body: &Body, inst: InstId, call: &Call, definition: Ty
     } else {
         args.len() == defined.params.len()
     };
+    let mut alike = |a, b| a == b || *compared.entry((a, b)).or_insert_with(|| passed_alike(module, a, b));
     counts_agree
-        && passed_alike(module, called.result, defined.result)
-        && args.iter().zip(defined.params).all(|(&arg, &param)| passed_alike(module, body.type_of(module, arg), param))
+        && alike(called.result, defined.result)
+        && args.iter().zip(defined.params).all(|(&arg, &param)| alike(body.type_of(module, arg), param))
 }
 
 /// What a pointer points to makes no difference, nor does the name of a struct.

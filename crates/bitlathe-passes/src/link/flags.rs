@@ -5,7 +5,7 @@ use alloc::string::String;
 use alloc::vec::Vec;
 use core::mem;
 
-use bitlathe_ir::{Escaped, Meta, MetaId, Module, Node, Shape};
+use bitlathe_ir::{Escaped, Keyed, Meta, MetaId, Module, Node, Shape};
 use hashbrown::{HashMap, HashSet};
 
 use super::bind::Moving;
@@ -23,7 +23,7 @@ pub(super) struct Flags {
     positions: HashMap<MetaId, usize>,
     requirements: HashSet<Option<MetaId>>,
     /// The input that gave each key its value. By name, so that it survives raising the output.
-    origins: HashMap<Vec<u8>, FileIndex>,
+    origins: HashMap<Vec<u8>, FileIndex, Keyed>,
 }
 
 struct Entry {

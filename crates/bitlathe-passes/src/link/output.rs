@@ -4,7 +4,7 @@ use alloc::string::String;
 use alloc::vec::Vec;
 use core::{fmt, mem};
 
-use bitlathe_ir::{Dialect, Global, GlobalId, IdMap, IdSet, Linkage, MetaId, Module, Release, StrId, TypeId};
+use bitlathe_ir::{Dialect, Global, GlobalId, IdMap, IdSet, Keyed, Linkage, MetaId, Module, Release, StrId, TypeId};
 use hashbrown::{HashMap, HashSet};
 
 use super::appending::Arrays;
@@ -115,7 +115,7 @@ impl Output {
         self.settle();
         let Self { module, tables } = self;
         let named = module.globals().map(|id| (module.global_name(id).to_vec(), tables.index.origins[id]));
-        let origins: HashMap<Vec<u8>, FileIndex> = named.collect();
+        let origins: HashMap<Vec<u8>, FileIndex, Keyed> = named.collect();
         let warning = raise_module(module, dialect).map_err(|error| {
             let origin = error.symbols().next().and_then(|name| origins.get(name)).copied();
             error.in_file(tables.file_name(origin.unwrap_or_default()))

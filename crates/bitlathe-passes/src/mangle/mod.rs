@@ -22,7 +22,7 @@ mod tests;
 
 use alloc::vec::Vec;
 
-use hashbrown::DefaultHashBuilder;
+use bitlathe_ir::Keyed;
 use indexmap::IndexSet;
 
 pub(crate) use parse::source_name;
@@ -36,7 +36,7 @@ pub struct Signature {
     name: Vec<u8>,
     /// Whether the function is `static`, which puts an `L` ahead of its name.
     is_static: bool,
-    types: IndexSet<Parameter, DefaultHashBuilder>,
+    types: IndexSet<Parameter, Keyed>,
     parameters: Vec<ParameterId>,
     /// What LLVM appended to keep the symbol unique, such as `.1`.
     suffix: Vec<u8>,

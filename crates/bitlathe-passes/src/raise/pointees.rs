@@ -16,59 +16,55 @@ pub(super) fn annotate_function(module: &mut Module, id: GlobalId, release: Rele
         return;
     };
     let params: SmallVec<[TypeId; 8]> = signature.params.into();
-    let mut attrs = name_pointees(module, global.attrs, |_, position| params.get(position).copied(), release);
-    if function.conv == CallConv::X86_INTERRUPT && Change::InterruptFrameByVal.is_in(release) {
-        attrs = with_pointee(module, attrs, 0, AttrKind::BYVAL, params.first().copied());
-    }
-    module.global_mut(id).attrs = attrs;
+    let has_frame = function.conv == CallConv::X86_INTERRUPT && Change::InterruptFrameByVal.is_in(release);
+    let frame = has_frame.then_some((0, AttrKind::BYVAL));
+    module.global_mut(id).attrs = name_pointees(module, global.attrs, frame, &params, release);
 }
 
 /// Does the same for a call, and adds `elementtype` where assembly or an intrinsic needs it.
 pub(super) fn annotate_call(module: &mut Module, body: &mut Body, inst: InstId, release: Release) {
     let Op::Call(mut call) = body.inst(inst).op else { return };
     let Some(operands) = module.call_operands(&call, body.operands(inst)) else { return };
-    let arg_type = |module: &Module, position: usize| Some(body.type_of(module, *operands.args.get(position)?));
-    call.attrs = name_pointees(module, call.attrs, arg_type, release);
-    for position in element_typed_arguments(module, operands.callee, release) {
-        let pointer = arg_type(module, position);
-        call.attrs = with_pointee(module, call.attrs, position, AttrKind::ELEMENTTYPE, pointer);
-    }
+    let types: SmallVec<[TypeId; 8]> = operands.args.iter().map(|&arg| body.type_of(module, arg)).collect();
+    let elements = element_typed_arguments(module, operands.callee, release);
+    let required = elements.into_iter().map(|position| (position, AttrKind::ELEMENTTYPE));
+    call.attrs = name_pointees(module, call.attrs, required, &types, release);
     body.inst_mut(inst).op = Op::Call(call);
 }
 
+/// Adds `kind(pointee)` to each parameter that has a bare `kind` or is among `required`, unless it has a type already.
 fn name_pointees(
     module: &mut Module,
     attrs: AttrsId,
-    pointer_type: impl Fn(&Module, usize) -> Option<TypeId>,
+    required: impl IntoIterator<Item = (usize, AttrKind)>,
+    types: &[TypeId],
     release: Release,
 ) -> AttrsId {
-    let mut bare = SmallVec::<[(usize, AttrKind); 4]>::new();
+    // Such a list is not valid, and may be far longer than each of the many calls that share it.
+    if matches!(module.attrs(attrs).last(), Some(&(Slot::Param(last), _)) if last as usize >= types.len()) {
+        return attrs;
+    }
+    let mut wanted = SmallVec::<[(usize, AttrKind); 4]>::from_iter(required);
     for &(slot, set) in module.attrs(attrs) {
         let Slot::Param(position) = slot else { continue };
-        bare.extend(module.attr_set(set).iter().filter_map(|attr| match *attr {
+        wanted.extend(module.attr_set(set).iter().filter_map(|attr| match *attr {
             Attr::Flag(kind) if names_pointee(kind, release) => Some((position as usize, kind)),
             _ => None,
         }));
     }
-    bare.into_iter().fold(attrs, |attrs, (position, kind)| {
-        let pointer = pointer_type(module, position);
-        with_pointee(module, attrs, position, kind, pointer)
-    })
-}
-
-/// Adds `kind(pointee)` to a parameter, unless it has that attribute with a type already.
-fn with_pointee(
-    module: &mut Module,
-    attrs: AttrsId,
-    position: usize,
-    kind: AttrKind,
-    pointer: Option<TypeId>,
-) -> AttrsId {
-    let slot = Slot::Param(position as u32);
-    match (module.find_attr(attrs, slot, kind), pointer.and_then(|pointer| module.pointee(pointer))) {
-        (Some(Attr::Type(..)), _) | (_, None) => attrs,
-        (_, Some(pointee)) => module.with_attrs(attrs, slot, &[Attr::Type(kind, pointee)]),
+    if wanted.is_empty() {
+        return attrs;
     }
+    let mut sets = SmallVec::<[_; 8]>::from_slice(module.attrs(attrs));
+    for (position, kind) in wanted {
+        let slot = Slot::Param(position as u32);
+        if let Some(pointee) = types.get(position).and_then(|&pointer| module.pointee(pointer))
+            && !matches!(module.find_attr(attrs, slot, kind), Some(Attr::Type(..)))
+        {
+            sets.push((slot, module.intern_attr_set(&[Attr::Type(kind, pointee)])));
+        }
+    }
+    module.intern_attrs(&sets)
 }
 
 fn element_typed_arguments(module: &Module, callee: Value, release: Release) -> Positions {

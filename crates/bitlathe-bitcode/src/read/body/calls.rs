@@ -2,7 +2,7 @@
 
 use alloc::vec::Vec;
 
-use bitlathe_ir::{Bundle, Call, CallForm, Op, TypeId, Value};
+use bitlathe_ir::{Bundle, Call, CallForm, Const, Op, TypeId, Value};
 
 use super::BodyReader;
 use crate::codes::{METADATA_IN_BUNDLE, call_bit};
@@ -65,6 +65,10 @@ impl BodyReader<'_, '_> {
             let callee = reader.typed_operand(record)?;
             let mut call = Call::new(signature.map_or_else(|| reader.decoder.implied_pointee(callee.ty), Ok)?);
             (call.attrs, call.conv, call.form) = (reader.decoder.attrs(lead.attrs)?, call_conv(lead.conv)?, lead.form);
+            if let Some(Const::InlineAsm(asm)) = reader.decoder.module.as_constant(callee.value) {
+                // Later steps read the constraints again for each call.
+                reader.decoder.budget.spend(reader.decoder.module.str(asm.constraints).len() as u64, 1)?;
+            }
             operands.push(callee.value);
             let result = reader.arguments(call.signature, record, operands)?;
             if !reader.buffers.bundles.is_empty() {

@@ -74,11 +74,12 @@ impl Parser<'_> {
             self.spend(size_of_val(self.module.attr_set(group.set)) as u64)?;
             self.attrs.extend_from_slice(self.module.attr_set(group.set));
         }
-        Ok(Group { set: self.intern_attribute_set(), align })
+        Ok(Group { set: self.intern_attribute_set()?, align })
     }
 
-    fn intern_attribute_set(&mut self) -> AttrSetId {
-        if self.attrs.is_empty() { AttrSetId::EMPTY } else { self.module.intern_attr_set(&self.attrs) }
+    fn intern_attribute_set(&mut self) -> Result<AttrSetId> {
+        let set = if self.attrs.is_empty() { AttrSetId::EMPTY } else { self.module.intern_attr_set(&self.attrs) };
+        self.check(crate::Limit::Attributes, self.module.attr_set(set).len()).map(|()| set)
     }
 
     /// Adds the attributes of a result or a parameter to `sets`.
@@ -90,7 +91,7 @@ impl Parser<'_> {
         }
         if !self.attrs.is_empty() {
             modernise(&mut self.attrs, slot, self.release);
-            sets.push((slot, self.intern_attribute_set()));
+            sets.push((slot, self.intern_attribute_set()?));
         }
         Ok(())
     }

@@ -29,13 +29,13 @@ impl Name {
 /// A map from numbers that nearly always count up from 0, but may be anything.
 pub(super) struct NumberMap<T> {
     dense: Vec<Option<T>>,
-    sparse: HashMap<u32, T>,
+    sparse: HashMap<u32, T, crate::Keyed>,
     count: usize,
 }
 
 impl<T> Default for NumberMap<T> {
     fn default() -> Self {
-        Self { dense: Vec::new(), sparse: HashMap::new(), count: 0 }
+        Self { dense: Vec::new(), sparse: HashMap::default(), count: 0 }
     }
 }
 
@@ -61,7 +61,9 @@ impl<T: Copy> NumberMap<T> {
 
     fn clear(&mut self) {
         self.dense.clear();
-        self.sparse = HashMap::new();
+        if !self.sparse.is_empty() {
+            self.sparse = HashMap::default();
+        }
         self.count = 0;
     }
 }

@@ -4,8 +4,8 @@ use alloc::vec::Vec;
 
 use bitlathe_ir::edit::{Builder, Expansion, GlobalUses};
 use bitlathe_ir::{
-    Align, AttrKind, AttrsId, Const, Feature, Global, GlobalId, GlobalKind, IdSet, Linkage, Module, Op, Pointers, Slot,
-    TypeId, Value,
+    Align, AttrKind, AttrsId, Const, Feature, Global, GlobalId, GlobalKind, IdMap, IdSet, Linkage, Module, Op,
+    Pointers, Slot, TypeId, Value,
 };
 
 use super::layout::Member;
@@ -121,15 +121,19 @@ fn copy(build: &mut Builder<'_, '_>, to: Value, from: Value, size: u64, space: u
 /// Takes the promises about memory from functions that now read `@__GPUBlock`, from their callers, and from those calls.
 pub(super) fn forget_memory_effects(module: &mut Module, uses: &GlobalUses, readers: impl Iterator<Item = GlobalId>) {
     let (mut pending, mut seen) = (readers.collect::<Vec<_>>(), IdSet::default());
+    let mut stripped = IdMap::<AttrsId, Option<AttrsId>>::default();
+    let mut strip =
+        |module: &mut Module, attrs| *stripped[attrs].get_or_insert_with(|| without_memory_effects(module, attrs));
     while let Some(function) = pending.pop() {
         if !seen.insert(function) {
             continue;
         }
-        module.global_mut(function).attrs = without_memory_effects(module, module.global(function).attrs);
+        let attrs = module.global(function).attrs;
+        module.global_mut(function).attrs = strip(module, attrs);
         for (caller, inst) in uses.calls(module, function) {
             module.edit(caller, |editor| {
                 if let Op::Call(mut call) = editor.body().inst(inst).op {
-                    call.attrs = without_memory_effects(editor.module_mut(), call.attrs);
+                    call.attrs = strip(editor.module_mut(), call.attrs);
                     editor.inst_mut(inst).op = Op::Call(call);
                 }
             });

@@ -4,7 +4,9 @@ use alloc::format;
 use alloc::vec::Vec;
 
 use bitlathe_ir::edit::Editor;
-use bitlathe_ir::{AttrsId, CallConv, CallForm, Global, GlobalId, GlobalKind, InstId, Module, Op, Slot, TypeId, Value};
+use bitlathe_ir::{
+    AttrsId, CallConv, CallForm, Global, GlobalId, GlobalKind, InstId, Keyed, Module, Op, Slot, TypeId, Value,
+};
 use hashbrown::HashMap;
 
 use super::barrier;
@@ -17,7 +19,7 @@ pub(super) struct Rewriter {
 
 impl Rewriter {
     pub(super) fn declare(module: &mut Module, callees: Vec<Callee>) -> Self {
-        let mut families: HashMap<&[u8], Family> = HashMap::new();
+        let mut families: HashMap<&[u8], Family, Keyed> = HashMap::default();
         let mut declared = Vec::new();
         for callee in &callees {
             declared.push((families.entry(&callee.symbol).or_default().find_or_declare(module, callee), callee.kept));

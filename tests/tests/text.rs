@@ -174,7 +174,8 @@ fn the_text_limit_counts_every_byte() {
     for module in long_modules() {
         let length = module.to_string().len() as u64;
         let print_within = |highest| {
-            let (options, mut given) = (PrintOptions::new().limits(Limits::default().with(Limit::TextSize, highest)), 0);
+            let (options, mut given) =
+                (PrintOptions::new().limits(Limits::default().with(Limit::TextSize, highest)), 0);
             let printed = text::print_with(&module, &options, |piece| {
                 given += piece.len() as u64;
                 Ok::<(), ()>(())
@@ -189,7 +190,8 @@ fn the_text_limit_counts_every_byte() {
 
 #[test]
 fn exponential_text_is_refused_before_it_is_printed() {
-    let doublings: String = (0..60).map(|level| format!("%t{} = type [1 x {{ %t{level}, %t{level} }}]\n", level + 1)).collect();
+    let doublings: String =
+        (0..60).map(|level| format!("%t{} = type [1 x {{ %t{level}, %t{level} }}]\n", level + 1)).collect();
     let module = parse(&format!("%t0 = type i8\n{doublings}@g = external global %t60"));
     let printed = text::print_with(&module, &PrintOptions::new(), |_| Err("a piece was printed"));
     assert!(matches!(printed, Err(PrintError::Limit(_))), "{printed:?}");

@@ -1,0 +1,45 @@
+//! The checks of the fuzz targets, on the inputs that once broke them and on generated modules.
+
+#![allow(unreachable_pub, reason = "the checks are public in the crate that they come from")]
+
+#[path = "../../fuzz/src/checks/mod.rs"]
+mod checks;
+
+use std::fs;
+
+use bitlathe_tests::root;
+
+type Check = fn(&[u8]);
+
+const TARGETS: [(&str, Check); 8] = [
+    ("bitstream", checks::bitstream),
+    ("containers", checks::containers),
+    ("data_layout", checks::data_layout),
+    ("generated", checks::generated),
+    ("link", checks::link),
+    ("mangled_name", checks::mangled_name),
+    ("parser", checks::parser),
+    ("reader", checks::reader),
+];
+
+#[test]
+fn every_finding_stays_fixed() {
+    let entries = |folder| fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
+    let (mut count, mut broken) = (0, Vec::new());
+    for folder in entries(root().join("fuzz/findings")) {
+        let (_, check) = TARGETS.into_iter().find(|(name, _)| folder.ends_with(name)).expect("a target's name");
+        for path in entries(folder) {
+            let input = fs::read(&path).unwrap();
+            count += 1;
+            broken.extend(std::panic::catch_unwind(|| check(&input)).is_err().then_some(path));
+        }
+    }
+    assert!(count > 0 && broken.is_empty(), "{broken:#?}");
+}
+
+#[test]
+fn generated_modules_stay_valid_through_every_pass() {
+    // Any bytes describe a module, and bitcode is varied enough.
+    let bytes = fs::read(bitlathe_tests::corpus("builtins.bc")).unwrap();
+    bytes.windows(1500).step_by(97).take(40).for_each(checks::generated);
+}

@@ -2,7 +2,7 @@
 
 use bitlathe::ir::edit::{GlobalUses, expand_constant_expressions, fixed_constants};
 use bitlathe::ir::generate::{GenerateOptions, from_bytes, from_seed};
-use bitlathe::ir::{Const, Limit, Value};
+use bitlathe::ir::{Const, Feature, Limit, Value};
 use bitlathe::passes::extract::{self, ExtractOptions, KernelChoice};
 use bitlathe::passes::gpu::{self, MergeMode};
 use bitlathe::passes::{self, Result};
@@ -55,7 +55,10 @@ fn checked_bitcode(module: &Module, case: &str) -> Vec<u8> {
     let written = bitlathe::write(module).unwrap_or_else(|error| panic!("{case}: {error}"));
     let read = bitlathe::read(&written).unwrap_or_else(|error| panic!("{case}: {error}"));
     read.verify().unwrap_or_else(|faults| panic!("{case}, read back: {faults}"));
-    assert!(bitlathe::write(&read).is_ok_and(|again| again == written), "{case}: it reads back differently");
+    // The oldest releases cannot say that a node is distinct, as one that lost a symbol is, and that changes the order.
+    if module.dialect().has(Feature::DebugNodes) {
+        assert!(bitlathe::write(&read).is_ok_and(|again| again == written), "{case}: it reads back differently");
+    }
     written
 }
 

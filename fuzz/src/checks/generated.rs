@@ -44,6 +44,11 @@ fn assert_sound(step: &str, module: &Module) {
         // The reader gives the weak symbols of such files a comdat each, as LLVM does.
         again.globals().collect::<Vec<_>>().into_iter().for_each(|id| again.global_mut(id).comdat = None);
     }
+    // Deleting a global makes the nodes that held it distinct, which the oldest releases cannot say.
+    let is_distinct = |id| module.node(id).is_some_and(|node| node.is_distinct());
+    if !dialect.has(Feature::DistinctNodes) && module.metas().any(is_distinct) {
+        return;
+    }
     if let (Some(before), Some(after)) = (text_of(module), text_of(&again)) {
         let differing = before.lines().zip(after.lines()).find(|(one, other)| one != other);
         assert!(before == after, "{before}\n{dialect:?} reads back otherwise after {step}: {differing:#?}");

@@ -103,20 +103,25 @@ pub(super) fn prune_unit(node: &mut NodeBuf) {
 /// The pruned units that something linked belongs to. Each gets back the variables that were linked.
 pub(super) fn reached_units(mover: &mut Moving, units: &[MetaId]) -> Vec<MetaId> {
     let from = mover.from;
-    let mut reached = Vec::new();
+    // Any number of units may share one list.
+    let (mut reached, mut linked_lists) = (Vec::new(), IdMap::<MetaId, Option<Option<MetaId>>>::default());
     for &unit in units {
-        let listed = from.node(unit).and_then(|unit| from.node(unit.reference(Field::Globals)?));
-        let linked =
-            listed.into_iter().flat_map(Node::references).filter_map(|variable| mover.memo.bound_meta(variable));
-        let variables: Vec<_> = linked.map(Some).collect();
-        if !variables.is_empty()
+        if let Some(list) = from.node(unit).and_then(|unit| unit.reference(Field::Globals))
+            && let Some(variables) = *linked_lists[list].get_or_insert_with(|| linked_part(mover, list))
             && let Some(copy) = mover.meta(unit)
             && let Some(mut node) = mover.to.node(copy).map(Node::to_buf)
         {
-            node.set_reference(Field::Globals, Some(mover.to.add_tuple(variables)));
+            node.set_reference(Field::Globals, Some(variables));
             mover.to.set_meta(copy, node.as_meta());
         }
         reached.extend(mover.memo.bound_meta(unit).and(Some(unit)));
     }
     reached
+}
+
+/// A tuple of the entries in `list` that were linked, unless none was.
+fn linked_part(mover: &mut Moving, list: MetaId) -> Option<MetaId> {
+    let linked = mover.from.node(list)?.references().filter_map(|entry| mover.memo.bound_meta(entry));
+    let entries: Vec<_> = linked.map(Some).collect();
+    (!entries.is_empty()).then(|| mover.to.add_tuple(entries))
 }

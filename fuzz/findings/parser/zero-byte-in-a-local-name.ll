@@ -1,0 +1,3 @@
+define void @f(i8 %"\00") {
+  ret void
+}

@@ -91,6 +91,13 @@ pub(super) fn place_odr_type(mover: &mut Moving, node: Node<'_>) -> Option<Place
     Some(Place::Over(node))
 }
 
+/// Copies the definitions that nothing linked has reached, since another input may have only a declaration.
+pub(super) fn copy_type_definitions(mover: &mut Moving) {
+    let from = mover.from;
+    let is_type_definition = |&id: &MetaId| from.node(id).and_then(|node| identity(from, node)).is_some_and(|it| it.2);
+    from.metas().filter(is_type_definition).for_each(|id| _ = mover.meta(id));
+}
+
 /// Empties a unit's lists, through which one function would bring the debug info of a whole library.
 pub(super) fn prune_unit(node: &mut NodeBuf) {
     if node.as_node().kind() == NodeKind::CompileUnit {

@@ -2,7 +2,7 @@
 
 use alloc::vec::Vec;
 
-use bitlathe_ir::{GlobalId, IdSet, Linkage, Module, Select, Source, StrId};
+use bitlathe_ir::{GlobalId, IdSet, Linkage, Module, Select, Source, SourceError, StrId};
 
 use super::bind::{self, Bindings, Mode};
 use super::comdat::{self, Winner};
@@ -31,6 +31,9 @@ impl EntryPoints {
 pub(super) fn link(output: &mut Output, name: &str, source: &mut dyn Source, import: Import) -> Result<()> {
     let file = output.admit(name, source.module(), import.only_needed)?;
     let mode = if import.only_needed { Mode::Needed } else { Mode::Whole };
+    if mode == Mode::Whole {
+        load_all(source).map_err(|cause| Error::unreadable(cause).in_file(name))?;
+    }
     let mut input = Input::open(output, name, source, Bindings::new(file, mode, import.overriding))?;
 
     specialize::note_known_names(&mut input, &mut output.tables.defines)?;
@@ -53,6 +56,11 @@ pub(super) fn link(output: &mut Output, name: &str, source: &mut dyn Source, imp
         internalize(output, &input.defined);
     }
     Ok(())
+}
+
+/// Even a definition that loses may hold the debug info of a type that others only declare.
+fn load_all(source: &mut dyn Source) -> Result<(), SourceError> {
+    source.declare(Select::All)?.into_iter().try_for_each(|id| source.load(id))
 }
 
 /// The input's appending arrays, and its globals for what the output declares.

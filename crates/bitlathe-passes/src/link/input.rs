@@ -193,6 +193,9 @@ impl<'s> Input<'s> {
         }
         let mut mover = self.mover(output);
         copy_named_metadata(&mut mover);
+        if mover.policy.input.mode == Mode::Whole {
+            debug::copy_type_definitions(&mut mover);
+        }
         flags::merge(&mut mover)?;
         structs::fill_claimed(&mut mover);
         target::append_assembly(&mut output.module, self.module());

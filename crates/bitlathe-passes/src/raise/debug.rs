@@ -1,10 +1,11 @@
 //! Raising debug info: intrinsics to records, old expressions to version 3, and stripping what is older still.
 
 use alloc::vec::Vec;
+use core::mem;
 
 use bitlathe_ir::{
-    Body, DebugForm, DebugRecord, Feature, Global, GlobalId, Id, InstId, Meta, MetaId, Module, Node, Op, Shape, StrId,
-    TypeId, Value,
+    Body, DebugForm, DebugRecord, Feature, Global, GlobalId, Id, InstId, Meta, MetaId, Module, Node, NodeKind, Op,
+    Shape, StrId, TypeId, Value,
 };
 use smallvec::SmallVec;
 
@@ -30,6 +31,7 @@ pub(super) struct DebugRaiser {
     form: DebugForm,
     /// Present if the newer release cannot read this debug info at all.
     stripper: Option<Stripper>,
+    search: Search,
     /// How many of the module's metadata have been looked at for old expressions.
     metas_seen: usize,
     /// Whether there was an expression from before declares implied a `deref`.
@@ -50,11 +52,21 @@ impl DebugRaiser {
         if wrong_version && module.module_flag(VERSION_FLAG).is_some() {
             flags::remove(module, VERSION_FLAG);
         }
-        Self { span, form, stripper, metas_seen: 0, declares_deref: false, value_declarations: None }
+        Self {
+            span,
+            form,
+            stripper,
+            search: Search::default(),
+            metas_seen: 0,
+            declares_deref: false,
+            value_declarations: None,
+        }
     }
 
     pub(super) fn strip_if_too_old(&mut self, module: &mut Module, id: GlobalId) {
-        if let Some(stripper) = &mut self.stripper {
+        if let Some(stripper) = &mut self.stripper
+            && self.search.finds_debug_info(module)
+        {
             stripper.strip_global(module, id);
         }
     }
@@ -150,6 +162,25 @@ impl DebugRaiser {
             (old, module.add_global(new))
         });
         new
+    }
+}
+
+/// Most modules without a debug version have no debug info either, and their bodies need no look.
+#[derive(Default)]
+struct Search {
+    metas_seen: usize,
+    found: bool,
+}
+
+impl Search {
+    /// Looks at what has been decoded since the last call. Even the oldest debug info has locations or intrinsics.
+    fn finds_debug_info(&mut self, module: &Module) -> bool {
+        let count = module.metas().len();
+        let mut fresh = (mem::replace(&mut self.metas_seen, count)..count).map(MetaId::from_index);
+        self.found = self.found
+            || fresh.any(|id| module.node(id).is_some_and(|node| node.kind() != NodeKind::Tuple))
+            || ["llvm.dbg.declare", "llvm.dbg.value"].iter().any(|name| module.find_global(name).is_some());
+        self.found
     }
 }
 

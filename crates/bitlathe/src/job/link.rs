@@ -5,12 +5,10 @@ use alloc::string::String;
 use alloc::vec::Vec;
 use core::mem;
 
+use super::pipeline;
 use crate::ir::Source;
 use crate::passes::{Import, Linker};
 use crate::{Error, ErrorKind, Input, Job, Library, Outcome, Result, Warning};
-
-/// How many bytes of input are decoded ahead of the linker. A module in memory is about ten times its file.
-const BATCH_BYTES: usize = 2 << 20;
 
 /// An input that is ready to be linked.
 enum Ready<'a> {
@@ -75,24 +73,25 @@ impl Job {
     }
 
     fn link_inputs(&self, inputs: &mut dyn Iterator<Item = Input<'_>>) -> Result<Progress> {
-        let mut progress = Progress { linker: self.start(Linker::new())?, warnings: Vec::new() };
+        let empty = Progress { linker: self.start(Linker::new())?, warnings: Vec::new() };
         let mut last_was_overriding = None;
         // As in llvm-link, the first input is taken whole and stays external, and so does the first overriding one.
-        let mut inputs = inputs.map(|input| {
+        let inputs = inputs.map(|input| {
             let follows = last_was_overriding.replace(input.is_overriding()) == Some(input.is_overriding());
             (input, follows)
         });
         // Inputs that are taken as needed are libraries, so then the first alone is the program.
         let mut renamed = false;
-        while let Some(batch) = next_batch(&mut inputs) {
-            for prepared in map_on_threads(batch, |(input, follows)| self.prepare(input, follows)) {
-                let (ready, import) = prepared?;
-                progress = progress.add(ready, import)?;
-                if self.only_needed && !mem::replace(&mut renamed, true) {
-                    progress.linker = self.apply_renames(progress.linker)?;
-                }
+        let add = |progress: Progress, prepared: Result<(Ready<'_>, Import)>| {
+            let (ready, import) = prepared?;
+            let mut progress = progress.add(ready, import)?;
+            if self.only_needed && !mem::replace(&mut renamed, true) {
+                progress.linker = self.apply_renames(progress.linker)?;
             }
-        }
+            Ok(progress)
+        };
+        let prepare = |(input, follows)| self.prepare(input, follows);
+        let mut progress = pipeline::fold(inputs, |(input, _)| input.size(), prepare, empty, add)?;
         if !renamed {
             progress.linker = self.apply_renames(progress.linker)?;
         }
@@ -136,25 +135,4 @@ fn add_libraries(linker: Linker, libraries: Vec<&Library<'_>>) -> Result<Linker>
     let mut sources: Vec<_> = libraries.into_iter().flat_map(Library::sources).collect();
     let borrowed = sources.iter_mut().map(|(name, source)| (*name, &mut **source as &mut dyn Source));
     Ok(linker.add_libraries(&mut borrowed.collect::<Vec<_>>())?)
-}
-
-fn next_batch<'a>(inputs: &mut impl Iterator<Item = (Input<'a>, bool)>) -> Option<Vec<(Input<'a>, bool)>> {
-    let (mut batch, mut bytes) = (Vec::new(), 0);
-    while bytes < BATCH_BYTES
-        && let Some(entry) = inputs.next()
-    {
-        bytes += entry.0.size();
-        batch.push(entry);
-    }
-    (!batch.is_empty()).then_some(batch)
-}
-
-/// Maps `items` in order. Only a batch of many is worth starting threads for; one large module starts its own.
-fn map_on_threads<T: Send, R: Send>(items: Vec<T>, map: impl Fn(T) -> R + Send + Sync) -> Vec<R> {
-    #[cfg(feature = "parallel")]
-    if items.len() >= 16 {
-        use rayon::prelude::*;
-        return items.into_par_iter().map(map).collect();
-    }
-    items.into_iter().map(map).collect()
 }

@@ -2,6 +2,7 @@
 
 mod link;
 mod load;
+mod pipeline;
 mod steps;
 
 use alloc::string::String;

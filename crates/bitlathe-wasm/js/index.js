@@ -18,6 +18,8 @@ export async function init(source) {
   loading ??= load({ module_or_path: source ?? ownFile() });
   try {
     await loading;
+    // Addresses are not randomised here, so without a secret an input could choose names that collide in hash tables.
+    core.set_hash_secret(crypto.getRandomValues(new BigUint64Array(1))[0]);
     isLoaded = true;
   } catch (error) {
     loading = undefined;
@@ -136,7 +138,7 @@ class Module {
   }
 
   kernels() {
-    return JSON.parse(handleOf(this).kernels());
+    return JSON.parse(call(() => handleOf(this).kernels()));
   }
 
   report() {

@@ -171,6 +171,12 @@ impl Module {
     }
 }
 
+/// Keys the hash tables. Only the first call counts.
+#[wasm_bindgen]
+pub fn set_hash_secret(secret: u64) {
+    bitlathe::ir::set_hash_secret(secret);
+}
+
 /// The source spelling of a mangled name.
 #[wasm_bindgen]
 pub fn demangle(symbol: &str) -> Option<String> {

@@ -106,6 +106,8 @@ test("a refusal has a kind, a file and symbols, and harms nothing", () => {
   assert.deepEqual([kind, name], ["malformed", "cut.bc"]);
   assert.equal(refusal(() => new Library(new Uint8Array())).message, "library: the file is empty");
   assert.equal(refusal(() => rewrite("define")).kind, "syntax");
+  const terse = rewrite(file(KERNEL), { maxTextSize: 10 });
+  assert.deepEqual([refusal(() => terse.text()).kind, refusal(() => terse.kernels()).kind], ["limit", "limit"]);
   assert.equal(refusal(() => rewrite(file(KERNEL), { maxInputSize: "1K" })).kind, "limit");
   assert.equal(refusal(() => rewrite(file(KERNEL), { passes: ["inline"] })).kind, "invalid-argument");
   assert.equal(refusal(() => rewrite(file(KERNEL)).extractKernel("absent")).kind, "not-found");

@@ -111,6 +111,6 @@ mod tests {
 
     #[test]
     fn a_zero_does_not_cut_a_string_short() {
-        assert_eq!(to_c_string(b"a\0b"), cr"a\00b".into());
+        assert_eq!(to_c_string(b"a\0b").as_bytes(), br"a\00b");
     }
 }

@@ -110,3 +110,27 @@ define void @f(ptr %p) {
   store i8 0, ptr %p, !noalias !{!"scope"} ; error: scopes
   ret void
 }
+;--- literals-after-folding
+@g = global i8 0
+declare void @llvm.vendor.thing(i32 immarg)
+define void @f() {
+  call void @llvm.vendor.thing(i32 add (i32 2, i32 3))
+  call void @llvm.vendor.thing(i32 ptrtoint (ptr @g to i32)) ; error: must be a literal
+  ret void
+}
+;--- pointees-that-must-be-stated
+declare i32 @llvm.arm.ldrex.p0(ptr)
+define void @f(ptr %p) {
+  %fine = call i32 @llvm.arm.ldrex.p0(ptr elementtype(i32) %p)
+  %a = call i32 @llvm.arm.ldrex.p0(ptr %p) ; error: argument 0 of @llvm.arm.ldrex.p0 needs `elementtype`
+  ret void
+}
+declare x86_intrcc void @handler(ptr) ; error: must be `byval`
+;--- range-of-another-width 19
+declare void @f(i32 range(i8 1, 5)) ; error: `range` must be as wide as i32
+;--- memory-model-tags
+define void @f(ptr %p) {
+  fence release, !mmra !{!{!"space", !"local"}, !{!"space", !"global"}}
+  store i8 0, ptr %p, !mmra !{!"space"} ; error: two strings
+  ret void, !mmra !{!"space", !"local"} ; error: !mmra does not apply
+}

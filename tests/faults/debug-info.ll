@@ -25,6 +25,7 @@ define void @f(i32 %x) !dbg !3 {
     #dbg_value(i32 %x, !6, !DIExpression(), !8) ; debug: two variables describe argument 1
     #dbg_value(i32 %x, !7, !DIExpression(), !8) ; debug: not of its location's subprogram
     #dbg_value(i32 %later, !5, !5, !8) ; debug: must be a DIExpression
+    #dbg_value(!{null}, !5, !DIExpression(), !8) ; debug: what is tracked must be a value
   %later = add i32 %x, 1
   ret void
 }
@@ -57,12 +58,13 @@ define void @f(i32 %x) !dbg !3 {
 !llvm.module.flags = !{!0}
 !llvm.dbg.cu = !{!1}
 !0 = !{i32 2, !"Debug Info Version", i32 3}
-!1 = distinct !DICompileUnit(language: DW_LANG_C99, file: !2, retainedTypes: !{!3, !4, !5, !6})
+!1 = distinct !DICompileUnit(language: DW_LANG_C99, file: !2, retainedTypes: !{!3, !4, !5, !6, !7})
 !2 = !DIFile(filename: "a.c", directory: "", checksumkind: CSK_MD5, checksum: "abc") ; debug: the checksum
 !3 = !DIDerivedType(tag: DW_TAG_pointer_type, baseType: !2) ; debug: `baseType` must be a type
 !4 = !DIBasicType(tag: DW_TAG_member) ; debug: cannot have the tag 13
 !5 = !DISubroutineType(types: !{!"int"}) ; debug: `types` must be a list of types
 !6 = !DICompositeType(tag: DW_TAG_array_type) ; debug: an array needs a `baseType`
+!7 = !DIDerivedType(tag: DW_TAG_set_type, baseType: !DIBasicType(encoding: DW_ATE_float)) ; debug: must be ordinal
 ;--- unit-not-listed
 define void @f() !dbg !3 {
   ret void

@@ -47,3 +47,9 @@ declare fastcc void @f(...) ; error: no variadic functions
 !4 = !{i32 3, !"needs", !{!"absent", i32 1}} ; error: "absent" lacks the value
 ;--- names-stay-text
 @"\1B[2J" = appending global i32 1 ; error: in @\1B[2J: only an array
+;--- tiles-are-for-intrinsics
+@g = external global x86_amx ; error: a variable cannot have type x86_amx
+;--- layout-before-18 17
+target datalayout = "p:32:32:32:64"
+;--- layout-from-18 18
+target datalayout = "p:32:32:32:64" ; error: the index is wider than the pointer

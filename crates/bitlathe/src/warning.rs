@@ -58,6 +58,12 @@ impl Warning {
         warnings.retain(|warning| warning.kind != WarningKind::Summary || core::mem::take(&mut first));
     }
 
+    pub(crate) fn debug_info_unversioned(file: &str) -> Self {
+        let file = printable(file.as_bytes());
+        let message = format_args!("{file}: stripped debug info, because the flag \"Debug Info Version\" is not 3");
+        Self::new(WarningKind::DebugInfo, message)
+    }
+
     pub(crate) fn debug_info_stripped(faults: &Faults) -> Self {
         Self::new(WarningKind::DebugInfo, format_args!("stripped invalid debug info\n{faults}"))
     }

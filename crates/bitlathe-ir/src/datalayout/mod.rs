@@ -15,6 +15,8 @@ mod types;
 
 use alloc::collections::{BTreeMap, BTreeSet};
 
+use crate::Release;
+
 pub use parse::DataLayoutError;
 pub(crate) use types::Extent;
 pub use types::{TypeLayout, TypeLayouts};
@@ -34,7 +36,7 @@ pub struct DataLayout {
     floats: BTreeMap<u32, Alignments>,
     vectors: BTreeMap<u32, Alignments>,
     aggregate: Alignments,
-    retired_form: Option<DataLayoutError>,
+    retired_form: Option<(Release, DataLayoutError)>,
 }
 
 /// In bytes, each a power of two.
@@ -123,9 +125,9 @@ impl DataLayout {
         self.non_integral.contains(&address_space)
     }
 
-    /// The first item that only the lenient parser of older releases accepts.
-    pub(crate) fn retired_form(&self) -> Option<&DataLayoutError> {
-        self.retired_form.as_ref()
+    /// An item that `release` refuses and older ones accept.
+    pub(crate) fn fault_in(&self, release: Release) -> Option<&DataLayoutError> {
+        self.retired_form.as_ref().filter(|(since, _)| release >= *since).map(|(_, fault)| fault)
     }
 
     fn pointer(&self, address_space: u32) -> Pointer {

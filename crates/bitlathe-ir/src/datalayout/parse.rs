@@ -12,6 +12,7 @@ use nom::sequence::{delimited, preceded};
 use nom::{IResult, Parser};
 
 use super::{Alignments, DataLayout, Pointer};
+use crate::Release;
 
 /// Address spaces and widths have 24 bits.
 const MAX_NUMBER: u32 = (1 << 24) - 1;
@@ -58,8 +59,10 @@ pub(super) fn layout(text: &[u8]) -> Result<DataLayout, DataLayoutError> {
     for text in text.split(|&byte| byte == b'-') {
         let (_, item) =
             all_consuming(item).parse(text).map_err(|_| DataLayoutError::new(text, "it has no known form"))?;
-        if layout.retired_form.is_none() {
-            layout.retired_form = retired_form(&item).map(|cause| DataLayoutError::new(text, cause));
+        if let Some((major, cause)) = retired_form(&item)
+            && layout.fault_in(Release::major(major)).is_none()
+        {
+            layout.retired_form = Some((Release::major(major), DataLayoutError::new(text, cause)));
         }
         apply(&mut layout, item).map_err(|cause| DataLayoutError::new(text, cause))?;
     }
@@ -159,16 +162,16 @@ fn alignment(bits: u32) -> Result<u64, Cause> {
     Ok(u64::from(bits / 8))
 }
 
-/// What the parser before LLVM 20 let through and the current one does not.
-fn retired_form(item: &Item) -> Option<Cause> {
+/// What older releases let through: the first that refuses it, and why.
+fn retired_form(item: &Item) -> Option<(u8, Cause)> {
     Some(match item {
-        Item::ByteOrder(_, true) => "nothing may follow the byte order",
-        Item::Pointer(_, _, fields) if fields.len() > 4 => "it has too many fields",
-        Item::Pointer(_, _, fields) if fields.get(3) > fields.first() => "the index is wider than the pointer",
-        Item::Scalar(_, _, fields) if fields.len() > 2 => "it has too many fields",
-        Item::Scalar('i' | 'f' | 'v', 0, _) => "a size cannot be 0",
-        Item::Scalar('i', 8, fields) if fields.first() != Some(&8) => "i8 must be aligned to one byte",
-        Item::CodeAlignment(0) => "an alignment cannot be 0",
+        Item::Scalar('i', 8, fields) if fields.first() != Some(&8) => (16, "i8 must be aligned to one byte"),
+        Item::Pointer(_, _, fields) if fields.get(3) > fields.first() => (18, "the index is wider than the pointer"),
+        Item::ByteOrder(_, true) => (20, "nothing may follow the byte order"),
+        Item::Pointer(_, _, fields) if fields.len() > 4 => (20, "it has too many fields"),
+        Item::Scalar(_, _, fields) if fields.len() > 2 => (20, "it has too many fields"),
+        Item::Scalar('i' | 'f' | 'v', 0, _) => (20, "a size cannot be 0"),
+        Item::CodeAlignment(0) => (20, "an alignment cannot be 0"),
         _ => return None,
     })
 }
@@ -205,7 +208,8 @@ mod tests {
     #[test]
     fn notes_what_only_older_releases_accept() {
         for text in ["ex", "p:64:64:64:64:3", "p:32:32:32:64", "i64:64:64:64", "i0:8", "i8:16", "S0"] {
-            assert!(layout(text.as_bytes()).unwrap().retired_form.is_some(), "{text}");
+            let layout = layout(text.as_bytes()).unwrap();
+            assert_eq!([15, 20].map(|major| layout.fault_in(Release::major(major)).is_some()), [false, true], "{text}");
         }
     }
 }

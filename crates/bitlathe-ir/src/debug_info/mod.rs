@@ -36,6 +36,13 @@ pub use places::{File, Location, Scope, Subprogram, Unit};
 pub use types::{Enumerator, Type, TypeKind};
 pub use variables::Variable;
 
+impl crate::Module {
+    /// Whether the flag `Debug Info Version` is 3. LLVM 3.7 and later drop the debug info of any other module.
+    pub fn has_current_debug_version(&self) -> bool {
+        self.module_flag("Debug Info Version").and_then(|flag| self.as_int(self.meta_value(flag)?)) == Some(3)
+    }
+}
+
 /// Declares a view of the nodes of some kinds, with the conversions to and from [`Metadata`].
 macro_rules! view {
     ($(#[$doc:meta])* $name:ident = $($kind:ident)|+) => {

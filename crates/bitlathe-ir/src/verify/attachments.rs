@@ -24,6 +24,7 @@ enum Contents {
     CallStack,
     Empty,
     EntryCount,
+    MemoryModelTags,
     Pointer,
     Profile,
     /// Of this type, and whether one may cover every value.
@@ -119,6 +120,10 @@ fn on_instruction(cx: &Context<'_>, at: &At<'_>, attachment: Attachment, kind: &
             let touches_memory = is_load || is_call || matches!(op, Op::Store(_) | Op::AtomicRmw(..) | Op::CmpXchg(_));
             (Some(Rule::AddressSpaceRangesAreChecked), touches_memory, Some(Contents::Ranges(TypeId::I32, false)))
         }
+        b"mmra" => {
+            let is_ordered = matches!(op, Op::Store(_) | Op::AtomicRmw(..) | Op::CmpXchg(_) | Op::Fence(_));
+            (Some(Rule::MemoryModelTagsAreChecked), is_load || is_call || is_ordered, Some(Contents::MemoryModelTags))
+        }
         _ => return Ok(None),
     };
     if rule.is_some_and(|rule| !cx.enforces(rule)) {
@@ -164,6 +169,7 @@ impl Contents {
             Self::CallStack => "one or more integers",
             Self::Empty => "nothing",
             Self::EntryCount => "the name of an entry count, and a number",
+            Self::MemoryModelTags => "two strings, or a list of such pairs",
             Self::Pointer => "one pointer",
             Self::Profile => "the name of a profile, and its numbers",
             Self::Ranges(..) => "ascending, separate ranges of the value's type",
@@ -207,6 +213,10 @@ impl Contents {
                 Some(b"function_entry_count" | b"synthetic_function_entry_count") => is_int(node.operand(1)),
                 name => name == Some(b"unknown"),
             },
+            Self::MemoryModelTags => {
+                let is_tag = |node: Node<'_>| node.operands().len() == 2 && node.operands().all(is_str);
+                is_tag(node) || operands.all(|tag| child(tag).is_some_and(is_tag))
+            }
             Self::Pointer => only.is_some_and(|value| module.address_space(module.type_of(value)).is_some()),
             Self::Profile => match cx.meta_str(node.operand(0)) {
                 // A string may say where the weights came from.

@@ -158,12 +158,14 @@ impl Worker<'_> {
                     kinds = in_force(cx, kinds, signature.result);
                     check_slot(kinds, cx.slots.result, "a result")?;
                     kinds.at_most_one(&[K::NOEXT, K::SIGNEXT, K::ZEROEXT])?;
+                    check_range(cx, kinds, list, slot, signature.result)?;
                 }
                 Slot::Param(index) => {
                     let ty =
                         *types.get(index as usize).ok_or_else(|| cause!("attributes follow the last parameter"))?;
                     kinds = in_force(cx, kinds, ty);
                     check_slot(kinds, cx.slots.param, "a parameter")?;
+                    check_range(cx, kinds, list, slot, ty)?;
                     let repeated = Kinds(kinds.0 & all.0).among(ONCE_PER_LIST).first();
                     repeated.map_or(Ok(()), |kind| Err(cause!("only one parameter may be `{}`", kind)))?;
                     Param { cx, list, set, index, ty, kinds }.check(signature, types.len(), holder)?;
@@ -185,6 +187,18 @@ fn in_force(cx: &Context<'_>, kinds: Kinds, ty: TypeId) -> Kinds {
 #[inline]
 fn check_slot(kinds: Kinds, allowed: Kinds, slot: &'static str) -> Check {
     kinds.without(allowed).first().map_or(Ok(()), |kind| Err(cause!("`{}` does not apply to {}", kind, slot)))
+}
+
+/// LLVM's reader drops a range from a value that is no integer.
+#[inline]
+fn check_range(cx: &Context<'_>, kinds: Kinds, list: AttrsId, slot: Slot, ty: TypeId) -> Check {
+    if kinds.has(K::RANGE)
+        && cx.types[ty].class == Class::Int
+        && let Some(Attr::Ranges(_, range)) = cx.module.find_attr(list, slot, K::RANGE)
+    {
+        ensure!(cx.module.ranges(range).bits() == cx.types[ty].scalar, "`range` must be as wide as {}", ty);
+    }
+    Ok(())
 }
 
 struct Param<'c> {

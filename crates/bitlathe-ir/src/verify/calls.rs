@@ -5,7 +5,6 @@ use super::body::{At, Function, check_targets};
 use super::cause::{Check, cause, ensure, same_type};
 use super::context::{Context, Role};
 use super::operations::wrong_operands;
-use super::release::Rule;
 use super::types::Class;
 use super::worker::Worker;
 use super::{conventions, pads};
@@ -192,9 +191,8 @@ fn check_arguments(signature: Signature<'_>, types: &[TypeId]) -> Check {
 #[inline]
 pub(super) fn check_ordinary_types(cx: &Context<'_>, result: TypeId, params: &[TypeId]) -> Check {
     for &ty in params.iter().chain([&result]) {
-        let is_amx = || cx.module.ty(ty) == crate::Type::X86Amx && cx.enforces(Rule::AmxIsForIntrinsics);
-        let reserved =
-            matches!(ty, TypeId::METADATA | TypeId::TOKEN) || (cx.types[ty].class == Class::Special && is_amx());
+        let reserved = matches!(ty, TypeId::METADATA | TypeId::TOKEN)
+            || (cx.types[ty].class == Class::Special && cx.is_reserved_amx(ty));
         ensure!(!reserved, "only an intrinsic can take or return {}", ty);
     }
     Ok(())

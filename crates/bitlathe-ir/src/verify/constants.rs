@@ -21,6 +21,8 @@ bitflags::bitflags! {
         const RETIRED = 1 << 2;
         /// A variable or function that is defined elsewhere.
         const DECLARATION = 1 << 3;
+        /// The address of any global. Without one, LLVM folds an expression to a literal as it reads.
+        const ADDRESS = 1 << 4;
 
         const BAD_OPERAND = Self::MALFORMED.bits() | Self::UNADDRESSABLE.bits();
         const BAD_INITIALIZER = Self::BAD_OPERAND.bits() | Self::RETIRED.bits();
@@ -30,7 +32,7 @@ bitflags::bitflags! {
 #[derive(Default)]
 pub(super) struct Constants {
     holds: Vec<Holds>,
-    /// The first cause of each flag but `DECLARATION`.
+    /// The first cause of each flag in `BAD_INITIALIZER`.
     causes: HashMap<(ConstId, Holds), Cause>,
 }
 
@@ -61,6 +63,7 @@ impl Constants {
         match child.kind() {
             ValueKind::Global(global) => {
                 self.note(id, Holds::UNADDRESSABLE, cx.check_address(global));
+                self.holds[id.index()] |= Holds::ADDRESS;
                 if cx.is_defined_elsewhere(global) && !matches!(cx.module.global(global).kind, GlobalKind::Alias(_)) {
                     self.holds[id.index()] |= Holds::DECLARATION;
                 }

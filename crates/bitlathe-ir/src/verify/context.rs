@@ -8,7 +8,7 @@ use super::release::Rule;
 use super::types::Types;
 use super::{attributes, debug};
 use crate::datalayout::DataLayout;
-use crate::{GlobalId, IdMap, Linkage, MetaId, Module, Value};
+use crate::{GlobalId, IdMap, Linkage, MetaId, Module, Type, TypeId, Value};
 
 pub(super) struct Context<'m> {
     pub(super) module: &'m Module,
@@ -59,7 +59,7 @@ impl<'m> Context<'m> {
         };
         match module.data_layout() {
             Ok(layout) => {
-                findings.data_layout = layout.retired_form().filter(|_| cx.enforces(Rule::StrictDataLayout)).cloned();
+                findings.data_layout = layout.fault_in(module.dialect().release()).cloned();
                 cx.layout = layout;
             }
             Err(error) => findings.data_layout = Some(error),
@@ -76,6 +76,11 @@ impl<'m> Context<'m> {
     #[inline]
     pub(super) fn enforces(&self, rule: Rule) -> bool {
         self.module.dialect().release() >= rule.since()
+    }
+
+    /// Whether this is `x86_amx`, in a release where only intrinsics pass it.
+    pub(super) fn is_reserved_amx(&self, ty: TypeId) -> bool {
+        self.module.ty(ty) == Type::X86Amx && self.enforces(Rule::AmxIsForIntrinsics)
     }
 
     /// Whether a linker must find the definition in another module.

@@ -10,6 +10,7 @@ const TAIL: CallConv = CallConv(18);
 const SWIFT_TAIL: CallConv = CallConv(20);
 const PTX_DEVICE: CallConv = CallConv(72);
 const INTEL_OCL_BI: CallConv = CallConv(77);
+pub(super) const X86_INTERRUPT: CallConv = CallConv(83);
 /// `amdgpu_vs`, `_gs`, `_ps`, `_cs` and `_hs`.
 const AMDGPU_SHADERS: [CallConv; 5] = [CallConv(87), CallConv(88), CallConv(89), CallConv(90), CallConv(93)];
 /// `amdgpu_ls` and `_es`.

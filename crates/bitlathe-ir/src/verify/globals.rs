@@ -10,8 +10,8 @@ use super::types::Class;
 use super::worker::Worker;
 use crate::datalayout::Extent;
 use crate::{
-    AttrKind, Const, DllStorage, Function, Global, GlobalId, GlobalKind, Linkage, Slot, Type, TypeId, UnnamedAddr,
-    Value, Variable, Visibility,
+    AttrKind, Const, DllStorage, Function, Global, GlobalId, GlobalKind, Linkage, Pointers, Slot, Type, TypeId,
+    UnnamedAddr, Value, Variable, Visibility,
 };
 
 impl Worker<'_> {
@@ -57,6 +57,12 @@ impl Worker<'_> {
         if self.kinds_at(global.attrs, Slot::Function).has(AttrKind::JUMPTABLE) {
             ensure!(global.unnamed_addr == Some(UnnamedAddr::Global), "`jumptable` needs `unnamed_addr`");
         }
+        if function.conv == conventions::X86_INTERRUPT && cx.module.dialect().pointers() == Pointers::Opaque {
+            ensure!(
+                signature.params.is_empty() || self.kinds_at(global.attrs, Slot::Param(0)).has(AttrKind::BYVAL),
+                "an interrupt handler's first parameter must be `byval`"
+            );
+        }
         conventions::check_function(cx, function.conv, signature, kinds)
     }
 }
@@ -96,7 +102,8 @@ impl Context<'_> {
             storage.keyword(),
             global.visibility.keyword()
         );
-        if storage == DllStorage::Import {
+        let is_alias = matches!(global.kind, GlobalKind::Alias(_) | GlobalKind::IFunc(_));
+        if storage == DllStorage::Import && (!is_alias || self.enforces(Rule::AliasesAreNotImported)) {
             ensure!(self.is_defined_elsewhere(id), "a definition cannot be `dllimport`");
             ensure!(!global.dso_local, "`dllimport` excludes `dso_local`");
         }
@@ -106,7 +113,8 @@ impl Context<'_> {
     fn check_variable(&self, id: GlobalId, global: &Global, variable: &Variable) -> Check {
         let (module, ty) = (self.module, global.value_type());
         let facts = &self.types[ty];
-        ensure!(facts.is_storable() && facts.extent != Extent::Scalable, "a variable cannot have type {}", ty);
+        let is_allowed = facts.is_storable() && facts.extent != Extent::Scalable && !self.is_reserved_amx(ty);
+        ensure!(is_allowed, "a variable cannot have type {}", ty);
         ensure!(
             global.linkage != Linkage::Appending || matches!(module.ty(ty), Type::Array { .. }),
             "only an array can be `appending`"

@@ -2,9 +2,10 @@
 
 use super::body::At;
 use super::cause::{Check, ensure};
+use super::constants::Holds;
 use super::context::Context;
 use super::release::Rule;
-use crate::{AttrKind, Call, CallForm, Const, GlobalId, Module, Op, Signature, Slot, Type, TypeId, Value};
+use crate::{AttrKind, Call, CallForm, Const, GlobalId, Module, Op, Pointers, Signature, Slot, Type, TypeId, Value};
 
 /// Signatures by name, with every form that some release wrote. LLVM upgrades the older forms as it reads.
 ///
@@ -87,6 +88,23 @@ const INVOKABLE: [&str; 9] = [
     "wasm.rethrow",
     "wasm.throw",
 ];
+
+/// The starts of the names of the intrinsics that LLVM reads as `atomicrmw`, whatever their arguments.
+const NOW_INSTRUCTIONS: [&str; 3] = ["amdgcn.atomic.dec", "amdgcn.atomic.inc", "amdgcn.ds.f"];
+
+/// The argument whose pointee an intrinsic must be told.
+fn typed_argument(name: &[u8]) -> Option<u32> {
+    if !matches!(name, [b'a', b'a' | b'r', ..] | [b'p', b'r', ..] | [b'e', b'x', ..]) {
+        return None;
+    }
+    match without_type_suffix(str::from_utf8(name).ok()?) {
+        "aarch64.ldaxr" | "aarch64.ldxr" | "arm.ldaex" | "arm.ldrex" => Some(0),
+        "preserve.array.access.index" | "preserve.struct.access.index" => Some(0),
+        "aarch64.stlxr" | "aarch64.stxr" | "arm.stlex" | "arm.strex" => Some(1),
+        "experimental.gc.statepoint" => Some(2),
+        _ => None,
+    }
+}
 
 /// What a declaration says about the calls of a known intrinsic.
 #[derive(Clone, Copy)]
@@ -197,28 +215,39 @@ impl Context<'_> {
             let name = module.global_name(id).strip_prefix(b"llvm.").unwrap_or_default();
             ensure!(INVOKABLE.iter().any(|start| name.starts_with(start.as_bytes())), "{} cannot be invoked", id);
         }
-        let is_literal = |arg: Value| {
-            let is_scalar = || self.types[module.type_of(arg)].lanes.is_none();
-            matches!(module.as_constant(arg), Some(Const::Int(_) | Const::WideInt(_) | Const::Float(_)))
-                || (arg.as_const().is_some() && !is_scalar())
-        };
-        let Some(Intrinsic { kind, literals }) = known else {
-            let needs_literal =
-                |index| module.find_attr(module.global(id).attrs, Slot::Param(index), AttrKind::IMMARG).is_some();
-            ensure!(
-                (0..).zip(args).all(|(index, &arg)| is_literal(arg) || !needs_literal(index)),
-                "an `immarg` argument must be a literal"
-            );
-            return Ok(());
-        };
+        let Some(Intrinsic { kind, literals }) = known else { return self.check_declared_call(call, id, args) };
         ensure!(literals.is_some(), "{} cannot have type {}", id, call.signature);
         if let Some(literals @ 1..) = literals.filter(|_| self.enforces(Rule::ImmediateArguments)) {
             ensure!(
-                (0..).zip(args).all(|(index, &arg)| literals >> index & 1 == 0 || is_literal(arg)),
+                (0..).zip(args).all(|(index, &arg)| literals >> index & 1 == 0 || self.is_literal(arg)),
                 "an `immarg` argument must be a literal"
             );
         }
         self.check_intrinsic_arguments(at, kind, args)
+    }
+
+    fn is_literal(&self, arg: Value) -> bool {
+        arg.as_const().is_some_and(|id| match self.module.constant(id) {
+            Const::Int(_) | Const::WideInt(_) | Const::Float(_) => true,
+            Const::Expr(..) => !self.constants.holds(id).contains(Holds::ADDRESS),
+            _ => self.types[self.module.const_type(id)].lanes.is_some(),
+        })
+    }
+
+    /// Checks the call of an intrinsic whose signature is not known here.
+    fn check_declared_call(&self, call: &Call, id: GlobalId, args: &[Value]) -> Check {
+        let module = self.module;
+        let name = module.global_name(id).strip_prefix(b"llvm.").unwrap_or_default();
+        let has = |list, index, kind| module.find_attr(list, Slot::Param(index), kind).is_some();
+        let is_fine = |(index, &arg)| self.is_literal(arg) || !has(module.global(id).attrs, index, AttrKind::IMMARG);
+        ensure!(
+            (0..).zip(args).all(is_fine) || NOW_INSTRUCTIONS.iter().any(|start| name.starts_with(start.as_bytes())),
+            "an `immarg` argument must be a literal"
+        );
+        if let Some(index) = typed_argument(name).filter(|_| module.dialect().pointers() == Pointers::Opaque) {
+            ensure!(has(call.attrs, index, AttrKind::ELEMENTTYPE), "argument {} of {} needs `elementtype`", index, id);
+        }
+        Ok(())
     }
 
     fn check_intrinsic_arguments(&self, at: &At<'_>, kind: Kind, args: &[Value]) -> Check {

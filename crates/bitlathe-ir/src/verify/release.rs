@@ -27,21 +27,21 @@ rules! {
         OptnoneNeedsNoinline, RangesAreOrdered, AttachmentsAreChecked, InlinableCallsHaveLocations,
         SubprogramsHaveOneFunction, ArgumentsHaveOneVariable, LandingPadTypesAgree;
     6: ScopesAreDefinitions, GlobalVariablesHaveTypes;
-    7: ChecksumsAreHex, VectorsHaveOneSubrange;
+    7: AliasesAreNotImported, ChecksumsAreHex, VectorsHaveOneSubrange;
     8: VaStartNeedsVarargs;
     9: ImmediateArguments;
     10: StringAttributesAreChecked, BranchWeightsAreChecked, NoBlockByRef;
     11: BswapTakesBytePairs;
     12: KernelsTakeNoByval, AnnotationsAreStrings;
-    13: BooleanAttributesAreChecked, AmxIsForIntrinsics;
+    13: BooleanAttributesAreChecked, AmxIsForIntrinsics, SetsHoldOrdinals;
     14: AliasScopesAreChecked, ResolversAreFunctions, VscaleStartsAtOne;
     15: AsmLabelsAreCounted, AccessGroupsAreChecked, ResolversAreDefined, CallStacksAreChecked;
     16: DllStorageLimitsVisibility, NonnullIsEmpty, ResolversReturnPointers, PrefetchIsChecked;
     17: ListsHaveNoUsers, AssociatedIsChecked, NoGepIntoScalableStruct, VscaleIsPowerOfTwo, NoEntryValues,
         DeclarationsHaveNoDeclaration;
     18: ArraysHaveBaseTypes, PtrmaskHasIndexWidth, ReturnSigningIsChecked;
-    19: ByvalIsBelow4GiB, ThreadLocalAddressIsChecked;
-    20: StrictDataLayout, NoRecursiveStructs, NakedArgumentsAreUnused, DenormalModesAreChecked,
+    19: MemoryModelTagsAreChecked, ByvalIsBelow4GiB, ThreadLocalAddressIsChecked;
+    20: NoRecursiveStructs, NakedArgumentsAreUnused, DenormalModesAreChecked,
         AddressSpaceRangesAreChecked;
     21: KernelsAreNotCalled, AmdgpuStackIsPrivate, InitializersAreSized, ProfileNamesAreChecked, DeclaresTakeAddresses;
     22: LifetimesAreOfAllocas, RetainedNodesAreOwn, FeaturesAreNotEmpty, ExtraDataIsChecked;

@@ -3,7 +3,7 @@
 use alloc::vec::Vec;
 use core::ops::Index;
 
-use super::cause::{Check, Findings, Site, ensure};
+use super::cause::{Check, Findings, Site, cause, ensure};
 use super::context::Context;
 use super::release::Rule;
 use crate::datalayout::{Extent, TypeLayouts};
@@ -98,6 +98,9 @@ impl Types {
                     Type::Int(_) | Type::Float(_) | Type::Pointer { .. } | Type::Target { .. }
                 );
                 ensure!(len > 0 && scalar, "the vector type {} must hold at least one number or pointer", id);
+            }
+            Type::Array { element, .. } if cx.is_reserved_amx(element) => {
+                return Err(cause!("an array cannot hold {}", element));
             }
             Type::Array { .. } | Type::Struct { .. } | Type::Named(_) => {
                 ensure!(ty.children().all(|member| self[member].is_storable()), "a member of {} cannot be stored", id);

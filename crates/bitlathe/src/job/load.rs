@@ -43,6 +43,10 @@ impl Job {
             warnings.extend(modules.iter().filter_map(dropped_summary));
             let is_alone = pieces.len() == 1 && modules.len() == 1;
             for (name, mut module) in modules {
+                // Bitcode keeps such debug info for readers of its own release. Text has none of those.
+                if piece.is_text && !module.has_current_debug_version() && passes::strip_debug(&mut module) {
+                    warnings.push(Warning::debug_info_unversioned(&name));
+                }
                 if is_alone {
                     return Ok(outcome(module, warnings));
                 }

@@ -11,14 +11,15 @@ use super::{Fault, Parser, Result};
 use crate::text::syntax::debug::{operand_count, record_of_intrinsic};
 use crate::text::syntax::release::Change;
 use crate::{
-    Bundle, BundlesId, Call, CallForm, Const, DebugForm, DebugRecord, Flags, Global, InlineAsm, Inst, Op, Signature,
-    Slot, Type, TypeId, Value,
+    Bundle, BundlesId, Call, CallForm, Const, DebugForm, DebugRecord, Flags, Global, InlineAsm, Inst, NodeKind, Op,
+    Signature, Slot, Type, TypeId, Value,
 };
 
 /// What is called. It is written before the arguments, but they may be what gives it a type.
 enum Callee<'t> {
     Token(Token<'t>),
-    Asm(InlineAsm),
+    /// With the place of its constraints.
+    Asm(InlineAsm, usize),
     Constant(Value, usize),
 }
 
@@ -62,8 +63,8 @@ impl<'t> Parser<'t> {
             let (intel_dialect, unwind) = (self.eat_word("inteldialect"), self.eat_word("unwind"));
             let text = self.interned_string()?;
             self.expect(b',')?;
-            let plain = InlineAsm::new(TypeId::VOID, text, self.interned_string()?);
-            return Ok(Callee::Asm(InlineAsm { side_effects, align_stack, intel_dialect, unwind, ..plain }));
+            let (offset, plain) = (self.token.offset, InlineAsm::new(TypeId::VOID, text, self.interned_string()?));
+            return Ok(Callee::Asm(InlineAsm { side_effects, align_stack, intel_dialect, unwind, ..plain }, offset));
         }
         Ok(match self.token.word() {
             b"" | b"null" | b"undef" | b"poison" | b"zeroinitializer" => Callee::Token(self.advance()),
@@ -82,9 +83,22 @@ impl<'t> Parser<'t> {
             parser.check_parameter(ty, offset)?;
             parser.slot_attributes(Slot::Param(types.len() as u32), sets)?;
             types.push((ty, offset));
-            parser.operand(ty)
+            parser.value(ty).map(|value| parser.push_argument(value))
         })?;
         Ok(types)
+    }
+
+    /// As an argument, a node of one constant is that constant, and a node of one `null` is the empty node.
+    #[inline]
+    fn push_argument(&mut self, value: Value) {
+        let node = value.as_meta().and_then(|id| self.module.node(id));
+        let only = node.filter(|node| node.kind() == NodeKind::Tuple && node.operands().len() == 1);
+        let argument = match only.map(|node| node.operand(0)) {
+            Some(None) => self.module.add_tuple([]).into(),
+            Some(Some(id)) if self.module.meta_value(id).is_some() => id.into(),
+            _ => value,
+        };
+        self.operands.push(argument);
     }
 
     /// The type of the function and of its result. The type that is `written` may be either.
@@ -113,7 +127,8 @@ impl<'t> Parser<'t> {
     fn callee_value(&mut self, callee: Callee<'_>, signature: TypeId, space: u32) -> Result<Value> {
         let pointer = self.module.pointer_type(signature, space);
         match callee {
-            Callee::Asm(asm) => {
+            Callee::Asm(asm, offset) => {
+                self.check_outputs(asm, signature).map_err(|cause| Fault::new(offset, cause))?;
                 let pointer = self.module.pointer_type(signature, 0);
                 Ok(self.module.intern_const(pointer, Const::InlineAsm(InlineAsm { signature, ..asm })))
             }
@@ -125,6 +140,21 @@ impl<'t> Parser<'t> {
                 self.intrinsic(token, signature, space)
             }
             Callee::Token(token) => self.literal(token, pointer),
+        }
+    }
+
+    /// LLVM checks this in text alone, so the verifier cannot.
+    fn check_outputs(&self, asm: InlineAsm, signature: TypeId) -> core::result::Result<(), &'static str> {
+        let constraints = self.module.str(asm.constraints).split(|&byte| byte == b',');
+        let outputs = constraints.filter(|text| text.starts_with(b"=") && !text.starts_with(b"=*")).count();
+        let result = self.module.signature(signature).map_or(TypeId::VOID, |signature| signature.result);
+        match (outputs, self.module.struct_fields(result)) {
+            (0, _) if result == TypeId::VOID => Ok(()),
+            (0, _) => Err("these constraints have no output, so the call must return `void`"),
+            (1, None) => Ok(()),
+            (1, Some(_)) => Err("these constraints have one output, so the call cannot return a struct"),
+            (_, Some(fields)) if fields.len() == outputs => Ok(()),
+            _ => Err("the call must return a struct with a field for each output of these constraints"),
         }
     }
 

@@ -135,12 +135,10 @@ impl Parser<'_> {
         match token.number().map(u32::try_from) {
             Some(Ok(number)) => Ok(Name::Number(number)),
             Some(Err(_)) => Err(Fault::new(token.offset, "this number is too large")),
-            None => match self.text_of(token)? {
-                name if self.module.str(name).contains(&0) => {
-                    Err(Fault::new(token.offset, "a name cannot hold a zero byte"))
-                }
-                name => Ok(Name::Text(name)),
-            },
+            None if token.quoted && unescape(token.text).contains(&0) => {
+                Err(Fault::new(token.offset, "a name cannot hold a zero byte"))
+            }
+            None => self.text_of(token).map(Name::Text),
         }
     }
 

@@ -93,8 +93,10 @@ impl<'c> Worker<'c> {
             Some(Kind::DebugLabel) => DebugRecord::Label,
             Some(Kind::DebugValue) => DebugRecord::Value,
             _ => {
+                let is_stripped = module.global_name(callee).starts_with(b"llvm.dbg.");
+                let severity = if is_stripped { Severity::DebugInfo } else { Severity::Fatal };
                 for id in args.iter().filter_map(|arg| arg.as_meta()) {
-                    self.debug.roots.add(id, at.site(), Severity::Fatal);
+                    self.debug.roots.add(id, at.site(), severity);
                 }
                 return None;
             }
@@ -165,7 +167,7 @@ impl<'c> Worker<'c> {
                 let (assignment, _) = self.operand_node(assignment, NodeKind::AssignId)?;
                 self.debug.roots.assignments.push((assignment, at.site(), true));
                 self.operand_node(address_expression, NodeKind::Expression)?;
-                self.check_tracked_value(address)?;
+                self.check_tracked_value(at, address)?;
                 self.check_variable(at, value, variable, expression)?
             }
             // Before release 6, an offset came second.
@@ -196,11 +198,17 @@ impl<'c> Worker<'c> {
         }
     }
 
-    /// An empty node stands for a value that is gone.
-    fn check_tracked_value(&self, operand: Value) -> Check {
+    /// An empty node stands for a value that is gone. In a call, LLVM reads a node of one constant or null as that.
+    fn check_tracked_value(&self, at: &At<'_>, operand: Value) -> Check {
         let module = self.cx.module;
+        let is_unwrapped = |node: Node<'_>| {
+            matches!(at.inst.op, Op::Call(_))
+                && node.operands().len() == 1
+                && node.operand(0).is_none_or(|only| module.meta_value(only).is_some())
+        };
+        let is_gone = |node: Node<'_>| node.kind() == NodeKind::Expression || node.operands().len() == 0;
         let is_value = |id| {
-            module.meta_value(id).is_some() || module.node(id).is_some_and(|node| node.references().next().is_none())
+            module.meta_value(id).is_some() || module.node(id).is_some_and(|node| is_gone(node) || is_unwrapped(node))
         };
         ensure!(operand.as_meta().is_none_or(is_value), "what is tracked must be a value");
         Ok(())
@@ -222,7 +230,7 @@ impl<'c> Worker<'c> {
         expression: Value,
     ) -> Check<(MetaId, Node<'c>)> {
         let module = self.cx.module;
-        self.check_tracked_value(value)?;
+        self.check_tracked_value(at, value)?;
         let (id, variable) = self.operand_node(variable, NodeKind::LocalVariable)?;
         let (expression_id, expression) = self.operand_node(expression, NodeKind::Expression)?;
         if expression.tail().len() < 2 {

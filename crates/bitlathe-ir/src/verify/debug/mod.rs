@@ -20,11 +20,8 @@ use crate::{Feature, Field, GlobalId, GlobalKind, IdSet, Meta, MetaId, Module, N
 pub(super) use functions::Tracker;
 use nodes::NodeChecker;
 
-const DEBUG_INFO_VERSION: u64 = 3;
-
 pub(super) fn is_checked(module: &Module) -> bool {
-    let version = module.module_flag("Debug Info Version").and_then(|flag| module.as_int(module.meta_value(flag)?));
-    version == Some(DEBUG_INFO_VERSION) && module.dialect().has(Feature::DebugNodes)
+    module.has_current_debug_version() && module.dialect().has(Feature::DebugNodes)
 }
 
 pub(super) fn attached_subprogram(module: &Module, id: GlobalId) -> Option<MetaId> {

@@ -14,6 +14,7 @@ const DW_TAG_ARRAY_TYPE: u16 = 0x01;
 const DW_TAG_POINTER_TYPE: u16 = 0x0f;
 const DW_TAG_REFERENCE_TYPE: u16 = 0x10;
 const DW_TAG_PTR_TO_MEMBER_TYPE: u16 = 0x1f;
+const DW_TAG_SET_TYPE: u16 = 0x20;
 const DW_TAG_VARIANT_PART: u16 = 0x33;
 const DW_TAG_VARIABLE: u16 = 0x34;
 const DW_TAG_RVALUE_REFERENCE_TYPE: u16 = 0x42;
@@ -57,6 +58,15 @@ fn allows_tag(kind: K, tag: u16) -> bool {
 
 fn is_pointer_tag(tag: u16) -> bool {
     matches!(tag, DW_TAG_POINTER_TYPE | DW_TAG_REFERENCE_TYPE | DW_TAG_RVALUE_REFERENCE_TYPE)
+}
+
+fn is_ordinal(ty: Node<'_>) -> bool {
+    match ty.kind() {
+        // boolean, and the signed and unsigned integers and characters
+        K::BasicType => matches!(ty.number(Field::Encoding), Some(2 | 5..=8)),
+        K::CompositeType => tag(ty) == DW_TAG_ENUMERATION_TYPE,
+        kind => kind == K::SubrangeType,
+    }
 }
 
 pub(super) struct NodeChecker<'a> {
@@ -194,6 +204,9 @@ impl<'a> NodeChecker<'a> {
             tag != DW_TAG_VARIABLE || flags & FLAG_STATIC_MEMBER != 0,
             "a variable in a type must be a static member"
         );
+        if tag == DW_TAG_SET_TYPE && self.cx.enforces(Rule::SetsHoldOrdinals) {
+            ensure!(self.child(node, Field::BaseType).is_none_or(is_ordinal), "a set's `baseType` must be ordinal");
+        }
         let has_space = node.number(Field::DwarfAddressSpace).is_some_and(|space| space != 0);
         ensure!(!has_space || is_pointer_tag(tag), "only a pointer or a reference has an address space");
         if tag == DW_TAG_PTR_TO_MEMBER_TYPE {

@@ -262,13 +262,11 @@ impl Parser<'_> {
     pub(super) fn convention(&mut self) -> Result<CallConv> {
         let (offset, highest) = (self.token.offset, u64::from(CallConv::MAX.0));
         let known = match self.token.word() {
-            // Most calls go on with one of these, which saves searching the table.
-            b"" | b"void" | b"ptr" | b"float" | b"i32" => None,
             b"cc" => {
                 self.skip();
                 return Ok(CallConv(self.unsigned(highest)? as u16));
             }
-            [b'c', b'c', digits @ ..] if digits[0].is_ascii_digit() => {
+            [b'c', b'c', digits @ ..] if digits.first().is_some_and(u8::is_ascii_digit) => {
                 let number = super::lexer::decimal(digits).filter(|&number| number <= highest);
                 Some(CallConv(number.ok_or_else(|| self.expected("a convention from `cc0` to `cc1023`"))? as u16))
             }

@@ -1,13 +1,14 @@
 //! The body of a function: its blocks, and the names of its values, which may be used before they are defined.
 
 use alloc::vec::Vec;
+use core::ops::Range;
 
 use hashbrown::HashMap;
 
 use super::lexer::{Kind, Token};
 use super::names::{Name, Table};
 use super::{Fault, Parser, Result};
-use crate::{BlockId, GlobalId, Id, Inst, Meta, Op, TypeId, Value};
+use crate::{BlockId, GlobalId, Id, IdMap, Inst, Meta, Op, TypeId, Value};
 
 /// Until its definition, a value is the argument this far past its index in `Locals::early_values`.
 const FIRST_PLACEHOLDER: u32 = 1 << 28;
@@ -27,6 +28,9 @@ pub(super) struct Locals {
 /// The blocks that `blockaddress` can name from outside their function.
 #[derive(Default)]
 pub(super) struct Labels {
+    /// Every block so far, and each function's run of them. Few are ever named, so they are indexed only on demand.
+    all: Vec<(Name, BlockId)>,
+    runs: IdMap<GlobalId, Range<usize>>,
     blocks: HashMap<(GlobalId, Name), BlockId>,
     /// For each function not yet read, the blocks that were named, which get its first ids, and where.
     promised: HashMap<GlobalId, Vec<(Name, usize)>>,
@@ -37,6 +41,7 @@ impl Parser<'_> {
         let signature = self.module.global(function).value_type();
         self.body.reset(signature);
         self.locals.function = Some(function);
+        self.labels.runs[function] = self.labels.all.len()..self.labels.all.len();
         for (name, offset) in self.labels.promised.remove(&function).unwrap_or_default() {
             self.early_block(name, offset);
         }
@@ -91,7 +96,8 @@ impl Parser<'_> {
         let block = self.locals.early_blocks.get(name).unwrap_or_else(|| self.body.create_block());
         self.body.place_block(block, None);
         self.bind(name, block.into(), TypeId::LABEL);
-        self.labels.blocks.insert((function, name), block);
+        self.labels.all.push((name, block));
+        self.labels.runs[function].end += 1;
         while !self.statement(block)? {}
         Ok(())
     }
@@ -166,6 +172,8 @@ impl Parser<'_> {
     pub(super) fn addressed_block(&mut self, function: GlobalId) -> Result<BlockId> {
         let token = self.expect_kind(Kind::Local, "the name of a block")?;
         let (name, read) = (self.name_of(token)?, self.module.body(function).is_some());
+        let Labels { all, runs, blocks, .. } = &mut self.labels;
+        blocks.extend(runs[function].by_ref().map(|index| ((function, all[index].0), all[index].1)));
         if let Some(&block) = self.labels.blocks.get(&(function, name)) {
             return Ok(block);
         }

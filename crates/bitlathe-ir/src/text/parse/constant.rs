@@ -5,6 +5,7 @@ use alloc::vec;
 use smallvec::SmallVec;
 
 use super::lexer::{Kind, Token, decimal};
+use super::spellings::Spelling;
 use super::{Fault, Parser, Result};
 use crate::text::syntax::escape::unescape;
 use crate::text::syntax::float::parse_float;
@@ -53,7 +54,8 @@ impl Parser<'_> {
 
     #[inline]
     pub(super) fn constant(&mut self, ty: TypeId) -> Result<Value> {
-        if matches!(self.token.kind, Kind::Integer | Kind::Float | Kind::Global) {
+        let is_common_word = matches!(self.token.word(), b"poison" | b"undef" | b"null");
+        if is_common_word || matches!(self.token.kind, Kind::Integer | Kind::Float | Kind::Global) {
             let token = self.advance();
             return self.literal(token, ty);
         }
@@ -247,11 +249,26 @@ impl Parser<'_> {
     }
 
     /// A constant that is one token.
+    #[inline]
     pub(super) fn literal(&mut self, token: Token<'_>, ty: TypeId) -> Result<Value> {
-        if token.kind == Kind::Global {
-            let global = self.global_named(token)?;
-            return self.of_type(global.into(), Some(ty), token.offset);
+        let spelling = match token.kind {
+            Kind::Global => {
+                return self.global_named(token).and_then(|id| self.of_type(id.into(), Some(ty), token.offset));
+            }
+            Kind::Integer | Kind::Float | Kind::Word => {
+                Spelling::of_literal(&self.text[token.offset..], token.text.len(), ty)
+            }
+            _ => None,
+        };
+        if let Some(known) = spelling.and_then(|spelling| self.literal_spellings.get(spelling)) {
+            return Ok(known);
         }
+        let value = self.new_literal(token, ty)?;
+        spelling.into_iter().for_each(|spelling| self.literal_spellings.insert(spelling, value));
+        Ok(value)
+    }
+
+    fn new_literal(&mut self, token: Token<'_>, ty: TypeId) -> Result<Value> {
         let contents = match (token.word(), self.module.ty(ty)) {
             (_, Type::Int(bits)) if token.is_integer() => self.integer_of_width(token, bits)?,
             (_, Type::Float(kind)) if token.kind == Kind::Float => match parse_float(token.text, kind) {

@@ -3,7 +3,8 @@
 use smallvec::SmallVec;
 
 use super::expression::{arity, shared_operation};
-use super::lexer::Kind;
+use super::lexer::{Kind, Lexer};
+use super::spellings::Spelling;
 use super::{Fault, Parser, Result};
 use crate::{Attachment, CallForm, Flags, Inst, MetaId, NodeKind, Op, TypeId, WordsId};
 
@@ -64,13 +65,39 @@ impl Parser<'_> {
     /// Reads the attachments of an instruction. The comma before the first may have been taken.
     #[inline]
     pub(super) fn attach(&mut self, inst: &mut Inst) -> Result<()> {
+        if !self.eat(b',') && self.token.kind != Kind::MetaName {
+            return Ok(());
+        }
+        let start = self.token.offset;
+        let Some(line) = Spelling::of_line(&self.text[start..]).filter(|_| self.token.text != b"dbg") else {
+            return self.read_attachments(inst);
+        };
+        if let Some(known) = self.attachment_spellings.get(line) {
+            self.seek(start + line.len);
+            if !self.at(b',') && self.token.kind != Kind::MetaName {
+                inst.attachments = known;
+                return Ok(());
+            }
+            self.seek(start);
+        }
+        self.read_attachments(inst)?;
+        // The line is their spelling only if they ended just there.
+        if inst.location.is_none() && Lexer::at(self.text, start + line.len).next().offset == self.token.offset {
+            self.attachment_spellings.insert(line, inst.attachments);
+        }
+        Ok(())
+    }
+
+    fn read_attachments(&mut self, inst: &mut Inst) -> Result<()> {
         let mut list: SmallVec<[Attachment; 4]> = SmallVec::new();
-        while self.eat(b',') || self.token.kind == Kind::MetaName {
+        let mut more = true;
+        while more {
             if self.eat_if(self.token.kind == Kind::MetaName && self.token.text == b"dbg") {
                 inst.location = Some(self.location()?);
             } else {
                 list.push(self.attachment()?);
             }
+            more = self.eat(b',') || self.token.kind == Kind::MetaName;
         }
         if !list.is_empty() {
             // Of several with one kind, the last stays.

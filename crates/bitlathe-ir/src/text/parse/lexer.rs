@@ -1,7 +1,7 @@
 //! Splits IR text into tokens that borrow from it.
 
 use nom::branch::alt;
-use nom::bytes::complete::{tag, take_till, take_until, take_while, take_while1};
+use nom::bytes::complete::{tag, take_till, take_until, take_while};
 use nom::character::complete::{char, digit0, digit1, one_of};
 use nom::combinator::{opt, recognize};
 use nom::sequence::delimited;
@@ -81,6 +81,17 @@ const NAME_BYTES: [bool; 256] = {
     table
 };
 
+/// White space, and the first bytes of comments.
+const STARTS_BLANK: [bool; 256] = {
+    let mut table = [false; 256];
+    let mut byte = 0u8;
+    while byte < 128 {
+        table[byte as usize] = matches!(byte, b' ' | b'\t' | b'\n' | b'\r' | b';' | b'/');
+        byte += 1;
+    }
+    table
+};
+
 #[inline]
 fn is_name_byte(byte: u8) -> bool {
     NAME_BYTES[usize::from(byte)]
@@ -90,9 +101,11 @@ type Lexed<'t, T> = IResult<&'t [u8], T, ()>;
 /// A token's kind, whether it is quoted, and its text.
 type Piece<'t> = (Kind, bool, &'t [u8]);
 
+/// Most tokens are a name of a few bytes, and nom's `take_while1` is not inlined without LTO.
 #[inline(always)]
 fn name(input: &[u8]) -> Lexed<'_, &[u8]> {
-    take_while1(is_name_byte)(input)
+    let (text, rest) = input.split_at(input.iter().position(|&byte| !is_name_byte(byte)).unwrap_or(input.len()));
+    if text.is_empty() { Err(nom::Err::Error(())) } else { Ok((rest, text)) }
 }
 
 fn quoted(input: &[u8]) -> Lexed<'_, &[u8]> {
@@ -144,12 +157,12 @@ fn bare(input: &[u8]) -> Lexed<'_, Piece<'_>> {
         [b'0', b'x', ..] => Kind::Float,
         [b'$', ..] => return after_sigil(Kind::Comdat, &input[1..]),
         b"..." => Kind::Dots,
+        _ if text.iter().all(u8::is_ascii_digit) => Kind::Integer,
         _ => return number(input),
     };
     Ok((rest, (kind, false, text)))
 }
 
-#[inline(always)]
 fn number(input: &[u8]) -> Lexed<'_, Piece<'_>> {
     let (rest, _) = digit1(input.strip_prefix(b"-").unwrap_or(input))?;
     if rest.first() == Some(&b'.') {
@@ -200,17 +213,19 @@ impl<'t> Lexer<'t> {
     }
 
     #[inline(always)]
-    fn skip_blanks(&mut self) {
-        loop {
-            self.rest = match self.rest {
-                [b' ' | b'\t' | b'\n' | b'\r', rest @ ..] => rest,
-                [b';' | b'/', ..] => match comment(self.rest) {
+    fn after_blanks(&self) -> &'t [u8] {
+        // Whether one space comes first is too even a bet for a branch.
+        let mut rest = &self.rest[usize::from(self.rest.first() == Some(&b' '))..];
+        while rest.first().is_some_and(|&byte| STARTS_BLANK[usize::from(byte)]) {
+            rest = match rest {
+                [b';' | b'/', ..] => match comment(rest) {
                     Ok((rest, _)) => rest,
-                    Err(_) => return,
+                    Err(_) => break,
                 },
-                _ => return,
+                _ => &rest[1..],
             };
         }
+        rest
     }
 
     /// The next token. After `Invalid` or `End` the lexer stays where it is.
@@ -221,26 +236,22 @@ impl<'t> Lexer<'t> {
 
     #[inline(always)]
     pub(super) fn next_inline(&mut self) -> Token<'t> {
-        self.skip_blanks();
-        let offset = self.offset();
-        let (rest, (kind, quoted, text)) = piece(self.rest).unwrap_or((self.rest, (Kind::Invalid, false, self.rest)));
+        let start = self.after_blanks();
+        let offset = self.text.len() - start.len();
+        let (rest, (kind, quoted, text)) = piece(start).unwrap_or((start, (Kind::Invalid, false, start)));
         self.rest = rest;
         Token { kind, quoted, text, offset }
     }
 
     /// Moves past the `close` that matches an `open` just read, without forming tokens. Fails if there is none.
     pub(super) fn skip_group(&mut self, open: u8, close: u8) -> Option<()> {
-        const STOPS: [bool; 256] = {
-            let (mut table, stops, mut index) = ([false; 256], b"(){}\";/", 0);
-            while index < stops.len() {
-                table[stops[index] as usize] = true;
-                index += 1;
-            }
-            table
-        };
+        let is_stop = |byte: u8| (byte == open) | (byte == close) | (byte == b'"') | (byte == b';') | (byte == b'/');
         let mut depth = 1usize;
         while depth > 0 {
-            let rest = &self.rest[self.rest.iter().position(|&byte| STOPS[usize::from(byte)])?..];
+            // Folding without an early exit lets the compiler check a whole chunk at a time.
+            let is_plain = |chunk: &&[u8; 32]| !chunk.iter().fold(false, |found, &byte| found | is_stop(byte));
+            let rest = &self.rest[32 * self.rest.as_chunks().0.iter().take_while(is_plain).count()..];
+            let rest = &rest[rest.iter().position(|&byte| is_stop(byte))?..];
             self.rest = match rest[0] {
                 b'"' => quoted(rest).ok()?.0,
                 b';' | b'/' => comment(rest).ok()?.0,

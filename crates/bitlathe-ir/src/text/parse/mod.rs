@@ -31,9 +31,12 @@ pub use self::error::ParseError;
 use self::error::{Fault, Result};
 use self::lexer::{Lexer, Token};
 use self::names::{NumberMap, Table};
+use self::spellings::Spellings;
 use super::syntax::release::{Change, OLDEST_TEXT, has_text};
 use crate::datalayout::{DataLayout, TypeLayouts};
-use crate::{Attr, Body, Dialect, GlobalId, Limit, Limits, Module, Pointers, Release, StrId, TypeId, Value};
+use crate::{
+    AttachmentsId, Attr, Body, Dialect, GlobalId, Limit, Limits, Module, Pointers, Release, StrId, TypeId, Value,
+};
 
 /// How to parse.
 #[derive(Clone, Debug, Default)]
@@ -89,7 +92,9 @@ struct Parser<'t> {
     module: Module,
     release: Release,
     layouts: TypeLayouts,
-    spellings: spellings::Spellings,
+    type_spellings: Spellings<TypeId>,
+    literal_spellings: Spellings<Value>,
+    attachment_spellings: Spellings<AttachmentsId>,
     types: Table<TypeId>,
     globals: Table<GlobalId>,
     /// The intrinsics that are called without a declaration, by name and type.
@@ -125,7 +130,9 @@ impl<'t> Parser<'t> {
             module,
             release: dialect.release(),
             layouts: TypeLayouts::new(DataLayout::default()),
-            spellings: spellings::Spellings::default(),
+            type_spellings: Spellings::default(),
+            literal_spellings: Spellings::default(),
+            attachment_spellings: Spellings::default(),
             types: Table::default(),
             globals: Table::default(),
             intrinsics: HashMap::new(),

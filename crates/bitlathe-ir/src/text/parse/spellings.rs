@@ -1,11 +1,11 @@
-//! Remembers short types by their text. Types are half the tokens of a body, and a few spellings make up most of them.
+//! Remembers short types, literals and attachments by their text. A few spellings make up most of a body.
 
-use crate::TypeId;
+use crate::{Id, TypeId};
 
 const LONGEST: usize = 16;
-const SLOT_BITS: u32 = 8;
+const SLOT_BITS: u32 = 10;
 
-/// The start of some text, as far as a type there probably reaches.
+/// The start of some text.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) struct Spelling {
     bytes: u128,
@@ -15,7 +15,7 @@ pub(super) struct Spelling {
 impl Spelling {
     /// A vector to its `>`, a pointer with an address space to its `)`, or a word that a space or a comma follows.
     #[inline]
-    pub(super) fn of(text: &[u8]) -> Option<Self> {
+    pub(super) fn of_type(text: &[u8]) -> Option<Self> {
         let window = text.first_chunk::<LONGEST>()?;
         let bytes = u128::from_le_bytes(*window);
         let len = match window {
@@ -24,7 +24,29 @@ impl Spelling {
             [b'a'..=b'z', ..] => Some(first_of(bytes, b' ').min(first_of(bytes, b','))).filter(|&len| len < LONGEST)?,
             _ => return None,
         };
-        (len <= LONGEST).then(|| Self { bytes: bytes & u128::MAX >> (8 * (LONGEST - len)), len })
+        (len <= LONGEST).then(|| Self::new(bytes, len))
+    }
+
+    /// A token of `len` bytes, as a value of type `ty`.
+    #[inline]
+    pub(super) fn of_literal(text: &[u8], len: usize, ty: TypeId) -> Option<Self> {
+        const ROOM: usize = LONGEST - size_of::<u32>();
+        let window = text.first_chunk().filter(|_| (1..=ROOM).contains(&len))?;
+        let Self { bytes, len } = Self::new(u128::from_le_bytes(*window), len);
+        Some(Self { bytes: bytes | (ty.index() as u128) << (8 * ROOM), len })
+    }
+
+    /// All that is left of a line.
+    #[inline]
+    pub(super) fn of_line(text: &[u8]) -> Option<Self> {
+        let bytes = u128::from_le_bytes(*text.first_chunk()?);
+        let len = first_of(bytes, b'\n');
+        (1..LONGEST).contains(&len).then(|| Self::new(bytes, len))
+    }
+
+    #[inline]
+    fn new(bytes: u128, len: usize) -> Self {
+        Self { bytes: bytes & u128::MAX >> (8 * (LONGEST - len)), len }
     }
 
     #[inline]
@@ -43,24 +65,24 @@ fn first_of(bytes: u128, byte: u8) -> usize {
 }
 
 /// Spellings that collide replace each other, so no text can make this slow.
-pub(super) struct Spellings(alloc::boxed::Box<[Option<(Spelling, TypeId)>]>);
+pub(super) struct Spellings<T>(alloc::boxed::Box<[Option<(Spelling, T)>]>);
 
-impl Default for Spellings {
+impl<T: Copy> Default for Spellings<T> {
     fn default() -> Self {
-        Self([None; 1 << SLOT_BITS].into())
+        Self(alloc::vec![None; 1 << SLOT_BITS].into())
     }
 }
 
-impl Spellings {
+impl<T: Copy> Spellings<T> {
     #[inline]
-    pub(super) fn get(&self, spelling: Spelling) -> Option<TypeId> {
+    pub(super) fn get(&self, spelling: Spelling) -> Option<T> {
         self.0[spelling.slot()].filter(|entry| entry.0 == spelling).map(|entry| entry.1)
     }
 
-    pub(super) fn insert(&mut self, spelling: Spelling, ty: TypeId) {
+    pub(super) fn insert(&mut self, spelling: Spelling, meaning: T) {
         // A comment may go on further the next time.
-        if !spelling.bytes.to_le_bytes().iter().any(|byte| b";/".contains(byte)) {
-            self.0[spelling.slot()] = Some((spelling, ty));
+        if !spelling.bytes.to_le_bytes()[..spelling.len].iter().any(|byte| b";/".contains(byte)) {
+            self.0[spelling.slot()] = Some((spelling, meaning));
         }
     }
 }

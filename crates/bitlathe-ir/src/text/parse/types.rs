@@ -92,8 +92,8 @@ impl Parser<'_> {
     #[inline]
     pub(super) fn result_type(&mut self) -> Result<TypeId> {
         let start = self.token.offset;
-        let Some(spelling) = Spelling::of(&self.text[start..]) else { return self.nested_type() };
-        if let Some(ty) = self.spellings.get(spelling) {
+        let Some(spelling) = Spelling::of_type(&self.text[start..]) else { return self.nested_type() };
+        if let Some(ty) = self.type_spellings.get(spelling) {
             self.seek(start + spelling.len);
             if !self.at_suffix() {
                 return Ok(ty);
@@ -103,7 +103,7 @@ impl Parser<'_> {
         let ty = self.nested_type()?;
         // It is this type's spelling only if the type ended just there.
         if Lexer::at(self.text, start + spelling.len).next().offset == self.token.offset {
-            self.spellings.insert(spelling, ty);
+            self.type_spellings.insert(spelling, ty);
         }
         Ok(ty)
     }

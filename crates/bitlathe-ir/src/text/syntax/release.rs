@@ -13,6 +13,8 @@ pub(crate) enum Change {
     UnwindTableKinds,
     /// An `alloca` that names no address space is in 0, not in the data layout's.
     AllocaSpaceIsZero,
+    /// The default attributes of an intrinsic include `nocallback`.
+    IntrinsicsHaveNoCallback,
     /// `memory(..)` replaces `readnone` and its kin on functions.
     MemoryAttribute,
     TargetTypes,
@@ -49,7 +51,7 @@ impl Change {
     #[inline]
     pub(crate) fn is_in(self, release: Release) -> bool {
         let major = match self {
-            Self::UnwindTableKinds | Self::AllocaSpaceIsZero => 15,
+            Self::UnwindTableKinds | Self::AllocaSpaceIsZero | Self::IntrinsicsHaveNoCallback => 15,
             Self::MemoryAttribute | Self::TargetTypes => 16,
             Self::PoisonMasks => 17,
             Self::ImplicitIntrinsics | Self::InRangeBounds | Self::PtrAuth => 19,
@@ -171,5 +173,9 @@ pub(crate) fn convention_word(convention: CallConv, release: Release) -> Option<
 
 /// The convention that any release spells `word`: only its number is stored.
 pub(crate) fn convention_of(word: &[u8]) -> Option<CallConv> {
+    // Most calls go on with a type or an attribute, which this tells apart without a search.
+    if !word.ends_with(b"cc") && !word.contains(&b'_') {
+        return None;
+    }
     CONVENTIONS.iter().find(|row| row.1.as_bytes().trim_ascii_end() == word).map(|row| CallConv(row.0))
 }

@@ -1,8 +1,8 @@
 //! The typed views of metadata and debug info.
 
-use bitlathe_ir::debug_info::{Type, TypeKind};
-use bitlathe_ir::text::{ParseOptions, parse, parse_with};
-use bitlathe_ir::{Module, Release};
+use bitlathe::ir::debug_info::{Type, TypeKind};
+use bitlathe::ir::text::{ParseOptions, parse, parse_with};
+use bitlathe::ir::{Module, Release};
 
 const PROGRAM: &str = r#"
     @count = global i32 0, !dbg !20

@@ -268,9 +268,9 @@ fn saved_forms(clean: &str) -> [(&'static str, String); 6] {
 #[test]
 fn a_file_means_the_same_however_it_was_saved() {
     let scratch = tempfile::tempdir().unwrap();
-    let assemble = |argument: &str| {
+    let assemble = |arguments: &[&str]| {
         let mut command = Command::new(env!("CARGO_BIN_EXE_bitlathe-under-test"));
-        let done = command.args(["as", argument, "-o", "-"]).current_dir(&scratch).output().unwrap();
+        let done = command.args(["as", "-o", "-"]).args(arguments).current_dir(&scratch).output().unwrap();
         assert!(done.status.success(), "{}", String::from_utf8_lossy(&done.stderr));
         done.stdout
     };
@@ -279,13 +279,13 @@ fn a_file_means_the_same_however_it_was_saved() {
 
     let source = fs::read_to_string(corpus("releases/sample-22.ll")).unwrap();
     write("clean.ll", &source);
-    let want = assemble("clean.ll");
+    let want = assemble(&["--llvm=22", "clean.ll"]);
     let arguments = saved_forms("--llvm=22\n  \"données/été à Zürich.ll\"\n");
     for ((form, source), (_, arguments)) in saved_forms(&source).into_iter().zip(arguments) {
         write("données/été à Zürich.ll", &source);
         write("données/paramètres", &arguments);
-        assert!(assemble("données/été à Zürich.ll") == want, "a source with {form}");
-        assert!(assemble("@données/paramètres") == want, "arguments with {form}");
+        assert!(assemble(&["--llvm=22", "données/été à Zürich.ll"]) == want, "a source with {form}");
+        assert!(assemble(&["@données/paramètres"]) == want, "arguments with {form}");
     }
 }
 

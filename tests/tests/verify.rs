@@ -5,9 +5,9 @@
 
 use std::fs;
 
-use bitlathe_ir::text::{ParseOptions, parse, parse_with};
-use bitlathe_ir::verify::Fault;
-use bitlathe_ir::{BinOp, Body, CastOp, Flags, GlobalId, InstId, Module, Op, Release, TypeId, Value};
+use bitlathe::ir::text::{ParseOptions, parse, parse_with};
+use bitlathe::ir::verify::Fault;
+use bitlathe::ir::{BinOp, Body, CastOp, Flags, GlobalId, InstId, Module, Op, Release, TypeId, Value};
 
 /// The line of `text` that holds the fault's instruction or global. It takes one instruction a line, indented.
 fn line_of(fault: &Fault, module: &Module, text: &str) -> Option<usize> {

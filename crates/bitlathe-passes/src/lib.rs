@@ -42,6 +42,7 @@ mod pattern;
 mod raise;
 mod strip_debug;
 mod triple;
+mod upgrade;
 
 pub use dead_globals::{eliminate_dead_globals, strip_dead_prototypes};
 pub use error::{Error, ErrorKind, Result, Warning, WarningKind};
@@ -52,3 +53,4 @@ pub use pattern::Pattern;
 pub use raise::raise;
 pub use strip_debug::strip_debug;
 pub use triple::set_triple;
+pub use upgrade::upgraded;

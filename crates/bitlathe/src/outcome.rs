@@ -54,7 +54,7 @@ impl Outcome {
         crate::write(&self.module).in_file(&self.name)
     }
 
-    /// The module as IR text.
+    /// The module as IR text: what llvm-dis prints for its bitcode, with old forms [upgraded](crate::passes::upgraded).
     #[cfg(feature = "text")]
     pub fn to_text(&self) -> Result<String> {
         let mut text = String::new();
@@ -71,7 +71,8 @@ impl Outcome {
         use crate::ir::text::{PrintError, PrintOptions, print_with};
 
         let options = PrintOptions::new().limits(self.limits).name(&self.name);
-        print_with(&self.module, &options, sink).map_err(|error| match error {
+        let module = crate::passes::upgraded(&self.module, &self.limits).in_file(&self.name)?;
+        print_with(&module, &options, sink).map_err(|error| match error {
             PrintError::Sink(error) => error,
             PrintError::Limit(limit) => crate::Error::from(limit).in_file(&self.name).into(),
         })

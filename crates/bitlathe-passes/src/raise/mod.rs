@@ -17,8 +17,8 @@ mod constants;
 mod debug;
 pub(crate) mod flags;
 mod lifetimes;
-mod opaque;
-mod pointees;
+pub(crate) mod opaque;
+pub(crate) mod pointees;
 mod release;
 mod source;
 

@@ -14,7 +14,7 @@ impl Policy for Twins {
 }
 
 /// The copy, which takes the bodies out of `typed`.
-pub(super) fn copy(typed: &mut Module) -> Module {
+pub(crate) fn copy(typed: &mut Module) -> Module {
     let mut opaque = Module::new(typed.dialect().with_pointers(Pointers::Opaque));
     *opaque.header_mut() = typed.header().clone();
     let (mut twins, mut globals) = (IdMap::default(), Vec::new());

@@ -22,7 +22,7 @@ pub(super) fn annotate_function(module: &mut Module, id: GlobalId, release: Rele
 }
 
 /// Does the same for a call, and adds `elementtype` where assembly or an intrinsic needs it.
-pub(super) fn annotate_call(module: &mut Module, body: &mut Body, inst: InstId, release: Release) {
+pub(crate) fn annotate_call(module: &mut Module, body: &mut Body, inst: InstId, release: Release) {
     let Op::Call(mut call) = body.inst(inst).op else { return };
     let Some(operands) = module.call_operands(&call, body.operands(inst)) else { return };
     let types: SmallVec<[TypeId; 8]> = operands.args.iter().map(|&arg| body.type_of(module, arg)).collect();

@@ -31,11 +31,12 @@ impl Fault {
         let is_break = |byte: &u8| matches!(byte, b'\n' | b'\r');
         let head = String::from_utf8_lossy(before.rsplit(is_break).next().unwrap_or_default());
         let tail = String::from_utf8_lossy(after.split(is_break).next().unwrap_or_default());
+        let pairs = before.windows(2).filter(|pair| pair == b"\r\n").count();
         let column = head.chars().count();
         let hidden = column.saturating_sub(CONTEXT);
         let shown = head.chars().skip(hidden).chain(tail.chars().take(CONTEXT));
         ParseError(Box::new(Details {
-            line: before.iter().filter(|&&byte| byte == b'\n').count() + 1,
+            line: before.iter().filter(|byte| is_break(byte)).count() + 1 - pairs,
             column: column + 1,
             message: message.chars().map(harmless).collect(),
             source: shown.map(harmless).collect(),

@@ -2,28 +2,31 @@
 
 use alloc::vec::Vec;
 
+use hashbrown::{DefaultHashBuilder, HashMap};
+use indexmap::IndexMap;
+
 use super::{Printer, Result};
 use crate::text::syntax::attrs::{
-    ACCESSES, ALLOC_KINDS, CAPTURE_BITS, CAPTURES, FLOAT_CLASSES, Memory, NO_COUNT, UNWIND_TABLE_SYNC, modernise,
+    ACCESSES, ALLOC_KINDS, CAPTURE_BITS, CAPTURES, FLOAT_CLASSES, Memory, NO_COUNT, UNWIND_TABLE_SYNC, forget_inferred,
+    modernise,
 };
 use crate::text::syntax::release::convention_word;
-use crate::{Attr, AttrKind, AttrPayload, AttrSetId, AttrsId, CallConv, IdMap, Slot, TypeId};
+use crate::{Attr, AttrKind, AttrPayload, AttrSetId, AttrsId, CallConv, GlobalId, IdMap, Slot, TypeId};
 
 /// The sets that have a `#N`.
 #[derive(Default)]
 pub(super) struct Groups {
     numbers: IdMap<AttrSetId, Option<u32>>,
-    sets: Vec<AttrSetId>,
+    /// The same for the declarations of intrinsics, by whether they are AMD's.
+    intrinsics: HashMap<(AttrSetId, bool), Option<u32>>,
+    /// By number: the attributes as they print, and where the text of their comment is kept.
+    contents: IndexMap<Vec<Attr>, (u32, u32), DefaultHashBuilder>,
 }
 
 impl Groups {
-    pub(super) fn number(&mut self, set: AttrSetId) -> Option<u32> {
-        (set != AttrSetId::EMPTY).then(|| {
-            *self.numbers[set].get_or_insert_with(|| {
-                self.sets.push(set);
-                self.sets.len() as u32 - 1
-            })
-        })
+    /// Sets that print alike share a number.
+    fn number(&mut self, attrs: Vec<Attr>) -> Option<u32> {
+        (!attrs.is_empty()).then(|| self.contents.insert_full(attrs, (0, 0)).0 as u32)
     }
 }
 
@@ -82,41 +85,59 @@ impl Printer<'_> {
         Ok(())
     }
 
-    /// ` #N`, if there are attributes for the whole.
+    /// The number of the attributes for a call or a global as a whole, if it has any.
     #[inline]
-    pub(super) fn group_reference(&mut self, attrs: AttrsId) {
-        if let Some(number) = self.groups.number(self.module.slot_set(attrs, Slot::Function)) {
-            self.number(" #", number);
+    pub(super) fn group_number(&mut self, attrs: AttrsId) -> Option<u32> {
+        let set = Some(self.module.slot_set(attrs, Slot::Function)).filter(|&set| set != AttrSetId::EMPTY)?;
+        if { &self.groups.numbers }[set].is_none() {
+            self.groups.numbers[set] = self.groups.number(self.in_order(self.module.attr_set(set), Slot::Function));
         }
+        self.groups.numbers[set]
     }
 
-    /// The comment above a function.
-    pub(super) fn attribute_comment(&mut self, attrs: AttrsId) -> Result {
-        let set = self.module.slot_set(attrs, Slot::Function);
-        let all = self.module.attr_set(set);
+    pub(super) fn global_group_number(&mut self, id: GlobalId) -> Option<u32> {
+        let attrs = self.module.global(id).attrs;
+        if !self.module.is_intrinsic(id) {
+            return self.group_number(attrs);
+        }
+        let (set, name) = (self.module.slot_set(attrs, Slot::Function), self.module.global_name(id));
+        let is_amdgpu = name.starts_with(b"llvm.amdgcn.") || name.starts_with(b"llvm.r600.");
+        if !self.groups.intrinsics.contains_key(&(set, is_amdgpu)) {
+            let mut own = self.in_order(self.module.attr_set(set), Slot::Function);
+            forget_inferred(&mut own, is_amdgpu, self.release);
+            let number = self.groups.number(own);
+            self.groups.intrinsics.insert((set, is_amdgpu), number);
+        }
+        self.groups.intrinsics[&(set, is_amdgpu)]
+    }
+
+    #[inline]
+    pub(super) fn group_reference(&mut self, number: Option<u32>) {
+        number.into_iter().for_each(|number| self.number(" #", number));
+    }
+
+    /// The comment above a function with this group.
+    pub(super) fn attribute_comment(&mut self, number: u32) -> Result {
+        let Some((all, &kept)) = self.groups.contents.get_index(number as usize) else { return Ok(()) };
         let known = &all[..all.partition_point(|attr| attr.kind().is_some())];
         if known.is_empty() {
             return Ok(());
         }
-        self.put("; Function Attrs: ");
-        self.cached(
-            |printer| &mut printer.comment_texts,
-            set,
-            |printer| {
-                printer
-                    .join(" ", printer.in_order(known, Slot::Function), |printer, attr| printer.attribute(attr, false))
-            },
-        )?;
+        self.out.bytes.extend_from_slice(b"; Function Attrs: ");
+        if !self.out.repeat(kept) {
+            let (mark, known) = (self.out.mark(), known.to_vec());
+            self.join(" ", known, |printer, attr| printer.attribute(attr, false))?;
+            self.groups.contents[number as usize] = self.out.keep(mark);
+        }
         self.put("\n");
         Ok(())
     }
 
     pub(super) fn attribute_groups(&mut self) -> Result {
-        self.put_if(!self.groups.sets.is_empty(), "\n");
-        for (number, set) in (0u32..).zip(self.groups.sets.clone()) {
+        self.put_if(!self.groups.contents.is_empty(), "\n");
+        for (number, (attrs, _)) in (0u32..).zip(core::mem::take(&mut self.groups).contents) {
             self.number("attributes #", number);
             self.put(" = { ");
-            let attrs = self.in_order(self.module.attr_set(set), Slot::Function);
             self.join(" ", attrs, |printer, attr| printer.attribute(attr, true))?;
             self.put(" }\n");
         }

@@ -27,7 +27,8 @@ impl<'m> Printer<'m> {
         self.put(" ");
         self.value(parts.callee)?;
         self.arguments(body, call, signature.params, parts.args)?;
-        self.group_reference(call.attrs);
+        let group = self.group_number(call.attrs);
+        self.group_reference(group);
         self.bundles(body, call, parts.bundled)?;
         self.successors(call.form, parts.successors)
     }

@@ -5,7 +5,7 @@ use core::fmt::{self, Display};
 
 use super::names::globals_in_order;
 use super::{PrintError, Printer, Result, stream};
-use crate::{AttachmentsId, GlobalId, InstId, Limits, MetaId, Module, Op, Slot, TypeId, Value};
+use crate::{AttachmentsId, GlobalId, InstId, Limits, MetaId, Module, Op, TypeId, Value};
 
 const LONGEST_EXCERPT: usize = 400;
 
@@ -87,7 +87,7 @@ impl Printer<'_> {
             for id in body.insts() {
                 let (inst, operands) = (body.inst(id), body.operands(id));
                 if let (Op::Call(call), None) = (inst.op, self.as_record(&inst.op, operands)) {
-                    self.groups.number(module.slot_set(call.attrs, Slot::Function));
+                    self.group_number(call.attrs);
                 }
                 let nodes = operands.iter().filter_map(|operand| operand.as_meta()).chain(inst.location);
                 nodes.for_each(|node| self.number_node(node));

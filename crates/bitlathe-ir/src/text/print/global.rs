@@ -71,7 +71,8 @@ impl Printer<'_> {
         }
         self.comdat_and_alignment(global, ",");
         self.global_attachments(global.attachments, ", ")?;
-        self.group_reference(global.attrs);
+        let group = self.group_number(global.attrs);
+        self.group_reference(group);
         Ok(())
     }
 
@@ -113,7 +114,8 @@ impl Printer<'_> {
     fn function(&mut self, id: GlobalId, global: &Global, function: &Function) -> Result {
         let body = self.module.body(id);
         self.enter(id);
-        self.attribute_comment(global.attrs)?;
+        let group = self.global_group_number(id);
+        group.map_or(Ok(()), |number| self.attribute_comment(number))?;
         self.put(if body.is_some() { "define" } else { "declare" });
         if body.is_none() {
             self.global_attachments(global.attachments, " ")?;
@@ -123,7 +125,7 @@ impl Printer<'_> {
         self.prototype(id, global, body.is_some())?;
         self.unnamed_addr(global);
         self.address_space(global.address_space(), self.has_program_space);
-        self.group_reference(global.attrs);
+        self.group_reference(group);
         self.string_property(" section ", global.section);
         self.string_property(" partition ", global.partition);
         self.comdat_and_alignment(global, "");

@@ -122,7 +122,6 @@ struct Printer<'m> {
     constant_texts: Cache<ConstId>,
     global_texts: Cache<GlobalId>,
     set_texts: Cache<AttrSetId>,
-    comment_texts: Cache<AttrSetId>,
     attachment_texts: Cache<AttachmentsId>,
 }
 
@@ -143,7 +142,6 @@ impl<'m> Printer<'m> {
             constant_texts: Cache::default(),
             global_texts: Cache::default(),
             set_texts: Cache::default(),
-            comment_texts: Cache::default(),
             attachment_texts: Cache::default(),
         }
     }

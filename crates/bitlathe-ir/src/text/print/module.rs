@@ -3,7 +3,7 @@
 use super::names::{globals_in_order, section_of};
 use super::{Printer, Result};
 use crate::text::syntax::debug::record_of_intrinsic;
-use crate::{ComdatId, Feature, GlobalId, IdSet, Slot};
+use crate::{ComdatId, Feature, GlobalId, IdSet};
 
 impl Printer<'_> {
     pub(super) fn whole_module(&mut self, name: Option<&str>) -> Result {
@@ -41,7 +41,7 @@ impl Printer<'_> {
     pub(super) fn number_global_groups(&mut self) {
         for id in globals_in_order(self.module) {
             if !self.is_replaced_by_records(id) {
-                self.groups.number(self.module.slot_set(self.module.global(id).attrs, Slot::Function));
+                self.global_group_number(id);
             }
         }
     }

@@ -49,7 +49,9 @@ impl<'s> Output<'s> {
     pub(super) fn flush(&mut self) -> Result {
         let room = self.room.checked_sub(self.bytes.len() as u64).ok_or(Stop)?;
         if let Some(sink) = &mut self.sink {
-            str::from_utf8(&self.bytes).is_ok_and(sink).then_some(()).ok_or(Stop)?;
+            // One long string can overshoot a piece by any amount.
+            let mut pieces = self.bytes.chunks(PIECE as usize * 3 / 2);
+            pieces.all(|piece| str::from_utf8(piece).is_ok_and(&mut *sink)).then_some(()).ok_or(Stop)?;
             self.bytes.clear();
             self.room = room;
         }

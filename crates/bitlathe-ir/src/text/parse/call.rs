@@ -128,7 +128,7 @@ impl<'t> Parser<'t> {
         let pointer = self.module.pointer_type(signature, space);
         match callee {
             Callee::Asm(asm, offset) => {
-                self.check_outputs(asm, signature).map_err(|cause| Fault::new(offset, cause))?;
+                self.check_constraints(asm, signature).map_err(|cause| Fault::new(offset, cause))?;
                 let pointer = self.module.pointer_type(signature, 0);
                 Ok(self.module.intern_const(pointer, Const::InlineAsm(InlineAsm { signature, ..asm })))
             }
@@ -144,9 +144,17 @@ impl<'t> Parser<'t> {
     }
 
     /// LLVM checks this in text alone, so the verifier cannot.
-    fn check_outputs(&self, asm: InlineAsm, signature: TypeId) -> core::result::Result<(), &'static str> {
+    fn check_constraints(&self, asm: InlineAsm, signature: TypeId) -> core::result::Result<(), &'static str> {
         let constraints = self.module.str(asm.constraints).split(|&byte| byte == b',');
-        let outputs = constraints.filter(|text| text.starts_with(b"=") && !text.starts_with(b"=*")).count();
+        let outputs = constraints.clone().filter(|text| text.starts_with(b"=") && !text.starts_with(b"=*")).count();
+        let place = |text: &[u8]| match text.first() {
+            Some(b'=') => 0,
+            Some(b'~') => 2,
+            _ => 1,
+        };
+        if !constraints.map(place).is_sorted() {
+            return Err("constraints must come in this order: outputs, inputs and labels, clobbers");
+        }
         let result = self.module.signature(signature).map_or(TypeId::VOID, |signature| signature.result);
         match (outputs, self.module.struct_fields(result)) {
             (0, _) if result == TypeId::VOID => Ok(()),

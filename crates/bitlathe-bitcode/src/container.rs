@@ -57,6 +57,8 @@ pub(crate) struct Located {
     pub(crate) stream: Range<usize>,
     pub(crate) wrapper_cpu: Option<u32>,
     pub(crate) producer: Option<Vec<u8>>,
+    /// The bit that offsets in the module count from: one word ahead of its first block.
+    pub(crate) origin: u64,
     pub(crate) block: BlockHeader,
     pub(crate) strtab: Option<Range<usize>>,
 }
@@ -99,10 +101,18 @@ fn locate_in_stream(
         ensure!(header.bits().end <= 8 * stream.len() as u64, Malformed, "the file is truncated");
         end = (header.bits().end / 8) as usize;
         match header.id() {
-            block::IDENTIFICATION => producer = Some(read_identification(stream, header)?),
+            block::IDENTIFICATION => producer = Some((read_identification(stream, header)?, cursor.entry_position())),
             block::MODULE => {
-                let producer = producer.take();
-                modules.push(Located { stream: range.clone(), wrapper_cpu, producer, block: header, strtab: None });
+                let (producer, first_block) = producer.take().unzip();
+                let origin = first_block.unwrap_or(cursor.entry_position()) - 32;
+                modules.push(Located {
+                    stream: range.clone(),
+                    wrapper_cpu,
+                    producer,
+                    origin,
+                    block: header,
+                    strtab: None,
+                });
             }
             block::STRTAB => {
                 let strtab = read_strtab(stream, header)?;

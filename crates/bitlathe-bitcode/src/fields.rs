@@ -15,9 +15,12 @@ pub(crate) struct Table<T: 'static> {
     what: &'static str,
     first: u64,
     rows: &'static [T],
+    /// The first row of each value, by its `discriminant`.
+    positions: &'static [Option<u8>; 32],
+    discriminant: fn(T) -> usize,
 }
 
-impl<T: Copy + PartialEq + Debug> Table<T> {
+impl<T: Copy + Debug> Table<T> {
     #[inline]
     pub(crate) fn get(&self, code: u64) -> Option<T> {
         self.rows.get(usize::try_from(code.wrapping_sub(self.first)).ok()?).copied()
@@ -34,10 +37,12 @@ impl<T: Copy + PartialEq + Debug> Table<T> {
         (code != 0).then(|| self.decode(code)).transpose()
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn encode(&self, value: T) -> Result<u64> {
-        let index = self.rows.iter().position(|&row| row == value);
-        index.map(|index| self.first + index as u64).ok_or_else(|| error!(Unwritable, "no {} is {value:?}", self.what))
+        let position = self.positions.get((self.discriminant)(value)).copied().flatten();
+        position
+            .map(|position| self.first + u64::from(position))
+            .ok_or_else(|| error!(Unwritable, "no {} is {value:?}", self.what))
     }
 
     pub(crate) fn encode_optional(&self, value: Option<T>) -> Result<u64> {
@@ -45,9 +50,24 @@ impl<T: Copy + PartialEq + Debug> Table<T> {
     }
 }
 
+const fn first_positions(discriminants: &[usize]) -> [Option<u8>; 32] {
+    let (mut positions, mut row) = ([None; 32], discriminants.len());
+    while row > 0 {
+        row -= 1;
+        positions[discriminants[row]] = Some(row as u8);
+    }
+    positions
+}
+
 macro_rules! tables {
     ($($name:ident: $ty:ident, $what:literal, from $first:literal = [$($row:ident),* $(,)?];)*) => {
-        $(pub(crate) const $name: Table<$ty> = Table { what: $what, first: $first, rows: &[$($ty::$row),*] };)*
+        $(pub(crate) const $name: Table<$ty> = Table {
+            what: $what,
+            first: $first,
+            rows: &[$($ty::$row),*],
+            positions: &first_positions(&[$($ty::$row as usize),*]),
+            discriminant: |value| value as usize,
+        };)*
     };
 }
 
@@ -115,27 +135,29 @@ pub(crate) const DEBUG_RECORDS: [(u32, DebugRecord); 6] = [
 ];
 
 /// Floating-point operations share their numbers with integer ones; the operands' type tells them apart.
-const FLOAT_TWINS: [(BinOp, BinOp); 5] = [
-    (BinOp::Add, BinOp::FAdd),
-    (BinOp::Sub, BinOp::FSub),
-    (BinOp::Mul, BinOp::FMul),
-    (BinOp::SDiv, BinOp::FDiv),
-    (BinOp::SRem, BinOp::FRem),
-];
-
 #[inline]
 pub(crate) fn decode_binary(code: u64, is_float: bool) -> Result<BinOp> {
-    let op = INT_OPS.decode(code)?;
-    if !is_float {
-        return Ok(op);
+    match INT_OPS.decode(code)? {
+        op if !is_float => Ok(op),
+        BinOp::Add => Ok(BinOp::FAdd),
+        BinOp::Sub => Ok(BinOp::FSub),
+        BinOp::Mul => Ok(BinOp::FMul),
+        BinOp::SDiv => Ok(BinOp::FDiv),
+        BinOp::SRem => Ok(BinOp::FRem),
+        op => Err(error!(Malformed, "{op} is applied to floating-point values")),
     }
-    let twins = FLOAT_TWINS.iter().find(|twins| twins.0 == op);
-    twins.map(|twins| twins.1).ok_or_else(|| error!(Malformed, "{op} is applied to floating-point values"))
 }
 
 #[inline]
 pub(crate) fn encode_binary(op: BinOp) -> Result<u64> {
-    INT_OPS.encode(FLOAT_TWINS.iter().find(|twins| twins.1 == op).map_or(op, |twins| twins.0))
+    INT_OPS.encode(match op {
+        BinOp::FAdd => BinOp::Add,
+        BinOp::FSub => BinOp::Sub,
+        BinOp::FMul => BinOp::Mul,
+        BinOp::FDiv => BinOp::SDiv,
+        BinOp::FRem => BinOp::SRem,
+        op => op,
+    })
 }
 
 #[inline]
@@ -146,60 +168,65 @@ pub(crate) fn decode_compare(predicate: u64) -> Result<Op> {
     })
 }
 
-/// What each bit of an operation's flags operand means, from bit 0.
-#[inline]
-fn flag_bits(op: &Op) -> &'static [Flags] {
-    // Up to release 5, bit 0 stands for all the others.
-    const FAST_MATH: &[Flags] =
-        &[Flags::FAST, Flags::NNAN, Flags::NINF, Flags::NSZ, Flags::ARCP, Flags::CONTRACT, Flags::AFN, Flags::REASSOC];
+/// The flags that an operation can have. They lie side by side in [`Flags`], in the order of the bits of its record.
+#[inline(always)]
+fn possible_flags(op: &Op) -> Flags {
     match op {
         Op::Binary(BinOp::Add | BinOp::Sub | BinOp::Mul | BinOp::Shl, _) | Op::Cast(CastOp::Trunc, _) => {
-            &[Flags::NUW, Flags::NSW]
+            Flags::NUW | Flags::NSW
         }
-        Op::Binary(BinOp::UDiv | BinOp::SDiv | BinOp::LShr | BinOp::AShr, _) => &[Flags::EXACT],
-        Op::Binary(BinOp::Or, _) => &[Flags::DISJOINT],
-        Op::Binary(op, _) if op.is_float() => FAST_MATH,
-        Op::Cast(CastOp::ZExt | CastOp::UiToFp, _) => &[Flags::NNEG],
-        Op::Cast(CastOp::FpTrunc | CastOp::FpExt, _) => FAST_MATH,
-        Op::ICmp(..) => &[Flags::SAMESIGN],
-        Op::Gep(_) => &[Flags::INBOUNDS, Flags::NUSW, Flags::NUW],
-        Op::FNeg(_) | Op::FCmp(..) | Op::Select(_) | Op::Phi(_) | Op::Call(_) => FAST_MATH,
-        _ => &[],
+        Op::Binary(BinOp::UDiv | BinOp::SDiv | BinOp::LShr | BinOp::AShr, _) => Flags::EXACT,
+        Op::Binary(BinOp::Or, _) => Flags::DISJOINT,
+        Op::Binary(op, _) if op.is_float() => Flags::FAST,
+        Op::Cast(CastOp::ZExt | CastOp::UiToFp, _) => Flags::NNEG,
+        Op::Cast(CastOp::FpTrunc | CastOp::FpExt, _) => Flags::FAST,
+        Op::ICmp(..) => Flags::SAMESIGN,
+        Op::Gep(_) => GEP_FLAGS,
+        Op::FNeg(_) | Op::FCmp(..) | Op::Select(_) | Op::Phi(_) | Op::Call(_) => Flags::FAST,
+        _ => Flags::empty(),
     }
 }
 
+/// The exception to that order: `nuw` is bit 2.
+const GEP_FLAGS: Flags = Flags::INBOUNDS.union(Flags::NUSW).union(Flags::NUW);
+const GEP_SHIFT: u32 = Flags::INBOUNDS.bits().trailing_zeros();
+/// Fast-math flags start at bit 1. Up to release 5, bit 0 stands for them all.
+const FAST_SHIFT: u32 = Flags::FAST.bits().trailing_zeros() - 1;
+
 /// `op` with the flags that `word` spells for it.
-#[inline]
+#[inline(always)]
 pub(crate) fn decode_flags(op: Op, word: u64) -> Result<Op> {
     if word == 0 {
         return Ok(op);
     }
-    let bits = flag_bits(&op);
-    ensure!(word >> bits.len() == 0, Unknown, "unknown flags {word:#x} on {}", op.mnemonic());
-    let mut flags: Flags =
-        bits.iter().enumerate().filter(|(bit, _)| word >> bit & 1 != 0).map(|(_, &flag)| flag).collect();
-    if flags.contains(Flags::INBOUNDS) {
-        flags.remove(Flags::NUSW);
-    }
-    Ok(op.with_flags(flags))
+    let possible = possible_flags(&op);
+    let known = possible.bits().count_ones() + u32::from(possible == Flags::FAST);
+    ensure!(word >> known == 0, Unknown, "unknown flags {word:#x} on {}", op.mnemonic());
+    let bits = word as u16;
+    Ok(op.with_flags(match possible {
+        Flags::FAST if bits & 1 != 0 => Flags::FAST,
+        Flags::FAST => Flags::from_bits_retain(bits << FAST_SHIFT),
+        // `inbounds` implies `nusw`, which is then left clear.
+        GEP_FLAGS => Flags::from_bits_retain((bits & 3 & !(bits << 1)) << GEP_SHIFT | bits >> 2),
+        _ => Flags::from_bits_retain(bits << possible.bits().trailing_zeros()),
+    }))
 }
 
 /// The flags operand of `op`. With `split_fast`, `fast` is spelled as its parts and not as bit 0.
-#[inline]
+#[inline(always)]
 pub(crate) fn encode_flags(op: &Op, split_fast: bool) -> Result<u64> {
     let flags = op.flags();
     if flags.is_empty() {
         return Ok(0);
     }
-    let set = flag_bits(op).iter().enumerate().filter(|&(_, &flag)| flags.contains(flag));
-    let (word, spelled) =
-        set.fold((0, Flags::empty()), |(word, spelled), (bit, &flag)| (word | 1 << bit, spelled | flag));
-    ensure!(spelled == flags, Unwritable, "{} cannot have the flags {:?}", op.mnemonic(), flags - spelled);
-    Ok(match flags == Flags::FAST {
-        true if split_fast => word & !1,
-        true => 0b1_1111,
-        false => word,
-    })
+    let (possible, bits) = (possible_flags(op), flags.bits());
+    ensure!(possible.contains(flags), Unwritable, "{} cannot have the flags {:?}", op.mnemonic(), flags - possible);
+    Ok(u64::from(match possible {
+        Flags::FAST if flags == Flags::FAST && !split_fast => 0b1_1111,
+        Flags::FAST => bits >> FAST_SHIFT,
+        GEP_FLAGS => bits >> GEP_SHIFT | (bits & Flags::NUW.bits()) << 2,
+        _ => bits >> possible.bits().trailing_zeros(),
+    }))
 }
 
 /// The exponent plus one, with 0 for none.

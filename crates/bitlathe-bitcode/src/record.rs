@@ -18,6 +18,11 @@ pub(crate) fn unknown_block(header: BlockHeader) -> Error {
     error!(Unknown, "unknown or misplaced block {}", header.id()).at(header.bits().start)
 }
 
+/// A buffer for one record, which few records will have to grow.
+pub(crate) fn record_buffer() -> Vec<u64> {
+    Vec::with_capacity(120)
+}
+
 /// Text is one byte an operand. Some writers extend high bytes by their sign.
 pub(crate) fn to_bytes(words: &[u64]) -> impl ExactSizeIterator<Item = u8> {
     words.iter().map(|&word| word as u8)
@@ -157,6 +162,13 @@ impl Records {
     #[inline]
     pub(crate) fn len(&self) -> usize {
         self.stored.len()
+    }
+
+    /// Makes room for a typical block of this length.
+    pub(crate) fn reserve_for(&mut self, cursor: &Cursor<'_>) {
+        let bits = cursor.bits_left().min(1 << 24) as usize;
+        self.stored.reserve(bits / 32);
+        self.words.reserve(bits / 8);
     }
 
     pub(crate) fn clear(&mut self) {

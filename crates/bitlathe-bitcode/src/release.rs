@@ -80,6 +80,8 @@ encoding! {
     strtab = v(5),
     /// `fast` is spelled as its parts.
     split_fast_math = v(6),
+    /// Local linkage and hidden visibility imply `dso_local`.
+    implied_dso_local = v(7),
     /// `atomicrmw` carries the type of its value.
     typed_atomic_rmw = v(13),
     /// Inline assembly has a flag for unwinding.

@@ -3,6 +3,7 @@
 use alloc::collections::BTreeMap;
 use alloc::vec::Vec;
 
+use crate::packing::Packing;
 use crate::{Bits, BlockHeader, Cursor, Entry, Error, ErrorKind};
 
 /// How one operand is packed.
@@ -82,8 +83,8 @@ pub(crate) mod kind {
 /// How a record's code and operands are packed.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Abbrev {
-    pub(crate) code: Encoding,
-    pub(crate) operands: Vec<Encoding>,
+    pub(crate) code: Packing,
+    pub(crate) operands: Vec<Packing>,
     pub(crate) tail: Tail,
 }
 
@@ -98,7 +99,8 @@ impl Abbrev {
     /// If a width is out of range, or there are more than [`MAX_OPERANDS`](Self::MAX_OPERANDS).
     pub fn new(code: u32, operands: &[Encoding]) -> Self {
         assert!(operands.len() <= Self::MAX_OPERANDS && operands.iter().all(|operand| operand.is_valid()));
-        Self { code: Encoding::Literal(code.into()), operands: operands.into(), tail: Tail::None }
+        let operands = operands.iter().map(|&operand| operand.into()).collect();
+        Self { code: Encoding::Literal(code.into()).into(), operands, tail: Tail::None }
     }
 
     /// The same for any code that `code` can hold.
@@ -108,7 +110,7 @@ impl Abbrev {
     #[must_use]
     pub fn with_code(self, code: Encoding) -> Self {
         assert!(code.is_valid());
-        Self { code, ..self }
+        Self { code: code.into(), ..self }
     }
 
     /// The same, followed by any number of operands.
@@ -136,7 +138,7 @@ impl Abbrev {
         while remaining > 0 {
             remaining -= 1;
             match (read_part(bits)?, remaining) {
-                (Part::Single(encoding), _) => singles.push(encoding),
+                (Part::Single(encoding), _) => singles.push(encoding.into()),
                 (Part::Blob, 0) => tail = Tail::Blob,
                 (Part::Array, 1) => match read_part(bits)? {
                     Part::Single(Encoding::Literal(_)) | Part::Array | Part::Blob => return None,

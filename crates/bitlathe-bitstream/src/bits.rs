@@ -11,7 +11,7 @@ pub struct Bits<'a> {
 }
 
 /// How many bits of [`Bits::peek`] are sure to come from the stream.
-const WINDOW: u32 = 57;
+pub(crate) const WINDOW: u32 = 57;
 
 impl<'a> Bits<'a> {
     /// Beyond any real position, with room to go on reading.
@@ -45,7 +45,7 @@ impl<'a> Bits<'a> {
     }
 
     #[inline(always)]
-    fn peek(&self) -> u64 {
+    pub(crate) fn peek(&self) -> u64 {
         let start = usize::try_from(self.position / 8).unwrap_or(usize::MAX - 8);
         match self.bytes.get(start..start + 8).and_then(<[u8]>::first_chunk) {
             Some(&word) => u64::from_le_bytes(word) >> (self.position % 8),
@@ -76,48 +76,42 @@ impl<'a> Bits<'a> {
             self.position += u64::from(2 * width);
             return low | (second & (more - 1)) << (width - 1);
         }
-        // By value, so that the caller's position can stay in a register.
-        let (value, position) = self.long_vbr(width);
-        self.position = position;
+        self.apart(move |bits| bits.long_vbr(width))
+    }
+
+    /// Reads through a call that is not inlined. It gets a copy, so that the caller's position can stay in a register.
+    #[inline(always)]
+    pub(crate) fn apart(&mut self, read: impl FnOnce(&mut Self) -> u64) -> u64 {
+        #[inline(never)]
+        fn call<'a>(bytes: &'a [u8], position: u64, read: impl FnOnce(&mut Bits<'a>) -> u64) -> (u64, u64) {
+            let mut bits = Bits { bytes, position };
+            (read(&mut bits), bits.position)
+        }
+        let value;
+        (value, self.position) = call(self.bytes, self.position, read);
         value
     }
 
-    #[inline(never)]
-    fn long_vbr(mut self, width: u32) -> (u64, u64) {
+    #[inline(always)]
+    fn long_vbr(&mut self, width: u32) -> u64 {
         let more = 1 << (width - 1);
         let (mut value, mut shift) = (0, 0);
         while shift < 64 {
-            let chunk = self.fixed(width);
+            let chunk = self.peek();
+            self.position += u64::from(width);
             value |= (chunk & (more - 1)) << shift;
             if chunk & more == 0 {
-                return (value, self.position);
+                return value;
             }
             shift += width - 1;
         }
-        (0, Self::OVERFLOWED)
-    }
-
-    /// Passes `count` numbers in chunks of 6 bits, by counting last chunks nine at a time.
-    #[inline]
-    pub(crate) fn skip_vbr6(&mut self, mut count: u64) {
-        const TOP_BITS: u64 = 0o404040404040404040;
-        const LOW_BITS: u64 = TOP_BITS >> 5;
-        while count > 0 {
-            // Chunk `n` of the product counts the numbers that end in chunks 0 to `n`.
-            let ended = ((!self.peek() & TOP_BITS) >> 5).wrapping_mul(LOW_BITS);
-            let total = ended >> 48 & 0o77;
-            if total >= count {
-                let reached = ended.wrapping_add((32 - count) * LOW_BITS) & TOP_BITS;
-                self.position += u64::from(reached.trailing_zeros()) + 1;
-                return;
-            }
-            count -= total;
-            self.position += 54;
-        }
+        self.position = Self::OVERFLOWED;
+        0
     }
 }
 
 #[cold]
+#[inline(never)]
 fn last_bytes(bytes: &[u8], start: usize) -> u64 {
     bytes.get(start..).unwrap_or_default().iter().rfold(0, |word, &byte| word << 8 | u64::from(byte))
 }

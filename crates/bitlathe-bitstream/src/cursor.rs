@@ -5,7 +5,8 @@ use core::ops::Range;
 
 use crate::abbrev::Tail;
 use crate::entry_id::{END_BLOCK, ENTER_BLOCK, FIRST_ABBREV, TOP_LEVEL_WIDTH, UNABBREVIATED};
-use crate::{Abbrev, Bits, BlockInfo, Error, ErrorKind};
+use crate::vbr6::Run;
+use crate::{Abbrev, Bits, BlockInfo, Encoding, Error, ErrorKind};
 
 /// Where a block lies. It is all that is needed to [enter](Cursor::enter) the block, at any later time.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -95,6 +96,11 @@ impl<'a> Cursor<'a> {
         self.bits.position()
     }
 
+    /// How many bits of the block lie ahead.
+    pub fn bits_left(&self) -> u64 {
+        self.limit.saturating_sub(self.position())
+    }
+
     /// The bit at which the last entry started.
     #[inline]
     pub fn entry_position(&self) -> u64 {
@@ -110,14 +116,14 @@ impl<'a> Cursor<'a> {
     /// Reads the next entry. A record's operands replace the contents of `operands`.
     ///
     /// At the top level, zeros where a block could start are padding, and end the stream.
-    #[inline]
+    #[inline(always)]
     pub fn next(&mut self, operands: &mut Vec<u64>) -> Result<Entry, Error> {
         operands.clear();
         self.advance(operands, u64::MAX)
     }
 
     /// The same as [`next`](Self::next), but may stop decoding a record after `wanted` operands, which is faster.
-    #[inline]
+    #[inline(always)]
     pub fn next_prefix(&mut self, operands: &mut Vec<u64>, wanted: u64) -> Result<Entry, Error> {
         operands.clear();
         self.advance(operands, wanted)
@@ -126,8 +132,8 @@ impl<'a> Cursor<'a> {
     #[inline(always)]
     fn advance(&mut self, operands: &mut Vec<u64>, wanted: u64) -> Result<Entry, Error> {
         loop {
+            self.entry_position = self.bits.position();
             let mut bits = self.bits;
-            self.entry_position = bits.position();
             let code = match bits.fixed(self.header.width) {
                 UNABBREVIATED => read_unabbreviated(&mut bits, self.limit, operands, wanted),
                 id @ FIRST_ABBREV.. => {
@@ -137,7 +143,7 @@ impl<'a> Cursor<'a> {
                     read_abbreviated(&mut bits, self.limit, abbrev, operands, &mut self.blob)
                 }
                 id => {
-                    self.bits = bits;
+                    self.bits.skip(self.header.width.into());
                     match id {
                         END_BLOCK => return self.end_block(),
                         ENTER_BLOCK => return self.pass_block(),
@@ -152,9 +158,10 @@ impl<'a> Cursor<'a> {
         }
     }
 
+    #[inline(never)]
     fn end_block(&mut self) -> Result<Entry, Error> {
         if self.header.id == Self::TOP_LEVEL && self.entry_position <= self.limit {
-            self.bits = Bits::new(self.bits.bytes(), self.entry_position);
+            self.seek(self.entry_position);
             return Ok(Entry::End);
         }
         self.bits.align_to_word();
@@ -162,7 +169,7 @@ impl<'a> Cursor<'a> {
         if self.position() == self.header.end { Ok(Entry::End) } else { Err(self.fault(ErrorKind::BlockLength)) }
     }
 
-    #[inline]
+    #[inline(never)]
     fn pass_block(&mut self) -> Result<Entry, Error> {
         let (id, width) = (self.bits.vbr(8), self.bits.vbr(4));
         self.bits.align_to_word();
@@ -217,9 +224,14 @@ impl<'a> Cursor<'a> {
         Revisit { width: self.header.width, limit: self.limit, abbrevs: [self.shared, &self.own].concat() }
     }
 
+    /// Goes on at another entry of this block. The abbreviations that it knows stay the same.
+    pub fn seek(&mut self, position: u64) {
+        self.bits = Bits::new(self.bits.bytes(), position);
+    }
+
     /// Reads again, in full, the record that [`next_prefix`](Self::next_prefix) has just returned.
     pub fn reread(&mut self, operands: &mut Vec<u64>) -> Result<Entry, Error> {
-        self.bits = Bits::new(self.bits.bytes(), self.entry_position);
+        self.seek(self.entry_position);
         self.next(operands)
     }
 }
@@ -233,6 +245,16 @@ pub struct Revisit {
 }
 
 impl Revisit {
+    /// The inner block whose [`entry_position`](Cursor::entry_position) is `position`, if one starts there.
+    pub fn block_at(&self, bytes: &[u8], position: u64) -> Option<BlockHeader> {
+        let mut cursor =
+            Cursor::new(bytes, BlockHeader { id: 0, width: self.width, start: position, end: self.limit }, &[]);
+        match (cursor.bits.fixed(self.width), cursor.pass_block()) {
+            (ENTER_BLOCK, Ok(Entry::Block(header))) => Some(header),
+            _ => None,
+        }
+    }
+
     /// Reads the record whose [`entry_position`](Cursor::entry_position) was `position`, and returns its code.
     pub fn record_at(&self, bytes: &[u8], position: u64, operands: &mut Vec<u64>) -> Result<u32, Error> {
         let mut bits = Bits::new(bytes, position);
@@ -258,11 +280,10 @@ fn find_abbrev<'a>(shared: &'a [Abbrev], own: &'a [Abbrev], id: u64) -> Option<&
     shared.get(index).or_else(|| own.get(index - shared.len()))
 }
 
-/// Reads a count of items that take at least `least` bits each. A count that the block has no room for reads as 0, and
+/// Checks a count of items that take at least `least` bits each. A count that the block has no room for becomes 0, and
 /// moves the position past `limit`, so nothing is ever allocated on a stream's word alone.
 #[inline(always)]
-fn read_count(bits: &mut Bits<'_>, limit: u64, least: u64) -> u64 {
-    let count = bits.vbr(6);
+fn checked_count(count: u64, bits: &mut Bits<'_>, limit: u64, least: u64) -> u64 {
     if count.saturating_mul(least) <= limit.saturating_sub(bits.position()) {
         return count;
     }
@@ -270,12 +291,20 @@ fn read_count(bits: &mut Bits<'_>, limit: u64, least: u64) -> u64 {
     0
 }
 
+/// A loop and not `extend`, whose closure would keep the reader's state in memory.
+#[inline(always)]
+fn read_run(run: &mut Run<'_, '_>, count: u64, operands: &mut Vec<u64>) {
+    for _ in 0..count {
+        operands.push(run.next());
+    }
+}
+
 #[inline(always)]
 fn read_unabbreviated(bits: &mut Bits<'_>, limit: u64, operands: &mut Vec<u64>, wanted: u64) -> u64 {
-    let code = bits.vbr(6);
-    let count = read_count(bits, limit, 6);
-    operands.extend((0..count.min(wanted) as usize).map(|_| bits.vbr(6)));
-    bits.skip_vbr6(count.saturating_sub(wanted));
+    let (code, mut run) = (bits.vbr(6), Run::new(bits));
+    let count = checked_count(run.next(), run.bits, limit, 6);
+    read_run(&mut run, count.min(wanted), operands);
+    run.skip(count.saturating_sub(wanted));
     code
 }
 
@@ -288,21 +317,39 @@ fn read_abbreviated(
     blob: &mut Range<usize>,
 ) -> u64 {
     let code = abbrev.code.read(bits);
-    operands.extend(abbrev.operands.iter().map(|encoding| encoding.read(bits)));
+    for packing in &abbrev.operands {
+        operands.push(packing.read(bits));
+    }
     match abbrev.tail {
         Tail::None => {}
-        Tail::Array(element) => {
-            let count = read_count(bits, limit, 1);
-            operands.extend((0..count as usize).map(|_| element.read(bits)));
+        Tail::Array(Encoding::Vbr(6)) => {
+            let mut run = Run::new(bits);
+            let count = checked_count(run.next(), run.bits, limit, 6);
+            read_run(&mut run, count, operands);
         }
-        Tail::Blob => {
-            let len = read_count(bits, limit, 8);
-            bits.align_to_word();
-            let start = bits.position();
-            bits.skip(8 * len);
-            *blob = if bits.position() <= limit { (start / 8) as usize..(bits.position() / 8) as usize } else { 0..0 };
-            bits.align_to_word();
-        }
+        Tail::Array(element) => _ = bits.apart(|bits| read_array(bits, limit, element, operands)),
+        Tail::Blob => _ = bits.apart(|bits| read_blob(bits, limit, blob)),
     }
     code
+}
+
+/// Returns the count.
+#[inline(always)]
+fn read_array(bits: &mut Bits<'_>, limit: u64, element: Encoding, operands: &mut Vec<u64>) -> u64 {
+    let count = checked_count(bits.vbr(6), bits, limit, 1);
+    for _ in 0..count {
+        operands.push(element.read(bits));
+    }
+    count
+}
+
+/// Returns the length.
+fn read_blob(bits: &mut Bits<'_>, limit: u64, blob: &mut Range<usize>) -> u64 {
+    let len = checked_count(bits.vbr(6), bits, limit, 8);
+    bits.align_to_word();
+    let start = bits.position();
+    bits.skip(8 * len);
+    *blob = if bits.position() <= limit { (start / 8) as usize..(bits.position() / 8) as usize } else { 0..0 };
+    bits.align_to_word();
+    len
 }

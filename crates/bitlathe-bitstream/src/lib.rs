@@ -27,6 +27,9 @@ mod abbrev;
 mod bits;
 mod cursor;
 mod error;
+mod packing;
+mod sink;
+mod vbr6;
 mod writer;
 
 pub use abbrev::{Abbrev, BlockInfo, Encoding};

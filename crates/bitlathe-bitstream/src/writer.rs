@@ -4,6 +4,8 @@ use alloc::vec::Vec;
 
 use crate::abbrev::{Tail, kind};
 use crate::entry_id::{DEFINE_ABBREV, END_BLOCK, ENTER_BLOCK, FIRST_ABBREV, TOP_LEVEL_WIDTH, UNABBREVIATED};
+use crate::packing::Packing;
+use crate::sink::{Pending, Sink};
 use crate::{Abbrev, BlockInfo, Cursor, Encoding, Entry};
 
 /// An abbreviation that has been written, with the id that records name it by.
@@ -17,9 +19,7 @@ pub struct Defined {
 #[derive(Clone, Debug)]
 pub struct Writer {
     bytes: Vec<u8>,
-    /// Fewer than 32 bits that have not reached `bytes` yet.
-    pending: u64,
-    pending_bits: u32,
+    pending: Pending,
     id_width: u32,
     next_abbrev: u64,
     /// The block id of each abbreviation in BLOCKINFO.
@@ -36,8 +36,7 @@ impl Writer {
     pub fn raw() -> Self {
         Self {
             bytes: Vec::new(),
-            pending: 0,
-            pending_bits: 0,
+            pending: Pending::default(),
             id_width: TOP_LEVEL_WIDTH,
             next_abbrev: FIRST_ABBREV,
             shared: Vec::new(),
@@ -56,32 +55,27 @@ impl Writer {
     }
 
     /// A number in `width` bits, up to 32, which it must fit.
-    #[inline(always)]
+    #[inline]
     pub fn fixed(&mut self, value: u64, width: u32) {
-        debug_assert!(width <= 32 && value >> width == 0);
-        self.pending |= value << self.pending_bits;
-        self.pending_bits += width;
-        if self.pending_bits >= 32 {
-            self.bytes.extend_from_slice(&(self.pending as u32).to_le_bytes());
-            self.pending >>= 32;
-            self.pending_bits -= 32;
-        }
+        self.with_sink(|sink| sink.put(value, width));
     }
 
     /// A number in chunks of `width` bits, from 2 to 32.
-    #[inline(always)]
-    pub fn vbr(&mut self, mut value: u64, width: u32) {
-        let more = 1 << (width - 1);
-        while value >= more {
-            self.fixed(value & (more - 1) | more, width);
-            value >>= width - 1;
-        }
-        self.fixed(value, width);
+    #[inline]
+    pub fn vbr(&mut self, value: u64, width: u32) {
+        self.with_sink(|sink| sink.vbr(value, width));
     }
 
-    #[inline]
     fn align_to_word(&mut self) {
-        self.fixed(0, self.pending_bits.wrapping_neg() % 32);
+        self.with_sink(|sink| sink.align_to_word());
+    }
+
+    #[inline(always)]
+    fn with_sink<R>(&mut self, write: impl FnOnce(&mut Sink<'_>) -> R) -> R {
+        let mut sink = Sink { bytes: &mut self.bytes, pending: self.pending };
+        let result = write(&mut sink);
+        self.pending = sink.pending;
+        result
     }
 }
 
@@ -128,7 +122,7 @@ impl Writer {
     #[inline]
     fn block_contents<R>(&mut self, id: u32, id_width: u32, contents: impl FnOnce(&mut Self) -> R) -> R {
         let length_at = self.bytes.len();
-        self.fixed(0, 32);
+        self.bytes.extend_from_slice(&[0; 4]);
         let outer = (self.id_width, self.next_abbrev);
         (self.id_width, self.next_abbrev) = (id_width, self.first_unshared(id));
         let result = contents(self);
@@ -178,8 +172,8 @@ impl Writer {
         };
         self.fixed(DEFINE_ABBREV, self.id_width);
         self.vbr(1 + abbrev.operands.len() as u64 + tail_parts, 5);
-        self.write_encoding(abbrev.code);
-        abbrev.operands.iter().for_each(|&encoding| self.write_encoding(encoding));
+        self.write_encoding(abbrev.code.encoding);
+        abbrev.operands.iter().for_each(|packing| self.write_encoding(packing.encoding));
         match abbrev.tail {
             Tail::None => {}
             Tail::Blob => self.write_kind(kind::BLOB),
@@ -214,24 +208,24 @@ impl Writer {
 impl Writer {
     /// A record without an abbreviation.
     pub fn record(&mut self, code: u32, operands: &[u64]) {
-        self.fixed(UNABBREVIATED, self.id_width);
-        self.vbr(code.into(), 6);
-        self.vbr(operands.len() as u64, 6);
-        for &operand in operands {
-            self.vbr(operand, 6);
-        }
+        let id_width = self.id_width;
+        self.with_sink(|sink| {
+            sink.put(UNABBREVIATED, id_width);
+            sink.vbr(code.into(), 6);
+            write_vbr6_array(sink, operands);
+        });
     }
 
     /// A record, packed by the first of `abbrevs` that can hold it, or by none.
-    #[inline]
     pub fn record_using(&mut self, abbrevs: &[Defined], code: u32, operands: &[u64]) {
-        let start = (self.bytes.len(), self.pending, self.pending_bits);
         for defined in abbrevs {
-            if self.try_abbreviated(defined, code, operands).is_some() {
+            let (len, mut sink) = (self.bytes.len(), Sink { bytes: &mut self.bytes, pending: self.pending });
+            sink.put(defined.id, self.id_width);
+            if try_abbreviated(&mut sink, &defined.abbrev, code, operands).is_some() {
+                self.pending = sink.pending;
                 return;
             }
-            self.bytes.truncate(start.0);
-            (self.pending, self.pending_bits) = (start.1, start.2);
+            self.bytes.truncate(len);
         }
         self.record(code, operands);
     }
@@ -241,49 +235,56 @@ impl Writer {
     /// # Panics
     /// If `defined` has no blob, or cannot hold the code and the operands.
     pub fn record_with_blob(&mut self, defined: &Defined, code: u32, operands: &[u64], blob: &[u8]) {
-        let fits = defined.abbrev.tail == Tail::Blob && self.try_singles(defined, code, operands) == Some(&[]);
-        assert!(fits, "the abbreviation does not suit the record");
+        self.fixed(defined.id, self.id_width);
+        let rest = self.with_sink(|sink| try_singles(sink, &defined.abbrev, code, operands));
+        assert!(defined.abbrev.tail == Tail::Blob && rest == Some(&[]), "the abbreviation does not suit the record");
         self.vbr(blob.len() as u64, 6);
         self.align_to_word();
         self.bytes.extend_from_slice(blob);
         self.bytes.resize(self.bytes.len().next_multiple_of(4), 0);
     }
+}
 
-    #[inline]
-    fn try_abbreviated(&mut self, defined: &Defined, code: u32, operands: &[u64]) -> Option<()> {
-        match defined.abbrev.tail {
-            Tail::None if operands.len() == defined.abbrev.operands.len() => {
-                self.try_singles(defined, code, operands).map(drop)
+#[inline(always)]
+fn write_vbr6_array(sink: &mut Sink<'_>, operands: &[u64]) {
+    sink.vbr(operands.len() as u64, 6);
+    for &operand in operands {
+        sink.vbr6(operand);
+    }
+}
+
+#[inline(always)]
+fn try_abbreviated(sink: &mut Sink<'_>, abbrev: &Abbrev, code: u32, operands: &[u64]) -> Option<()> {
+    match (try_singles(sink, abbrev, code, operands)?, abbrev.tail) {
+        ([], Tail::None) => {}
+        (rest, Tail::Array(Encoding::Vbr(6))) => write_vbr6_array(sink, rest),
+        (rest, Tail::Array(element)) => {
+            sink.vbr(rest.len() as u64, 6);
+            for &operand in rest {
+                sink.try_encoded(element, operand)?;
             }
-            Tail::Array(element) => {
-                let rest = self.try_singles(defined, code, operands)?;
-                self.vbr(rest.len() as u64, 6);
-                rest.iter().try_for_each(|&operand| self.try_operand(element, operand))
-            }
-            Tail::None | Tail::Blob => None,
         }
+        _ => return None,
     }
+    Some(())
+}
 
-    /// Writes the id, the code and the single operands, and returns the other operands.
-    #[inline(always)]
-    fn try_singles<'a>(&mut self, defined: &Defined, code: u32, operands: &'a [u64]) -> Option<&'a [u64]> {
-        let (singles, rest) = operands.split_at_checked(defined.abbrev.operands.len())?;
-        self.fixed(defined.id, self.id_width);
-        self.try_operand(defined.abbrev.code, code.into())?;
-        for (&encoding, &operand) in defined.abbrev.operands.iter().zip(singles) {
-            self.try_operand(encoding, operand)?;
-        }
-        Some(rest)
+/// Writes the code and the single operands, and returns the other operands.
+#[inline(always)]
+fn try_singles<'a>(sink: &mut Sink<'_>, abbrev: &Abbrev, code: u32, operands: &'a [u64]) -> Option<&'a [u64]> {
+    let (singles, rest) = operands.split_at_checked(abbrev.operands.len())?;
+    try_single(sink, &abbrev.code, code.into())?;
+    for (packing, &operand) in abbrev.operands.iter().zip(singles) {
+        try_single(sink, packing, operand)?;
     }
+    Some(rest)
+}
 
-    #[inline(always)]
-    fn try_operand(&mut self, encoding: Encoding, value: u64) -> Option<()> {
-        match encoding {
-            Encoding::Literal(literal) => (value == literal).then_some(())?,
-            Encoding::Fixed(width) => self.fixed((value >> width == 0).then_some(value)?, width),
-            Encoding::Vbr(width) => self.vbr(value, width),
-            Encoding::Char6 => self.fixed(Encoding::char6_position(value)?, 6),
-        }
-        Some(())
+#[inline(always)]
+fn try_single(sink: &mut Sink<'_>, packing: &Packing, operand: u64) -> Option<()> {
+    match packing.pack(operand) {
+        Some((bits, width)) => sink.put(bits, width),
+        None => sink.try_encoded(packing.encoding, operand)?,
     }
+    Some(())
 }

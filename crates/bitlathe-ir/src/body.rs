@@ -40,7 +40,7 @@ impl Inst {
     }
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Copy, Debug)]
 pub(crate) struct InstNode {
     pub(crate) inst: Inst,
     pub(crate) operands: Span,
@@ -97,6 +97,12 @@ impl Body {
         self.names = None;
     }
 
+    /// Makes room for about this many more instructions.
+    pub fn reserve(&mut self, insts: usize) {
+        self.insts.reserve(insts);
+        self.operands.reserve(2 * insts);
+    }
+
     /// The type of the function.
     pub fn signature(&self) -> TypeId {
         self.signature
@@ -138,6 +144,8 @@ impl Body {
 
     /// Gives an instruction other operands, of any number.
     pub fn set_operands(&mut self, id: InstId, operands: &[Value]) {
+        // What is left behind must refer to nothing, as walks over a body take the operands in one run.
+        self.operands_mut(id).fill(Value::arg(0));
         self.insts[id.index()].operands.replace(&mut self.operands, operands);
     }
 

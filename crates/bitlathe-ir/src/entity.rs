@@ -89,7 +89,7 @@ impl<K: Id, V: Clone> IdMap<K, V> {
     #[cold]
     fn grow_to_hold(&mut self, index: usize) {
         // Ahead of need, so that writing ids in order does not come here every time.
-        self.values.resize(index + index / 2 + 8, self.default.clone());
+        self.values.resize(index + index / 2 + 48, self.default.clone());
     }
 }
 

@@ -4,6 +4,7 @@ use core::iter::successors;
 
 use crate::body::InstNode;
 use crate::entity::Id;
+use crate::pool::Span;
 use crate::{BlockId, Body, Inst, InstId, Value};
 
 #[derive(Clone, Copy, Debug)]
@@ -30,7 +31,7 @@ impl<K> Default for Ends<K> {
     }
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct BlockNode {
     insts: Ends<InstId>,
     links: Links<BlockId>,
@@ -187,10 +188,14 @@ impl Body {
     }
 
     /// Makes an instruction at the end of a block.
-    #[inline]
+    #[inline(always)]
     pub fn append(&mut self, block: BlockId, inst: Inst, operands: &[Value]) -> InstId {
-        let id = self.create(inst, operands);
-        self.link(id, block, None);
+        // Readers do little else, so this makes the node whole rather than call `create` and `link`.
+        let (id, ends) = (InstId::from_index(self.insts.len()), &mut self.blocks[block.index()].insts);
+        let prev = ends.last.replace(id);
+        *prev.map_or(&mut ends.first, |prev| &mut self.insts[prev.index()].links.next) = Some(id);
+        let operands = Span::push(&mut self.operands, operands);
+        self.insts.push(InstNode { inst, operands, block: Some(block), links: Links { prev, next: None } });
         id
     }
 

@@ -4,7 +4,7 @@ use alloc::vec::Vec;
 
 /// Below this many instructions, starting threads costs more than it saves.
 #[cfg(feature = "parallel")]
-const LEAST_WORK: usize = 50_000;
+const LEAST_WORK: usize = 20_000;
 
 /// Runs `job` on consecutive runs of `items`, and returns the results in order.
 ///
@@ -19,4 +19,14 @@ pub fn map_runs<T: Sync, R: Send>(items: &[T], work: usize, job: impl Fn(&[T]) -
     }
     let _ = work;
     alloc::vec![job(items)]
+}
+
+/// Runs both jobs, side by side if `work` is enough.
+pub fn join<A: Send, B: Send>(work: usize, a: impl FnOnce() -> A + Send, b: impl FnOnce() -> B + Send) -> (A, B) {
+    #[cfg(feature = "parallel")]
+    if work >= LEAST_WORK {
+        return rayon::join(a, b);
+    }
+    let _ = work;
+    (a(), b())
 }

@@ -20,7 +20,7 @@ pub(crate) struct Span {
 
 impl Span {
     /// Appends `new` to `items`.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn push<T: Copy>(items: &mut Vec<T>, new: &[T]) -> Self {
         let start = items.len();
         items.extend_from_slice(new);
@@ -114,6 +114,9 @@ impl<K: Id, Head: Copy + Eq + Hash, Item: Copy + Eq + Hash> Pool<K, Head, Item> 
 
     #[inline]
     pub(crate) fn intern(&mut self, head: Head, items: &[Item]) -> K {
+        if self.entries.len() == self.entries.capacity() {
+            self.grow();
+        }
         let hash = self.hash(&head, items);
         let same = |slot: &Slot<K>| {
             slot.hash == hash && {
@@ -129,6 +132,17 @@ impl<K: Id, Head: Copy + Eq + Hash, Item: Copy + Eq + Hash> Pool<K, Head, Item> 
                 place.insert(Slot { hash, id });
                 id
             }
+        }
+    }
+
+    /// A small pool grows eightfold: for a kernel, doubling from nothing costs more than filling.
+    #[cold]
+    fn grow(&mut self) {
+        if let len @ ..64 = self.entries.len() {
+            let more = (7 * len).clamp(14, 98);
+            self.entries.reserve(more);
+            self.items.reserve(7 * self.items.len().min(256));
+            self.table.reserve(more, |slot| widen(slot.hash));
         }
     }
 

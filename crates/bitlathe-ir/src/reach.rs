@@ -73,7 +73,7 @@ struct Marker<'a> {
 }
 
 impl Mapper for Marker<'_> {
-    #[inline]
+    #[inline(always)]
     fn value(&mut self, value: Value) -> Value {
         match value.kind() {
             ValueKind::Global(global) => self.reach.mark(global, Some(self.referrer)),

@@ -3,9 +3,8 @@
 use alloc::vec::Vec;
 
 use crate::{
-    Access, Alloca, Atomic, AttachmentsId, Attr, AttrsId, Body, BundlesId, Call, CmpXchg, ComdatId, Const, Function,
-    Gep, Global, GlobalId, GlobalKind, InlineAsm, Inst, MetaId, Op, Signature, StrId, Type, TypeId, Value, Variable,
-    WordsId,
+    AttachmentsId, Attr, AttrsId, Body, BundlesId, CmpXchg, ComdatId, Const, Function, Global, GlobalId, GlobalKind,
+    InlineAsm, Inst, MetaId, Op, Signature, StrId, Type, TypeId, Value, Variable, WordsId,
 };
 
 /// Says what each id of a module becomes. Every method defaults to leaving the id as it is.
@@ -63,64 +62,60 @@ pub trait Mapper {
     }
 }
 
-impl Atomic {
-    fn map_refs(self, mapper: &mut impl Mapper) -> Self {
-        Self { scope: mapper.string(self.scope), ..self }
-    }
-}
-
-impl Access {
-    #[inline]
-    fn map_refs(self, mapper: &mut impl Mapper) -> Self {
-        Self { atomic: self.atomic.map(|atomic| atomic.map_refs(mapper)), ..self }
-    }
-}
-
 impl Op {
     /// The operation with its ids mapped.
-    #[inline]
+    #[inline(always)]
     #[must_use]
-    pub fn map_refs(self, mapper: &mut impl Mapper) -> Self {
+    pub fn map_refs(mut self, mapper: &mut impl Mapper) -> Self {
+        self.map_in_place(mapper);
+        self
+    }
+
+    /// Most operations hold no id, and building each anew would cost more than the rest of a walk.
+    #[inline(always)]
+    fn map_in_place(&mut self, mapper: &mut impl Mapper) {
         match self {
-            Op::ExtractValue(path) => Op::ExtractValue(mapper.words(path)),
-            Op::InsertValue(path) => Op::InsertValue(mapper.words(path)),
-            Op::Alloca(alloca) => Op::Alloca(Alloca { allocated: mapper.ty(alloca.allocated), ..alloca }),
-            Op::Load(access) => Op::Load(access.map_refs(mapper)),
-            Op::Store(access) => Op::Store(access.map_refs(mapper)),
-            Op::Fence(atomic) => Op::Fence(atomic.map_refs(mapper)),
-            Op::CmpXchg(exchange) => Op::CmpXchg(CmpXchg { access: exchange.access.map_refs(mapper), ..exchange }),
-            Op::AtomicRmw(op, access) => Op::AtomicRmw(op, access.map_refs(mapper)),
-            Op::Gep(gep) => Op::Gep(Gep {
-                source: mapper.ty(gep.source),
-                in_range: gep.in_range.map(|range| mapper.words(range)),
-                ..gep
-            }),
-            Op::Call(call) => Op::Call(Call {
-                signature: mapper.ty(call.signature),
-                attrs: mapper.attrs(call.attrs),
-                bundles: mapper.bundles(call.bundles),
-                ..call
-            }),
-            Op::Ret | Op::Br | Op::Switch | Op::IndirectBr | Op::Resume | Op::Unreachable => self,
-            Op::CleanupRet | Op::CatchRet | Op::CatchSwitch { .. } | Op::CatchPad | Op::CleanupPad => self,
-            Op::FNeg(_) | Op::Binary(..) | Op::Cast(..) | Op::ICmp(..) | Op::FCmp(..) | Op::Select(_) => self,
-            Op::Freeze | Op::Phi(_) | Op::ExtractElement | Op::InsertElement | Op::ShuffleVector | Op::VaArg => self,
-            Op::LandingPad { .. } | Op::DebugRecord(_) | Op::ArgList => self,
+            Op::ExtractValue(path) | Op::InsertValue(path) => *path = mapper.words(*path),
+            Op::Alloca(alloca) => alloca.allocated = mapper.ty(alloca.allocated),
+            Op::Load(access) | Op::Store(access) | Op::AtomicRmw(_, access) | Op::CmpXchg(CmpXchg { access, .. }) => {
+                if let Some(atomic) = &mut access.atomic {
+                    atomic.scope = mapper.string(atomic.scope);
+                }
+            }
+            Op::Fence(atomic) => atomic.scope = mapper.string(atomic.scope),
+            Op::Gep(gep) => {
+                gep.source = mapper.ty(gep.source);
+                gep.in_range = gep.in_range.map(|range| mapper.words(range));
+            }
+            Op::Call(call) => {
+                call.signature = mapper.ty(call.signature);
+                call.attrs = mapper.attrs(call.attrs);
+                call.bundles = mapper.bundles(call.bundles);
+            }
+            Op::Ret | Op::Br | Op::Switch | Op::IndirectBr | Op::Resume | Op::Unreachable => {}
+            Op::CleanupRet | Op::CatchRet | Op::CatchSwitch { .. } | Op::CatchPad | Op::CleanupPad => {}
+            Op::FNeg(_) | Op::Binary(..) | Op::Cast(..) | Op::ICmp(..) | Op::FCmp(..) | Op::Select(_) => {}
+            Op::Freeze | Op::Phi(_) | Op::ExtractElement | Op::InsertElement | Op::ShuffleVector | Op::VaArg => {}
+            Op::LandingPad { .. } | Op::DebugRecord(_) | Op::ArgList => {}
         }
     }
 }
 
 impl Inst {
     /// The instruction with its ids mapped.
-    #[inline]
+    #[inline(always)]
     #[must_use]
-    pub fn map_refs(self, mapper: &mut impl Mapper) -> Self {
-        Self {
-            op: self.op.map_refs(mapper),
-            ty: mapper.ty(self.ty),
-            location: self.location.and_then(|location| mapper.location(location)),
-            attachments: mapper.attachments(self.attachments),
-        }
+    pub fn map_refs(mut self, mapper: &mut impl Mapper) -> Self {
+        self.map_in_place(mapper);
+        self
+    }
+
+    #[inline(always)]
+    fn map_in_place(&mut self, mapper: &mut impl Mapper) {
+        self.op.map_in_place(mapper);
+        self.ty = mapper.ty(self.ty);
+        self.location = self.location.and_then(|location| mapper.location(location));
+        self.attachments = mapper.attachments(self.attachments);
     }
 }
 
@@ -224,14 +219,15 @@ impl Const<'_> {
 }
 
 impl Body {
-    /// Maps every id of the module that the body holds, in place. Instructions come in the order they were made.
+    /// Maps every id of the module that the body holds, in place: instructions, then their operands, in the order they
+    /// were made.
     pub fn map_refs(&mut self, mapper: &mut impl Mapper) {
         self.signature = mapper.ty(self.signature);
         for node in &mut self.insts {
-            node.inst = node.inst.map_refs(mapper);
-            for operand in self.operands[node.operands.range()].iter_mut().filter(|operand| !operand.is_local()) {
-                *operand = mapper.value(*operand);
-            }
+            node.inst.map_in_place(mapper);
+        }
+        for operand in self.operands.iter_mut().filter(|operand| !operand.is_local()) {
+            *operand = mapper.value(*operand);
         }
         if let Some(names) = &mut self.names {
             let all = names.args.iter_mut().chain(names.insts.stored_mut()).chain(names.blocks.stored_mut());
@@ -244,9 +240,9 @@ impl Body {
         mapper.ty(self.signature);
         for node in &self.insts {
             let _ = node.inst.map_refs(mapper);
-            for &operand in self.operands[node.operands.range()].iter().filter(|operand| !operand.is_local()) {
-                mapper.value(operand);
-            }
+        }
+        for &operand in self.operands.iter().filter(|operand| !operand.is_local()) {
+            mapper.value(operand);
         }
         if let Some(names) = &self.names {
             let all = names.args.iter().chain(names.insts.stored()).chain(names.blocks.stored());

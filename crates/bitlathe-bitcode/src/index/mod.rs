@@ -3,6 +3,7 @@
 //! Globals and bodies are kept as positions. Types, attributes, constants and metadata, a few percent of a library,
 //! are kept as raw records. Nothing is allocated or interned for a symbol.
 
+mod bodies;
 mod infer;
 mod scan;
 pub(crate) mod tables;
@@ -10,7 +11,7 @@ pub(crate) mod tables;
 use alloc::vec::Vec;
 use core::ops::Range;
 
-use bitlathe_bitstream::{BlockHeader, BlockInfo, Revisit};
+use bitlathe_bitstream::{BlockInfo, Revisit};
 use bitlathe_ir::{ComdatSelection, Keyed, Module, StrId};
 use hashbrown::HashMap;
 
@@ -54,7 +55,8 @@ pub(crate) struct Index {
     pub(crate) globals: Vec<GlobalEntry>,
     /// The value ids of the functions that have a body, rising. The body of each is at the same position in `bodies`.
     defined_functions: Vec<u32>,
-    bodies: Vec<BlockHeader>,
+    /// From the start of each block's header to its end, in bits.
+    bodies: Vec<Range<u64>>,
     pub(crate) appending: Vec<u32>,
     pub(crate) comdats: Vec<(NameSpan, ComdatSelection)>,
     /// Whether any global may be in a comdat, stated or implied.
@@ -100,11 +102,6 @@ impl Index {
     #[inline]
     pub(crate) fn names<'a>(&'a self, stream: &'a [u8]) -> Names<'a> {
         Names(if self.has_strtab() { &stream[self.strtab.clone()] } else { &self.own_names })
-    }
-
-    /// The body of the function with this value id.
-    pub(crate) fn body(&self, function: u32) -> Option<BlockHeader> {
-        self.bodies.get(self.defined_functions.binary_search(&function).ok()?).copied()
     }
 
     pub(crate) fn producer(&self) -> Option<&[u8]> {

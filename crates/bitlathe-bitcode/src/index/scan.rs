@@ -15,7 +15,7 @@ use crate::container::Located;
 use crate::error::{Result, ensure, error};
 use crate::fields::{COMDAT_SELECTIONS, LINKAGES, implies_comdat};
 use crate::record::{
-    Operands, Records, for_each_record, from_bytes, to_bytes, to_index, unknown_block, unknown_record,
+    Operands, Records, for_each_record, from_bytes, record_buffer, to_bytes, to_index, unknown_block, unknown_record,
 };
 use crate::release::named_by;
 
@@ -30,7 +30,8 @@ impl Index {
             stream: &file[located.stream.clone()],
             located,
             index: Self::empty(located, budget),
-            words: Vec::new(),
+            words: record_buffer(),
+            offset_list: None,
         };
         scan.module().and_then(|()| scan.finish()).map_err(|error| error.written_by(located.producer.as_deref()))?;
         Ok(scan.index)
@@ -76,18 +77,24 @@ struct Scan<'a> {
     located: &'a Located,
     index: Index,
     words: Vec<u64>,
+    /// The offset of the block that lists the offsets of bodies, until it has been tried.
+    offset_list: Option<u64>,
 }
 
 /// The records of the module block.
 impl Scan<'_> {
     fn module(&mut self) -> Result<()> {
         let none = BlockInfo::default();
-        let (mut cursor, mut words) = (Cursor::enter(self.stream, self.located.block, &none), Vec::new());
+        let (mut cursor, mut words) = (Cursor::enter(self.stream, self.located.block, &none), record_buffer());
         loop {
             let outcome = match cursor.next_prefix(&mut words, WANTED_OPERANDS)? {
                 Entry::End => break,
                 Entry::Block(header) if header.id() == block::FUNCTION => {
-                    self.index.bodies.push(header);
+                    let list = self.offset_list.take().filter(|_| self.index.bodies.is_empty());
+                    let origin = self.located.origin;
+                    if !list.is_some_and(|list| self.index.skip_listed_bodies(self.stream, &mut cursor, origin, list)) {
+                        self.index.bodies.push(cursor.entry_position()..header.bits().end);
+                    }
                     Ok(())
                 }
                 Entry::Block(header) => self.block(header),
@@ -126,7 +133,7 @@ impl Scan<'_> {
         Ok(())
     }
 
-    #[inline]
+    #[inline(always)]
     fn strtab_name(&mut self, operands: &mut Operands<'_>) -> Result<NameSpan> {
         let (start, len) = (operands.next()?, operands.next()?);
         if start.saturating_add(len) > self.index.strtab.len().min(u32::MAX as usize) as u64 {
@@ -162,8 +169,9 @@ impl Scan<'_> {
             }
             module::SECTION_NAME => self.index.sections.push(self.index.prototype.intern_str(text())),
             module::GC_NAME => self.index.collectors.push(self.index.prototype.intern_str(text())),
+            module::VALUE_NAMES_OFFSET => self.offset_list = words.first().copied(),
             // These describe the bytes of the file, not the module.
-            module::VALUE_NAMES_OFFSET | module::METADATA_COUNT | module::HASH => {}
+            module::METADATA_COUNT | module::HASH => {}
             _ => return Err(unknown_record(block::MODULE, code)),
         }
         Ok(())
@@ -220,13 +228,15 @@ impl Scan<'_> {
     }
 
     fn string_list(&mut self, header: BlockHeader) -> Result<Vec<StrId>> {
-        let (index, mut list) = (&mut self.index, Vec::new());
+        let (index, mut list, mut text) = (&mut self.index, Vec::with_capacity(16), Vec::with_capacity(32));
         for_each_record(Cursor::enter(self.stream, header, &index.block_info), &mut self.words, |code, words, _| {
             if code != table::ENTRY {
                 return Err(unknown_record(header.id(), code));
             }
             index.budget.spend_on_name(words.len() as u64)?;
-            list.push(index.prototype.intern_str(to_bytes(words).collect::<Vec<u8>>()));
+            text.clear();
+            text.extend(to_bytes(words));
+            list.push(index.prototype.intern_str(&text));
             index.budget.spend(1, 32)
         })?;
         Ok(list)
@@ -262,6 +272,7 @@ impl Scan<'_> {
         ensure!(defined == bodies, Malformed, "{defined} functions are defined, but there are {bodies} bodies");
 
         index.metadata_roots.attached_globals.sort_unstable();
+        index.group_positions.reserve(index.attribute_groups.len());
         for (position, group) in index.attribute_groups.iter().enumerate() {
             index.group_positions.extend(group.words.first().map(|&id| (id, position)));
         }
@@ -277,7 +288,8 @@ impl Scan<'_> {
     }
 
     fn kinds(&mut self) -> Result<()> {
-        let (index, mut text) = (&mut self.index, Vec::new());
+        let (index, mut text) = (&mut self.index, Vec::with_capacity(32));
+        index.kinds.reserve(index.metadata_roots.kinds.len());
         for record in index.metadata_roots.kinds.iter() {
             let (metadata::KIND, [id, name @ ..]) = (record.code, record.words) else {
                 return Err(unknown_record(block::METADATA_KINDS, record.code).at(record.bit));

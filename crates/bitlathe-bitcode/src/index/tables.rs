@@ -37,6 +37,7 @@ pub(crate) struct Unpacker<'a> {
 impl Unpacker<'_> {
     /// Keeps every record.
     pub(crate) fn plain(&mut self, cursor: Cursor<'_>, records: &mut Records) -> Result<()> {
+        records.reserve_for(&cursor);
         for_each_record(cursor, self.words, |code, words, cursor| {
             records.push(Record { code, context: 0, words, bit: cursor.entry_position() }, self.budget)
         })
@@ -45,6 +46,7 @@ impl Unpacker<'_> {
     /// Keeps one record for each type id. A name belongs to the next type that can have one.
     pub(crate) fn types(&mut self, cursor: Cursor<'_>, types: &mut Records, names: &mut Records) -> Result<()> {
         let mut name = NO_CONTEXT;
+        types.reserve_for(&cursor);
         for_each_record(cursor, self.words, |code, words, cursor| {
             let record = Record { code, context: NO_CONTEXT, words, bit: cursor.entry_position() };
             match code {
@@ -65,12 +67,15 @@ impl Unpacker<'_> {
     /// Keeps one record for each value id, with its type as context.
     pub(crate) fn constants(&mut self, cursor: Cursor<'_>, constants: &mut Records) -> Result<()> {
         let mut context = NO_CONTEXT;
+        constants.reserve_for(&cursor);
         for_each_record(cursor, self.words, |code, words, cursor| {
             if code == constant::SET_TYPE {
                 context = Operands(words).next()?.min(u64::from(NO_CONTEXT - 1)) as u32;
                 return Ok(());
             }
-            words.extend(from_bytes(&self.stream[cursor.take_blob()]));
+            if let blob @ [_, ..] = &self.stream[cursor.take_blob()] {
+                words.extend(from_bytes(blob));
+            }
             constants.push(Record { code, context, words, bit: cursor.entry_position() }, self.budget)
         })
     }
@@ -84,6 +89,7 @@ impl Unpacker<'_> {
         nodes: &mut Records,
         mut roots: Option<&mut MetadataRoots>,
     ) -> Result<()> {
+        nodes.reserve_for(&cursor);
         for_each_record(cursor, self.words, |code, words, cursor| {
             let record = Record { code, context: 0, words, bit: cursor.entry_position() };
             match (code, &mut roots) {

@@ -24,7 +24,9 @@ const COMDAT_FIELDS: [(u32, usize); 2] = [(module::VARIABLE, 11), (module::FUNCT
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Unloaded {
     /// Its own value id.
-    pub(super) id: u32,
+    id: u32,
+    /// Its place among the bodies, if it has one.
+    pub(super) body: Option<u32>,
     initializer: u64,
     prologue: u64,
     prefix: u64,
@@ -61,6 +63,7 @@ impl Decoder<'_> {
 
     fn declare(&mut self, id: u32, name: &[u8], code: u32, fields: &[u64]) -> Result<GlobalId> {
         let (mut operands, mut unloaded) = (Operands(fields), Unloaded { id, ..Unloaded::default() });
+        unloaded.body = self.index.body_position(id);
         let name = self.module.intern_str(name);
         let mut global = match code {
             module::VARIABLE => self.variable(name, &mut operands, &mut unloaded)?,
@@ -77,7 +80,7 @@ impl Decoder<'_> {
         let declared = self.module.add_global(global);
         let ty = self.module.global(declared).pointer_type();
         self.budget.check_nesting(self.module.type_depth(ty))?;
-        self.module.set_pending(declared, unloaded.initializer != 0 || self.index.body(id).is_some());
+        self.module.set_pending(declared, unloaded.initializer != 0 || unloaded.body.is_some());
         self.values[id as usize] = Some(Typed { value: declared.into(), ty });
         self.unloaded[declared] = Some(unloaded);
         Ok(declared)

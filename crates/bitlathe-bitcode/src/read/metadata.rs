@@ -11,16 +11,46 @@ use crate::codes::metadata;
 use crate::error::{Result, ensure, error};
 use crate::record::{Record, Records, look_up, to_index};
 
-/// A node's words, with the ids of the module in place of the file's.
-struct Contents {
+/// The last node that was decoded, with the ids of the module in place of the file's.
+pub(super) struct Contents {
     shape: Shape,
     distinct: bool,
-    words: SmallVec<[u64; 32]>,
+    words: Vec<u64>,
+}
+
+impl Default for Contents {
+    fn default() -> Self {
+        Self { shape: Shape::TUPLE, distinct: false, words: Vec::new() }
+    }
 }
 
 impl Contents {
+    #[inline]
     fn as_meta(&self) -> Meta<'_> {
         Meta::Node(Node::new(self.shape, self.distinct, &self.words))
+    }
+
+    /// Takes a record's words, each reference as an id of the file plus one.
+    #[inline]
+    fn set_unmapped(&mut self, record: Record<'_>) -> Result<()> {
+        self.words.clear();
+        self.words.extend_from_slice(record.words);
+        if let metadata::TUPLE | metadata::DISTINCT_TUPLE = record.code {
+            (self.shape, self.distinct) = (Shape::TUPLE, record.code == metadata::DISTINCT_TUPLE);
+            return Ok(());
+        }
+        self.shape =
+            Shape::of_record(record.code, record.words).ok_or_else(|| match Shape::kind_of_record(record.code) {
+                Some(kind) => error!(Unknown, "unknown layout of {kind}, with {} fields", record.words.len()),
+                None => error!(Unsupported, "a metadata node holds local values"),
+            })?;
+        self.distinct = self.words[0] & 1 != 0;
+        self.words[0] &= !1;
+        if self.shape == Shape::LOCATION {
+            // Its scope is never null, so the record holds a plain id.
+            self.words[3] = self.words[3].saturating_add(1);
+        }
+        Ok(())
     }
 }
 
@@ -71,6 +101,22 @@ impl<'a> Decoder<'a> {
         self.fill_nodes(&none)
     }
 
+    /// The same for the block of a function that added the records from `first` on.
+    pub(super) fn push_metadata(&mut self, local: &Records, first: usize) -> Result<()> {
+        let (shared, module_values) =
+            (self.index.metadata.len(), self.index.globals.len() + self.index.constants.len());
+        self.metadata.resize(shared + local.len(), None);
+        for position in first..local.len() {
+            // What may hold the function's values has to wait for its use.
+            match local.get(position).map(|record| (record.code, record.words)) {
+                Some((metadata::ARG_LIST | metadata::OLD_TUPLE | metadata::OLD_LOCAL_TUPLE, _)) => {}
+                Some((metadata::VALUE, &[_, value])) if to_index(value) >= module_values => {}
+                _ => self.resolve_meta(shared + position, local)?,
+            }
+        }
+        self.fill_nodes(local)
+    }
+
     fn resolve_meta(&mut self, id: usize, local: &Records) -> Result<()> {
         let on_cycle = |decoder: &mut Self, id| {
             decoder.reserve(id);
@@ -89,12 +135,12 @@ impl<'a> Decoder<'a> {
         let mut missing = Vec::new();
         while let Some((id, node)) = self.unfilled_nodes.pop() {
             let record = self.metadata_record(id, local)?;
-            let mut contents = self.node_contents(record, &mut missing)?;
+            self.decode_node(record, &mut missing)?;
             if !missing.is_empty() {
                 missing.drain(..).try_for_each(|id| self.resolve_meta(id, local))?;
-                contents = self.node_contents(record, &mut missing)?;
+                self.decode_node(record, &mut missing)?;
             }
-            self.module.set_meta(node, contents.as_meta());
+            self.module.set_meta(node, self.node.as_meta());
         }
         Ok(())
     }
@@ -120,10 +166,10 @@ impl<'a> Decoder<'a> {
 
     /// A uniqued node waits for its operands, so that it can be interned. A distinct one need not.
     fn try_node(&mut self, id: usize, record: Record<'_>, missing: &mut Vec<usize>) -> Result<()> {
-        let contents = self.node_contents(record, missing)?;
+        self.decode_node(record, missing)?;
         if missing.is_empty() {
-            self.metadata[id] = Some(self.module.add_meta(contents.as_meta()));
-        } else if contents.distinct {
+            self.metadata[id] = Some(self.module.add_meta(self.node.as_meta()));
+        } else if self.node.distinct {
             missing.clear();
             self.reserve(id);
         }
@@ -132,51 +178,45 @@ impl<'a> Decoder<'a> {
 
     fn wrapped_constant(&mut self, ty: u64, id: u64) -> Result<Value> {
         let (ty, constant) = (self.ty(ty)?, self.value(id)?);
-        ensure!(constant.value.is_constant(), Malformed, "a metadata node holds the local value {id}");
+        ensure!(constant.value.is_constant(), Unsupported, "a metadata node holds the local value {id}");
         ensure!(constant.ty == ty, Malformed, "metadata gives value {id} another type than it has");
         Ok(constant.value)
     }
 
-    /// The contents, which are complete unless this adds to `missing`.
-    fn node_contents(&mut self, record: Record<'_>, missing: &mut Vec<usize>) -> Result<Contents> {
-        let contents = match record.code {
+    /// Sets `self.node`, which is complete unless this adds to `missing`.
+    fn decode_node(&mut self, record: Record<'_>, missing: &mut Vec<usize>) -> Result<()> {
+        let decoded = match record.code {
             metadata::OLD_TUPLE => self.old_tuple(record.words, missing),
-            _ => unmapped_contents(record).and_then(|contents| self.map_references(contents, missing)),
+            _ => self.node.set_unmapped(record).and_then(|()| self.map_references(missing)),
         };
-        contents.map_err(|error| error.at(record.bit))
-    }
-
-    fn map_references(&self, mut contents: Contents, missing: &mut Vec<usize>) -> Result<Contents> {
-        let mask = contents.shape.reference_mask(&contents.words);
-        for (position, word) in contents.words.iter_mut().enumerate() {
-            if mask >> position.min(63) & 1 != 0 && *word != 0 {
-                *word = self.reference(*word - 1, missing)?;
-            }
-        }
-        Ok(contents)
+        decoded.map_err(|error| error.at(record.bit))
     }
 
     #[inline]
-    fn reference(&self, id: u64, missing: &mut Vec<usize>) -> Result<u64> {
-        let known = *look_up(&self.metadata, id, "metadata")?;
-        missing.extend(known.is_none().then_some(to_index(id)));
-        Ok(MetaId::to_word(known))
+    fn map_references(&mut self, missing: &mut Vec<usize>) -> Result<()> {
+        for position in self.node.shape.reference_positions(&self.node.words) {
+            if let Some(id) = self.node.words[position].checked_sub(1) {
+                self.node.words[position] = reference(&self.metadata, id, missing)?;
+            }
+        }
+        Ok(())
     }
 
     /// Up to release 3.5: `[(type, value)...]`, where `void` is null and `metadata` marks a metadata id.
-    fn old_tuple(&mut self, words: &[u64], missing: &mut Vec<usize>) -> Result<Contents> {
-        let mut contents = Contents { shape: Shape::TUPLE, distinct: false, words: SmallVec::new() };
+    fn old_tuple(&mut self, words: &[u64], missing: &mut Vec<usize>) -> Result<()> {
+        self.node = Contents::default();
         for &[ty, id] in pairs(words)? {
-            contents.words.push(match self.ty(ty)? {
+            let word = match self.ty(ty)? {
                 TypeId::VOID => 0,
-                TypeId::METADATA => self.reference(id, missing)?,
+                TypeId::METADATA => reference(&self.metadata, id, missing)?,
                 _ => {
                     let constant = self.wrapped_constant(ty, id)?;
                     MetaId::to_word(Some(self.module.add_meta(Meta::Value(constant))))
                 }
-            });
+            };
+            self.node.words.push(word);
         }
-        Ok(contents)
+        Ok(())
     }
 
     /// `[(kind, node)...]`, added to `existing`.
@@ -220,22 +260,12 @@ pub(super) fn pairs(words: &[u64]) -> Result<&[[u64; 2]]> {
     Ok(pairs)
 }
 
-/// A node's words with each reference as an id of the file plus one.
-fn unmapped_contents(record: Record<'_>) -> Result<Contents> {
-    let mut words = SmallVec::from_slice(record.words);
-    if let metadata::TUPLE | metadata::DISTINCT_TUPLE = record.code {
-        return Ok(Contents { shape: Shape::TUPLE, distinct: record.code == metadata::DISTINCT_TUPLE, words });
+/// The word for metadata of the file, which is 0 if it has to be added to `missing`.
+#[inline(always)]
+fn reference(decoded: &[Option<MetaId>], id: u64, missing: &mut Vec<usize>) -> Result<u64> {
+    let known = *look_up(decoded, id, "metadata")?;
+    if known.is_none() {
+        missing.push(to_index(id));
     }
-    let shape =
-        Shape::of_record(record.code, record.words).ok_or_else(|| match Shape::kind_of_record(record.code) {
-            Some(kind) => error!(Unknown, "unknown layout of {kind}, with {} fields", record.words.len()),
-            None => error!(Malformed, "a metadata node holds local values"),
-        })?;
-    let distinct = words[0] & 1 != 0;
-    words[0] &= !1;
-    if shape == Shape::LOCATION {
-        // Its scope is never null, so the record holds a plain id.
-        words[3] = words[3].saturating_add(1);
-    }
-    Ok(Contents { shape, distinct, words })
+    Ok(MetaId::to_word(known))
 }

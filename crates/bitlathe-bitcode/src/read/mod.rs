@@ -24,7 +24,7 @@ use hashbrown::HashMap;
 use crate::budget::Budget;
 use crate::error::{Result, error};
 use crate::index::Index;
-use crate::record::to_bytes;
+use crate::record::{record_buffer, to_bytes};
 
 /// A value and its type, which instruction records leave out wherever it follows.
 #[derive(Clone, Copy, Debug)]
@@ -51,8 +51,9 @@ struct Decoder<'a> {
     /// Named structs and nodes that have an id but no contents yet, by their ids in the file.
     unfilled_structs: Vec<(usize, TypeId)>,
     unfilled_nodes: Vec<(usize, MetaId)>,
-    /// Buffers for one record and one string.
+    /// Buffers for one record, one node and one string.
     words: Vec<u64>,
+    node: metadata::Contents,
     text: Vec<u8>,
 }
 
@@ -96,8 +97,9 @@ impl<'a> Loader<'a> {
             unloaded: IdMap::default(),
             unfilled_structs: Vec::new(),
             unfilled_nodes: Vec::new(),
-            words: Vec::new(),
-            text: Vec::new(),
+            words: record_buffer(),
+            node: metadata::Contents::default(),
+            text: Vec::with_capacity(256),
         };
         Self { decoder, buffers: body::Buffers::default(), has_named_metadata: false, comdat_members: None }
     }
@@ -138,8 +140,9 @@ impl<'a> Loader<'a> {
     pub(crate) fn load(&mut self, global: GlobalId) -> Result<()> {
         let Some(unloaded) = self.decoder.unloaded[global].take() else { return Ok(()) };
         let loaded = self.decoder.load_constants_and_attachments(global, &unloaded).and_then(|()| {
-            let block = self.decoder.index.body(unloaded.id);
-            block.map_or(Ok(()), |block| body::read(&mut self.decoder, &mut self.buffers, global, block))
+            let Some(position) = unloaded.body else { return Ok(()) };
+            let block = self.decoder.index.body(self.decoder.stream, position)?;
+            body::read(&mut self.decoder, &mut self.buffers, global, block)
         });
         self.decoder.module.set_pending(global, false);
         loaded.map_err(|error| error.in_global(self.module().global_name(global)))

@@ -6,7 +6,7 @@ use alloc::vec::Vec;
 
 use bitlathe_ir::{
     Access, AttachmentsId, AttrsId, Body, BundlesId, CmpXchg, Const, ConstId, Field, Global, GlobalId, GlobalKind,
-    IdMap, IdSet, Mapper, Meta, MetaId, Module, Node, Op, TypeId, Value, ValueKind,
+    IdMap, IdSet, InstId, Mapper, Meta, MetaId, Module, Node, Op, TypeId, Value, ValueKind,
 };
 
 use super::globals::has_implied_comdat;
@@ -94,7 +94,7 @@ impl Collector<'_> {
             Meta::Node(_) => 3,
             _ => 1,
         });
-        numbering.kinds.sort_by_key(|kind| module.attachment_kind_position(kind));
+        numbering.kinds.sort_by_key(|kind| module.attachment_kind_position(kind).unwrap_or_default() as u64);
         numbering
     }
 
@@ -115,32 +115,62 @@ impl Collector<'_> {
     fn visit_body(&mut self, body: &Body) {
         self.numbering.inst_count += body.inst_count();
         self.ty(body.signature());
-        for id in body.insts() {
-            let inst = body.inst(id);
-            let _ = inst.map_refs(self);
-            match inst.op {
-                Op::Load(Access { atomic: Some(atomic), .. })
-                | Op::Store(Access { atomic: Some(atomic), .. })
-                | Op::AtomicRmw(_, Access { atomic: Some(atomic), .. })
-                | Op::CmpXchg(CmpXchg { access: Access { atomic: Some(atomic), .. }, .. })
-                | Op::Fence(atomic)
-                    if !FIXED_SCOPES.contains(&self.module.str(atomic.scope)) =>
-                {
-                    self.numbering.named_scopes.add(atomic.scope);
-                }
-                Op::DebugRecord(_) => inst.location.into_iter().for_each(|location| self.meta(location)),
-                _ => {}
+        let mut last_location = None;
+        for block in body.blocks() {
+            for id in body.block_insts(block) {
+                self.visit_inst(body, id, &mut last_location);
             }
-            for &operand in body.operands(id) {
-                match operand.as_inst() {
-                    None => _ = self.value(operand),
-                    Some(list)
-                        if matches!(inst.op, Op::Call(_) | Op::DebugRecord(_)) && body.inst(list).op == Op::ArgList =>
-                    {
-                        body.operands(list).iter().for_each(|&member| _ = self.value(member));
-                    }
-                    Some(_) => {}
+        }
+    }
+
+    #[inline(always)]
+    fn visit_inst(&mut self, body: &Body, id: InstId, last_location: &mut Option<MetaId>) {
+        let inst = body.inst(id);
+        let _ = inst.op.map_refs(self);
+        self.ty(inst.ty);
+        if let Some(location) = inst.location {
+            if matches!(inst.op, Op::DebugRecord(_)) {
+                self.meta(location);
+            } else if last_location.replace(location) != Some(location) {
+                self.location(location);
+            }
+        }
+        if inst.attachments != AttachmentsId::EMPTY {
+            self.attachments(inst.attachments);
+        }
+        match inst.op {
+            Op::Load(Access { atomic: Some(atomic), .. })
+            | Op::Store(Access { atomic: Some(atomic), .. })
+            | Op::AtomicRmw(_, Access { atomic: Some(atomic), .. })
+            | Op::CmpXchg(CmpXchg { access: Access { atomic: Some(atomic), .. }, .. })
+            | Op::Fence(atomic)
+                if !FIXED_SCOPES.contains(&self.module.str(atomic.scope)) =>
+            {
+                self.numbering.named_scopes.add(atomic.scope);
+            }
+            _ => {}
+        }
+        for &operand in body.operands(id) {
+            match operand.as_inst() {
+                None => _ = self.value(operand),
+                Some(list)
+                    if matches!(inst.op, Op::Call(_) | Op::DebugRecord(_))
+                        && matches!(body.inst(list).op, Op::ArgList) =>
+                {
+                    body.operands(list).iter().for_each(|&member| _ = self.value(member));
                 }
+                Some(_) => {}
+            }
+        }
+    }
+
+    #[inline(never)]
+    fn add_groups(&mut self, attrs: AttrsId) {
+        for &group in self.module.attrs(attrs) {
+            let next_id = self.numbering.attribute_groups.len() as u64 + 1;
+            if *self.numbering.group_ids.entry(group).or_insert(next_id) == next_id {
+                self.numbering.attribute_groups.push(group);
+                self.module.attr_set(group.1).iter().for_each(|&attr| _ = attr.map_refs(self));
             }
         }
     }
@@ -238,7 +268,7 @@ impl Collector<'_> {
                     if self.open_nodes.insert(id) {
                         self.meta_stack.push((id, true));
                         let missing = node.references().rev().filter(|&child| !self.numbering.metadata.contains(child));
-                        self.meta_stack.extend(missing.map(|child| (child, false)));
+                        missing.for_each(|child| self.meta_stack.push((child, false)));
                     }
                 }
                 Meta::Value(value) => {
@@ -267,7 +297,7 @@ impl Mapper for Collector<'_> {
         ty
     }
 
-    #[inline]
+    #[inline(always)]
     fn value(&mut self, value: Value) -> Value {
         match value.kind() {
             ValueKind::Const(id) => self.constant(id, self.function.is_none()),
@@ -299,16 +329,10 @@ impl Mapper for Collector<'_> {
         attachments
     }
 
+    #[inline]
     fn attrs(&mut self, attrs: AttrsId) -> AttrsId {
-        if attrs == AttrsId::EMPTY || !self.numbering.attribute_lists.add(attrs) {
-            return attrs;
-        }
-        for &group in self.module.attrs(attrs) {
-            let next_id = self.numbering.attribute_groups.len() as u64 + 1;
-            if *self.numbering.group_ids.entry(group).or_insert(next_id) == next_id {
-                self.numbering.attribute_groups.push(group);
-                self.module.attr_set(group.1).iter().for_each(|&attr| _ = attr.map_refs(self));
-            }
+        if attrs != AttrsId::EMPTY && self.numbering.attribute_lists.add(attrs) {
+            self.add_groups(attrs);
         }
         attrs
     }

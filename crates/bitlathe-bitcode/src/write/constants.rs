@@ -15,8 +15,8 @@ use crate::record::from_bytes;
 
 /// Operands come before their users, as old readers prefer, and within that constants of one type stand together.
 #[inline]
-pub(super) fn order(module: &Module, types: &Numbered<TypeId>, id: ConstId) -> (u32, u64) {
-    (module.const_depth(id.into()), types.listed(module.const_type(id)))
+pub(super) fn order(module: &Module, types: &Numbered<TypeId>, id: ConstId) -> u64 {
+    u64::from(module.const_depth(id.into())) << 32 | types.listed(module.const_type(id))
 }
 
 /// Writes `constants`, if there are any. `value_id` gives the absolute id of their operands.

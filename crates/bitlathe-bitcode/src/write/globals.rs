@@ -133,7 +133,7 @@ impl Context<'_> {
             self.listed_comdat(global),
             self.numbering.attribute_lists.listed(global.attrs),
         ]);
-        push_dso_local(fields, global);
+        self.push_dso_local(fields, global);
         fields.extend(partition);
         fields.extend([variable.sanitizer.bits().into(), CODE_MODELS.encode_optional(variable.code_model)?]);
         Ok((module::VARIABLE, VARIABLE_LENGTHS))
@@ -168,7 +168,7 @@ impl Context<'_> {
             || body.is_some_and(|body| body.insts().any(|inst| matches!(body.inst(inst).op, Op::LandingPad { .. })));
         let is_in_landing_pads = function.personality.is_some() && !self.encoding.explicit_types && has_landing_pad();
         fields.extend([self.listed_value(function.personality.filter(|_| !is_in_landing_pads))?]);
-        push_dso_local(fields, global);
+        self.push_dso_local(fields, global);
         fields.push(global.address_space().into(), global.address_space() != self.program_space);
         fields.extend(partition);
         Ok((module::FUNCTION, FUNCTION_LENGTHS))
@@ -191,7 +191,7 @@ impl Context<'_> {
             let thread_local = TLS_MODELS.encode_optional(global.thread_local)?;
             fields.extend([dll_storage, thread_local, UNNAMED_ADDRS.encode_optional(global.unnamed_addr)?]);
         }
-        push_dso_local(fields, global);
+        self.push_dso_local(fields, global);
         fields.extend(partition);
         Ok((code, lengths))
     }
@@ -217,9 +217,9 @@ impl Context<'_> {
         let stated = global.comdat.filter(|_| !has_implied_comdat(self.module, self.encoding, global));
         stated.map_or(0, |comdat| self.numbering.comdats.listed(comdat))
     }
-}
 
-fn push_dso_local(fields: &mut Fields, global: &Global) {
-    let is_implied = global.is_implicitly_dso_local();
-    fields.push((global.dso_local || is_implied).into(), global.dso_local && !is_implied);
+    fn push_dso_local(&self, fields: &mut Fields, global: &Global) {
+        let is_implied = self.encoding.implied_dso_local && global.is_implicitly_dso_local();
+        fields.push((global.dso_local || is_implied).into(), global.dso_local && !is_implied);
+    }
 }

@@ -106,11 +106,10 @@ impl ModuleWriter<'_, '_> {
 
     fn node(&mut self, node: Node<'_>) -> Result<u32> {
         let numbering = self.context.numbering;
-        for (word, is_reference) in node.tagged_words() {
-            self.words.push(match MetaId::from_word(word).filter(|_| is_reference) {
-                Some(id) => numbering.meta(id)? + 1,
-                None => word,
-            });
+        self.words.extend_from_slice(node.words());
+        for position in node.shape().reference_positions(node.words()) {
+            let reference = MetaId::from_word(self.words[position]);
+            self.words[position] = reference.map_or(0, |id| numbering.metadata.listed(id));
         }
         let shape = node.shape();
         if shape == Shape::TUPLE {

@@ -22,7 +22,7 @@ use bitlathe_ir::{GlobalId, Module, StrId, parallel};
 use crate::codes::{block, identification, module, table, value_name};
 use crate::container::{MAGIC, wrap};
 use crate::error::Result;
-use crate::record::from_bytes;
+use crate::record::{from_bytes, record_buffer};
 use crate::release::{Encoding, producer_for};
 use abbrevs::Abbrevs;
 use numbering::Numbering;
@@ -35,13 +35,13 @@ pub fn write(module: &Module) -> Result<Vec<u8>> {
     let encoding = Encoding::of(module.dialect().release());
     let numbering = collect::number(module, encoding)?;
     let mut out = Writer::new(MAGIC);
-    out.reserve(1024 + 8 * numbering.inst_count + 64 * numbering.globals.len());
+    out.reserve(4096 + 8 * numbering.inst_count + 64 * numbering.globals.len());
     write_identification(&mut out, module, encoding);
     let strtab = out.block(block::MODULE, 3, |out| {
         out.record(module::VERSION, &[if encoding.strtab { 2 } else { 1 }]);
         let abbrevs = Abbrevs::share(out, &numbering);
         let context = Context::new(module, encoding, &numbering, &abbrevs);
-        ModuleWriter { context, out, words: Vec::new() }.contents()
+        ModuleWriter { context, out, words: record_buffer() }.contents()
     })?;
     if encoding.strtab {
         out.block(block::STRTAB, 3, |out| {
@@ -99,6 +99,15 @@ struct ModuleWriter<'a, 'w> {
 impl<'a> ModuleWriter<'a, '_> {
     /// Returns the string table.
     fn contents(mut self) -> Result<Vec<u8>> {
+        let (context, side) = (self.context, self.out.side_writer());
+        let work = context.numbering.inst_count + context.numbering.metadata.len();
+        let (strtab, runs) = parallel::join(work, || self.all_but_bodies(), || bodies(context, &side));
+        let strtab = strtab?;
+        runs.into_iter().try_for_each(|run| run.map(|blocks| self.out.splice(&blocks)))?;
+        Ok(strtab)
+    }
+
+    fn all_but_bodies(&mut self) -> Result<Vec<u8>> {
         let Context { numbering, .. } = self.context;
         self.types()?;
         self.attributes()?;
@@ -113,7 +122,6 @@ impl<'a> ModuleWriter<'a, '_> {
         );
         self.sync_scopes();
         self.global_names();
-        self.bodies()?;
         Ok(strtab)
     }
 
@@ -181,17 +189,16 @@ impl<'a> ModuleWriter<'a, '_> {
             }
         });
     }
+}
 
-    fn bodies(&mut self) -> Result<()> {
-        let context = self.context;
-        let has_body =
-            |&global: &GlobalId| context.module.global(global).is_function() && context.module.body(global).is_some();
-        let functions: Vec<GlobalId> = context.numbering.globals.list().iter().copied().filter(has_body).collect();
-        let side = self.out.side_writer();
-        let runs = parallel::map_runs(&functions, context.numbering.inst_count, |run| {
-            let mut out = side.clone();
-            body::write_all(context, &mut out, run).map(|()| out.finish())
-        });
-        runs.into_iter().try_for_each(|run| run.map(|blocks| self.out.splice(&blocks)))
-    }
+/// The function blocks, in runs that are ready to be spliced in.
+fn bodies(context: Context<'_>, side: &Writer) -> Vec<Result<Vec<u8>>> {
+    let has_body =
+        |&global: &GlobalId| context.module.global(global).is_function() && context.module.body(global).is_some();
+    let functions: Vec<GlobalId> = context.numbering.globals.list().iter().copied().filter(has_body).collect();
+    parallel::map_runs(&functions, context.numbering.inst_count, |run| {
+        let mut out = side.clone();
+        out.reserve(1024 + 8 * context.numbering.inst_count / functions.len().max(1) * run.len());
+        body::write_all(context, &mut out, run).map(|()| out.finish())
+    })
 }

@@ -18,11 +18,13 @@ pub(super) struct Numbered<K> {
     list: Vec<K>,
     /// The position plus one, or 0.
     positions: IdMap<K, u32>,
+    /// Kept for its allocation.
+    keyed: Vec<(u64, K)>,
 }
 
 impl<K: Id> Default for Numbered<K> {
     fn default() -> Self {
-        Self { list: Vec::new(), positions: IdMap::default() }
+        Self { list: Vec::new(), positions: IdMap::default(), keyed: Vec::new() }
     }
 }
 
@@ -57,6 +59,7 @@ impl<K: Id> Numbered<K> {
     pub(super) fn add(&mut self, id: K) -> bool {
         let is_new = !self.contains(id);
         if is_new {
+            self.list.reserve(if self.list.is_empty() { 64 } else { 1 });
             self.list.push(id);
             self.positions[id] = self.list.len() as u32;
         }
@@ -64,8 +67,10 @@ impl<K: Id> Numbered<K> {
     }
 
     /// Reorders, keeping the order of equals.
-    pub(super) fn sort_by_key<T: Ord>(&mut self, key: impl Fn(K) -> T) {
-        self.list.sort_by_key(|&id| key(id));
+    pub(super) fn sort_by_key(&mut self, key: impl Fn(K) -> u64) {
+        self.keyed.extend(self.list.drain(..).map(|id| (key(id), id)));
+        self.keyed.sort_by_key(|&(key, _)| key);
+        self.list.extend(self.keyed.drain(..).map(|(_, id)| id));
         (1..).zip(&self.list).for_each(|(position, &id)| self.positions[id] = position);
     }
 

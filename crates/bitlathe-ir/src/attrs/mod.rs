@@ -88,13 +88,23 @@ impl Module {
 
     /// Interns a set, given in any order. Of several attributes with one kind or key, the last stays.
     pub fn intern_attr_set(&mut self, attrs: &[Attr]) -> AttrSetId {
-        let key = |attr: &Attr| match *attr {
-            Attr::String(key, _) => (true, None, self.str(key)),
-            _ => (false, attr.kind(), &[][..]),
+        let order = |a: &Attr, b: &Attr| match (*a, *b) {
+            (Attr::String(a, _), Attr::String(b, _)) => self.str(a).cmp(self.str(b)),
+            (Attr::String(..), _) | (_, Attr::String(..)) => b.kind().cmp(&a.kind()),
+            _ => a.kind().cmp(&b.kind()),
         };
-        let mut sorted: SmallVec<[Attr; 16]> = attrs.iter().rev().copied().collect();
-        sorted.sort_by(|a, b| key(a).cmp(&key(b)));
-        sorted.dedup_by(|a, b| key(a) == key(b));
+        let mut sorted = SmallVec::<[Attr; 32]>::from_slice(attrs);
+        sorted.sort_by(order);
+        sorted.dedup_by(|later, earlier| {
+            let is_repeat = match (*later, *earlier) {
+                (Attr::String(a, _), Attr::String(b, _)) => a == b,
+                _ => later.kind() == earlier.kind(),
+            };
+            if is_repeat {
+                *earlier = *later;
+            }
+            is_repeat
+        });
         self.attributes.sets.intern((), &sorted)
     }
 
@@ -106,6 +116,9 @@ impl Module {
 
     /// Interns a list, given in any order. Several sets for one slot are joined, and the later wins.
     pub fn intern_attrs(&mut self, sets: &[(Slot, AttrSetId)]) -> AttrsId {
+        if sets.is_sorted_by(|a, b| a.0 < b.0) && sets.iter().all(|&(_, set)| set != AttrSetId::EMPTY) {
+            return self.attributes.lists.intern((), sets);
+        }
         let mut sorted: SmallVec<[_; 8]> = sets.iter().copied().filter(|&(_, set)| set != AttrSetId::EMPTY).collect();
         sorted.sort_by_key(|&(slot, _)| slot);
         sorted.dedup();

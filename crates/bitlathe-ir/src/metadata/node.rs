@@ -1,5 +1,7 @@
 //! One metadata node: a shape and a run of words, read by position or by field.
 
+use core::num::NonZeroU64;
+
 use smallvec::SmallVec;
 
 use super::{Field, Meta, MetaId, NodeKind, Shape};
@@ -64,7 +66,7 @@ impl<'m> Node<'m> {
     /// The metadata that it refers to, in word order.
     #[inline]
     pub fn references(self) -> impl DoubleEndedIterator<Item = MetaId> + use<'m> {
-        self.tagged_words().filter_map(|(word, is_reference)| MetaId::from_word(word).filter(|_| is_reference))
+        self.shape.reference_positions(self.words).filter_map(move |position| MetaId::from_word(self.words[position]))
     }
 
     /// The operands of a tuple. Other nodes have none.
@@ -154,11 +156,32 @@ impl NodeBuf {
     /// Replaces each reference that is not null, in word order.
     #[inline]
     pub fn map_references(&mut self, mut map: impl FnMut(MetaId) -> Option<MetaId>) {
-        let mask = self.shape.reference_mask(&self.words);
-        for (position, word) in self.words.iter_mut().enumerate() {
-            if mask >> position.min(63) & 1 != 0 {
-                *word = MetaId::to_word(MetaId::from_word(*word).and_then(&mut map));
-            }
+        let words = self.words.as_mut_slice();
+        for position in self.shape.reference_positions(words) {
+            words[position] = MetaId::to_word(MetaId::from_word(words[position]).and_then(&mut map));
         }
+    }
+}
+
+/// The positions of the bits that are set in a word.
+pub(super) struct SetBits(pub(super) u64);
+
+impl Iterator for SetBits {
+    type Item = usize;
+
+    #[inline]
+    fn next(&mut self) -> Option<usize> {
+        let lowest = NonZeroU64::new(self.0)?.trailing_zeros();
+        self.0 &= self.0 - 1;
+        Some(lowest as usize)
+    }
+}
+
+impl DoubleEndedIterator for SetBits {
+    #[inline]
+    fn next_back(&mut self) -> Option<usize> {
+        let highest = self.0.checked_ilog2()?;
+        self.0 ^= 1 << highest;
+        Some(highest as usize)
     }
 }

@@ -9,6 +9,7 @@ use core::fmt;
 use super::column::{
     Column, Form, Storage, Vocabulary, boolean, extent, flags, link, named, node, num, spelled, string, tag, uint,
 };
+use super::node::SetBits;
 use crate::Release;
 use crate::keyword::keywords;
 
@@ -167,7 +168,8 @@ impl Shape {
 
     /// What records with this code describe.
     pub fn kind_of_record(code: u32) -> Option<NodeKind> {
-        ROWS.iter().find(|row| u32::from(row.code) == code).map(|row| row.kind)
+        let row = &ROWS[usize::from(*FIRST_ROWS.get(code as usize)?)];
+        (u32::from(row.code) == code).then_some(row.kind)
     }
 
     /// The code of its bitcode record.
@@ -199,6 +201,13 @@ impl Shape {
         let row = self.row();
         let sizes_refer = words.first().is_some_and(|flags| flags & u64::from(row.size_flag) != 0);
         if sizes_refer { row.references | row.sizes } else { row.references }
+    }
+
+    /// The positions of the references among a node's `words`, null ones included.
+    #[inline]
+    pub fn reference_positions(self, words: &[u64]) -> impl DoubleEndedIterator<Item = usize> + use<> {
+        let (mask, len) = (self.reference_mask(words), words.len());
+        SetBits(mask & !(u64::MAX << len.min(63))).chain(63..if mask >> 63 == 0 { 0 } else { len })
     }
 
     #[inline]

@@ -23,7 +23,7 @@ struct Lead<'w> {
 
 impl BodyReader<'_, '_> {
     /// `[attributes, convention and bits, fast-math flags, signature, typed callee, argument...]`
-    #[inline]
+    #[inline(never)]
     pub(super) fn call(&mut self, record: &mut Operands<'_>) -> Result<()> {
         use call_bit::{EXPLICIT_TYPE, FAST_MATH, MUST_TAIL, NO_TAIL, TAIL};
         let (attrs, bits) = (record.next()?, record.next()?);
@@ -58,7 +58,7 @@ impl BodyReader<'_, '_> {
         self.any_call(Lead { attrs, conv, flags: 0, form, has_signature, successors }, record)
     }
 
-    #[inline]
+    #[inline(always)]
     fn any_call(&mut self, lead: Lead<'_>, record: &mut Operands<'_>) -> Result<()> {
         self.emit_with(|reader, operands| {
             let signature = lead.has_signature.then(|| reader.decoder.ty(record.next()?)).transpose()?;
@@ -76,8 +76,8 @@ impl BodyReader<'_, '_> {
                 reader.buffers.bundles.clear();
                 operands.append(&mut reader.buffers.bundled);
             }
-            for &block in lead.successors.into_iter().flatten() {
-                operands.push(reader.block(block)?);
+            for blocks in lead.successors {
+                reader.blocks(blocks, operands)?;
             }
             Ok((decode_flags(Op::Call(call), lead.flags)?, result))
         })

@@ -89,7 +89,8 @@ impl BodyReader<'_, '_> {
         })
     }
 
-    fn blocks(&self, numbers: &[u64], operands: &mut Vec<Value>) -> Result<()> {
+    #[inline]
+    pub(super) fn blocks(&self, numbers: &[u64], operands: &mut Vec<Value>) -> Result<()> {
         numbers.iter().try_for_each(|&number| self.block(number).map(|block| operands.push(block)))
     }
 

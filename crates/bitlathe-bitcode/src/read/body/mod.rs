@@ -16,7 +16,7 @@ use super::{Decoder, Typed};
 use crate::codes::{block, function, metadata, value_name};
 use crate::error::{Result, ensure, error};
 use crate::index::tables::Unpacker;
-use crate::record::{Operands, Records, for_each_record, look_up, to_index, unknown_block, unknown_record};
+use crate::record::{Operands, Records, for_each_record, look_up, record_buffer, to_index, unknown_block, unknown_record};
 
 /// What reading one body needs, kept for the next so that a body costs only its own three allocations.
 pub(super) struct Buffers {
@@ -40,12 +40,12 @@ impl Default for Buffers {
     fn default() -> Self {
         Self {
             body: Body::new(TypeId::VOID),
-            words: Vec::new(),
-            operands: Vec::new(),
-            params: Vec::new(),
+            words: record_buffer(),
+            operands: Vec::with_capacity(16),
+            params: Vec::with_capacity(16),
             constants: Records::default(),
             metadata: Records::default(),
-            numbered: Vec::new(),
+            numbered: Vec::with_capacity(128),
             forwards: Vec::new(),
             bundles: Vec::new(),
             bundled: Vec::new(),
@@ -132,6 +132,8 @@ impl BodyReader<'_, '_> {
             "a function declares {count} blocks"
         );
         self.decoder.budget.spend(count, 32)?;
+        // A guess from the block's length, which spares the first body of a link its growth.
+        self.buffers.body.reserve(((block.bits().end - block.bits().start) / 48).min(4096) as usize);
         (0..count).for_each(|_| _ = self.buffers.body.append_block());
         Ok(())
     }
@@ -223,7 +225,7 @@ impl BodyReader<'_, '_> {
     }
 
     /// Emits the instruction that `decode` gives, with the operands that it lists.
-    #[inline]
+    #[inline(always)]
     fn emit_with(&mut self, decode: impl FnOnce(&mut Self, &mut Vec<Value>) -> Result<(Op, TypeId)>) -> Result<()> {
         let mut operands = core::mem::take(&mut self.buffers.operands);
         operands.clear();
@@ -248,9 +250,9 @@ impl BodyReader<'_, '_> {
                 decoder.push_constants(&buffers.constants)
             }
             block::METADATA => {
+                let first = buffers.metadata.len();
                 unpacker.metadata(cursor, &mut buffers.metadata, None)?;
-                decoder.metadata.resize(decoder.index.metadata.len() + buffers.metadata.len(), None);
-                Ok(())
+                decoder.push_metadata(&buffers.metadata, first)
             }
             block::VALUE_NAMES => for_each_record(cursor, words, |code, words, _| self.name(code, Operands(words))),
             block::ATTACHMENTS => for_each_record(cursor, words, |code, words, _| self.attachment(code, words)),

@@ -103,7 +103,7 @@ impl BodyWriter<'_, '_> {
     }
 
     /// Builds the record, and returns its code.
-    #[inline]
+    #[inline(always)]
     fn encode(&mut self, inst: &Inst, operands: &[Value]) -> Result<u32> {
         use function::*;
         let (module, encoding) = (self.context.module, self.context.encoding);
@@ -181,6 +181,7 @@ impl BodyWriter<'_, '_> {
         })
     }
 
+    #[inline(never)]
     fn control(&mut self, inst: &Inst, operands: &[Value]) -> Result<u32> {
         use function::*;
         Ok(match (inst.op, operands) {
@@ -356,7 +357,7 @@ impl BodyWriter<'_, '_> {
 
 /// Calls.
 impl BodyWriter<'_, '_> {
-    #[inline]
+    #[inline(never)]
     fn call(&mut self, call: &Call, flags: u64, operands: &[Value]) -> Result<u32> {
         let module = self.context.module;
         let parts = module.call_operands(call, operands).zip(module.signature(call.signature));

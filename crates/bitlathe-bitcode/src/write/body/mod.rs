@@ -14,12 +14,12 @@ use super::{Context, constants};
 use crate::codes::{block, function, metadata, value_name};
 use crate::error::{Result, ensure, error};
 use crate::fields::DEBUG_RECORDS;
-use crate::record::from_bytes;
+use crate::record::{from_bytes, record_buffer};
 use locals::Locals;
 
 /// Writes the bodies of `functions`, one block each.
 pub(super) fn write_all(context: Context<'_>, out: &mut Writer, functions: &[GlobalId]) -> Result<()> {
-    let (mut locals, mut words) = (Locals::default(), Vec::new());
+    let (mut locals, mut words) = (Locals::default(), record_buffer());
     for (function, body) in functions.iter().filter_map(|&function| Some((function, context.module.body(function)?))) {
         locals.number(context, body);
         let written = out.block(block::FUNCTION, FUNCTION_ID_WIDTH, |out| {
@@ -151,7 +151,11 @@ impl BodyWriter<'_, '_> {
 
     fn debug_record(&mut self, id: InstId) -> Result<()> {
         let (context, inst) = (self.context, self.body.inst(id));
-        let code = DEBUG_RECORDS.iter().find(|row| Op::DebugRecord(row.1) == inst.op).ok_or_else(misplaced)?.0;
+        let code = DEBUG_RECORDS
+            .iter()
+            .find(|row| matches!(inst.op, Op::DebugRecord(kind) if kind == row.1))
+            .ok_or_else(misplaced)?
+            .0;
         let location = inst.location.ok_or_else(|| error!(Unwritable, "a debug record has no location"))?.into();
         let operands: &[Value] = match (inst.op, self.body.operands(id)) {
             (Op::DebugRecord(DebugRecord::Label), &[label]) => &[location, label],
@@ -191,11 +195,13 @@ impl BodyWriter<'_, '_> {
 
     fn names(&mut self) -> Result<()> {
         let (context, locals, body, words) = (self.context, self.locals, self.body, &mut *self.words);
+        if !body.has_names() {
+            return Ok(());
+        }
         let args = (0..locals.param_count).map(Value::arg);
         let results = body.insts().filter(|&inst| locals.has_result(inst)).map(Value::from);
         let values = args.chain(results).chain(body.blocks().map(Value::from));
-        let mut named =
-            values.take_while(|_| body.has_names()).filter(|&value| !body.name(value).is_empty()).peekable();
+        let mut named = values.filter(|&value| !body.name(value).is_empty()).peekable();
         if named.peek().is_none() {
             return Ok(());
         }

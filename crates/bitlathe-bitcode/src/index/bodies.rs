@@ -1,0 +1,58 @@
+//! Finding the blocks of functions.
+//!
+//! The *n*th block is the body of the *n*th function that has one. Hopping from header to header finds them in every
+//! release, but waits for memory at each. Where the file lists their offsets, the scan takes the list instead.
+
+use alloc::vec::Vec;
+
+use bitlathe_bitstream::{BlockHeader, Cursor, Entry};
+
+use super::Index;
+use crate::codes::{block, value_name};
+use crate::error::{Result, error};
+
+impl Index {
+    /// Which of the bodies is that of the global with this value id.
+    pub(crate) fn body_position(&self, global: u32) -> Option<u32> {
+        self.defined_functions.binary_search(&global).ok().map(|position| position as u32)
+    }
+
+    /// A listed offset is checked here, when it is used: the blocks must follow one another with nothing between.
+    pub(crate) fn body(&self, stream: &[u8], position: u32) -> Result<BlockHeader> {
+        let bits = &self.bodies[position as usize];
+        let header = self.module_records.block_at(stream, bits.start);
+        header
+            .filter(|header| header.id() == block::FUNCTION && header.bits().end == bits.end)
+            .ok_or_else(|| error!(Malformed, "its body is not where the list of offsets says").at(bits.start))
+    }
+
+    /// With `cursor` just past the first body, notes all bodies but the last and moves to that. Answers false, and
+    /// does nothing, unless the block at `list` has a rising offset from `origin` for each.
+    pub(super) fn skip_listed_bodies(
+        &mut self,
+        stream: &[u8],
+        cursor: &mut Cursor<'_>,
+        origin: u64,
+        list: u64,
+    ) -> bool {
+        let position = |offset: u64| offset.saturating_mul(32).saturating_add(origin);
+        let (mut ahead, mut words) = (cursor.clone(), Vec::new());
+        ahead.seek(position(list));
+        let Ok(Entry::Block(header)) = ahead.next(&mut words) else { return false };
+        let (mut entries, mut last) = (Cursor::enter(stream, header, &self.block_info), None);
+        self.bodies.reserve(self.defined_functions.len());
+        let is_complete = self.defined_functions.iter().all(|&function| {
+            let entry = entries.next(&mut words);
+            let (Ok(Entry::Record(value_name::FUNCTION)), &[id, offset]) = (entry, &words[..]) else { return false };
+            let (start, previous) = (position(offset), last.replace(position(offset)));
+            self.bodies.extend(previous.map(|previous| previous..start));
+            id == function.into() && previous.map_or(start == cursor.entry_position(), |previous| previous < start)
+        });
+        let last = last.filter(|&last| is_complete && header.id() == block::VALUE_NAMES && last < position(list));
+        match last {
+            Some(last) => cursor.seek(last),
+            None => self.bodies.clear(),
+        }
+        last.is_some()
+    }
+}

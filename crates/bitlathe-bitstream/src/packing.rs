@@ -1,0 +1,63 @@
+//! An [`Encoding`] compiled to masks, so that the usual operand is read or written without asking for its kind.
+
+use crate::bits::WINDOW;
+use crate::{Bits, Encoding};
+
+/// How one operand of an abbreviation is packed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Packing {
+    pub(crate) encoding: Encoding,
+    /// The value that bits of zero stand for.
+    base: u64,
+    /// The bits of a chunk that hold the value.
+    payload: u32,
+    /// The bits of a chunk that call for more than a mask.
+    escape: u32,
+    width: u32,
+    /// Whether a value may go on in a second chunk, and both fit one load.
+    has_pairs: bool,
+}
+
+impl From<Encoding> for Packing {
+    fn from(encoding: Encoding) -> Self {
+        let ones = |width: u32| !(u64::MAX << width) as u32;
+        let (base, width, payload) = match encoding {
+            Encoding::Literal(value) => (value, 0, 0),
+            Encoding::Fixed(width) => (0, width, ones(width)),
+            Encoding::Vbr(width) => (0, width, ones(width - 1)),
+            Encoding::Char6 => (b'a'.into(), 6, 0),
+        };
+        let has_pairs = matches!(encoding, Encoding::Vbr(_)) && 2 * width < WINDOW;
+        Self { encoding, base, payload, escape: ones(width) & !payload, width, has_pairs }
+    }
+}
+
+impl Packing {
+    #[inline(always)]
+    pub(crate) fn read(&self, bits: &mut Bits<'_>) -> u64 {
+        let window = bits.peek();
+        let low = u64::from(window as u32 & self.payload);
+        if window as u32 & self.escape == 0 {
+            bits.skip(self.width.into());
+            return self.base | low;
+        }
+        let second = (window >> self.width) as u32;
+        if self.has_pairs && second & self.escape == 0 {
+            bits.skip(u64::from(2 * self.width));
+            return low | u64::from(second & self.payload) << (self.width - 1);
+        }
+        bits.apart(move |bits| self.encoding.read(bits))
+    }
+
+    /// The bits of an operand and their width, if a mask or two make them.
+    #[inline(always)]
+    pub(crate) fn pack(&self, operand: u64) -> Option<(u64, u32)> {
+        let (value, payload) = (operand ^ self.base, u64::from(self.payload));
+        if value <= payload {
+            return Some((value, self.width));
+        }
+        let high = value >> self.width.saturating_sub(1);
+        (self.has_pairs && high <= payload)
+            .then(|| (value & payload | u64::from(self.escape) | high << self.width, 2 * self.width))
+    }
+}

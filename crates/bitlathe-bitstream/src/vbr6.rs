@@ -1,0 +1,86 @@
+//! Numbers in chunks of 6 bits, which most operands are. These routines work on a word of chunks at once, as a
+//! loop over the chunks would mostly wait for mispredicted branches.
+
+use crate::Bits;
+
+/// The top bit of each of eight chunks, which says that another chunk follows.
+const MORE: u64 = 0o4040_4040_4040_4040;
+/// The payload of every second chunk, and of every second pair of chunks once those are joined.
+const EVEN_CHUNKS: u64 = 0o0037_0037_0037_0037;
+const EVEN_PAIRS: u64 = 0o0000_1777_0000_1777;
+const FOUR_CHUNKS: u64 = 0o7777_7777;
+/// What four chunks can hold.
+pub(crate) const LOW_HALF: u64 = (1 << 20) - 1;
+
+/// The number in up to eight chunks.
+#[inline(always)]
+fn join(chunks: u64) -> u64 {
+    let pairs = chunks & EVEN_CHUNKS | chunks >> 1 & EVEN_CHUNKS << 5;
+    let halves = pairs & EVEN_PAIRS | pairs >> 2 & EVEN_PAIRS << 10;
+    halves & LOW_HALF | halves >> 24 << 20
+}
+
+/// The chunks of a number up to [`LOW_HALF`], and their width.
+#[inline(always)]
+pub(crate) fn split(number: u64) -> (u64, u32) {
+    let pairs = number & 0o1777 | (number & 0o1777 << 10) << 2;
+    let chunks = pairs & 0o37_0037 | (pairs & 0o37_0037 << 5) << 1;
+    let followed = 6 * (u32::from(number >> 5 != 0) + u32::from(number >> 10 != 0) + u32::from(number >> 15 != 0));
+    (chunks | MORE & !(u64::MAX << followed), followed + 6)
+}
+
+/// Reads a run of such numbers, loading bytes only when a word of chunks is used up.
+pub(crate) struct Run<'a, 'b> {
+    pub(crate) bits: &'b mut Bits<'a>,
+    window: u64,
+    /// The top bit of each chunk in `window` that ends a number.
+    ends: u64,
+}
+
+impl<'a, 'b> Run<'a, 'b> {
+    #[inline(always)]
+    pub(crate) fn new(bits: &'b mut Bits<'a>) -> Self {
+        Self { bits, window: 0, ends: 0 }
+    }
+
+    #[inline(always)]
+    pub(crate) fn next(&mut self) -> u64 {
+        if self.ends & 0o40 != 0 {
+            return self.take(6, self.window & 0o37);
+        }
+        if self.ends == 0 {
+            self.window = self.bits.peek();
+            self.ends = !self.window & MORE;
+            if self.ends == 0 {
+                return self.bits.apart(|bits| bits.vbr(6));
+            }
+        }
+        let (width, chunks) = (self.ends.trailing_zeros() + 1, self.window & (self.ends ^ (self.ends - 1)));
+        // The first arm is the second with half the steps compiled away.
+        self.take(width, if self.ends & FOUR_CHUNKS != 0 { join(chunks & FOUR_CHUNKS) } else { join(chunks) })
+    }
+
+    #[inline(always)]
+    fn take(&mut self, width: u32, number: u64) -> u64 {
+        (self.window, self.ends) = (self.window >> width, self.ends >> width);
+        self.bits.skip(width.into());
+        number
+    }
+
+    /// Passes `count` numbers, by counting last chunks eight at a time.
+    #[inline(always)]
+    pub(crate) fn skip(self, mut count: u64) {
+        const ONES: u64 = MORE >> 5;
+        while count > 0 {
+            // Chunk `n` of the product counts the numbers that end in chunks 0 to `n`.
+            let ended = ((!self.bits.peek() & MORE) >> 5).wrapping_mul(ONES);
+            let total = ended >> 42 & 0o77;
+            if total >= count {
+                let reached = ended.wrapping_add((32 - count) * ONES) & MORE;
+                return self.bits.skip(u64::from(reached.trailing_zeros()) + 1);
+            }
+            count -= total;
+            self.bits.skip(48);
+        }
+    }
+}

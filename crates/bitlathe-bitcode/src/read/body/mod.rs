@@ -16,7 +16,9 @@ use super::{Decoder, Typed};
 use crate::codes::{block, function, metadata, value_name};
 use crate::error::{Result, ensure, error};
 use crate::index::tables::Unpacker;
-use crate::record::{Operands, Records, for_each_record, look_up, record_buffer, to_index, unknown_block, unknown_record};
+use crate::record::{
+    Operands, Records, for_each_record, look_up, record_buffer, to_index, unknown_block, unknown_record,
+};
 
 /// What reading one body needs, kept for the next so that a body costs only its own three allocations.
 pub(super) struct Buffers {

@@ -219,7 +219,8 @@ impl Context<'_> {
     }
 
     fn push_dso_local(&self, fields: &mut Fields, global: &Global) {
-        let is_implied = self.encoding.implied_dso_local && global.is_implicitly_dso_local();
-        fields.push((global.dso_local || is_implied).into(), global.dso_local && !is_implied);
+        let is_implied = global.is_implicitly_dso_local();
+        let is_set = global.dso_local || is_implied && self.encoding.implied_dso_local;
+        fields.push(is_set.into(), global.dso_local && !is_implied);
     }
 }

@@ -5,7 +5,7 @@ apt_install bsdutils
 use_command
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
-cd "$scratch"
+cd "$scratch" || exit
 
 # on_terminal ARGUMENTS: what the command shows there.
 on_terminal() { script -qec "'$BITLATHE' $*" /dev/null < /dev/null; }

@@ -34,6 +34,6 @@ for example in "${examples[@]}"; do
     (cd "$scratch" && node --input-type=module <<< "$example" && cmp out.bc "$WANT" && rm out.bc)
 done
 
-cd "$crate/tests"
+cd "$crate/tests" || exit
 npx tsc --noEmit --strict --target es2022 --module nodenext types.ts
 CHROMIUM=$(command -v chromium) node --test package.test.js page.test.js

@@ -20,7 +20,7 @@ done
 
 programs=("$(blocks rust README.md)" "$(blocks rust docs/embedding.md)")
 revision=$(git rev-parse HEAD)
-cd "$outside"
+cd "$outside" || exit
 cp -r "$root/corpus" .
 mkdir .cargo
 printf '[source.crates-io]\nreplace-with = "folder"\n[source.folder]\ndirectory = "registry"\n' > .cargo/config.toml

@@ -18,6 +18,8 @@ use clap::{Parser, Subcommand};
 /// Links, rewrites and inspects LLVM bitcode, without LLVM
 #[derive(Parser)]
 #[command(name = "bitlathe", version = &*version().leak(), propagate_version = true, args_override_self = true, after_help = AFTER_HELP)]
+// Help reads the same whichever features of clap a build happens to unify.
+#[command(term_width = 0)]
 pub(crate) struct Cli {
     #[command(subcommand)]
     command: Command,

@@ -48,7 +48,7 @@ pub use dead_globals::{eliminate_dead_globals, strip_dead_prototypes};
 pub use error::{Error, ErrorKind, Result, Warning, WarningKind};
 pub use internalize::internalize;
 pub use keep::{Undefined, keep, undefined_symbols, why};
-pub use link::{Import, Linked, Linker};
+pub use link::{Import, Linked, Linker, Origins};
 pub use pattern::Pattern;
 pub use raise::raise;
 pub use strip_debug::strip_debug;

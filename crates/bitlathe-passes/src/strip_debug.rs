@@ -57,7 +57,7 @@ impl Stripper {
         module.global_mut(id).attachments = self.strip_attachments(module, module.global(id).attachments);
         let Some(mut body) = module.take_body(id) else { return };
         for inst in (0..body.inst_count()).map(InstId::from_index) {
-            if body.inst(inst).op == Op::ArgList || is_debug_instruction(module, &body, inst) {
+            if matches!(body.inst(inst).op, Op::ArgList) || is_debug_instruction(module, &body, inst) {
                 body.erase(inst);
                 self.changed = true;
             } else {

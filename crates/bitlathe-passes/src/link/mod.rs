@@ -21,14 +21,15 @@ mod specialize;
 mod structs;
 mod target;
 
+use alloc::string::String;
 use alloc::vec::Vec;
 use core::fmt;
 
-use bitlathe_ir::{Dialect, Module, Source};
+use bitlathe_ir::{Dialect, GlobalId, IdMap, Module, Source};
 
 use crate::{Pattern, Result, Warning};
 use file::EntryPoints;
-use output::Output;
+use output::{FileIndex, Output};
 
 /// Joins modules and libraries into one module.
 ///
@@ -81,6 +82,22 @@ pub struct Linked {
     pub module: Module,
     /// What was suspect, in the order it was met.
     pub warnings: Vec<Warning>,
+    /// The input that each global came from.
+    pub origins: Origins,
+}
+
+/// For each global of a linked module, the input that defined it, or else first declared it.
+#[derive(Clone, Debug, Default)]
+pub struct Origins {
+    files: Vec<String>,
+    by_global: IdMap<GlobalId, Option<FileIndex>>,
+}
+
+impl Origins {
+    /// The input's name. A global that was added after the link has none.
+    pub fn of(&self, global: GlobalId) -> Option<&str> {
+        Some(self.files.get(self.by_global[global]? as usize)?)
+    }
 }
 
 impl Linker {
@@ -168,7 +185,11 @@ impl Linker {
         output.settle();
         calls::check(output)?;
         specialize::inherit_attributes(output);
-        Ok(Linked { module: self.output.module, warnings: self.output.tables.warnings })
+        let Output { module, tables } = self.output;
+        let files = tables.files.into_iter().map(|file| file.name).collect();
+        let mut origins = Origins { files, by_global: IdMap::default() };
+        module.globals().for_each(|id| origins.by_global[id] = Some(tables.index.origins[id]));
+        Ok(Linked { module, warnings: tables.warnings, origins })
     }
 }
 

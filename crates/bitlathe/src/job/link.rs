@@ -7,7 +7,7 @@ use core::mem;
 
 use super::pipeline;
 use crate::ir::Source;
-use crate::passes::{Import, Linker};
+use crate::passes::{Import, Linker, Origins};
 use crate::{Error, ErrorKind, Input, Job, Library, Outcome, Result, Warning};
 
 /// An input that is ready to be linked.
@@ -53,8 +53,11 @@ impl Job {
         warnings.extend(linked.warnings.into_iter().map(Warning::from));
         Warning::condense(&mut warnings);
         let mut outcome = Outcome::new(name, linked.module, warnings, self.reading.limits);
+        let pointers = outcome.module.dialect().pointers();
         self.raise(&mut outcome)?;
-        self.finish(outcome)
+        // Making pointers opaque renumbers the globals.
+        let origins = if outcome.module.dialect().pointers() == pointers { linked.origins } else { Origins::default() };
+        self.finish_link(outcome, &origins)
     }
 
     /// Gives a new linker its settings. Definitions come first, so that they also win over inputs taken as needed.

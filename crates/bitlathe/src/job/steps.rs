@@ -6,7 +6,7 @@ use alloc::vec::Vec;
 
 use crate::error::InFile;
 use crate::names::describe;
-use crate::passes::{self, gpu};
+use crate::passes::{self, Origins, gpu};
 use crate::{Error, ErrorKind, Input, Job, Module, Outcome, Pass, Reason, Result, Warning, ir};
 
 impl Job {
@@ -16,8 +16,12 @@ impl Job {
     }
 
     /// Runs the passes, keeps what is to be kept, looks for undefined symbols, and verifies.
-    pub fn finish(&self, mut outcome: Outcome) -> Result<Outcome> {
-        self.run_steps(&mut outcome).in_file(&outcome.name)?;
+    pub fn finish(&self, outcome: Outcome) -> Result<Outcome> {
+        self.finish_link(outcome, &Origins::default())
+    }
+
+    pub(super) fn finish_link(&self, mut outcome: Outcome, origins: &Origins) -> Result<Outcome> {
+        self.run_steps(&mut outcome, origins).in_file(&outcome.name)?;
         Ok(outcome)
     }
 
@@ -25,7 +29,7 @@ impl Job {
         self.keep_kernels || !self.keep.is_empty()
     }
 
-    fn run_steps(&self, outcome: &mut Outcome) -> Result<()> {
+    fn run_steps(&self, outcome: &mut Outcome, origins: &Origins) -> Result<()> {
         let linked: Vec<_> = self.why.iter().map(|name| outcome.module.find_global(name)).collect();
         if self.strip_debug {
             passes::strip_debug(&mut outcome.module);
@@ -34,7 +38,7 @@ impl Job {
             passes::set_triple(&mut outcome.module, triple);
         }
         for pass in &self.passes {
-            self.run_pass(pass, outcome)?;
+            self.run_pass(pass, outcome, origins)?;
         }
         if self.prunes() {
             passes::keep(&mut outcome.module, self.keep_kernels, &self.keep)?;
@@ -50,13 +54,13 @@ impl Job {
             let chain = passes::why(&outcome.module, name)?.into_iter().map(|id| outcome.module.global_name(id).into());
             outcome.report.reasons.push(Reason { chain: chain.collect() });
         }
-        if self.skip_verify { Ok(()) } else { verify(outcome) }
+        if self.skip_verify { Ok(()) } else { verify(outcome, origins) }
     }
 
-    fn run_pass(&self, pass: &Pass, outcome: &mut Outcome) -> Result<()> {
+    fn run_pass(&self, pass: &Pass, outcome: &mut Outcome, origins: &Origins) -> Result<()> {
         let (module, limits) = (&mut outcome.module, &self.reading.limits);
         match pass {
-            Pass::Verify => verify(outcome)?,
+            Pass::Verify => verify(outcome, origins)?,
             Pass::Internalize => {
                 passes::internalize(module, |name| self.public_api.iter().any(|api| api.matches(name)))
             }
@@ -87,13 +91,18 @@ impl Job {
     }
 }
 
-fn verify(outcome: &mut Outcome) -> Result<()> {
-    match outcome.module.verify() {
+/// A refusal names the input that the first fault came from.
+fn verify(outcome: &mut Outcome, origins: &Origins) -> Result<()> {
+    let verdict = match outcome.module.verify() {
         Err(faults) if faults.only_debug_info() => {
             passes::strip_debug(&mut outcome.module);
             outcome.warnings.push(Warning::debug_info_stripped(&faults));
-            Ok(outcome.module.verify()?)
+            outcome.module.verify()
         }
-        verdict => Ok(verdict?),
-    }
+        verdict => verdict,
+    };
+    verdict.map_err(|faults| {
+        let file = faults.iter().find(|fault| !fault.is_debug_info()).and_then(|fault| origins.of(fault.global()?));
+        Error::from(faults).in_file(file.unwrap_or_default())
+    })
 }

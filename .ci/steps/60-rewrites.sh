@@ -2,7 +2,7 @@
 # The rewrites against LLVM: names are mangled as clang does, programs print the same, and generated modules stay valid.
 
 tools/setup
-cargo build --release --bins --examples --features bitlathe/arbitrary
-tools/check-mangling
-tools/check-execution
-tools/check-generated
+cargo build --bins --examples --features bitlathe/arbitrary
+for check in mangling execution generated; do
+    "tools/check-$check" --bitlathe target/debug/bitlathe
+done

@@ -134,3 +134,16 @@ define void @f(ptr %p) {
   store i8 0, ptr %p, !mmra !{!"space"} ; error: two strings
   ret void, !mmra !{!"space", !"local"} ; error: !mmra does not apply
 }
+;--- assumption-that-is-no-attribute
+declare void @llvm.assume(i1)
+define void @f(ptr %p) {
+  call void @llvm.assume(i1 true) [ "nonnull"(ptr %p), "ignore"() ]
+  call void @llvm.assume(i1 true) [ "nonsense"(ptr %p) ] ; error: cannot be assumed
+  ret void
+}
+;--- grid-position-of-another-width
+declare i64 @llvm.nvvm.read.ptx.sreg.tid.x()
+define i64 @f() {
+  %x = call i64 @llvm.nvvm.read.ptx.sreg.tid.x() ; error: cannot have type
+  ret i64 %x
+}

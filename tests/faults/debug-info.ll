@@ -84,3 +84,53 @@ define void @f() !dbg !1 {
 !llvm.module.flags = !{!0}
 !0 = !{i32 2, !"Debug Info Version", i32 2}
 !1 = !{}
+;--- location-outside-debug-info
+define void @f() !dbg !3 {
+  ret void, !note !5
+}
+!llvm.dbg.cu = !{!1}
+!llvm.module.flags = !{!0}
+!0 = !{i32 2, !"Debug Info Version", i32 3}
+!1 = distinct !DICompileUnit(language: DW_LANG_C99, file: !2)
+!2 = !DIFile(filename: "a.c", directory: "")
+!3 = distinct !DISubprogram(name: "f", unit: !1, spFlags: DISPFlagDefinition)
+!4 = !DILocation(line: 1, scope: !3)
+!5 = distinct !{!5, !4} ; error: may lead to a DILocation
+;--- location-in-a-loop-that-a-note-names
+define void @f() !dbg !3 {
+  br label %next, !llvm.loop !5
+next:
+  ret void, !note !5
+}
+!llvm.dbg.cu = !{!1}
+!llvm.module.flags = !{!0}
+!0 = !{i32 2, !"Debug Info Version", i32 3}
+!1 = distinct !DICompileUnit(language: DW_LANG_C99, file: !2)
+!2 = !DIFile(filename: "a.c", directory: "")
+!3 = distinct !DISubprogram(name: "f", unit: !1, spFlags: DISPFlagDefinition)
+!4 = !DILocation(line: 1, scope: !3)
+!5 = distinct !{!5, !4}
+;--- atom-without-key-instructions 21
+define void @f() !dbg !3 {
+  ret void, !dbg !DILocation(line: 1, scope: !3, atomGroup: 1, atomRank: 1) ; debug: needs a subprogram with
+}
+!llvm.dbg.cu = !{!1}
+!llvm.module.flags = !{!0}
+!0 = !{i32 2, !"Debug Info Version", i32 3}
+!1 = distinct !DICompileUnit(language: DW_LANG_C99, file: !2)
+!2 = !DIFile(filename: "a.c", directory: "")
+!3 = distinct !DISubprogram(name: "f", unit: !1, spFlags: DISPFlagDefinition)
+!4 = !DILocation(line: 1, scope: !3)
+;--- tracking-a-node
+define void @f() !dbg !3 {
+  #dbg_value(!2, !5, !DIExpression(), !4) ; debug: what is tracked must be a value
+  ret void
+}
+!llvm.dbg.cu = !{!1}
+!llvm.module.flags = !{!0}
+!0 = !{i32 2, !"Debug Info Version", i32 3}
+!1 = distinct !DICompileUnit(language: DW_LANG_C99, file: !2)
+!2 = !DIFile(filename: "a.c", directory: "")
+!3 = distinct !DISubprogram(name: "f", unit: !1, spFlags: DISPFlagDefinition)
+!4 = !DILocation(line: 1, scope: !3)
+!5 = !DILocalVariable(name: "v", scope: !3)

@@ -53,3 +53,9 @@ declare fastcc void @f(...) ; error: no variadic functions
 target datalayout = "p:32:32:32:64"
 ;--- layout-from-18 18
 target datalayout = "p:32:32:32:64" ; error: the index is wider than the pointer
+;--- types-of-errno
+!llvm.errno.tbaa = !{!0, !1}
+!0 = !{!2, !2, i64 0}
+!1 = !{!2, !3, i64 0} ; error: not a scalar type
+!2 = !{!"int", !3, i64 0}
+!3 = !{!"root"}

@@ -7,7 +7,10 @@ use std::fs;
 
 use bitlathe::ir::text::{ParseOptions, parse, parse_with};
 use bitlathe::ir::verify::Fault;
-use bitlathe::ir::{BinOp, Body, CastOp, Flags, GlobalId, InstId, Module, Op, Release, TypeId, Value};
+use bitlathe::ir::{
+    Attr, AttrKind, AttrsId, BinOp, Body, CastOp, Dialect, Flags, GlobalId, InstId, Meta, Module, Node, Op, Release,
+    Shape, Slot, TypeId, Value,
+};
 
 /// The line of `text` that holds the fault's instruction or global. It takes one instruction a line, indented.
 fn line_of(fault: &Fault, module: &Module, text: &str) -> Option<usize> {
@@ -174,4 +177,22 @@ fn scopes_in_a_cycle_are_a_fault_of_debug_info() {
     let faults = parse(text).unwrap().verify().unwrap_err();
     assert!(faults.only_debug_info());
     assert_eq!(faults.iter().map(Fault::message).collect::<Vec<_>>(), ["scopes or inlined calls form a cycle"]);
+}
+
+#[test]
+fn a_layout_that_llvms_reader_refuses_is_a_fault() {
+    for (shape, words) in [(Shape::FILE, &[0, 0, 0, 0][..]), (Shape::SUBRANGE, &[12, 0, 0, 0, 0])] {
+        let mut module = Module::new(Dialect::default());
+        let (name, node) = (module.intern_str("kept"), module.add_meta(Meta::Node(Node::new(shape, false, words))));
+        module.named_metadata_mut(name).push(node);
+        assert!(module.verify().unwrap_err().to_string().contains("no release has this layout"));
+    }
+}
+
+#[test]
+fn an_intrinsic_cannot_make_llvm_allocate_billions_of_slots() {
+    let mut module = parse(b"declare void @llvm.trap()").unwrap();
+    let attrs = module.with_attrs(AttrsId::EMPTY, Slot::Param(1 << 31), &[Attr::Flag(AttrKind::NOUNWIND)]);
+    module.global_mut(module.find_global("llvm.trap").unwrap()).attrs = attrs;
+    assert!(module.verify().unwrap_err().to_string().contains("attributes follow the last parameter"));
 }

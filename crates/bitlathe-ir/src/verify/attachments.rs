@@ -1,6 +1,6 @@
 //! Metadata attachments: where each kind may stand, and what its node must hold.
 //!
-//! `!tbaa`, and branch weights of the wrong length, are not checked: LLVM drops faulty ones without a word.
+//! LLVM drops a faulty `!tbaa`, or branch weights of the wrong length, without a word. So those pass, unless they crash it.
 
 use hashbrown::HashMap;
 
@@ -16,6 +16,7 @@ use crate::{Attachment, AttachmentsId, CastOp, Const, GlobalId, MetaId, Node, No
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Contents {
     AccessGroups,
+    AccessTag,
     Accuracy,
     Alignment,
     AliasScopes,
@@ -113,6 +114,7 @@ fn on_instruction(cx: &Context<'_>, at: &At<'_>, attachment: Attachment, kind: &
         b"alias.scope" | b"noalias" => (Some(Rule::AliasScopesAreChecked), true, Some(Contents::AliasScopes)),
         b"invariant.group" => (Some(Rule::AliasScopesAreChecked), is_load || matches!(op, Op::Store(_)), None),
         b"llvm.access.group" => (Some(Rule::AccessGroupsAreChecked), true, Some(Contents::AccessGroups)),
+        b"tbaa" => (None, true, Some(Contents::AccessTag)),
         b"annotation" => (Some(Rule::AnnotationsAreStrings), true, Some(Contents::Annotations)),
         b"callsite" => (Some(Rule::CallStacksAreChecked), is_call, Some(Contents::CallStack)),
         b"memprof" => (Some(Rule::CallStacksAreChecked), is_call, None),
@@ -161,6 +163,7 @@ impl Contents {
     fn description(self) -> &'static str {
         match self {
             Self::AccessGroups => "nothing and be distinct, or list such nodes",
+            Self::AccessTag => "a type, or the name of one",
             Self::Accuracy => "one positive float",
             Self::Alignment => "one i64 that is a power of two, up to 2^32",
             Self::AliasScopes => "scopes, each with an identity and a domain",
@@ -191,6 +194,7 @@ impl Contents {
         let is_group = |node: Node<'_>| node.is_distinct() && node.words().is_empty();
         match self {
             Self::AccessGroups => operands.all(|group| child(group).is_some_and(is_group)),
+            Self::AccessTag => count == 0 || node.operand(0).is_some(),
             Self::Accuracy => matches!(
                 only_of(TypeId::FLOAT).and_then(|value| module.as_constant(value)),
                 Some(Const::Float([1..0x7f80_0000, _]))

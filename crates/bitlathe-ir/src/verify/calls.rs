@@ -4,6 +4,7 @@ use super::attributes::{Holder, Kinds};
 use super::body::{At, Function, check_targets};
 use super::cause::{Check, cause, ensure, same_type};
 use super::context::{Context, Role};
+use super::intrinsics::is_now_an_instruction;
 use super::operations::wrong_operands;
 use super::types::Class;
 use super::worker::Worker;
@@ -118,7 +119,9 @@ impl Worker<'_> {
         if let Some(id) = operands.callee.as_global()
             && let Role::Intrinsic(known) = cx.globals[id].role
         {
-            same_type("the intrinsic", module.global(id).value_type(), call.signature)?;
+            if !is_now_an_instruction(module.global_name(id)) {
+                same_type("the intrinsic", module.global(id).value_type(), call.signature)?;
+            }
             cx.check_intrinsic_call(at, call, id, known, operands.args)?;
             return Ok(Holder::Intrinsic);
         }

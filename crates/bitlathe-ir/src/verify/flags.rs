@@ -6,7 +6,8 @@ use hashbrown::HashMap;
 
 use super::cause::{Check, Findings, Site, cause, ensure};
 use super::context::Context;
-use crate::{Meta, MetaId, Node, StrId};
+use super::release::Rule;
+use crate::{IdMap, Meta, MetaId, Node, StrId};
 
 // How a link merges two flags with one key.
 const ERROR: u64 = 1;
@@ -29,6 +30,12 @@ pub(super) fn check(cx: &Context<'_>, findings: &mut Findings) {
             }
         }
     }
+    if cx.enforces(Rule::ErrnoTypesAreChecked) {
+        let mut scalars = IdMap::default();
+        for tag in listed("llvm.errno.tbaa") {
+            findings.fatal(Site::node(tag), check_access_tag(cx, tag, &mut scalars));
+        }
+    }
     let mut flags = Flags { cx, values: HashMap::new(), requirements: Vec::new() };
     for flag in listed("llvm.module.flags") {
         findings.fatal(Site::node(flag), flags.add(flag));
@@ -47,6 +54,42 @@ pub(super) fn check(cx: &Context<'_>, findings: &mut Findings) {
         findings
             .fatal(Site::default(), Err(cause!("the pointer authentication ABI needs both a platform and a version")));
     }
+}
+
+/// `!{base type, accessed type, offset, ...}`
+fn check_access_tag(cx: &Context<'_>, tag: MetaId, scalars: &mut IdMap<MetaId, Option<bool>>) -> Check {
+    let operand = |id, position| cx.module.node(id)?.operand(position);
+    let is_node = |&id: &MetaId| cx.module.node(id).is_some();
+    let (Some(_), Some(accessed)) = (operand(tag, 0).filter(is_node), operand(tag, 1).filter(is_node)) else {
+        return Err(cause!("an access tag needs two types"));
+    };
+    ensure!(cx.meta_int(operand(tag, 2)).is_some(), "an access tag needs an offset");
+    // The types of the newer format start with their parent, and any may be accessed.
+    let is_newer = operand(accessed, 0).filter(is_node).is_some();
+    ensure!(is_newer || is_scalar_type(cx, accessed, scalars), "the accessed type is not a scalar type");
+    Ok(())
+}
+
+/// `!{name, parent, 0?}`, where the parents lead to a root.
+fn is_scalar_type(cx: &Context<'_>, mut id: MetaId, known: &mut IdMap<MetaId, Option<bool>>) -> bool {
+    let parent_of = |id| {
+        let node = cx.module.node(id).filter(|node| cx.meta_str(node.operand(0)).is_some())?;
+        let len = if cx.meta_int(node.operand(2)) == Some(0) { 3 } else { 2 };
+        node.operand(1).filter(|_| node.operands().len() == len)
+    };
+    let mut chain = Vec::new();
+    let is_scalar = loop {
+        let (None, Some(parent)) = (known[id], parent_of(id)) else { break known[id] == Some(true) };
+        // This is what a cycle finds.
+        known[id] = Some(false);
+        chain.push(id);
+        if cx.module.node(parent).is_some_and(|root| root.operands().len() < 2) {
+            break true;
+        }
+        id = parent;
+    };
+    chain.into_iter().for_each(|id| known[id] = Some(is_scalar));
+    is_scalar
 }
 
 struct Flags<'c> {

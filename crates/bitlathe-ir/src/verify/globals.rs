@@ -39,7 +39,9 @@ impl Worker<'_> {
         let holder = if let Role::Intrinsic(known) = cx.globals[id].role {
             ensure!(is_declaration, "an intrinsic cannot have a body");
             if known.is_some() {
-                // LLVM replaces its attributes with its own.
+                // LLVM replaces its attributes with its own, after it has made room for every slot up to the last.
+                let last = cx.module.attrs(global.attrs).last();
+                ensure!(!matches!(last, Some((Slot::Param(0x100_0000..), _))), "attributes follow the last parameter");
                 return Ok(());
             }
             Holder::Intrinsic

@@ -72,6 +72,7 @@ fn forms(name: &str) -> Option<&'static str> {
         "dbg.value" => "vmmm vmlmm vmlm",
         "dbg.assign" => "vmmmmmm",
         "dbg.label" | "experimental.noalias.scope.decl" => "vm",
+        _ if reads_the_grid(name) => "w",
         _ => return None,
     })
 }
@@ -89,8 +90,18 @@ const INVOKABLE: [&str; 9] = [
     "wasm.throw",
 ];
 
-/// The starts of the names of the intrinsics that LLVM reads as `atomicrmw`, whatever their arguments.
-const NOW_INSTRUCTIONS: [&str; 3] = ["amdgcn.atomic.dec", "amdgcn.atomic.inc", "amdgcn.ds.f"];
+/// Whether LLVM reads calls of this intrinsic as `atomicrmw`, whatever their arguments.
+pub(super) fn is_now_an_instruction(name: &[u8]) -> bool {
+    let starts = [&b"atomic.dec"[..], b"atomic.inc", b"ds.f"];
+    name.strip_prefix(b"llvm.amdgcn.").is_some_and(|rest| starts.iter().any(|start| rest.starts_with(start)))
+}
+
+/// Whether this reads a position or a size in a GPU's grid, as `nvvm.read.ptx.sreg.tid.x` does.
+fn reads_the_grid(name: &str) -> bool {
+    let Some((stem, "x" | "y" | "z")) = name.rsplit_once('.') else { return false };
+    matches!(stem, "amdgcn.workitem.id" | "amdgcn.workgroup.id")
+        || matches!(stem.strip_prefix("nvvm.read.ptx.sreg."), Some("tid" | "ntid" | "ctaid" | "nctaid"))
+}
 
 /// The argument whose pointee an intrinsic must be told.
 fn typed_argument(name: &[u8]) -> Option<u32> {
@@ -118,6 +129,7 @@ pub(super) struct Intrinsic {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Kind {
     Plain,
+    Assume,
     Bswap,
     DebugAssign,
     DebugDeclare,
@@ -141,6 +153,7 @@ impl Intrinsic {
             return None;
         }
         let kind = match name {
+            "assume" => Kind::Assume,
             "bswap" => Kind::Bswap,
             "dbg.assign" => Kind::DebugAssign,
             "dbg.declare" => Kind::DebugDeclare,
@@ -223,6 +236,17 @@ impl Context<'_> {
                 "an `immarg` argument must be a literal"
             );
         }
+        if kind == Kind::Assume && self.enforces(Rule::AssumptionsAreAttributes) {
+            for bundle in module.bundles(call.bundles) {
+                let tag = module.str(bundle.tag);
+                let is_attribute = || (1..).map_while(AttrKind::from_code).any(|kind| kind.keyword().as_bytes() == tag);
+                ensure!(
+                    matches!(tag, b"ignore" | b"separate_storage") || is_attribute(),
+                    "\"{}\" cannot be assumed",
+                    bundle.tag
+                );
+            }
+        }
         self.check_intrinsic_arguments(at, kind, args)
     }
 
@@ -241,7 +265,7 @@ impl Context<'_> {
         let has = |list, index, kind| module.find_attr(list, Slot::Param(index), kind).is_some();
         let is_fine = |(index, &arg)| self.is_literal(arg) || !has(module.global(id).attrs, index, AttrKind::IMMARG);
         ensure!(
-            (0..).zip(args).all(is_fine) || NOW_INSTRUCTIONS.iter().any(|start| name.starts_with(start.as_bytes())),
+            (0..).zip(args).all(is_fine) || is_now_an_instruction(module.global_name(id)),
             "an `immarg` argument must be a literal"
         );
         if let Some(index) = typed_argument(name).filter(|_| module.dialect().pointers() == Pointers::Opaque) {

@@ -31,7 +31,7 @@ rules! {
     8: VaStartNeedsVarargs;
     9: ImmediateArguments;
     10: StringAttributesAreChecked, BranchWeightsAreChecked, NoBlockByRef;
-    11: BswapTakesBytePairs;
+    11: BswapTakesBytePairs, AssumptionsAreAttributes, LocationsAreConfined;
     12: KernelsTakeNoByval, AnnotationsAreStrings;
     13: BooleanAttributesAreChecked, AmxIsForIntrinsics, SetsHoldOrdinals;
     14: AliasScopesAreChecked, ResolversAreFunctions, VscaleStartsAtOne;
@@ -44,5 +44,5 @@ rules! {
     20: NoRecursiveStructs, NakedArgumentsAreUnused, DenormalModesAreChecked,
         AddressSpaceRangesAreChecked;
     21: KernelsAreNotCalled, AmdgpuStackIsPrivate, InitializersAreSized, ProfileNamesAreChecked, DeclaresTakeAddresses;
-    22: LifetimesAreOfAllocas, RetainedNodesAreOwn, FeaturesAreNotEmpty, ExtraDataIsChecked;
+    22: LifetimesAreOfAllocas, RetainedNodesAreOwn, FeaturesAreNotEmpty, ExtraDataIsChecked, ErrnoTypesAreChecked;
 }

@@ -54,7 +54,10 @@ impl<'c> Worker<'c> {
         if !self.cx.checks_debug_info {
             return;
         }
-        let mut check = at.inst.location.map_or(Ok(()), |location| self.check_location(at, location));
+        let mut check = at
+            .inst
+            .location
+            .map_or(Ok(()), |location| self.check_location(at, location).and_then(|()| self.check_atom(at, location)));
         if let Some((record, operands)) = tracked {
             for id in operands.iter().filter_map(|operand| operand.as_meta()) {
                 self.debug.roots.add(id, at.site(), Severity::DebugInfo);
@@ -120,10 +123,25 @@ impl<'c> Worker<'c> {
         Ok(())
     }
 
+    #[inline]
+    fn check_atom(&mut self, at: &At<'_>, id: MetaId) -> Check {
+        let module = self.cx.module;
+        let is_set = |node: Node<'_>, field| node.number(field).is_some_and(|number| number != 0);
+        let Some(location) = module.node(id).filter(|&node| is_set(node, Field::AtomGroup)) else { return Ok(()) };
+        let owner = self.debug.chains.subprogram(module, location.reference(Field::Scope))?;
+        let has_atoms = owner.and_then(|id| module.node(id)).is_none_or(|node| is_set(node, Field::KeyInstructions));
+        ensure!(
+            has_atoms || matches!(at.inst.op, Op::DebugRecord(_)),
+            "`atomGroup` needs a subprogram with `keyInstructions`"
+        );
+        Ok(())
+    }
+
     pub(in crate::verify) fn check_debug_attachment(&mut self, at: &At<'_>, kind: &[u8], id: MetaId) {
         let module = self.cx.module;
         let Some(node) = module.node(id).filter(|_| self.cx.checks_debug_info) else { return };
         let check = match kind {
+            b"dbg" => self.check_location(at, id),
             b"llvm.loop" => {
                 let is_location = |&id: &MetaId| module.node(id).is_some_and(|node| node.kind() == NodeKind::Location);
                 node.operands()
@@ -206,7 +224,10 @@ impl<'c> Worker<'c> {
                 && node.operands().len() == 1
                 && node.operand(0).is_none_or(|only| module.meta_value(only).is_some())
         };
-        let is_gone = |node: Node<'_>| node.kind() == NodeKind::Expression || node.operands().len() == 0;
+        let is_gone = |node: Node<'_>| match node.kind() {
+            NodeKind::Tuple => node.words().is_empty(),
+            kind => matches!(kind, NodeKind::Expression | NodeKind::AssignId),
+        };
         let is_value = |id| {
             module.meta_value(id).is_some() || module.node(id).is_some_and(|node| is_gone(node) || is_unwrapped(node))
         };

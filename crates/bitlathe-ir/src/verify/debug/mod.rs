@@ -16,7 +16,7 @@ use super::cause::{Check, Findings, Severity, Site, cause, ensure};
 use super::constants::Holds;
 use super::context::Context;
 use super::release::Rule;
-use crate::{Feature, Field, GlobalId, GlobalKind, IdSet, Meta, MetaId, Module, NodeKind, Shape, ValueKind};
+use crate::{Feature, Field, GlobalId, GlobalKind, IdSet, Meta, MetaId, Module, Node, NodeKind, Shape, ValueKind};
 pub(super) use functions::Tracker;
 use nodes::NodeChecker;
 
@@ -71,9 +71,10 @@ pub(super) fn check(cx: &Context<'_>, roots: Roots, findings: &mut Findings) {
         findings.fatal(site, Err(cause!("a module cannot have both debug records and calls of debug intrinsics")));
     }
     let units = cx.module.find_named_metadata("llvm.dbg.cu").unwrap_or_default();
-    let mut walk =
-        Walk { cx, nodes: NodeChecker::new(cx, units), seen: IdSet::default(), pending: Vec::new(), findings };
+    let nodes = NodeChecker::new(cx, units);
+    let mut walk = Walk { cx, nodes, seen: IdSet::default(), pending: Vec::new(), strays: Vec::new(), findings };
     walk.all(&roots.fatal, Severity::Fatal);
+    walk.report_strays(&roots);
     if !cx.checks_debug_info {
         return;
     }
@@ -91,6 +92,8 @@ struct Walk<'a> {
     nodes: NodeChecker<'a>,
     seen: IdSet<MetaId>,
     pending: Vec<MetaId>,
+    /// The nodes that hold a location, and were first met where only debug info may lead to one.
+    strays: Vec<(MetaId, Site)>,
     findings: &'a mut Findings,
 }
 
@@ -114,7 +117,31 @@ impl Walk<'_> {
         }
     }
 
+    fn confines_locations(&self, site: Site) -> bool {
+        self.cx.enforces(Rule::LocationsAreConfined) && site.global.is_some_and(|id| self.cx.module.body(id).is_some())
+    }
+
+    /// LLVM judges a node by whichever use it meets first, so one that debug info also leads to is let pass.
+    fn report_strays(&mut self, roots: &Roots) {
+        if self.strays.is_empty() {
+            return;
+        }
+        let module = self.cx.module;
+        let attached = roots.fatal.roots.iter().filter(|(_, site)| !self.confines_locations(*site));
+        let mut pending: Vec<MetaId> = attached.chain(&roots.debug_info.roots).map(|&(id, _)| id).collect();
+        let mut excused: IdSet<MetaId> = pending.iter().copied().collect();
+        while let Some(id) = pending.pop() {
+            pending
+                .extend(module.node(id).into_iter().flat_map(Node::references).filter(|&child| excused.insert(child)));
+        }
+        for (id, site) in self.strays.drain(..).filter(|&(id, _)| !excused.contains(id)) {
+            let fault = cause!("only debug info and !llvm.loop may lead to a DILocation");
+            self.findings.fatal(Site { inst: None, node: Some(id), ..site }, Err(fault));
+        }
+    }
+
     fn visit(&mut self, root: MetaId, site: Site, severity: Severity) {
+        let confines = severity == Severity::Fatal && self.confines_locations(site);
         let mut next = self.seen.insert(root).then_some(root);
         while let Some(id) = next {
             let check = match self.cx.module.meta(id) {
@@ -126,6 +153,11 @@ impl Walk<'_> {
                 },
                 Meta::Node(node) => {
                     self.pending.extend(node.references().filter(|&child| self.seen.insert(child)));
+                    let is_location =
+                        |child| self.cx.module.node(child).is_some_and(|it| it.kind() == NodeKind::Location);
+                    if confines && node.references().any(is_location) {
+                        self.strays.push((id, site));
+                    }
                     self.nodes.check(id, node)
                 }
             };

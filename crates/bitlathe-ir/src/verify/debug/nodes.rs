@@ -56,6 +56,17 @@ fn allows_tag(kind: K, tag: u16) -> bool {
     }
 }
 
+/// Some fields came in pairs, and some records keep a version in all the high bits of their flags.
+#[inline]
+fn has_a_known_layout(node: Node<'_>) -> bool {
+    match (node.kind(), node.words()) {
+        (K::File, words) => words.len() != 4,
+        (K::Location, words) => words.len() != 7,
+        (K::Subrange | K::GlobalVariable, &[flags, ..]) => flags >> 1 <= 2,
+        _ => true,
+    }
+}
+
 fn is_pointer_tag(tag: u16) -> bool {
     matches!(tag, DW_TAG_POINTER_TYPE | DW_TAG_REFERENCE_TYPE | DW_TAG_RVALUE_REFERENCE_TYPE)
 }
@@ -98,6 +109,7 @@ impl<'a> NodeChecker<'a> {
         if kind == K::Tuple {
             return Ok(());
         }
+        ensure!(has_a_known_layout(node), "no release has this layout of {}", kind.keyword());
         for (field, (word, is_reference)) in node.shape().fields().zip(node.tagged_words().skip(1)) {
             if is_reference {
                 self.check_reference(kind, field, MetaId::from_word(word))?;

@@ -13,6 +13,7 @@
 ; RUN: not bitlathe as required.ll
 ; RUN: not bitlathe as node.ll
 ; RUN: not bitlathe as assembly.ll
+; RUN: not bitlathe as order.ll
 ; RUN: not bitlathe as zero.ll
 ; RUN: not bitlathe as layout.ll
 ;--- word.ll
@@ -60,6 +61,11 @@ define void @f() {
 ;--- assembly.ll
 define void @f() {
   %x = call i32 asm "nop", ""()
+  ret void
+}
+;--- order.ll
+define void @f() {
+  call void asm "", "~{memory},r"(i32 0)
   ret void
 }
 ;--- zero.ll

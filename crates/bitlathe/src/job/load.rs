@@ -44,7 +44,7 @@ impl Job {
             let is_alone = pieces.len() == 1 && modules.len() == 1;
             for (name, mut module) in modules {
                 // Bitcode keeps such debug info for readers of its own release. Text has none of those.
-                if piece.is_text && !module.has_current_debug_version() && passes::strip_debug(&mut module) {
+                if piece.is_text && has_unversioned_debug_info(&module) && passes::strip_debug(&mut module) {
                     warnings.push(Warning::debug_info_unversioned(&name));
                 }
                 if is_alone {
@@ -71,4 +71,11 @@ impl Job {
 
 fn dropped_summary((name, module): &(String, Module)) -> Option<Warning> {
     module.header().had_summary.then(|| Warning::summary_dropped(name))
+}
+
+/// Asking first spares a walk through every body of a module that has none.
+fn has_unversioned_debug_info(module: &Module) -> bool {
+    let is_debug_node = |id| module.node(id).is_some_and(|node| node.kind() != crate::ir::NodeKind::Tuple);
+    !module.has_current_debug_version()
+        && (module.find_named_metadata("llvm.dbg.cu").is_some() || module.metas().any(is_debug_node))
 }

@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 use super::lexer::Kind;
 use super::{Fault, Parser, Result};
 use crate::text::syntax::release::{Change, Dated};
-use crate::text::syntax::{FLAG_WORDS, flags_of, lookup};
+use crate::text::syntax::{FLAG_WORDS, flags_of};
 use crate::{BinOp, CastOp, Const, Flags, FloatPredicate, Gep, IntPredicate, Op, TypeId, Value};
 
 /// The operation that a word names, before its flags and the like are known.
@@ -46,7 +46,8 @@ impl Parser<'_> {
     pub(super) fn flags(&mut self, allowed: Flags) -> Flags {
         let mut flags = Flags::empty();
         while self.token.kind == Kind::Word
-            && let Some(flag) = lookup(FLAG_WORDS, self.token.text).filter(|&flag| allowed.contains(flag))
+            && let Some(&(flag, _)) =
+                FLAG_WORDS.iter().find(|&&(flag, word)| allowed.contains(flag) && self.at_word(word))
         {
             flags |= flag;
             self.skip();

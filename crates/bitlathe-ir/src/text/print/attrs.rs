@@ -7,9 +7,9 @@ use indexmap::IndexMap;
 
 use super::{Printer, Result};
 use crate::text::syntax::attrs::{
-    ACCESSES, ALLOC_KINDS, CAPTURE_BITS, CAPTURES, FLOAT_CLASSES, Memory, NO_COUNT, UNWIND_TABLE_SYNC, forget_inferred,
-    modernise,
+    ACCESSES, ALLOC_KINDS, CAPTURE_BITS, CAPTURES, FLOAT_CLASSES, Memory, NO_COUNT, UNWIND_TABLE_SYNC, modernise,
 };
+use crate::text::syntax::intrinsics::Intrinsic;
 use crate::text::syntax::release::convention_word;
 use crate::{Attr, AttrKind, AttrPayload, AttrSetId, AttrsId, CallConv, GlobalId, IdMap, Slot, TypeId};
 
@@ -17,8 +17,8 @@ use crate::{Attr, AttrKind, AttrPayload, AttrSetId, AttrsId, CallConv, GlobalId,
 #[derive(Default)]
 pub(super) struct Groups {
     numbers: IdMap<AttrSetId, Option<u32>>,
-    /// The same for the declarations of intrinsics, by whether they are AMD's.
-    intrinsics: HashMap<(AttrSetId, bool), Option<u32>>,
+    /// The same for the declarations of intrinsics.
+    intrinsics: HashMap<(AttrSetId, Intrinsic), Option<u32>>,
     /// By number: the attributes as they print, and where the text of their comment is kept.
     contents: IndexMap<Vec<Attr>, (u32, u32), DefaultHashBuilder>,
 }
@@ -97,18 +97,18 @@ impl Printer<'_> {
 
     pub(super) fn global_group_number(&mut self, id: GlobalId) -> Option<u32> {
         let attrs = self.module.global(id).attrs;
-        if !self.module.is_intrinsic(id) {
+        let Some(intrinsic) = Intrinsic::named(self.module.global_name(id)).filter(|_| self.module.is_intrinsic(id))
+        else {
             return self.group_number(attrs);
-        }
-        let (set, name) = (self.module.slot_set(attrs, Slot::Function), self.module.global_name(id));
-        let is_amdgpu = name.starts_with(b"llvm.amdgcn.") || name.starts_with(b"llvm.r600.");
-        if !self.groups.intrinsics.contains_key(&(set, is_amdgpu)) {
+        };
+        let set = self.module.slot_set(attrs, Slot::Function);
+        if !self.groups.intrinsics.contains_key(&(set, intrinsic)) {
             let mut own = self.in_order(self.module.attr_set(set), Slot::Function);
-            forget_inferred(&mut own, is_amdgpu, self.release);
+            intrinsic.restore(&mut own, self.release);
             let number = self.groups.number(own);
-            self.groups.intrinsics.insert((set, is_amdgpu), number);
+            self.groups.intrinsics.insert((set, intrinsic), number);
         }
-        self.groups.intrinsics[&(set, is_amdgpu)]
+        self.groups.intrinsics[&(set, intrinsic)]
     }
 
     #[inline]

@@ -29,8 +29,8 @@ pub(crate) const CAPTURES: &[(u64, &str)] =
     &[(3, "address"), (1, "address_is_null"), (12, "provenance"), (4, "read_provenance"), (0, "none")];
 pub(crate) const CAPTURE_BITS: u32 = 4;
 
-const READ: u8 = 1;
-const WRITE: u8 = 2;
+pub(super) const READ: u8 = 1;
+pub(super) const WRITE: u8 = 2;
 pub(crate) const ACCESSES: &[(u8, &str)] =
     &[(0, "none"), (READ, "read"), (WRITE, "write"), (READ | WRITE, "readwrite")];
 
@@ -105,23 +105,4 @@ pub(crate) fn modernise(attrs: &mut Vec<Attr>, slot: Slot, release: Release) {
         attrs.retain(|attr| attr.kind() != Some(AttrKind::MEMORY));
         attrs.push(Attr::Int(AttrKind::MEMORY, memory.encode(release)));
     }
-}
-
-/// Removes what an optimiser inferred for the declaration of an intrinsic. LLVM gives each intrinsic its own attributes
-/// back as it reads a module, and inference adds only these three.
-pub(crate) fn forget_inferred(attrs: &mut Vec<Attr>, is_amdgpu: bool, release: Release) {
-    let has = |kind| attrs.contains(&Attr::Flag(kind));
-    let only_reads = attrs.iter().any(|attr| match *attr {
-        Attr::Int(AttrKind::MEMORY, word) => Memory::decode(word).0.iter().all(|access| access & WRITE == 0),
-        Attr::Flag(kind) => matches!(kind, AttrKind::READNONE | AttrKind::READONLY),
-        _ => false,
-    });
-    // Most intrinsics have a default set, which holds `nofree` and `nosync` too. In release 14, AMD's lacked it.
-    let has_defaults = has(AttrKind::WILLRETURN)
-        && if Change::IntrinsicsHaveNoCallback.is_in(release) { has(AttrKind::NOCALLBACK) } else { !is_amdgpu };
-    attrs.retain(|attr| match *attr {
-        Attr::Flag(AttrKind::MUSTPROGRESS) => false,
-        Attr::Flag(AttrKind::NOFREE | AttrKind::NOSYNC) => has_defaults || !only_reads,
-        _ => true,
-    });
 }

@@ -81,9 +81,9 @@ impl<'a> Bits<'a> {
 
     /// Reads through a call that is not inlined. It gets a copy, so that the caller's position can stay in a register.
     #[inline(always)]
-    pub(crate) fn apart(&mut self, read: impl FnOnce(&mut Self) -> u64) -> u64 {
+    pub(crate) fn apart<R>(&mut self, read: impl FnOnce(&mut Self) -> R) -> R {
         #[inline(never)]
-        fn call<'a>(bytes: &'a [u8], position: u64, read: impl FnOnce(&mut Bits<'a>) -> u64) -> (u64, u64) {
+        fn call<'a, R>(bytes: &'a [u8], position: u64, read: impl FnOnce(&mut Bits<'a>) -> R) -> (R, u64) {
             let mut bits = Bits { bytes, position };
             (read(&mut bits), bits.position)
         }

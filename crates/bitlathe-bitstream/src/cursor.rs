@@ -5,7 +5,7 @@ use core::ops::Range;
 
 use crate::abbrev::Tail;
 use crate::entry_id::{END_BLOCK, ENTER_BLOCK, FIRST_ABBREV, TOP_LEVEL_WIDTH, UNABBREVIATED};
-use crate::vbr6::Run;
+use crate::vbr6::{LONG_RUN, Run};
 use crate::{Abbrev, Bits, BlockInfo, Encoding, Error, ErrorKind};
 
 /// Where a block lies. It is all that is needed to [enter](Cursor::enter) the block, at any later time.
@@ -294,7 +294,21 @@ fn checked_count(count: u64, bits: &mut Bits<'_>, limit: u64, least: u64) -> u64
 /// A loop and not `extend`, whose closure would keep the reader's state in memory.
 #[inline(always)]
 fn read_run(run: &mut Run<'_, '_>, count: u64, operands: &mut Vec<u64>) {
+    if count >= LONG_RUN {
+        run.apart(|run| read_long_run(run, count, operands));
+        return;
+    }
     for _ in 0..count {
+        operands.push(run.next());
+    }
+}
+
+#[inline(always)]
+fn read_long_run(run: &mut Run<'_, '_>, count: u64, operands: &mut Vec<u64>) {
+    for _ in 0..count / 4 {
+        operands.extend(run.four_characters().unwrap_or_else(|| [run.next(), run.next(), run.next(), run.next()]));
+    }
+    for _ in 0..count % 4 {
         operands.push(run.next());
     }
 }
@@ -327,29 +341,25 @@ fn read_abbreviated(
             let count = checked_count(run.next(), run.bits, limit, 6);
             read_run(&mut run, count, operands);
         }
-        Tail::Array(element) => _ = bits.apart(|bits| read_array(bits, limit, element, operands)),
-        Tail::Blob => _ = bits.apart(|bits| read_blob(bits, limit, blob)),
+        Tail::Array(element) => bits.apart(|bits| read_array(bits, limit, element, operands)),
+        Tail::Blob => bits.apart(|bits| read_blob(bits, limit, blob)),
     }
     code
 }
 
-/// Returns the count.
 #[inline(always)]
-fn read_array(bits: &mut Bits<'_>, limit: u64, element: Encoding, operands: &mut Vec<u64>) -> u64 {
+fn read_array(bits: &mut Bits<'_>, limit: u64, element: Encoding, operands: &mut Vec<u64>) {
     let count = checked_count(bits.vbr(6), bits, limit, 1);
     for _ in 0..count {
         operands.push(element.read(bits));
     }
-    count
 }
 
-/// Returns the length.
-fn read_blob(bits: &mut Bits<'_>, limit: u64, blob: &mut Range<usize>) -> u64 {
+fn read_blob(bits: &mut Bits<'_>, limit: u64, blob: &mut Range<usize>) {
     let len = checked_count(bits.vbr(6), bits, limit, 8);
     bits.align_to_word();
     let start = bits.position();
     bits.skip(8 * len);
     *blob = if bits.position() <= limit { (start / 8) as usize..(bits.position() / 8) as usize } else { 0..0 };
     bits.align_to_word();
-    len
 }

@@ -41,7 +41,14 @@ impl Sink<'_> {
     }
 
     #[inline(always)]
-    pub(crate) fn vbr6(&mut self, mut value: u64) {
+    pub(crate) fn vbr6_each(&mut self, values: &[u64]) {
+        for &value in values {
+            self.vbr6(value);
+        }
+    }
+
+    #[inline(always)]
+    fn vbr6(&mut self, mut value: u64) {
         if value < 32 {
             return self.put(value, 6);
         }

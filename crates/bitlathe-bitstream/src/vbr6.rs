@@ -8,6 +8,8 @@ const MORE: u64 = 0o4040_4040_4040_4040;
 /// The payload of every second chunk, and of every second pair of chunks once those are joined.
 const EVEN_CHUNKS: u64 = 0o0037_0037_0037_0037;
 const EVEN_PAIRS: u64 = 0o0000_1777_0000_1777;
+/// The top bits of four numbers of two chunks each.
+const FOUR_PAIRS: u64 = 0o0040_0040_0040_0040;
 const FOUR_CHUNKS: u64 = 0o7777_7777;
 /// What four chunks can hold.
 pub(crate) const LOW_HALF: u64 = (1 << 20) - 1;
@@ -28,6 +30,17 @@ pub(crate) fn split(number: u64) -> (u64, u32) {
     let followed = 6 * (u32::from(number >> 5 != 0) + u32::from(number >> 10 != 0) + u32::from(number >> 15 != 0));
     (chunks | MORE & !(u64::MAX << followed), followed + 6)
 }
+
+/// The 48 bits of four numbers, if each takes two chunks, as characters do.
+#[inline(always)]
+pub(crate) fn split_characters(&[a, b, c, d]: &[u64; 4]) -> Option<u64> {
+    let pairs = a | b << 12 | c << 24 | d << 36;
+    let are_pairs = a | b | c | d < 1024 && a.min(b).min(c).min(d) >= 32;
+    are_pairs.then_some(pairs & EVEN_CHUNKS | (pairs & EVEN_CHUNKS << 5) << 1 | FOUR_PAIRS)
+}
+
+/// A record of this many operands may well be text.
+pub(crate) const LONG_RUN: u64 = 24;
 
 /// Reads a run of such numbers, loading bytes only when a word of chunks is used up.
 pub(crate) struct Run<'a, 'b> {
@@ -65,6 +78,25 @@ impl<'a, 'b> Run<'a, 'b> {
         (self.window, self.ends) = (self.window >> width, self.ends >> width);
         self.bits.skip(width.into());
         number
+    }
+
+    /// Reads on through a call that is not inlined.
+    #[inline(always)]
+    pub(crate) fn apart(&mut self, read: impl FnOnce(&mut Run<'a, '_>)) {
+        self.ends = 0;
+        self.bits.apart(|bits| read(&mut Run::new(bits)));
+    }
+
+    /// The next four numbers, if each has two chunks, as characters do.
+    #[inline(always)]
+    pub(crate) fn four_characters(&mut self) -> Option<[u64; 4]> {
+        let window = self.bits.peek();
+        (window & MORE == FOUR_PAIRS).then(|| {
+            let pairs = window & EVEN_CHUNKS | window >> 1 & EVEN_CHUNKS << 5;
+            self.ends = 0;
+            self.bits.skip(48);
+            [pairs, pairs >> 12, pairs >> 24, pairs >> 36].map(|pair| pair & 0o1777)
+        })
     }
 
     /// Passes `count` numbers, by counting last chunks eight at a time.

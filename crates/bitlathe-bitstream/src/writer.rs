@@ -6,7 +6,7 @@ use crate::abbrev::{Tail, kind};
 use crate::entry_id::{DEFINE_ABBREV, END_BLOCK, ENTER_BLOCK, FIRST_ABBREV, TOP_LEVEL_WIDTH, UNABBREVIATED};
 use crate::packing::Packing;
 use crate::sink::{Pending, Sink};
-use crate::{Abbrev, BlockInfo, Cursor, Encoding, Entry};
+use crate::{Abbrev, BlockInfo, Cursor, Encoding, Entry, vbr6};
 
 /// An abbreviation that has been written, with the id that records name it by.
 #[derive(Clone, Debug)]
@@ -212,7 +212,16 @@ impl Writer {
         self.with_sink(|sink| {
             sink.put(UNABBREVIATED, id_width);
             sink.vbr(code.into(), 6);
-            write_vbr6_array(sink, operands);
+            sink.vbr(operands.len() as u64, 6);
+            let (fours, rest) =
+                if operands.len() as u64 >= vbr6::LONG_RUN { operands.as_chunks() } else { (&[][..], operands) };
+            for four in fours {
+                match vbr6::split_characters(four) {
+                    Some(chunks) => sink.put(chunks, 48),
+                    None => sink.vbr6_each(four),
+                }
+            }
+            sink.vbr6_each(rest);
         });
     }
 
@@ -246,18 +255,13 @@ impl Writer {
 }
 
 #[inline(always)]
-fn write_vbr6_array(sink: &mut Sink<'_>, operands: &[u64]) {
-    sink.vbr(operands.len() as u64, 6);
-    for &operand in operands {
-        sink.vbr6(operand);
-    }
-}
-
-#[inline(always)]
 fn try_abbreviated(sink: &mut Sink<'_>, abbrev: &Abbrev, code: u32, operands: &[u64]) -> Option<()> {
     match (try_singles(sink, abbrev, code, operands)?, abbrev.tail) {
         ([], Tail::None) => {}
-        (rest, Tail::Array(Encoding::Vbr(6))) => write_vbr6_array(sink, rest),
+        (rest, Tail::Array(Encoding::Vbr(6))) => {
+            sink.vbr(rest.len() as u64, 6);
+            sink.vbr6_each(rest);
+        }
         (rest, Tail::Array(element)) => {
             sink.vbr(rest.len() as u64, 6);
             for &operand in rest {

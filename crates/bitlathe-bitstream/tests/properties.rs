@@ -32,7 +32,7 @@ fn abbrev() -> impl Strategy<Value = Abbrev> {
 }
 
 fn items() -> impl Strategy<Value = Vec<Item>> {
-    let operands = prop_oneof![vec(operand(), 0..4), vec(operand(), 0..40)];
+    let operands = prop_oneof![vec(operand(), 0..4), vec(operand(), 0..40), vec(28..1030u64, 20..40)];
     let leaf = prop_oneof![
         6 => (0..3u32, operands).prop_map(|(code, operands)| Item::Record(code, operands)),
         1 => vec(any::<u8>(), 0..9).prop_map(Item::Blob),

@@ -10,7 +10,7 @@ mod values;
 use alloc::vec::Vec;
 
 use bitlathe_bitstream::{BlockHeader, Cursor, Entry};
-use bitlathe_ir::{BlockId, Body, Bundle, GlobalId, Id, Inst, InstId, MetaId, Op, TypeId, Value};
+use bitlathe_ir::{AttachmentsId, BlockId, Body, Bundle, GlobalId, Id, Inst, InstId, MetaId, Op, TypeId, Value};
 
 use super::{Decoder, Typed};
 use crate::codes::{block, function, metadata, value_name};
@@ -32,6 +32,8 @@ pub(super) struct Buffers {
     /// The instructions as attachments count them: all but debug records.
     numbered: Vec<InstId>,
     forwards: Vec<values::Forward>,
+    /// The last lone kind and node, and their list. Neighbours mostly share a `!fpmath` or a `!tbaa`.
+    last_attached: Option<([u64; 2], AttachmentsId)>,
     /// The bundles that wait for the next call, and their operands.
     bundles: Vec<Bundle>,
     bundled: Vec<Value>,
@@ -49,6 +51,7 @@ impl Default for Buffers {
             metadata: Records::default(),
             numbered: Vec::with_capacity(128),
             forwards: Vec::new(),
+            last_attached: None,
             bundles: Vec::new(),
             bundled: Vec::new(),
             saw_debug_records: false,
@@ -94,7 +97,7 @@ pub(super) fn read(
 
 impl BodyReader<'_, '_> {
     fn start(&mut self) -> Result<()> {
-        let Buffers { body, metadata, numbered, forwards, bundles, bundled, .. } = self.buffers;
+        let Buffers { body, metadata, numbered, forwards, bundles, bundled, last_attached, .. } = self.buffers;
         let Decoder { module, values, budget, .. } = self.decoder;
         body.reset(module.global(self.function).value_type());
         metadata.clear();
@@ -102,6 +105,7 @@ impl BodyReader<'_, '_> {
         forwards.clear();
         bundles.clear();
         bundled.clear();
+        *last_attached = None;
         let params = module.signature(body.signature()).map_or(&[][..], |signature| signature.params);
         budget.spend(params.len() as u64, 16)?;
         values.extend((0..).zip(params).map(|(position, &ty)| Some(Typed { value: Value::arg(position), ty })));
@@ -280,12 +284,20 @@ impl BodyReader<'_, '_> {
 
     /// `[instruction, (kind, node)...]`. Without the first operand, they are the function's.
     fn attachment(&mut self, code: u32, words: &[u64]) -> Result<()> {
-        let Buffers { body, numbered, metadata: local, .. } = self.buffers;
+        let Buffers { body, numbered, metadata: local, last_attached, .. } = self.buffers;
         match words {
             _ if code != metadata::ATTACHMENT => Err(unknown_record(block::ATTACHMENTS, code)),
             [position, pairs @ ..] if pairs.len().is_multiple_of(2) => {
                 let inst = body.inst_mut(*look_up(numbered, *position, "instruction")?);
-                inst.attachments = self.decoder.attachments(inst.attachments, pairs, local)?;
+                inst.attachments = match (inst.attachments, pairs, *last_attached) {
+                    (AttachmentsId::EMPTY, &[kind, node], Some((pair, known))) if pair == [kind, node] => known,
+                    (AttachmentsId::EMPTY, &[kind, node], _) => {
+                        last_attached
+                            .insert(([kind, node], self.decoder.attachments(inst.attachments, pairs, local)?))
+                            .1
+                    }
+                    (existing, ..) => self.decoder.attachments(existing, pairs, local)?,
+                };
                 Ok(())
             }
             pairs => self.decoder.attach_to_global(self.function, pairs, local),

@@ -104,6 +104,16 @@ fn the_corpus_prints_and_parses_back() {
 }
 
 #[test]
+fn bitcode_names_the_release_that_its_text_was_read_as() {
+    for (source, release) in
+        [("@g = external global ptr", Release::NEWEST), ("@g = external global i8*", Release::major(14))]
+    {
+        let written = bitlathe::write(&text::parse(source.as_bytes()).unwrap()).unwrap();
+        assert_eq!(bitlathe::read(&written).unwrap().dialect().release(), release);
+    }
+}
+
+#[test]
 fn each_part_of_a_module_displays_as_it_does_in_the_whole() {
     let module = parse(
         "%pair = type { i32, [2 x ptr] }

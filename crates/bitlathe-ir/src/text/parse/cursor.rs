@@ -116,9 +116,9 @@ impl<'t> Parser<'t> {
     /// The fault for something at `offset` that other releases have.
     #[cold]
     pub(super) fn lacks(&self, offset: usize, what: impl Display) -> Fault {
-        let hint = match self.module.header().release_is_inferred {
-            true => "; name the text's release with --llvm or ParseOptions::release",
-            false => "",
+        let hint = match self.release_is_named {
+            true => "",
+            false => "; name the text's release with --llvm or ParseOptions::release",
         };
         Fault::new(offset, format_args!("LLVM {} has no {what}{hint}", self.release))
     }

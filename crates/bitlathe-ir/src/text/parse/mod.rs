@@ -91,6 +91,7 @@ struct Parser<'t> {
     budget: u64,
     module: Module,
     release: Release,
+    release_is_named: bool,
     layouts: TypeLayouts,
     type_spellings: Spellings<TypeId>,
     literal_spellings: Spellings<Value>,
@@ -118,8 +119,6 @@ impl<'t> Parser<'t> {
             return Err(Fault::new(0, "the text is UTF-16; save it as UTF-8"));
         }
         let dialect = dialect_of(text, options.release)?;
-        let mut module = Module::new(dialect);
-        module.header_mut().release_is_inferred = options.release.is_none();
         let mut lexer = Lexer::at(text, 0);
         Ok(Self {
             text,
@@ -127,8 +126,9 @@ impl<'t> Parser<'t> {
             lexer,
             limits: options.limits,
             budget: options.limits.memory_budget(text.len()),
-            module,
+            module: Module::new(dialect),
             release: dialect.release(),
+            release_is_named: options.release.is_some(),
             layouts: TypeLayouts::new(DataLayout::default()),
             type_spellings: Spellings::default(),
             literal_spellings: Spellings::default(),

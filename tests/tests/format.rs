@@ -116,7 +116,8 @@ fn a_newer_release_is_read_while_its_records_are_known() {
 
 #[test]
 fn an_unknown_record_is_named_in_every_block() {
-    let paths: [&[u32]; 5] = [&[MODULE], &[MODULE, TYPES], &[MODULE, CONSTANTS], &[MODULE, METADATA], &[MODULE, FUNCTION]];
+    let paths: [&[u32]; 5] =
+        [&[MODULE], &[MODULE, TYPES], &[MODULE, CONSTANTS], &[MODULE, METADATA], &[MODULE, FUNCTION]];
     for path in paths {
         assert_unknown(path, |items| items.push(record(199, [1])), "unknown record 199");
     }

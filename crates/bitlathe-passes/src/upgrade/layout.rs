@@ -18,7 +18,7 @@ pub(super) enum Edit {
 #[derive(Clone, Copy)]
 pub(super) enum Place {
     Start,
-    /// After the byte order, the mangling and the size of a 32-bit pointer.
+    /// After the byte order, the mangling and the size of a 32-bit pointer, if no other pointer follows.
     AfterMangling,
     /// After those, the other pointers and the integers.
     AfterIntegers,
@@ -31,8 +31,8 @@ impl Place {
         let is_early = |item: &&[u8]| matches!(item, [b'e' | b'm' | b'p' | b'i', ..]);
         match (self, items) {
             (Self::Start, _) => Some(0),
-            (Self::AfterMangling, [_, [b'm', ..], b"p:32:32", _, ..]) => Some(3),
-            (Self::AfterMangling, [_, [b'm', ..], _, ..]) => Some(2),
+            (Self::AfterMangling, [_, [b'm', ..], b"p:32:32", [b'i' | b'f', ..], ..]) => Some(3),
+            (Self::AfterMangling, [_, [b'm', ..], [b'i' | b'f', ..], ..]) => Some(2),
             (Self::AfterIntegers, [b"e", ..]) => {
                 let count = items.iter().copied().take_while(is_early).count();
                 (!items[count..].iter().any(is_early)).then_some(count)

@@ -21,6 +21,7 @@ mod specialize;
 mod structs;
 mod target;
 
+use alloc::boxed::Box;
 use alloc::string::String;
 use alloc::vec::Vec;
 use core::fmt;
@@ -40,7 +41,8 @@ use output::{FileIndex, Output};
 /// Inputs may be of any releases. The result is in the newest, and the others are [raised](crate::raise()) as they are read.
 #[must_use]
 pub struct Linker {
-    output: Output,
+    /// Boxed, since every step moves the linker.
+    output: Box<Output>,
 }
 
 /// How [`Linker::add`] treats one input. The default links all of it.
@@ -103,14 +105,14 @@ impl Origins {
 impl Linker {
     /// A linker with nothing in it, as llvm-link starts.
     pub fn new() -> Self {
-        Self { output: Output::new(Module::new(Dialect::default())) }
+        Self { output: Output::new(Module::new(Dialect::default())).into() }
     }
 
     /// A linker that starts with `module` as it is, without a copy. `name` stands for it in messages.
     ///
     /// Unlike [`add`](Self::add), this keeps declarations and discardable definitions that nothing uses.
     pub fn from_module(name: &str, module: Module) -> Self {
-        Self { output: Output::adopt(name, module) }
+        Self { output: Output::adopt(name, module).into() }
     }
 
     /// Refuses, rather than warns, when architectures differ or a call does not suit the definition that it reaches.
@@ -185,7 +187,7 @@ impl Linker {
         output.settle();
         calls::check(output)?;
         specialize::inherit_attributes(output);
-        let Output { module, tables } = self.output;
+        let Output { module, tables } = *self.output;
         let files = tables.files.into_iter().map(|file| file.name).collect();
         let mut origins = Origins { files, by_global: IdMap::default() };
         module.globals().for_each(|id| origins.by_global[id] = Some(tables.index.origins[id]));

@@ -90,8 +90,9 @@ fn damaged_containers_give_a_result_or_an_error() {
         for place in (0..intact.len()).filter(|&place| place < 200 || place + 200 > intact.len()).step_by(3) {
             let mut flipped = intact.clone();
             flipped[place] ^= 1 << (place % 8);
+            refusals += usize::from(bitlathe::read(&flipped).is_err());
+            let _ = bitlathe::read(&intact[..place]);
             for damaged in [&flipped[..], &intact[..place]] {
-                refusals += usize::from(bitlathe::read(damaged).is_err());
                 let _ = Job::new().dump(Input::new(name, damaged), Detail::Summary, |_| Ok::<_, Error>(()));
             }
         }

@@ -197,7 +197,7 @@ fn only_what_is_taken_from_an_older_library_is_decoded() {
     let definitions = |module: &Module| module.globals().filter(|&id| !module.is_declaration(id)).count();
     let library = Library::open(fs::read(corpus("builtins-14.bc")).unwrap()).unwrap();
     let mut program = bitcode::read(&fs::read(corpus("kernel.bc")).unwrap()).unwrap();
-    passes::keep(&mut program, false, &[Pattern::new("saxpy").unwrap()]).unwrap();
+    passes::keep(&mut program, &passes::EntryPoints::new().matching(Pattern::new("saxpy").unwrap())).unwrap();
 
     for way in [Way::Libraries, Way::Files { only_needed: true }] {
         let loads = Cell::new(0);

@@ -220,7 +220,7 @@ pub(crate) fn encode_flags(op: &Op, split_fast: bool) -> Result<u64> {
         return Ok(0);
     }
     let (possible, bits) = (possible_flags(op), flags.bits());
-    ensure!(possible.contains(flags), Unwritable, "{} cannot have the flags {:?}", op.mnemonic(), flags - possible);
+    ensure!(possible.contains(flags), Unwritable, "{} cannot have {:?}", op.mnemonic(), flags - possible);
     Ok(u64::from(match possible {
         Flags::FAST if flags == Flags::FAST && !split_fast => 0b1_1111,
         Flags::FAST => bits >> FAST_SHIFT,

@@ -2,7 +2,7 @@
 //!
 //! ```
 //! use bitlathe_bitcode::{Library, read, write};
-//! use bitlathe_ir::{Dialect, Global, Module, Release, Source, TypeId};
+//! use bitlathe_ir::{Dialect, Global, Module, Release, TypeId};
 //!
 //! let mut module = Module::new(Dialect::new(Release::major(14)));
 //! let name = module.intern_str("counter");
@@ -11,8 +11,8 @@
 //!
 //! assert_eq!(read(&bytes)?.dialect(), module.dialect());
 //! let library = Library::open(bytes)?;
-//! assert!(library.reader().find(b"counter")?.is_some());
-//! # Ok::<(), bitlathe_ir::SourceError>(())
+//! assert!(library.read()?.find_global("counter").is_some());
+//! # Ok::<(), bitlathe_bitcode::Error>(())
 //! ```
 //!
 //! A module is written in its own release; nothing here upgrades one. The reader checks every id and operand count, but

@@ -26,7 +26,7 @@ pub(crate) fn respell(grammar: &Command, mut given: impl Iterator<Item = OsStrin
         match word.to_str() {
             Some("--") => respelled.extend([word].into_iter().chain(&mut words)),
             Some(flag) if flag.len() > 1 && flag.starts_with('-') => {
-                respelled.extend(respell_flag(command, flag, &mut words));
+                respell_flag(command, flag, &mut words, &mut respelled);
             }
             _ => respelled.push(word),
         }
@@ -57,18 +57,18 @@ fn stands_in_for<'a>(grammar: &'a Command, program: &OsStr) -> Option<&'a str> {
     Some(grammar.find_subcommand(tool)?.get_name())
 }
 
-/// One flag as clap spells it, joined to its value. A switch that is turned off (`-flag=false`) gives nothing.
-fn respell_flag(command: &Command, word: &str, rest: &mut impl Iterator<Item = OsString>) -> Option<OsString> {
+/// Adds one flag as clap spells it, joined to its value. A switch that is turned off (`-flag=false`) is taken out.
+fn respell_flag(command: &Command, word: &str, rest: &mut impl Iterator<Item = OsString>, words: &mut Vec<OsString>) {
     let bare = word.strip_prefix("--").unwrap_or(&word[1..]);
     let (name, value) = bare.split_once('=').map_or((bare, None), |(name, value)| (name, Some(value)));
     let Some(flag) = find(command, name) else {
         let letters_are_flags = name.chars().all(|letter| find(command, letter.encode_utf8(&mut [0; 4])).is_some());
-        return Some(if name.len() == 1 || letters_are_flags { word.into() } else { format!("--{bare}").into() });
+        return words.push(if name.len() == 1 || letters_are_flags { word.into() } else { format!("--{bare}").into() });
     };
 
     let mut spelled = OsString::from(if name.len() == 1 { format!("-{name}") } else { format!("--{name}") });
     let value = match (flag.get_action().takes_values(), value) {
-        (false, Some("false" | "0")) => return None,
+        (false, Some("false" | "0")) => return words.retain(|earlier| *earlier != spelled),
         (false, None | Some("true" | "1")) => None,
         (_, Some(value)) => Some(value.into()),
         (true, None) => rest.next(),
@@ -77,7 +77,7 @@ fn respell_flag(command: &Command, word: &str, rest: &mut impl Iterator<Item = O
         spelled.push("=");
         spelled.push(value);
     }
-    Some(spelled)
+    words.push(spelled);
 }
 
 fn find<'a>(command: &'a Command, name: &str) -> Option<&'a Arg> {
@@ -137,6 +137,7 @@ mod tests {
             "bitlathe link --only-needed -S --lib=a - -o=b"
         );
         assert_eq!(respelled("x link -internalize=false -strict=1 -O2"), "bitlathe link --strict --O2");
+        assert_eq!(respelled("x link --strict a -strict=false"), "bitlathe link a");
         assert_eq!(respelled("x nm -gC -h"), "bitlathe nm -gC -h");
     }
 

@@ -1,13 +1,12 @@
-//! The flags that several subcommands share, and what they do.
+//! The flags for reading and rewriting, which several subcommands share.
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
-use bitlathe::{Input, Job, Limit, Limits, Outcome, Pass, Pattern, Release, WarningKind, json};
+use anyhow::{Context, Result};
+use bitlathe::{Input, Job, Limit, Limits, Outcome, Pass, Pattern, Release, WarningKind};
 use clap::{Arg, ArgMatches, Args, Command, FromArgMatches};
 
 use crate::arguments::read_text;
-use crate::output::Output;
 use crate::{input, terminal};
 
 #[derive(Args)]
@@ -38,7 +37,7 @@ impl Reading {
 }
 
 /// Leaves the freeing of a module to the end of the process, which does it at once.
-fn until_exit(outcome: Outcome) -> &'static Outcome {
+pub(crate) fn until_exit(outcome: Outcome) -> &'static Outcome {
     Box::leak(Box::new(outcome))
 }
 
@@ -52,7 +51,7 @@ impl Args for LimitFlags {
             Arg::new(limit.flag())
                 .long(limit.flag())
                 .value_name("N")
-                .value_parser(amount)
+                .value_parser(|text: &str| Limit::parse_value(text).ok_or("expected a number such as 4096 or 2G"))
                 .help(help)
                 .help_heading("Limits")
         }))
@@ -74,17 +73,6 @@ impl FromArgMatches for LimitFlags {
         self.0 = given.fold(self.0, |limits, (limit, highest)| limits.with(limit, highest));
         Ok(())
     }
-}
-
-fn amount(text: &str) -> Result<u64, &'static str> {
-    let scaled =
-        [('K', 10), ('M', 20), ('G', 30)].iter().find_map(|&(unit, shift)| Some((text.strip_suffix(unit)?, shift)));
-    let (digits, shift) = scaled.unwrap_or((text, 0));
-    digits
-        .parse::<u64>()
-        .ok()
-        .and_then(|count| count.checked_mul(1 << shift))
-        .ok_or("expected a number such as 4096 or 2G")
 }
 
 #[derive(Args)]
@@ -131,78 +119,4 @@ impl Rewriting {
 fn patterns_in(path: &Path) -> Result<Vec<Pattern>> {
     let text = read_text(path)?;
     Ok(text.lines().map(str::trim).filter(|line| !line.is_empty()).map(Pattern::new).collect::<Result<_, _>>()?)
-}
-
-#[derive(Args)]
-#[command(next_help_heading = "Output")]
-pub(crate) struct Writing {
-    /// Where the module goes; it may be one of the inputs
-    #[arg(short, value_name = "OUT")]
-    pub(crate) output: Option<PathBuf>,
-    /// Write IR text
-    #[arg(short = 'S')]
-    text: bool,
-    /// Write bitcode even to a terminal
-    #[arg(short)]
-    force: bool,
-    /// Write no module
-    #[arg(long)]
-    disable_output: bool,
-    /// Do not verify the module before writing it
-    #[arg(long)]
-    disable_verify: bool,
-    /// Print no warnings
-    #[arg(long)]
-    suppress_warnings: bool,
-}
-
-impl Writing {
-    pub(crate) fn add_to(&self, job: Job) -> Job {
-        job.verify(!self.disable_verify)
-    }
-
-    fn path(&self) -> Option<&Path> {
-        (!self.disable_output).then(|| self.output.as_deref().unwrap_or(Path::new("-")))
-    }
-
-    pub(crate) fn uses_stdout(&self, report: Option<&Path>) -> bool {
-        [self.path(), report].contains(&Some(Path::new("-")))
-    }
-
-    /// Prints the warnings, then writes the module and the report. Neither replaces a file until both are complete.
-    pub(crate) fn deliver(&self, outcome: Outcome, report: Option<&Path>) -> Result<()> {
-        let outcome = until_exit(outcome);
-        if !self.suppress_warnings {
-            outcome.warnings.iter().for_each(terminal::warning);
-        }
-        ensure!(report.is_none() || report != self.path(), "the module and the report cannot go to the same place");
-        let mut report = report.map(Output::create).transpose()?;
-        let module = self.path().map(|path| self.put_module(outcome, path)).transpose()?;
-        if let Some(report) = &mut report {
-            report.put(json::report(&outcome.report) + "\n")?;
-            report.flush()?;
-        }
-        [module, report].into_iter().flatten().try_for_each(Output::commit)
-    }
-
-    fn put_module(&self, outcome: &Outcome, path: &Path) -> Result<Output> {
-        let bitcode = (!self.text).then(|| outcome.to_bitcode()).transpose()?;
-        let mut output = Output::create(path)?;
-        if let Some(bitcode) = bitcode {
-            ensure!(self.force || !output.is_terminal(), "bitcode would garble the terminal; give -o FILE, -S or -f");
-            output.put(bitcode)?;
-        } else {
-            outcome.stream_text(|text| output.put(text))?;
-        }
-        Ok(output)
-    }
-}
-
-/// The output that llvm-as and llvm-dis choose: `input` with `to` in place of `from`, or after any other ending.
-pub(crate) fn beside(input: &Path, from: &str, to: &str) -> PathBuf {
-    match input.extension() {
-        _ if input == Path::new("-") => input.into(),
-        Some(extension) if extension == from => input.with_extension(to),
-        _ => input.with_added_extension(to),
-    }
 }

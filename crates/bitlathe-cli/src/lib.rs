@@ -9,6 +9,7 @@ mod flags;
 mod input;
 mod output;
 mod terminal;
+mod writing;
 
 use std::io;
 use std::process::ExitCode;

@@ -68,6 +68,13 @@ pub(crate) fn print(text: impl AsRef<[u8]>) -> Result<()> {
     output.commit()
 }
 
+/// Where output to `path` ends up, spelled the same for every way of naming it.
+pub(crate) fn destination(path: &Path) -> PathBuf {
+    let place = Path::new(".").join(follow_links(path));
+    let folder = place.parent().and_then(|folder| folder.canonicalize().ok());
+    folder.zip(place.file_name()).map_or(path.into(), |(folder, name)| folder.join(name))
+}
+
 fn open(path: &Path) -> io::Result<(File, Option<(TempPath, PathBuf)>)> {
     // Opening what is there shows that it may be written, which a rename does not ask.
     let existing = match OpenOptions::new().append(true).open(path) {

@@ -88,6 +88,7 @@ impl Body {
     /// Empties the body for a function of type `signature`, keeping its allocations.
     ///
     /// Building in one such body and cloning the result gives bodies of exactly the size they need.
+    #[doc(hidden)]
     pub fn reset(&mut self, signature: TypeId) {
         self.signature = signature;
         self.insts.clear();
@@ -98,6 +99,7 @@ impl Body {
     }
 
     /// Makes room for about this many more instructions.
+    #[doc(hidden)]
     pub fn reserve(&mut self, insts: usize) {
         self.insts.reserve(insts);
         self.operands.reserve(2 * insts);

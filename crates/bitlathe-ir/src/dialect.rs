@@ -168,6 +168,7 @@ pub enum Pointers {
 
 /// How a module tracks source variables.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub enum DebugForm {
     /// Calls to `llvm.dbg.*`.
     Intrinsics,

@@ -304,7 +304,7 @@ keywords! {
 bitflags::bitflags! {
     /// What sanitizers do with a variable.
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-    pub struct Sanitizer: u8 {
+    pub struct Sanitizer: u16 {
         /// `no_sanitize_address`
         const NO_ADDRESS = 1 << 0;
         /// `no_sanitize_hwaddress`

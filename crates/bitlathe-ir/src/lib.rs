@@ -20,6 +20,8 @@
 //!
 //! This crate neither reads nor writes bitcode, and does not optimise. Old forms are kept as they are, never upgraded.
 //!
+//! Items that this reference hides serve bitlathe's other crates, and may change in any version.
+//!
 //! # Panics
 //! An id belongs to the module or body that gave it out. Passing it to another may panic.
 
@@ -34,6 +36,7 @@ mod call;
 mod constant;
 mod dialect;
 mod entity;
+mod flags;
 mod global;
 mod hashing;
 mod keyword;
@@ -59,6 +62,7 @@ pub mod edit;
 pub mod generate;
 #[doc(hidden)]
 pub mod parallel;
+#[doc(hidden)]
 pub mod remap;
 #[cfg(feature = "text")]
 pub mod text;
@@ -70,6 +74,7 @@ pub use call::{Bundle, BundlesId, Call, CallConv, CallForm, CallOperands};
 pub use constant::{Const, ConstId, InlineAsm};
 pub use dialect::{DebugForm, Dialect, Feature, ParseReleaseError, Pointers, Release};
 pub use entity::{Id, IdMap, IdSet};
+pub use flags::Flags;
 pub use global::{
     CodeModel, Comdat, ComdatId, ComdatSelection, DllStorage, Function, Global, GlobalId, GlobalKind, Linkage,
     Sanitizer, TlsModel, UnnamedAddr, Variable, Visibility,
@@ -81,7 +86,7 @@ pub use limits::{Limit, LimitExceeded, Limits};
 pub use metadata::{Attachment, AttachmentsId, Field, Meta, MetaId, Node, NodeBuf, NodeKind, Shape};
 pub use module::{Header, Module};
 pub use op::{
-    Access, Align, Alloca, Atomic, BinOp, CastOp, CmpXchg, DebugRecord, Flags, FloatPredicate, Gep, IntPredicate, Op,
+    Access, Align, Alloca, Atomic, BinOp, CastOp, CmpXchg, DebugRecord, FloatPredicate, Gep, IntPredicate, Op,
     Ordering, RmwOp,
 };
 pub use reach::Reach;

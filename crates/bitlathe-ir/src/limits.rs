@@ -57,6 +57,14 @@ impl Limit {
     pub const fn flag(self) -> &'static str {
         self.row().flag
     }
+
+    /// Reads the value of such a flag: a number, which may end in `K`, `M` or `G`.
+    pub fn parse_value(text: &str) -> Option<u64> {
+        let units = [('K', 10), ('M', 20), ('G', 30)];
+        let scaled = units.iter().find_map(|&(unit, shift)| Some((text.strip_suffix(unit)?, shift)));
+        let (digits, shift) = scaled.unwrap_or((text, 0));
+        digits.parse::<u64>().ok()?.checked_mul(1 << shift)
+    }
 }
 
 impl fmt::Display for Limit {
@@ -115,6 +123,7 @@ impl Limits {
     ///
     /// It never passes 8 GiB, which keeps every id and offset within its 32 bits.
     #[doc(hidden)]
+    #[doc(hidden)]
     pub fn memory_budget(&self, input_size: usize) -> u64 {
         (input_size as u64).max(self.least_size).saturating_mul(self.get(Limit::MemoryFactor)).min((8 << 30) - 1)
     }
@@ -122,6 +131,7 @@ impl Limits {
     /// The bounds for each of an archive's `count` members, which share the allowance for a small input.
     #[doc(hidden)]
     #[must_use]
+    #[doc(hidden)]
     pub fn for_one_of(self, count: usize) -> Self {
         Self { least_size: self.least_size / count.max(1) as u64, ..self }
     }

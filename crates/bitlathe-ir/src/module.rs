@@ -189,6 +189,7 @@ impl Module {
     }
 
     /// Renames a global to a free `name.N`, so that another can take its name.
+    #[doc(hidden)]
     pub fn vacate_name(&mut self, id: GlobalId) {
         let old = self.global(id).name;
         self.global_mut(id).name = self.symbols.claim(&mut self.strings, old, id);
@@ -223,11 +224,13 @@ impl Module {
     }
 
     /// Whether a global has a definition that its [`Source`](crate::Source) has not loaded yet.
+    #[doc(hidden)]
     pub fn is_pending(&self, id: GlobalId) -> bool {
         self.globals[id.index()].pending
     }
 
     /// Marks a global as defined, though its body or initializer is not in the module, or clears that mark.
+    #[doc(hidden)]
     pub fn set_pending(&mut self, id: GlobalId, pending: bool) {
         self.globals[id.index()].pending = pending;
     }

@@ -1,7 +1,7 @@
 //! Operations, shared by instructions and constant expressions. An [`Op`] never holds a [`Value`].
 
 use crate::keyword::keywords;
-use crate::{BlockId, Call, StrId, TypeId, Value, WordsId};
+use crate::{BlockId, Call, Flags, StrId, TypeId, Value, WordsId};
 
 /// An operation and its immediate parts. Each variant lists its operands, which follow the order of IR text.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -186,45 +186,6 @@ impl Op {
             Op::DebugRecord(record) => record.keyword(),
             Op::ArgList => "!DIArgList",
         }
-    }
-}
-
-bitflags::bitflags! {
-    /// The promises that an operation makes about its operands.
-    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-    pub struct Flags: u16 {
-        /// `nuw`
-        const NUW = 1 << 0;
-        /// `nsw`
-        const NSW = 1 << 1;
-        /// `exact`
-        const EXACT = 1 << 2;
-        /// `disjoint`
-        const DISJOINT = 1 << 3;
-        /// `nneg`
-        const NNEG = 1 << 4;
-        /// `samesign`
-        const SAMESIGN = 1 << 5;
-        /// `inbounds`. It implies `nusw`, and `NUSW` is then left clear.
-        const INBOUNDS = 1 << 6;
-        /// `nusw`
-        const NUSW = 1 << 7;
-        /// `nnan`
-        const NNAN = 1 << 9;
-        /// `ninf`
-        const NINF = 1 << 10;
-        /// `nsz`
-        const NSZ = 1 << 11;
-        /// `arcp`
-        const ARCP = 1 << 12;
-        /// `contract`
-        const CONTRACT = 1 << 13;
-        /// `afn`
-        const AFN = 1 << 14;
-        /// `reassoc`
-        const REASSOC = 1 << 15;
-        /// `fast`: all the floating-point flags.
-        const FAST = 0x7f << 9;
     }
 }
 

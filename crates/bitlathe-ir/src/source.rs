@@ -11,6 +11,7 @@ pub type SourceError = Box<dyn core::error::Error + Send + Sync>;
 /// A group of globals to declare.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
+#[doc(hidden)]
 pub enum Select {
     /// Every global.
     All,
@@ -22,28 +23,36 @@ pub enum Select {
     Comdat(ComdatId),
 }
 
-/// A module that is decoded on demand. A [`Module`] is one with nothing left to decode.
+/// What a linker takes from: a [`Module`], or a library's reader, which decodes on demand.
 ///
-/// A global enters [`module`](Self::module) when it is first asked for or mentioned, so its id says nothing about its
-/// place in the file. It then has everything but its body, its initializer or target, its personality, prefix and
-/// prologue, and its attachments, which [`load`](Self::load) adds. A definition is [pending](Module::is_pending) until then.
+/// Its methods are for bitlathe's own crates, and may change. Do not implement it.
 pub trait Source {
+    // A global enters `module` when it is first asked for or mentioned, so its id says nothing about its place in the
+    // file. It then has everything but its body, its initializer or target, its personality, prefix and prologue, and
+    // its attachments, which `load` adds. A definition is pending until then.
+
     /// Whatever has been decoded so far. The dialect, the header and the kinds of attachment are there from the start.
+    #[doc(hidden)]
     fn module(&self) -> &Module;
 
     /// The same, so that loaded bodies can be moved out.
+    #[doc(hidden)]
     fn module_mut(&mut self) -> &mut Module;
 
     /// Declares the global with this name, whatever its linkage.
+    #[doc(hidden)]
     fn find(&mut self, name: &[u8]) -> Result<Option<GlobalId>, SourceError>;
 
     /// Declares a group of globals, and lists them in the order of the file.
+    #[doc(hidden)]
     fn declare(&mut self, which: Select) -> Result<Vec<GlobalId>, SourceError>;
 
     /// Decodes the rest of a global, declaring the globals that it mentions. A second call does nothing.
+    #[doc(hidden)]
     fn load(&mut self, global: GlobalId) -> Result<(), SourceError>;
 
     /// Decodes the named metadata, module flags included. A second call does nothing.
+    #[doc(hidden)]
     fn load_named_metadata(&mut self) -> Result<(), SourceError>;
 }
 

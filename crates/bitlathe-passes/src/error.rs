@@ -1,4 +1,4 @@
-//! Why a pass refused, and what it wants the user to know when it did not.
+//! Why a pass refused.
 
 use alloc::boxed::Box;
 use alloc::string::{String, ToString};
@@ -13,7 +13,6 @@ pub type Result<T, E = Error> = core::result::Result<T, E>;
 
 /// A refusal. It prints as a message for a person; programs match on [`Error::kind`].
 #[derive(Debug, thiserror::Error)]
-#[error("{}", .0.message)]
 pub struct Error(Box<Details>);
 
 #[derive(Debug)]
@@ -81,14 +80,18 @@ impl Error {
         error
     }
 
-    /// Blames one input, whose name then starts the message.
+    /// Blames one input, unless another is blamed already.
     pub(crate) fn in_file(mut self, name: &str) -> Self {
-        self.0.message = alloc::format!("{name}: {}", self.0.message);
-        self.0.file = Some(name.into());
+        self.0.file.get_or_insert_with(|| name.into());
         self
     }
 
-    /// The input at fault, if there is just one. The message names it too.
+    /// The message, without the file that it starts with when it is printed.
+    pub fn message(&self) -> &str {
+        &self.0.message
+    }
+
+    /// The input at fault, if there is just one.
     pub fn file(&self) -> Option<&str> {
         self.0.file.as_deref()
     }
@@ -109,56 +112,16 @@ impl Error {
     }
 }
 
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.file().map_or(Ok(()), |file| write!(f, "{file}: "))?;
+        f.write_str(self.message())
+    }
+}
+
 impl From<LimitExceeded> for Error {
     fn from(exceeded: LimitExceeded) -> Self {
         Self::new(ErrorKind::Limit(exceeded.limit), exceeded)
-    }
-}
-
-/// Something suspect that did not stop a pass.
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Warning {
-    kind: WarningKind,
-    message: String,
-}
-
-/// The cause of a [`Warning`].
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum WarningKind {
-    /// Inputs are for different architectures.
-    Architecture,
-    /// Inputs are for one architecture, but differ in the rest of the triple or in data layout.
-    Target,
-    /// A call and the definition it reaches differ in signature or calling convention.
-    Call,
-    /// Inputs give different values to a module flag that only asks for a warning.
-    ModuleFlag,
-    /// Debug info that the output's release cannot read was left out.
-    DebugInfo,
-    /// A name given to the linker is in none of its inputs.
-    UnusedName,
-}
-
-impl Warning {
-    #[cold]
-    pub(crate) fn new(kind: WarningKind, message: impl fmt::Display) -> Self {
-        Self { kind, message: message.to_string() }
-    }
-
-    pub(crate) fn in_file(self, name: &str) -> Self {
-        Self::new(self.kind, format_args!("{name}: {}", self.message))
-    }
-
-    /// The cause.
-    pub fn kind(&self) -> WarningKind {
-        self.kind
-    }
-}
-
-impl fmt::Display for Warning {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.message)
     }
 }
 

@@ -7,16 +7,54 @@ use bitlathe_ir::{Escaped, GlobalId, IdMap, IdSet, Linkage, Module, Reach};
 
 use crate::dead_globals::{delete_unless, drop_empty_constructors, mark_live, roots};
 use crate::internalize::internalize_except;
-use crate::{Error, ErrorKind, Pattern, Result, gpu, pattern};
+use crate::{Error, ErrorKind, Pattern, Result, gpu, nearest};
 
-/// Makes everything internal but the kernels, if `kernels` is set, and the definitions that `patterns` match.
-/// Then deletes what those do not reach. They themselves stay, whatever their linkage.
+/// The definitions that a module is kept for.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[must_use]
+pub struct EntryPoints {
+    kernels: bool,
+    patterns: Vec<Pattern>,
+}
+
+impl EntryPoints {
+    /// None.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Whether every kernel is one.
+    pub fn kernels(self, kernels: bool) -> Self {
+        Self { kernels, ..self }
+    }
+
+    /// Adds the definitions whose names match.
+    pub fn matching(mut self, names: Pattern) -> Self {
+        self.patterns.push(names);
+        self
+    }
+
+    /// Whether nothing is named.
+    pub fn is_empty(&self) -> bool {
+        !self.kernels && self.patterns.is_empty()
+    }
+
+    pub(crate) fn in_module(&self, module: &Module) -> IdSet<GlobalId> {
+        let kernels = if self.kernels { gpu::kernels(module) } else { Vec::new() };
+        let is_named = |&id: &GlobalId| self.patterns.iter().any(|pattern| pattern.matches(module.global_name(id)));
+        module.globals().filter(is_named).chain(kernels).collect()
+    }
+}
+
+/// Makes everything internal but the entry points, then deletes what those do not reach.
+///
+/// They themselves stay, whatever their linkage.
 ///
 /// # Errors
 /// [`ErrorKind::NotFound`] if there is no kernel to keep, or a pattern matches no definition. The module is then unchanged.
-pub fn keep(module: &mut Module, kernels: bool, patterns: &[Pattern]) -> Result<()> {
+pub fn keep(module: &mut Module, entry_points: &EntryPoints) -> Result<()> {
     let mut kept = IdSet::default();
-    if kernels {
+    if entry_points.kernels {
         kept = gpu::kernels(module).into_iter().collect();
         if kept.is_empty() {
             return Err(Error::new(
@@ -25,10 +63,11 @@ pub fn keep(module: &mut Module, kernels: bool, patterns: &[Pattern]) -> Result<
             ));
         }
     }
-    for pattern in patterns {
+    for pattern in &entry_points.patterns {
         let matches = definitions(module).filter(|&id| pattern.matches(module.global_name(id)));
         if matches.map(|id| kept.insert(id)).count() == 0 {
-            let hint = pattern::hint(pattern.nearest(definitions(module).map(|id| module.global_name(id))));
+            let names = definitions(module).map(|id| module.global_name(id));
+            let hint = nearest::hint(pattern.as_str().trim_matches('*').as_bytes(), names);
             return Err(Error::new(ErrorKind::NotFound, format_args!("no definition matches '{pattern}'{hint}")));
         }
     }
@@ -45,7 +84,7 @@ fn definitions(module: &Module) -> impl Iterator<Item = GlobalId> {
 
 /// Refuses `name` as no symbol of the module, offering the nearest that is.
 pub(crate) fn no_such_symbol(module: &Module, name: &[u8]) -> Error {
-    let hint = pattern::hint(pattern::nearest(name, module.globals().map(|id| module.global_name(id))));
+    let hint = nearest::hint(name, module.globals().map(|id| module.global_name(id)));
     Error::new(ErrorKind::NotFound, format_args!("the module has no symbol '{}'{hint}", Escaped(name))).about(name)
 }
 
@@ -93,7 +132,8 @@ pub fn undefined_symbols(module: &Module, allowed: &[Pattern]) -> Vec<Undefined>
 ///
 /// # Errors
 /// [`ErrorKind::NotFound`] if the module has no such symbol.
-pub fn why(module: &Module, name: &[u8]) -> Result<Vec<GlobalId>> {
+pub fn why(module: &Module, name: impl AsRef<[u8]>) -> Result<Vec<GlobalId>> {
+    let name = name.as_ref();
     let target = module.find_global(name).ok_or_else(|| no_such_symbol(module, name))?;
     let mut live = mark_live(module, roots(module));
     if !live.contains(target) {

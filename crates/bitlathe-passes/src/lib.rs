@@ -5,7 +5,7 @@
 //! what is left, and [`gpu`] and [`extract`] hold the rewrites that runtimes need.
 //!
 //! ```
-//! use bitlathe_passes::{Linker, Pattern, keep, undefined_symbols};
+//! use bitlathe_passes::{EntryPoints, Linker, Pattern, keep, undefined_symbols};
 //! # use bitlathe_ir::text::parse;
 //!
 //! let program = parse(b"declare i32 @f()  define i32 @main() { %r = call i32 @f()  ret i32 %r }")?;
@@ -13,7 +13,7 @@
 //!
 //! let linker = Linker::from_module("program", program).add_libraries(&mut [("library", &mut library)])?;
 //! let mut module = linker.finish()?.module;
-//! keep(&mut module, false, &[Pattern::new("main")?])?;
+//! keep(&mut module, &EntryPoints::new().matching(Pattern::new("main")?))?;
 //!
 //! assert_eq!(module.globals().len(), 2);
 //! assert!(undefined_symbols(&module, &[]).is_empty());
@@ -38,19 +38,24 @@ mod link;
 mod lists;
 pub mod mangle;
 mod module_flags;
+mod nearest;
 mod pattern;
 mod raise;
 mod strip_debug;
 mod triple;
 mod upgrade;
+mod warning;
 
 pub use dead_globals::{eliminate_dead_globals, strip_dead_prototypes};
-pub use error::{Error, ErrorKind, Result, Warning, WarningKind};
+pub use error::{Error, ErrorKind, Result};
 pub use internalize::internalize;
-pub use keep::{Undefined, keep, undefined_symbols, why};
-pub use link::{Import, Linked, Linker, Origins};
+pub use keep::{EntryPoints, Undefined, keep, undefined_symbols, why};
+#[doc(hidden)]
+pub use link::Origins;
+pub use link::{Import, Linked, Linker};
 pub use pattern::Pattern;
 pub use raise::raise;
 pub use strip_debug::strip_debug;
 pub use triple::set_triple;
 pub use upgrade::upgraded;
+pub use warning::{Warning, WarningKind};

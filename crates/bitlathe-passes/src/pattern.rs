@@ -1,8 +1,8 @@
-//! Choosing symbols by name: LLVM's glob patterns, and the nearest name when nothing matches.
+//! Choosing symbols by name: LLVM's glob patterns.
 
 use alloc::string::String;
 use alloc::vec::Vec;
-use core::{fmt, mem};
+use core::fmt;
 
 use bitvec::BitArr;
 
@@ -68,11 +68,6 @@ impl Pattern {
         }
         self.parts[part..].iter().all(|part| *part == Part::AnyRun)
     }
-
-    /// The name that the writer most likely meant: the one fewest typing slips away.
-    pub(crate) fn nearest<'n>(&self, names: impl Iterator<Item = &'n [u8]>) -> Option<&'n [u8]> {
-        nearest(self.text.trim_matches('*').as_bytes(), names)
-    }
 }
 
 impl fmt::Display for Pattern {
@@ -112,31 +107,6 @@ fn parse_class(text: &mut &[u8]) -> Result<ByteSet, &'static str> {
     Ok(if negated { !set } else { set })
 }
 
-/// The first of the `names` closest to `wanted`.
-pub(crate) fn nearest<'n>(wanted: &[u8], names: impl Iterator<Item = &'n [u8]>) -> Option<&'n [u8]> {
-    names.filter(|name| !name.is_empty()).min_by_key(|name| edit_distance(wanted, name))
-}
-
-/// The end of a message that offers a name.
-pub(crate) fn hint(nearest: Option<&[u8]>) -> String {
-    nearest.map(|name| alloc::format!("; the nearest name is '{}'", Shown(name))).unwrap_or_default()
-}
-
-/// Insertions, deletions and replacements. Mangled names run to kilobytes, and their start tells enough.
-fn edit_distance(a: &[u8], b: &[u8]) -> usize {
-    const COMPARED: usize = 128;
-    let (a, b) = (&a[..a.len().min(COMPARED)], &b[..b.len().min(COMPARED)]);
-    let mut row: [usize; COMPARED + 1] = core::array::from_fn(|column| column);
-    for (line, x) in a.iter().enumerate() {
-        let mut diagonal = mem::replace(&mut row[0], line + 1);
-        for (column, y) in b.iter().enumerate() {
-            let best = (diagonal + usize::from(x != y)).min(row[column] + 1).min(row[column + 1] + 1);
-            diagonal = mem::replace(&mut row[column + 1], best);
-        }
-    }
-    row[b.len()]
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -167,11 +137,5 @@ mod tests {
         for text in ["[a", "[", "[]", "[z-a]", "a\\"] {
             assert_eq!(Pattern::new(text).unwrap_err().kind(), ErrorKind::InvalidArgument, "{text}");
         }
-    }
-
-    #[test]
-    fn a_slip_finds_its_name() {
-        let names = [&b"dead"[..], b"entry", b"leaf", b""];
-        assert_eq!(nearest(b"entyr", names.into_iter()), Some(&b"entry"[..]));
     }
 }

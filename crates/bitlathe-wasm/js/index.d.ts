@@ -79,9 +79,9 @@ export function rewrite(input: Input, options?: RewriteOptions): Module;
 /** The source spelling of a C++, OpenCL or Rust symbol. */
 export function demangle(symbol: string): string | undefined;
 
-/** The result of a link or a rewrite. In its names, a byte that is not UTF-8 is written `\XX`. */
+/** The result of a link or a rewrite. In its names, a byte that is not UTF-8 is written `\XX`, as in IR text. */
 export interface Module {
-  readonly warnings: string[];
+  readonly warnings: { kind: WarningKind; message: string }[];
   bitcode(): Uint8Array<ArrayBuffer>;
   text(): string;
   kernels(): Kernel[];
@@ -124,6 +124,18 @@ export interface Report {
     fields: { name: string; index: number; offset: number; size: number }[];
   };
 }
+
+/** The cause of a warning. Later versions may add more. */
+export type WarningKind =
+  | "architecture"
+  | "target"
+  | "call"
+  | "module-flag"
+  | "debug-info"
+  | "unused-name"
+  | "summary"
+  | "release"
+  | "other";
 
 /** The cause of a refusal. Later versions may add more. */
 export type ErrorKind =

@@ -126,7 +126,10 @@ export function demangle(symbol) {
 class Module {
   constructor(handle) {
     handles.set(this, handle);
-    this.warnings = handle.warnings();
+    this.warnings = handle.warnings().map((line) => {
+      const [, kind, message] = /^(\S+) (.*)$/s.exec(line);
+      return { kind, message };
+    });
   }
 
   bitcode() {

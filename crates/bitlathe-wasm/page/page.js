@@ -73,7 +73,7 @@ function show(module, ownNames) {
 
   const facts = [count(kernels.length, "kernel"), `${count(taken.length, "symbol")} taken`, count(bitcode.length, "byte")];
   element("summary").textContent = facts.join(", ");
-  element("warnings").textContent = module.warnings.map((warning) => `warning: ${warning}`).join("\n");
+  element("warnings").textContent = module.warnings.map((warning) => `warning: ${warning.message}`).join("\n");
   element("warnings").hidden = module.warnings.length === 0;
   const rest = text.length > MOST_CHARACTERS ? "\n… download the text for the rest" : "";
   element("text").textContent = text.slice(0, MOST_CHARACTERS) + rest;

@@ -6,7 +6,7 @@
 use std::rc::Rc;
 
 use bitlathe::ir::GlobalKind;
-use bitlathe::{ErrorKind, Input, KernelChoice, Outcome, json, passes, printable};
+use bitlathe::{ErrorKind, Input, KernelChoice, Outcome, WarningKind, json, passes, printable};
 use wasm_bindgen::prelude::*;
 
 type Result<T> = std::result::Result<T, Refusal>;
@@ -130,9 +130,20 @@ impl Module {
         json::report(&self.0.report)
     }
 
-    /// The warnings' messages.
+    /// For each warning: a member of `WarningKind` in `index.d.ts`, a space, and the message.
     pub fn warnings(&self) -> Vec<String> {
-        self.0.warnings.iter().map(ToString::to_string).collect()
+        let kind = |kind| match kind {
+            WarningKind::Architecture => "architecture",
+            WarningKind::Target => "target",
+            WarningKind::Call => "call",
+            WarningKind::ModuleFlag => "module-flag",
+            WarningKind::DebugInfo => "debug-info",
+            WarningKind::UnusedName => "unused-name",
+            WarningKind::Summary => "summary",
+            WarningKind::Release => "release",
+            _ => "other",
+        };
+        self.0.warnings.iter().map(|warning| format!("{} {warning}", kind(warning.kind()))).collect()
     }
 
     /// A line for each global: its kind, `defined` or `declared`, and its name, with a space after the first two.

@@ -74,7 +74,9 @@ test("a module says why it holds a symbol, and what was suspect", () => {
   assert.deepEqual(module.why("_Z4sqrtf").slice(-3), ["_Z9normalizeDv4_f", "_Z6lengthDv4_f", "_Z4sqrtf"]);
   assert.equal(demangle("_Z4sqrtf"), "sqrt(float)");
   assert.deepEqual(module.warnings, []);
-  assert.match(link([file(KERNEL), 'target triple = "spir64"']).warnings[0], /spir64/);
+  const [warning] = link([file(KERNEL), 'target triple = "spir64"']).warnings;
+  assert.equal(warning.kind, "architecture");
+  assert.match(warning.message, /spir64/);
 
   const odd = rewrite('@"a b\\0A" = global i8 0');
   assert.deepEqual(odd.globals(), [{ name: "a b\\0A", kind: "variable", defined: true }]);

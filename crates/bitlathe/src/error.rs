@@ -162,10 +162,7 @@ impl From<passes::Error> for Error {
             passes::ErrorKind::Release => ErrorKind::Release,
             _ => ErrorKind::Unsupported,
         };
-        // The linker opens its message with the file, which this type keeps apart.
-        let (message, file) = (error.to_string(), error.file().unwrap_or_default());
-        let cause = message.strip_prefix(file).and_then(|rest| rest.strip_prefix(": ")).unwrap_or(&message);
-        Self::new(kind, cause).in_file(file).about(error.symbols())
+        Self::new(kind, error.message()).in_file(error.file().unwrap_or_default()).about(error.symbols())
     }
 }
 

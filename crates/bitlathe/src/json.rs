@@ -1,4 +1,4 @@
-//! Kernels and reports as JSON. In a name, a byte that is not UTF-8 is written `\XX`, as in IR text.
+//! Kernels and reports as JSON. In a name, a backslash or a byte that is not UTF-8 is written `\XX`, as in IR text.
 
 use alloc::borrow::Cow;
 use alloc::format;
@@ -34,7 +34,13 @@ struct Findings<'r> {
     #[serde(rename = "merge-globals", skip_serializing_if = "Option::is_none")]
     merged_globals: Option<Buffer<'r>>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    why: Vec<Vec<Cow<'r, str>>>,
+    why: Vec<Why<'r>>,
+}
+
+#[derive(Serialize)]
+struct Why<'r> {
+    name: Cow<'r, str>,
+    chain: Vec<Cow<'r, str>>,
 }
 
 #[derive(Serialize)]
@@ -86,7 +92,10 @@ pub fn kernels(module: &Module, limits: &Limits) -> Result<String> {
 
 /// An object with a key for each part that the report has: `merge-globals` and `why`.
 pub fn report(report: &Report) -> String {
-    let why = report.reasons.iter().map(|reason| reason.chain.iter().map(|name| text(name)).collect());
+    let why = report
+        .reasons
+        .iter()
+        .map(|reason| Why { name: text(&reason.name), chain: reason.chain.iter().map(|name| text(name)).collect() });
     encode(&Findings { merged_globals: report.merged_globals.as_ref().map(buffer), why: why.collect() })
 }
 
@@ -101,7 +110,7 @@ fn buffer(layout: &BufferLayout) -> Buffer<'_> {
 }
 
 fn text(name: &[u8]) -> Cow<'_, str> {
-    escape(name, |_| false)
+    escape(name, |letter| letter == '\\')
 }
 
 /// JSON lets a string hold more control characters than a terminal should see, so those are escaped too.

@@ -26,6 +26,8 @@
 //!
 //! The crate needs only `alloc`. It does not optimise, generate machine code, or touch files.
 //!
+//! What this reference shows keeps working in later versions. Items that it hides are not promised.
+//!
 //! # Features
 //! | Feature | Default | Adds |
 //! |---|---|---|
@@ -54,7 +56,7 @@ mod options;
 mod outcome;
 mod pass;
 mod reading;
-mod warning;
+mod warnings;
 
 pub mod inspect;
 #[cfg(feature = "json")]
@@ -66,8 +68,8 @@ pub use bitlathe_bitcode as bitcode;
 pub use bitlathe_ir as ir;
 pub use bitlathe_ir::{Limit, Limits, Module, Release};
 pub use bitlathe_passes as passes;
-pub use bitlathe_passes::Pattern;
 pub use bitlathe_passes::extract::KernelChoice;
+pub use bitlathe_passes::{Pattern, Warning, WarningKind};
 #[cfg(feature = "demangle")]
 pub use demangle::demangle;
 pub use error::{Error, ErrorKind, Result};
@@ -77,7 +79,6 @@ pub use library::Library;
 pub use names::printable;
 pub use outcome::{Outcome, Reason, Report};
 pub use pass::Pass;
-pub use warning::{Warning, WarningKind};
 
 /// Reads a module from any kind of [`Input`], within the default [`Limits`] and without verifying it.
 ///

@@ -43,12 +43,12 @@ impl Job {
             "keep-kernels" => self.keep_kernels(switch()?),
             "keep" => self.keep(Pattern::new(value)?),
             "no-undefined" => self.no_undefined(switch()?),
-            "allow-undefined" => self.no_undefined(true).allow_undefined(Pattern::new(value)?),
+            "allow-undefined" => self.allow_undefined(Pattern::new(value)?),
             "why" => self.why(value),
             "disable-verify" => self.verify(!switch()?),
             _ => {
                 let limit = *Limit::ALL.iter().find(|limit| limit.flag() == name).ok_or_else(|| unknown(name))?;
-                let highest = amount(value).ok_or_else(|| expected("a number such as 4096 or 2G"))?;
+                let highest = Limit::parse_value(value).ok_or_else(|| expected("a number such as 4096 or 2G"))?;
                 let limits = self.reading.limits.with(limit, highest);
                 self.limits(limits)
             }
@@ -65,12 +65,10 @@ fn pair(text: &str) -> Option<(&str, &str)> {
 }
 
 fn integer(text: &str) -> Option<i128> {
-    text.strip_prefix("0x").map_or_else(|| text.parse(), |digits| i128::from_str_radix(digits, 16)).ok()
-}
-
-fn amount(text: &str) -> Option<u64> {
-    let units = [('K', 10), ('M', 20), ('G', 30)];
-    let scaled = units.iter().find_map(|&(unit, shift)| Some((text.strip_suffix(unit)?, shift)));
-    let (digits, shift) = scaled.unwrap_or((text, 0));
-    digits.parse::<u64>().ok()?.checked_mul(1 << shift)
+    match text.split_once("0x") {
+        Some((sign @ ("" | "-"), digits)) if !digits.starts_with(['+', '-']) => {
+            i128::from_str_radix(&[sign, digits].concat(), 16).ok()
+        }
+        _ => text.parse().ok(),
+    }
 }

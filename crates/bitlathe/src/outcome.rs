@@ -75,6 +75,7 @@ impl Outcome {
         print_with(&module, &options, sink).map_err(|error| match error {
             PrintError::Sink(error) => error,
             PrintError::Limit(limit) => crate::Error::from(limit).in_file(&self.name).into(),
+            _ => crate::Error::new(crate::ErrorKind::Unsupported, "cannot be printed").in_file(&self.name).into(),
         })
     }
 }
@@ -93,6 +94,8 @@ pub struct Report {
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Reason {
+    /// The symbol that was asked about.
+    pub name: Vec<u8>,
     /// Names, each of which refers to the next: first a symbol that is kept for its own sake, last the one asked about.
     pub chain: Vec<Vec<u8>>,
 }

@@ -23,7 +23,9 @@ pub(super) const REWRITES: &[(&str, Rewrite)] = &[
     ("set the triple", set_triple),
     ("delete debug info", strip_debug),
     ("delete dead globals", delete_dead_globals),
-    ("delete all but kernels", |module| Ok(passes::keep(module, true, &[Pattern::new("*[aeiou1]")?])?)),
+    ("delete all but kernels", |module| {
+        Ok(passes::keep(module, &passes::EntryPoints::new().kernels(true).matching(Pattern::new("*[aeiou1]")?))?)
+    }),
     ("delete all but a kernel", |module| Ok(extract_kernel(module, KernelChoice::Index(0))?)),
     ("delete one half", |module| extract_half(module, true)),
     ("delete the other half", |module| extract_half(module, false)),

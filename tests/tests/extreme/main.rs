@@ -35,8 +35,10 @@ fn time_grows_with_the_input() {
 /// A cost below `floor` counts as that.
 fn assert_linear(meter: Meter, size: usize, floor: u64) {
     let only = std::env::var("SHAPE").ok();
+    let chosen: Vec<_> = shapes::all().filter(|shape| only.as_ref().is_none_or(|only| only == shape.name)).collect();
+    assert!(!chosen.is_empty(), "there is no such shape");
     let mut offenders = Vec::new();
-    for shape in shapes::all().filter(|shape| only.as_ref().is_none_or(|only| only == shape.name)) {
+    for shape in chosen {
         let thread = std::thread::Builder::new().name(shape.name.into()).stack_size(STACK);
         let both_sizes = move || [size, 10 * size].map(|size| costs(shape, size, meter));
         let [small, large] = thread.spawn(both_sizes).unwrap().join().unwrap();

@@ -115,7 +115,7 @@ impl Decoder<'_> {
         global.dso_local = operands.or_zero() != 0;
         global.partition = self.partition(operands)?;
         let sanitizer = operands.or_zero();
-        let known = u8::try_from(sanitizer).ok().and_then(Sanitizer::from_bits);
+        let known = u16::try_from(sanitizer).ok().and_then(Sanitizer::from_bits);
         variable.sanitizer = known.ok_or_else(|| error!(Unknown, "unknown sanitizer flags {sanitizer:#x}"))?;
         variable.code_model = CODE_MODELS.decode_optional(operands.or_zero())?;
         global.kind = GlobalKind::Variable(variable);

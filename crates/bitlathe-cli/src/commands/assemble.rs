@@ -5,7 +5,8 @@ use std::path::PathBuf;
 use anyhow::Result;
 use clap::Args;
 
-use crate::flags::{Reading, Writing, beside};
+use crate::flags::Reading;
+use crate::writing::{Writing, beside};
 
 /// Turn IR text into bitcode; without -o, IN.ll gives IN.bc
 #[derive(Args)]

@@ -2,11 +2,12 @@
 
 use std::path::PathBuf;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use clap::Args;
 
-use crate::flags::{Reading, beside};
+use crate::flags::Reading;
 use crate::output::Output;
+use crate::writing::beside;
 
 /// Turn bitcode into IR text; without -o, IN.bc gives IN.ll
 #[derive(Args)]
@@ -14,10 +15,13 @@ use crate::output::Output;
 Example:
   bitlathe dis in.bc -o -")]
 pub(crate) struct Dis {
-    /// The module
+    /// The modules
     #[arg(default_value = "-", value_name = "IN")]
-    input: PathBuf,
-    /// Where the text goes
+    inputs: Vec<PathBuf>,
+    /// Has no effect: text may always go to a terminal
+    #[arg(short = 'f')]
+    _force: bool,
+    /// Where the text of a lone module goes
     #[arg(short, value_name = "OUT")]
     output: Option<PathBuf>,
     #[command(flatten)]
@@ -26,9 +30,15 @@ pub(crate) struct Dis {
 
 impl Dis {
     pub(crate) fn run(self) -> Result<()> {
-        let read = self.reading.read(&self.input)?;
-        let mut output = Output::create(&self.output.unwrap_or_else(|| beside(&self.input, "bc", "ll")))?;
-        read.stream_text(|text| output.put(text))?;
-        output.commit()
+        ensure!(
+            self.output.is_none() || self.inputs.len() == 1,
+            "-o takes one input; without it, each gets its own file"
+        );
+        self.inputs.iter().try_for_each(|input| {
+            let read = self.reading.read(input)?;
+            let mut output = Output::create(&self.output.clone().unwrap_or_else(|| beside(input, "bc", "ll")))?;
+            read.stream_text(|text| output.put(text))?;
+            output.commit()
+        })
     }
 }

@@ -8,7 +8,8 @@ use bitlathe::passes::extract::{self, ExtractOptions, KernelChoice};
 use clap::{ArgGroup, Args};
 use regex_lite::Regex;
 
-use crate::flags::{Reading, Writing};
+use crate::flags::Reading;
+use crate::writing::Writing;
 
 /// Take one kernel with all it needs, or chosen symbols, out of a module
 #[derive(Args)]

@@ -6,9 +6,10 @@ use anyhow::Result;
 use bitlathe::{Input, Job, Library, Pattern};
 use clap::Args;
 
-use crate::flags::{Reading, Rewriting, Writing};
+use crate::flags::{Reading, Rewriting};
 use crate::output;
 use crate::terminal::{self, Progress};
+use crate::writing::Writing;
 
 /// Link modules, taking from libraries only what is needed
 #[derive(Args)]
@@ -92,7 +93,7 @@ impl Link {
         let mut job = self.rewriting.add_to(self.writing.add_to(self.reading.job()))?;
         job = job.only_needed(self.only_needed).internalize(self.internalize).strict(self.strict);
         job = job.keep_kernels(self.keep_kernels).inherit_attributes(self.inherit_attributes);
-        job = job.no_undefined(self.no_undefined || !self.allow_undefined.is_empty());
+        job = job.no_undefined(self.no_undefined);
         job = self.keep.iter().cloned().fold(job, Job::keep);
         job = self.allow_undefined.iter().cloned().fold(job, Job::allow_undefined);
         job = self.define.iter().try_fold(job, |job, value| job.option("define", value))?;

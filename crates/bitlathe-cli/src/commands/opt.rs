@@ -5,7 +5,8 @@ use std::path::PathBuf;
 use anyhow::Result;
 use clap::Args;
 
-use crate::flags::{Reading, Rewriting, Writing};
+use crate::flags::{Reading, Rewriting};
+use crate::writing::Writing;
 
 /// Run passes over a module; with none, read it and write it back
 #[derive(Args)]

@@ -78,7 +78,7 @@ impl<'m> Code<'_, '_, 'm> {
             _ if op.is_float() && self.generator.dialect.has(Feature::AddrSpaceCast) => Flags::NNAN | Flags::NSZ,
             _ => Flags::empty(),
         };
-        let flags = allowed.iter().filter(|_| self.generator.choices.one_in(3)).collect();
+        let flags = allowed.iter().filter(|_| self.generator.choices.one_in(3)).fold(Flags::empty(), Flags::union);
         let operands = self.operands([ty; 2]);
         Some(self.build().insert(Op::Binary(op, flags), ty, &operands).into())
     }

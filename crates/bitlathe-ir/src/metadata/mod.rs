@@ -24,12 +24,14 @@ id! {
 impl MetaId {
     /// A reference as a word of a [`Node`]. Null is 0.
     #[inline]
+    #[doc(hidden)]
     pub fn to_word(id: Option<Self>) -> u64 {
         id.map_or(0, |id| id.index() as u64 + 1)
     }
 
     /// The reference in a word of a [`Node`].
     #[inline]
+    #[doc(hidden)]
     pub fn from_word(word: u64) -> Option<Self> {
         (word as u32).checked_sub(1).map(Self::at)
     }
@@ -235,6 +237,7 @@ impl Module {
     }
 
     /// The position of `kind` in [`attachment_kinds`](Self::attachment_kinds).
+    #[doc(hidden)]
     pub fn attachment_kind_position(&self, kind: StrId) -> Option<usize> {
         self.metadata.kinds.get_index_of(&kind)
     }

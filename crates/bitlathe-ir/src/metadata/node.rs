@@ -21,6 +21,7 @@ pub struct Node<'m> {
 impl<'m> Node<'m> {
     /// A node of these words.
     #[inline]
+    #[doc(hidden)]
     pub fn new(shape: Shape, distinct: bool, mut words: &'m [u64]) -> Self {
         if shape == Shape::LOCATION {
             while let [rest @ .., 0] = words
@@ -52,12 +53,14 @@ impl<'m> Node<'m> {
 
     /// All its words.
     #[inline]
+    #[doc(hidden)]
     pub fn words(self) -> &'m [u64] {
         self.words
     }
 
     /// Each word, with whether it is a reference.
     #[inline]
+    #[doc(hidden)]
     pub fn tagged_words(self) -> impl DoubleEndedIterator<Item = (u64, bool)> + use<'m> {
         let mask = self.shape.reference_mask(self.words);
         self.words.iter().enumerate().map(move |(position, &word)| (word, mask >> position.min(63) & 1 != 0))

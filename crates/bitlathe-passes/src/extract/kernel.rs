@@ -11,7 +11,7 @@ use crate::dead_globals::mark_live;
 use crate::gpu::kernels::{global_in, is_kernel_convention, kernels};
 use crate::gpu::symbols::delete;
 use crate::lists::{self, CONSTRUCTORS, DESTRUCTORS, USED};
-use crate::{Error, ErrorKind, Result, pattern};
+use crate::{Error, ErrorKind, Result, nearest};
 
 const COMPILER_USED: &[u8] = b"llvm.compiler.used";
 const ANNOTATIONS: &[u8] = b"llvm.global.annotations";
@@ -62,7 +62,7 @@ pub fn extract_kernel(module: &mut Module, choice: KernelChoice<'_>) -> Result<(
 fn choose(module: &Module, kernels: &[GlobalId], choice: KernelChoice<'_>) -> Result<GlobalId> {
     match choice {
         KernelChoice::Name(name) => module.find_global(name).filter(|found| kernels.contains(found)).ok_or_else(|| {
-            let hint = pattern::hint(pattern::nearest(name, kernels.iter().map(|&kernel| module.global_name(kernel))));
+            let hint = nearest::hint(name, kernels.iter().map(|&kernel| module.global_name(kernel)));
             Error::new(ErrorKind::NotFound, format_args!("there is no kernel named @{}{hint}", Escaped(name)))
                 .about(name)
         }),

@@ -2,7 +2,7 @@
 
 use alloc::vec::Vec;
 
-use bitlathe_ir::{GlobalId, IdSet, Linkage, Module, Select, Source, SourceError, StrId};
+use bitlathe_ir::{GlobalId, IdSet, Linkage, Select, Source, SourceError, StrId};
 
 use super::bind::{self, Bindings, Mode};
 use super::comdat::{self, Winner};
@@ -11,22 +11,7 @@ use super::output::Output;
 use super::{Import, appending, resolve, specialize, structs};
 use crate::comdats::Aliasees;
 use crate::internalize::{Internalizer, make_local};
-use crate::{Error, Pattern, Result, gpu};
-
-/// The definitions that the user will keep, and that are therefore linked even if nothing uses them.
-#[derive(Default)]
-pub(super) struct EntryPoints {
-    pub(super) kernels: bool,
-    pub(super) patterns: Vec<Pattern>,
-}
-
-impl EntryPoints {
-    fn in_module(&self, module: &Module) -> IdSet<GlobalId> {
-        let kernels = if self.kernels { gpu::kernels(module) } else { Vec::new() };
-        let is_named = |&id: &GlobalId| self.patterns.iter().any(|pattern| pattern.matches(module.global_name(id)));
-        module.globals().filter(is_named).chain(kernels).collect()
-    }
-}
+use crate::{Error, Result};
 
 pub(super) fn link(output: &mut Output, name: &str, source: &mut dyn Source, import: Import) -> Result<()> {
     let file = output.admit(name, source.module(), import.only_needed)?;

@@ -28,8 +28,7 @@ use core::fmt;
 
 use bitlathe_ir::{Dialect, GlobalId, IdMap, Module, Source};
 
-use crate::{Pattern, Result, Warning};
-use file::EntryPoints;
+use crate::{EntryPoints, Result, Warning};
 use output::{FileIndex, Output};
 
 /// Joins modules and libraries into one module.
@@ -85,6 +84,7 @@ pub struct Linked {
     /// What was suspect, in the order it was met.
     pub warnings: Vec<Warning>,
     /// The input that each global came from.
+    #[doc(hidden)]
     pub origins: Origins,
 }
 
@@ -132,8 +132,8 @@ impl Linker {
     /// Names the entry points, as for [`keep`](crate::keep()), for the steps after it.
     ///
     /// A whole input then brings them even if they are `linkonce` or local, and nothing uses them.
-    pub fn entry_points(mut self, kernels: bool, patterns: &[Pattern]) -> Self {
-        self.output.tables.entry_points = EntryPoints { kernels, patterns: patterns.into() };
+    pub fn entry_points(mut self, entry_points: EntryPoints) -> Self {
+        self.output.tables.entry_points = entry_points;
         self
     }
 
@@ -172,8 +172,8 @@ impl Linker {
     ///
     /// # Errors
     /// Here or from a later step: if it is no integer variable, `value` does not fit, or a whole input defines it.
-    pub fn define(mut self, name: &[u8], value: i128) -> Result<Self> {
-        specialize::define(&mut self.output, name, value)?;
+    pub fn define(mut self, name: impl AsRef<[u8]>, value: i128) -> Result<Self> {
+        specialize::define(&mut self.output, name.as_ref(), value)?;
         Ok(self)
     }
 
@@ -185,6 +185,7 @@ impl Linker {
         let output = &mut self.output;
         specialize::apply_defines(output)?;
         output.settle();
+        output.warn_if_raised_by_text();
         calls::check(output)?;
         specialize::inherit_attributes(output);
         let Output { module, tables } = *self.output;

@@ -11,13 +11,12 @@ use super::appending::Arrays;
 use super::calls::Callbacks;
 use super::comdat;
 use super::debug::OdrTypes;
-use super::file::EntryPoints;
 use super::flags::Flags;
 use super::specialize::Defines;
 use super::structs::Structs;
 use crate::comdats::{Aliasees, Members};
 use crate::raise::{self, is_newer, joint_dialect, raise_module};
-use crate::{Error, ErrorKind, Result, Warning, WarningKind, lists};
+use crate::{EntryPoints, Error, ErrorKind, Result, Warning, WarningKind, lists};
 
 /// The position of an input in [`Tables::files`].
 pub(super) type FileIndex = u32;
@@ -27,6 +26,15 @@ pub(super) struct File {
     pub(super) release: Release,
     /// Whether only what is needed is taken from it.
     pub(super) is_library: bool,
+    /// Whether the input's own bytes tell its release, which text's do not.
+    tells_release: bool,
+}
+
+impl File {
+    fn new(name: &str, module: &Module, is_library: bool) -> Self {
+        let tells_release = module.header().producer.is_some() || module.header().release_is_inferred;
+        Self { name: name.into(), release: module.dialect().release(), is_library, tells_release }
+    }
 }
 
 pub(super) struct Output {
@@ -84,7 +92,7 @@ impl Output {
         raise::flags::modernize(&mut module, release);
         let mut tables = Tables { index: Index::of(&module), ..Tables::default() };
         tables.index.callbacks.allow_everywhere(&mut module);
-        tables.files.push(File { name: name.into(), release, is_library: false });
+        tables.files.push(File::new(name, &module, false));
         Self { module, tables }
     }
 
@@ -106,7 +114,7 @@ impl Output {
             header.producer.clone_from(&theirs.producer);
             header.release_is_inferred = theirs.release_is_inferred;
         }
-        self.tables.files.push(File { name: name.into(), release: other.release(), is_library });
+        self.tables.files.push(File::new(name, input, is_library));
         Ok(self.tables.files.len() as FileIndex - 1)
     }
 
@@ -126,6 +134,20 @@ impl Output {
             tables.index.origins[id] = origins.get(module.global_name(id)).copied().unwrap_or_default();
         }
         Ok(())
+    }
+
+    /// A program in bitcode is meant for its own LLVM, which cannot read it once text has raised it.
+    pub(super) fn warn_if_raised_by_text(&mut self) {
+        let Tables { files, warnings, .. } = &mut self.tables;
+        let told = files.iter().filter(|file| file.tells_release).map(|file| file.release).max();
+        if let Some(told) = told.filter(|_| files[0].tells_release)
+            && let Some(File { name, release, .. }) = files.iter().find(|file| file.release > told)
+        {
+            let message = format_args!(
+                "it counts as LLVM {release}, and raises the output from {told}; name its release with --llvm=N"
+            );
+            warnings.push(Warning::new(WarningKind::Release, message).in_file(name));
+        }
     }
 
     /// Does the work that was put off so as to do it once. The module is then whole.

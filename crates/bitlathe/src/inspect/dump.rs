@@ -10,6 +10,7 @@ use bitlathe_bitstream::{BlockHeader, BlockInfo, Cursor, Entry};
 
 use crate::error::InFile;
 use crate::input::Piece;
+use crate::reading::Reading;
 use crate::{Error, ErrorKind, Input, Job, Limit, Limits, Result, bitcode, printable};
 
 /// LLVM nests blocks three deep.
@@ -64,7 +65,8 @@ impl Job {
     }
 
     fn releases(&self, piece: &Piece<'_>) -> String {
-        let Ok(modules) = self.reading.index(piece) else { return "unknown".into() };
+        let any_release = Reading { release: None, ..self.reading };
+        let Ok(modules) = any_release.index(piece) else { return "unknown".into() };
         let described = modules.iter().map(|module| {
             let doubt = if module.header().release_is_inferred { " or later, by its records" } else { "" };
             format!("{}{doubt}", module.dialect().release())

@@ -8,7 +8,7 @@ use core::mem;
 use super::pipeline;
 use crate::ir::Source;
 use crate::passes::{Import, Linker, Origins};
-use crate::{Error, ErrorKind, Input, Job, Library, Outcome, Result, Warning};
+use crate::{Error, ErrorKind, Input, Job, Library, Outcome, Result, Warning, WarningKind, warnings};
 
 /// An input that is ready to be linked.
 enum Ready<'a> {
@@ -50,8 +50,9 @@ impl Job {
         };
 
         let linked = add_libraries(linker, libraries.into_iter().collect())?.finish()?;
-        warnings.extend(linked.warnings.into_iter().map(Warning::from));
-        Warning::condense(&mut warnings);
+        warnings.extend(linked.warnings);
+        warnings.retain(|warning| warning.kind() != WarningKind::Release || self.reading.release.is_none());
+        warnings::condense(&mut warnings);
         let mut outcome = Outcome::new(name, linked.module, warnings, self.reading.limits);
         let pointers = outcome.module.dialect().pointers();
         self.raise(&mut outcome)?;
@@ -68,7 +69,7 @@ impl Job {
 
     /// The settings that also hold among the modules of one input.
     pub(super) fn for_joining(&self, linker: Linker) -> Linker {
-        linker.strict(self.strict).entry_points(self.keep_kernels, &self.keep)
+        linker.strict(self.strict).entry_points(self.entry_points.clone())
     }
 
     fn apply_renames(&self, linker: Linker) -> Result<Linker> {
@@ -126,6 +127,7 @@ impl Progress {
             }
             Ready::Lazy(library) => {
                 for (name, mut source) in library.sources() {
+                    self.warnings.extend(source.module().header().had_summary.then(|| warnings::summary_dropped(name)));
                     self.linker = self.linker.add(name, &mut *source, import)?;
                 }
             }

@@ -6,7 +6,7 @@ use alloc::vec::Vec;
 use crate::error::InFile;
 use crate::input::Piece;
 use crate::passes::{self, Import, Linker};
-use crate::{Error, ErrorKind, Input, Job, Library, Module, Outcome, Result, Warning};
+use crate::{Error, ErrorKind, Input, Job, Library, Module, Outcome, Result, Warning, warnings};
 
 impl Job {
     /// Opens a library with this job's limits and release.
@@ -45,7 +45,7 @@ impl Job {
             for (name, mut module) in modules {
                 // Bitcode keeps such debug info for readers of its own release. Text has none of those.
                 if piece.is_text && has_unversioned_debug_info(&module) && passes::strip_debug(&mut module) {
-                    warnings.push(Warning::debug_info_unversioned(&name));
+                    warnings.push(warnings::debug_info_unversioned(&name));
                 }
                 if is_alone {
                     return Ok(outcome(module, warnings));
@@ -55,22 +55,22 @@ impl Job {
             }
         }
         let linked = linker.unwrap_or_default().finish()?;
-        warnings.extend(linked.warnings.into_iter().map(Warning::from));
-        Warning::condense(&mut warnings);
+        warnings.extend(linked.warnings);
+        warnings::condense(&mut warnings);
         Ok(outcome(linked.module, warnings))
     }
 
     pub(super) fn raise(&self, outcome: &mut Outcome) -> Result<()> {
         if let Some(release) = self.reading.release {
             let warnings = passes::raise(&mut outcome.module, release).in_file(&outcome.name)?;
-            outcome.warnings.extend(warnings.into_iter().map(Warning::from));
+            outcome.warnings.extend(warnings);
         }
         Ok(())
     }
 }
 
 fn dropped_summary((name, module): &(String, Module)) -> Option<Warning> {
-    module.header().had_summary.then(|| Warning::summary_dropped(name))
+    module.header().had_summary.then(|| warnings::summary_dropped(name))
 }
 
 /// Asking first spares a walk through every body of a module that has none.

@@ -8,10 +8,11 @@ mod steps;
 use alloc::string::String;
 use alloc::vec::Vec;
 
+use crate::passes::EntryPoints;
 use crate::reading::Reading;
 use crate::{Limits, Pass, Pattern, Release};
 
-/// Everything that the `bitlathe` command can be told, as one value. It can be run many times, and from many threads.
+/// The options of `bitlathe link` and `bitlathe opt`, as one value. It can be run many times, and from many threads.
 ///
 /// [`link`](Self::link) goes in this order: link the inputs, rename and define, take from the libraries, run the
 /// passes, keep, look for undefined symbols, verify. [`rewrite`](Self::rewrite) reads one input and starts at the passes.
@@ -24,7 +25,6 @@ use crate::{Limits, Pass, Pattern, Release};
 ///     .define("__oclc_daz_opt", 0)
 ///     .passes(Pass::parse_list("lower-samplers")?)
 ///     .keep_kernels(true)
-///     .no_undefined(true)
 ///     .allow_undefined(Pattern::new("printf")?);
 /// # Ok::<(), bitlathe::Error>(())
 /// ```
@@ -42,8 +42,7 @@ pub struct Job {
     triple: Option<String>,
     passes: Vec<Pass>,
     public_api: Vec<Pattern>,
-    keep_kernels: bool,
-    keep: Vec<Pattern>,
+    entry_points: EntryPoints,
     no_undefined: bool,
     allow_undefined: Vec<Pattern>,
     why: Vec<Vec<u8>>,
@@ -135,13 +134,12 @@ impl Job {
 
     /// Makes everything but the kernels internal, then deletes what is unreachable. Refuses when there is no kernel.
     pub fn keep_kernels(self, keep_kernels: bool) -> Self {
-        Self { keep_kernels, ..self }
+        Self { entry_points: self.entry_points.kernels(keep_kernels), ..self }
     }
 
     /// Like [`keep_kernels`](Self::keep_kernels), for other names, and adds to it. Refuses when nothing matches.
-    pub fn keep(mut self, names: Pattern) -> Self {
-        self.keep.push(names);
-        self
+    pub fn keep(self, names: Pattern) -> Self {
+        Self { entry_points: self.entry_points.matching(names), ..self }
     }
 
     /// Refuses what is still used but undefined. Intrinsics and `extern_weak` symbols are allowed.
@@ -149,10 +147,10 @@ impl Job {
         Self { no_undefined, ..self }
     }
 
-    /// Adds names that [`no_undefined`](Self::no_undefined) allows.
+    /// Turns [`no_undefined`](Self::no_undefined) on, and adds names that it allows.
     pub fn allow_undefined(mut self, names: Pattern) -> Self {
         self.allow_undefined.push(names);
-        self
+        self.no_undefined(true)
     }
 
     /// Asks for the chain of references that keeps `name`, in [`Report::reasons`](crate::Report::reasons).

@@ -7,7 +7,7 @@ use alloc::vec::Vec;
 use crate::error::InFile;
 use crate::names::describe;
 use crate::passes::{self, Origins, gpu};
-use crate::{Error, ErrorKind, Input, Job, Module, Outcome, Pass, Reason, Result, Warning, ir};
+use crate::{Error, ErrorKind, Input, Job, Module, Outcome, Pass, Reason, Result, ir, warnings};
 
 impl Job {
     /// [Reads](Self::read) an input and [finishes](Self::finish) it, as `bitlathe opt` does.
@@ -26,7 +26,7 @@ impl Job {
     }
 
     pub(super) fn prunes(&self) -> bool {
-        self.keep_kernels || !self.keep.is_empty()
+        !self.entry_points.is_empty()
     }
 
     fn run_steps(&self, outcome: &mut Outcome, origins: &Origins) -> Result<()> {
@@ -41,7 +41,7 @@ impl Job {
             self.run_pass(pass, outcome, origins)?;
         }
         if self.prunes() {
-            passes::keep(&mut outcome.module, self.keep_kernels, &self.keep)?;
+            passes::keep(&mut outcome.module, &self.entry_points)?;
         }
         if self.no_undefined {
             self.refuse_undefined(&outcome.module)?;
@@ -52,7 +52,7 @@ impl Job {
                 return Err(Error::new(ErrorKind::NotFound, message).about([&name[..]].into_iter()));
             }
             let chain = passes::why(&outcome.module, name)?.into_iter().map(|id| outcome.module.global_name(id).into());
-            outcome.report.reasons.push(Reason { chain: chain.collect() });
+            outcome.report.reasons.push(Reason { name: name.clone(), chain: chain.collect() });
         }
         if self.skip_verify { Ok(()) } else { verify(outcome, origins) }
     }
@@ -68,7 +68,11 @@ impl Job {
             Pass::StripDeadPrototypes => passes::strip_dead_prototypes(module),
             Pass::ExpandConstExprs => ir::edit::expand_constant_expressions(module, limits)?,
             Pass::MergeGlobals(mode) => {
-                outcome.report.merged_globals = Some(gpu::merge_globals(module, *mode, limits)?)
+                let layout = gpu::merge_globals(module, *mode, limits)?;
+                // A second run finds nothing to merge, and the host still needs the first one's buffer.
+                if outcome.report.merged_globals.is_none() || !layout.fields.is_empty() {
+                    outcome.report.merged_globals = Some(layout);
+                }
             }
             Pass::LowerSamplers => gpu::lower_samplers(module)?,
             Pass::OclToSpirv => gpu::ocl_to_spirv(module)?,
@@ -96,7 +100,7 @@ fn verify(outcome: &mut Outcome, origins: &Origins) -> Result<()> {
     let verdict = match outcome.module.verify() {
         Err(faults) if faults.only_debug_info() => {
             passes::strip_debug(&mut outcome.module);
-            outcome.warnings.push(Warning::debug_info_stripped(&faults));
+            outcome.warnings.push(warnings::debug_info_stripped(&faults));
             outcome.module.verify()
         }
         verdict => verdict,

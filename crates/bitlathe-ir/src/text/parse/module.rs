@@ -11,6 +11,7 @@ use crate::{ComdatSelection, Module};
 impl Parser<'_> {
     pub(super) fn module(mut self) -> Result<Module> {
         let items = self.outline()?;
+        self.module.header_mut().had_summary = items.iter().any(|item| item.kind == ItemKind::Summary);
         self.read_each(&items, ItemKind::Header, Self::header_item)?;
         self.read_each(&items, ItemKind::Comdat, Self::comdat_definition)?;
         self.start_each(&items, ItemKind::Type, |parser, _| parser.declare_type())?;

@@ -17,8 +17,8 @@ pub(super) enum ItemKind {
     Function,
     NamedMetadata,
     Node,
-    /// A summary entry or a use-list order.
-    Skipped,
+    Summary,
+    UseListOrder,
 }
 
 #[derive(Clone, Copy)]
@@ -76,7 +76,7 @@ impl Parser<'_> {
                     b"attributes" => Some(ItemKind::AttributeGroup),
                     b"source_filename" | b"module" => Some(ItemKind::Header),
                     b"target" if ahead.next().kind == Kind::Word => Some(ItemKind::Header),
-                    b"uselistorder" | b"uselistorder_bb" => Some(ItemKind::Skipped),
+                    b"uselistorder" | b"uselistorder_bb" => Some(ItemKind::UseListOrder),
                     _ => None,
                 };
             }
@@ -84,7 +84,7 @@ impl Parser<'_> {
             Kind::Comdat => ItemKind::Comdat,
             Kind::Global => ItemKind::Data,
             Kind::MetaName => ItemKind::NamedMetadata,
-            Kind::Summary => ItemKind::Skipped,
+            Kind::Summary => ItemKind::Summary,
             Kind::Punct(b'!') if ahead.next().kind == Kind::Integer => ItemKind::Node,
             _ => return None,
         };

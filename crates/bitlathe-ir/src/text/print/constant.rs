@@ -187,7 +187,7 @@ impl Printer<'_> {
                 return;
             }
             if flags.contains(flag) {
-                flags -= flag;
+                flags = flags - flag;
                 self.word(word);
             }
         }

@@ -55,6 +55,7 @@ impl PrintOptions {
 
 /// Why printing stopped.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
 pub enum PrintError<E = Infallible> {
     /// The text is too long.
     #[error(transparent)]

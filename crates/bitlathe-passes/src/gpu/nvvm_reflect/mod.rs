@@ -56,12 +56,14 @@ pub fn nvvm_reflect(module: &mut Module, values: &[(&[u8], i64)]) -> Result<()> 
 
 fn answer(module: &Module, body: &Body, call: DirectCall, values: &[(&[u8], i64)]) -> Result<u64> {
     let refusal = |reason| Error::refused("nvvm-reflect", module.global_name(call.callee), reason);
-    if module.int_bits(body.inst(call.inst).ty).is_none_or(|bits| bits > 64) {
+    let Some(bits @ 1..=64) = module.int_bits(body.inst(call.inst).ty) else {
         return Err(refusal("its result must be an integer of up to 64 bits"));
-    }
+    };
     let key =
         key(module, body, call.inst).ok_or_else(|| refusal("a call must have one argument, a constant string"))?;
-    Ok(values.iter().rfind(|(name, _)| *name == key).map_or(0, |&(_, value)| value as u64))
+    let value = values.iter().rfind(|(name, _)| *name == key).map_or(0, |&(_, value)| value);
+    let fits = (-1 << (bits - 1)..1 << bits).contains(&i128::from(value));
+    fits.then_some(value as u64).ok_or_else(|| refusal("an answer is too large for its result"))
 }
 
 /// The C string that a call's argument points to.

@@ -1,0 +1,56 @@
+//! What a pass or a job has to say when it does not refuse.
+
+use alloc::string::{String, ToString};
+use core::fmt;
+
+/// Something suspect, or left out, that did not stop the work. It prints as a message; programs match on [`Warning::kind`].
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Warning {
+    kind: WarningKind,
+    message: String,
+}
+
+/// The cause of a [`Warning`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum WarningKind {
+    /// Inputs are for different architectures.
+    Architecture,
+    /// Inputs are for one architecture, but differ in the rest of the triple or in data layout.
+    Target,
+    /// A call and the definition it reaches differ in signature or calling convention.
+    Call,
+    /// Inputs give different values to a module flag that only asks for a warning.
+    ModuleFlag,
+    /// Debug info was left out, because it is not valid or the output's release cannot read it.
+    DebugInfo,
+    /// A name to define is in none of the inputs.
+    UnusedName,
+    /// An input held a ThinLTO summary, which is not kept.
+    Summary,
+    /// The output is in a newer release than any bitcode input, because text does not name its own.
+    Release,
+}
+
+impl Warning {
+    /// A warning that prints as `message`.
+    #[cold]
+    pub fn new(kind: WarningKind, message: impl fmt::Display) -> Self {
+        Self { kind, message: message.to_string() }
+    }
+
+    pub(crate) fn in_file(self, name: &str) -> Self {
+        Self::new(self.kind, format_args!("{name}: {}", self.message))
+    }
+
+    /// The cause.
+    pub fn kind(&self) -> WarningKind {
+        self.kind
+    }
+}
+
+impl fmt::Display for Warning {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.message)
+    }
+}

@@ -1,0 +1,28 @@
+//! The warnings that a job adds to those of the linker and the passes.
+
+use alloc::vec::Vec;
+
+use crate::ir::verify::Faults;
+use crate::{Warning, WarningKind, printable};
+
+pub(crate) fn summary_dropped(file: &str) -> Warning {
+    let file = printable(file.as_bytes());
+    let message = format_args!("{file}: ThinLTO summaries are dropped; the output links by full LTO");
+    Warning::new(WarningKind::Summary, message)
+}
+
+/// Leaves one warning about summaries: a program built for ThinLTO has one in every file.
+pub(crate) fn condense(warnings: &mut Vec<Warning>) {
+    let mut first = true;
+    warnings.retain(|warning| warning.kind() != WarningKind::Summary || core::mem::take(&mut first));
+}
+
+pub(crate) fn debug_info_unversioned(file: &str) -> Warning {
+    let file = printable(file.as_bytes());
+    let message = format_args!("{file}: stripped debug info, because the flag \"Debug Info Version\" is not 3");
+    Warning::new(WarningKind::DebugInfo, message)
+}
+
+pub(crate) fn debug_info_stripped(faults: &Faults) -> Warning {
+    Warning::new(WarningKind::DebugInfo, format_args!("stripped invalid debug info\n{faults}"))
+}

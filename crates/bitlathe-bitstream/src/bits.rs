@@ -93,8 +93,15 @@ impl<'a> Bits<'a> {
     }
 
     #[inline(always)]
-    fn long_vbr(&mut self, width: u32) -> u64 {
-        let more = 1 << (width - 1);
+    pub(crate) fn long_vbr(&mut self, width: u32) -> u64 {
+        let (window, more) = (self.peek(), 1 << (width - 1));
+        let chunk = |index: u32| window >> (index * width);
+        // Offsets, and the ids in a large library, mostly take three chunks.
+        if 3 * width <= WINDOW && chunk(0) & chunk(1) & !chunk(2) & more != 0 {
+            self.position += u64::from(3 * width);
+            let payload = |index: u32| (chunk(index) & (more - 1)) << (index * (width - 1));
+            return payload(0) | payload(1) | payload(2);
+        }
         let (mut value, mut shift) = (0, 0);
         while shift < 64 {
             let chunk = self.peek();

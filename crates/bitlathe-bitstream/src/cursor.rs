@@ -119,23 +119,11 @@ impl<'a> Cursor<'a> {
     #[inline(always)]
     pub fn next(&mut self, operands: &mut Vec<u64>) -> Result<Entry, Error> {
         operands.clear();
-        self.advance(operands, u64::MAX)
-    }
-
-    /// The same as [`next`](Self::next), but may stop decoding a record after `wanted` operands, which is faster.
-    #[inline(always)]
-    pub fn next_prefix(&mut self, operands: &mut Vec<u64>, wanted: u64) -> Result<Entry, Error> {
-        operands.clear();
-        self.advance(operands, wanted)
-    }
-
-    #[inline(always)]
-    fn advance(&mut self, operands: &mut Vec<u64>, wanted: u64) -> Result<Entry, Error> {
         loop {
             self.entry_position = self.bits.position();
             let mut bits = self.bits;
             let code = match bits.fixed(self.header.width) {
-                UNABBREVIATED => read_unabbreviated(&mut bits, self.limit, operands, wanted),
+                UNABBREVIATED => read_unabbreviated(&mut bits, self.limit, operands),
                 id @ FIRST_ABBREV.. => {
                     let Some(abbrev) = find_abbrev(self.shared, &self.own, id) else {
                         return Err(self.fault(ErrorKind::UndefinedAbbrev));
@@ -155,6 +143,30 @@ impl<'a> Cursor<'a> {
             self.bits = bits;
             self.check_position()?;
             return u32::try_from(code).map(Entry::Record).map_err(|_| self.fault(ErrorKind::Overflow));
+        }
+    }
+
+    /// Gives `visit` the position and the first `N` operands of each record ahead, which is faster than reading them.
+    ///
+    /// It stops before the first entry that is not a sound record with this `code` and at least that many operands. It
+    /// also stops at an abbreviated record, unless that has just `N` single operands.
+    #[inline(always)]
+    pub fn skim<const N: usize, E>(
+        &mut self,
+        code: u32,
+        mut visit: impl FnMut(u64, [u64; N]) -> Result<(), E>,
+    ) -> Result<(), E> {
+        let (mut bits, mut operands) = (self.bits, [0; N]);
+        loop {
+            let found = match bits.fixed(self.header.width) {
+                UNABBREVIATED => skim_unabbreviated(&mut bits, self.limit, &mut operands),
+                id => find_abbrev(self.shared, &self.own, id).and_then(|it| read_singles(&mut bits, it, &mut operands)),
+            };
+            if found != Some(code.into()) || bits.position() > self.limit {
+                return Ok(());
+            }
+            self.entry_position = core::mem::replace(&mut self.bits, bits).position();
+            visit(self.entry_position, operands)?;
         }
     }
 
@@ -228,12 +240,6 @@ impl<'a> Cursor<'a> {
     pub fn seek(&mut self, position: u64) {
         self.bits = Bits::new(self.bits.bytes(), position);
     }
-
-    /// Reads again, in full, the record that [`next_prefix`](Self::next_prefix) has just returned.
-    pub fn reread(&mut self, operands: &mut Vec<u64>) -> Result<Entry, Error> {
-        self.seek(self.entry_position);
-        self.next(operands)
-    }
 }
 
 /// Reads single records of a block by position. It borrows nothing, so it can be kept beside the bytes.
@@ -260,7 +266,7 @@ impl Revisit {
         let mut bits = Bits::new(bytes, position);
         operands.clear();
         let code = match bits.fixed(self.width) {
-            UNABBREVIATED => read_unabbreviated(&mut bits, self.limit, operands, u64::MAX),
+            UNABBREVIATED => read_unabbreviated(&mut bits, self.limit, operands),
             id => {
                 let abbrev =
                     find_abbrev(&self.abbrevs, &[], id).ok_or(Error::new(position, ErrorKind::UndefinedAbbrev))?;
@@ -314,12 +320,32 @@ fn read_long_run(run: &mut Run<'_, '_>, count: u64, operands: &mut Vec<u64>) {
 }
 
 #[inline(always)]
-fn read_unabbreviated(bits: &mut Bits<'_>, limit: u64, operands: &mut Vec<u64>, wanted: u64) -> u64 {
+fn read_unabbreviated(bits: &mut Bits<'_>, limit: u64, operands: &mut Vec<u64>) -> u64 {
     let (code, mut run) = (bits.vbr(6), Run::new(bits));
     let count = checked_count(run.next(), run.bits, limit, 6);
-    read_run(&mut run, count.min(wanted), operands);
-    run.skip(count.saturating_sub(wanted));
+    read_run(&mut run, count, operands);
     code
+}
+
+#[inline(always)]
+fn skim_unabbreviated<const N: usize>(bits: &mut Bits<'_>, limit: u64, operands: &mut [u64; N]) -> Option<u64> {
+    let (code, mut run) = (bits.vbr(6), Run::new(bits));
+    let rest = checked_count(run.next(), run.bits, limit, 6).checked_sub(N as u64)?;
+    for operand in operands {
+        *operand = run.next();
+    }
+    run.skip(rest);
+    Some(code)
+}
+
+#[inline(always)]
+fn read_singles<const N: usize>(bits: &mut Bits<'_>, abbrev: &Abbrev, operands: &mut [u64; N]) -> Option<u64> {
+    let (Ok(packings), Tail::None) = (<&[_; N]>::try_from(&abbrev.operands[..]), abbrev.tail) else { return None };
+    let code = abbrev.code.read(bits);
+    for (operand, packing) in operands.iter_mut().zip(packings) {
+        *operand = packing.read(bits);
+    }
+    Some(code)
 }
 
 #[inline(always)]

@@ -46,7 +46,12 @@ impl Packing {
             bits.skip(u64::from(2 * self.width));
             return low | u64::from(second & self.payload) << (self.width - 1);
         }
-        bits.apart(move |bits| self.encoding.read(bits))
+        match self.encoding {
+            // With the usual widths known, the shifts are constants.
+            Encoding::Vbr(6) => bits.apart(|bits| bits.long_vbr(6)),
+            Encoding::Vbr(8) => bits.apart(|bits| bits.long_vbr(8)),
+            encoding => bits.apart(move |bits| encoding.read(bits)),
+        }
     }
 
     /// The bits of an operand and their width, if a mask or two make them.

@@ -79,27 +79,25 @@ fn write(items: &[Item], shared: &[(u32, Abbrev)], own: &[Abbrev], splice: bool)
     writer.finish()
 }
 
-/// Reads each record three ways: its first `prefix` operands, again in full, and by position.
-fn read_block(bytes: &[u8], mut cursor: Cursor<'_>, info: &BlockInfo, prefix: u64) -> Result<Vec<Item>, Error> {
-    let (mut items, mut start, mut operands, mut again) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
+/// Reads each record three ways: in full, by position, and by skimming where that applies.
+fn read_block(bytes: &[u8], mut cursor: Cursor<'_>, info: &BlockInfo) -> Result<Vec<Item>, Error> {
+    let (mut items, mut operands, mut again) = (Vec::new(), Vec::new(), Vec::new());
     loop {
-        match cursor.next_prefix(&mut start, prefix)? {
+        let mut skimmer = cursor.clone();
+        match cursor.next(&mut operands)? {
             Entry::End => return Ok(items),
             Entry::Block(header) if header.id() == BlockInfo::BLOCK_ID => {
-                return read_block(bytes, cursor, &BlockInfo::read(bytes, header)?, prefix);
+                return read_block(bytes, cursor, &BlockInfo::read(bytes, header)?);
             }
             Entry::Block(header) => {
-                items.push(Item::Block(
-                    header.id(),
-                    read_block(bytes, Cursor::enter(bytes, header, info), info, prefix)?,
-                ));
+                items.push(Item::Block(header.id(), read_block(bytes, Cursor::enter(bytes, header, info), info)?));
             }
             Entry::Record(BLOB_CODE) => items.push(Item::Blob(bytes[cursor.take_blob()].to_vec())),
             Entry::Record(code) => {
-                let end = cursor.position();
-                assert_eq!(cursor.reread(&mut operands)?, Entry::Record(code));
-                assert_eq!(cursor.position(), end);
-                assert!(operands.starts_with(&start) && start.len() >= operands.len().min(prefix as usize));
+                if let Err(first) = skimmer.skim(code, |position, start: [_; 3]| Err((position, start))) {
+                    assert_eq!(first, (cursor.entry_position(), [operands[0], operands[1], operands[2]]));
+                    assert_eq!(skimmer.position(), cursor.position());
+                }
                 assert_eq!(cursor.to_revisit().record_at(bytes, cursor.entry_position(), &mut again)?, code);
                 assert_eq!(again, operands);
                 items.push(Item::Record(code, operands.clone()));
@@ -108,8 +106,8 @@ fn read_block(bytes: &[u8], mut cursor: Cursor<'_>, info: &BlockInfo, prefix: u6
     }
 }
 
-fn read(bytes: &[u8], prefix: u64) -> Result<Vec<Item>, Error> {
-    read_block(bytes, Cursor::top_level(bytes), &BlockInfo::default(), prefix)
+fn read(bytes: &[u8]) -> Result<Vec<Item>, Error> {
+    read_block(bytes, Cursor::top_level(bytes), &BlockInfo::default())
 }
 
 proptest! {
@@ -117,17 +115,17 @@ proptest! {
 
     #[test]
     fn a_stream_reads_back_the_same(
-        items in items(), shared in vec((BLOCK_IDS, abbrev()), 0..8), own in vec(abbrev(), 0..6), prefix in 0..12u64,
+        items in items(), shared in vec((BLOCK_IDS, abbrev()), 0..8), own in vec(abbrev(), 0..6),
     ) {
         let bytes = write(&items, &shared, &own, false);
         prop_assert_eq!(&write(&items, &shared, &own, true), &bytes);
-        prop_assert_eq!(read(&bytes, prefix)?, [Item::Block(BLOCK_IDS.start, items)]);
+        prop_assert_eq!(read(&bytes)?, [Item::Block(BLOCK_IDS.start, items)]);
     }
 
     #[test]
     fn a_cut_inside_a_block_is_reported(items in items(), own in vec(abbrev(), 0..6), cut in 1..8usize) {
         let bytes = write(&items, &[], &own, false);
-        prop_assert_eq!(read(&bytes[..bytes.len() - cut], 0).map_err(|error| error.kind()), Err(ErrorKind::Truncated));
+        prop_assert_eq!(read(&bytes[..bytes.len() - cut]).map_err(|error| error.kind()), Err(ErrorKind::Truncated));
     }
 }
 
@@ -139,5 +137,5 @@ fn a_count_that_the_block_cannot_hold_allocates_nothing() {
         writer.vbr(1, 6);
         writer.vbr(1 << 40, 6);
     });
-    assert_eq!(read(&writer.finish(), u64::MAX).map_err(|error| error.kind()), Err(ErrorKind::BlockLength));
+    assert_eq!(read(&writer.finish()).map_err(|error| error.kind()), Err(ErrorKind::BlockLength));
 }

@@ -10,7 +10,7 @@ use super::shown;
 /// The three ways to read a record agree: whole, its start only, and again by its position.
 pub fn bitstream(bytes: &[u8]) {
     let (mut info, mut blocks) = (BlockInfo::default(), vec![None]);
-    let (mut whole, mut start, mut again) = (Vec::new(), Vec::new(), Vec::new());
+    let (mut whole, mut again) = (Vec::new(), Vec::new());
     while let Some(block) = blocks.pop() {
         if let Some(header) =
             block.filter(|header: &bitlathe_bitstream::BlockHeader| header.id() == BlockInfo::BLOCK_ID)
@@ -18,12 +18,16 @@ pub fn bitstream(bytes: &[u8]) {
             info = shown(BlockInfo::read(bytes, header)).unwrap_or_default();
         }
         let mut cursor = block.map_or(Cursor::top_level(bytes), |header| Cursor::enter(bytes, header, &info));
-        let (mut skimmer, mut records) = (cursor.clone(), Vec::new());
+        let mut records = Vec::new();
         loop {
-            let (entry, skimmed) = (shown(cursor.next(&mut whole)), shown(skimmer.next_prefix(&mut start, 2)));
-            let Some(entry) = entry else { break };
-            assert_eq!((Some(entry), cursor.position()), (skimmed, skimmer.position()));
-            assert!(whole.starts_with(&start) && bytes.get(cursor.take_blob()).is_some());
+            let mut skimmer = (records.len() < 256).then(|| cursor.clone());
+            let Some(entry) = shown(cursor.next(&mut whole)) else { break };
+            if let (Entry::Record(code), Some(skimmer)) = (entry, &mut skimmer)
+                && let Err(start) = skimmer.skim(code, |_, start: [_; 2]| Err(start))
+            {
+                assert!(whole.starts_with(&start) && skimmer.position() == cursor.position());
+            }
+            assert!(bytes.get(cursor.take_blob()).is_some());
             match entry {
                 Entry::Record(code) => records.push((cursor.entry_position(), code, whole.clone())),
                 Entry::Block(header) => blocks.push(Some(header)),

@@ -28,6 +28,7 @@ impl Index {
 
     /// With `cursor` just past the first body, notes all bodies but the last and moves to that. Answers false, and
     /// does nothing, unless the block at `list` has a rising offset from `origin` for each.
+    #[inline(never)]
     pub(super) fn skip_listed_bodies(
         &mut self,
         stream: &[u8],
@@ -41,13 +42,21 @@ impl Index {
         let Ok(Entry::Block(header)) = ahead.next(&mut words) else { return false };
         let (mut entries, mut last) = (Cursor::enter(stream, header, &self.block_info), None);
         self.bodies.reserve(self.defined_functions.len());
-        let is_complete = self.defined_functions.iter().all(|&function| {
-            let entry = entries.next(&mut words);
-            let (Ok(Entry::Record(value_name::FUNCTION)), &[id, offset]) = (entry, &words[..]) else { return false };
+        let mut functions = self.defined_functions.iter();
+        let mut note = |_, [id, offset]: [u64; 2]| {
             let (start, previous) = (position(offset), last.replace(position(offset)));
             self.bodies.extend(previous.map(|previous| previous..start));
-            id == function.into() && previous.map_or(start == cursor.entry_position(), |previous| previous < start)
-        });
+            let follows = previous.map_or(start == cursor.entry_position(), |previous| previous < start);
+            (follows && functions.next().is_some_and(|&function| id == function.into())).then_some(()).ok_or(())
+        };
+        // Reading the first entry also takes the abbreviation before it.
+        let is_sound = match (entries.next(&mut words), &words[..]) {
+            (Ok(Entry::Record(value_name::FUNCTION)), &[id, offset]) => {
+                note(0, [id, offset]).and_then(|()| entries.skim(value_name::FUNCTION, note)).is_ok()
+            }
+            _ => false,
+        };
+        let is_complete = is_sound && functions.len() == 0;
         let last = last.filter(|&last| is_complete && header.id() == block::VALUE_NAMES && last < position(list));
         match last {
             Some(last) => cursor.seek(last),

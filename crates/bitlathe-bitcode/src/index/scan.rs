@@ -19,8 +19,8 @@ use crate::record::{
 };
 use crate::release::named_by;
 
-/// A global's record is read as far as its linkage: the name's two operands, and four more.
-const WANTED_OPERANDS: u64 = 6;
+/// A function's record is read as far as its linkage: the name's two operands, and four more.
+const WANTED_OPERANDS: usize = 6;
 
 impl Index {
     pub(crate) fn new(file: &[u8], located: &Located, mut budget: Budget) -> Result<Self> {
@@ -87,7 +87,8 @@ impl Scan<'_> {
         let none = BlockInfo::default();
         let (mut cursor, mut words) = (Cursor::enter(self.stream, self.located.block, &none), record_buffer());
         loop {
-            let outcome = match cursor.next_prefix(&mut words, WANTED_OPERANDS)? {
+            self.skim_functions(&mut cursor)?;
+            let outcome = match cursor.next(&mut words)? {
                 Entry::End => break,
                 Entry::Block(header) if header.id() == block::FUNCTION => {
                     let list = self.offset_list.take().filter(|_| self.index.bodies.is_empty());
@@ -102,7 +103,6 @@ impl Scan<'_> {
                     code @ (module::VARIABLE | module::FUNCTION | module::OLD_ALIAS | module::ALIAS | module::IFUNC),
                 ) => self.global(code, Operands(&words), cursor.entry_position()),
                 Entry::Record(code) => {
-                    cursor.reread(&mut words)?;
                     words.extend(from_bytes(&self.stream[cursor.take_blob()]));
                     self.record(code, &words)
                 }
@@ -113,8 +113,16 @@ impl Scan<'_> {
         Ok(())
     }
 
+    /// Most of opening a library is this loop.
+    #[inline(never)]
+    fn skim_functions(&mut self, cursor: &mut Cursor<'_>) -> Result<()> {
+        cursor.skim(module::FUNCTION, |bit, operands: [_; WANTED_OPERANDS]| {
+            self.global(module::FUNCTION, Operands(&operands), bit).map_err(|error| error.at(bit))
+        })
+    }
+
     /// Variable: `[type, flags, initializer, linkage, ...]`. Function: `[type, convention, is declaration, linkage, ...]`.
-    #[inline]
+    #[inline(always)]
     fn global(&mut self, code: u32, mut operands: Operands<'_>, bit: u64) -> Result<()> {
         ensure!(self.index.constants.len() == 0, Unsupported, "a global is declared after the constants");
         self.index.budget.spend(1, 256)?;

@@ -4,7 +4,7 @@ source .ci/common.sh
 use_command
 fuzz/seed "$BITLATHE"
 
-cd fuzz
+cd fuzz || exit
 cargo fmt --check
 cargo clippy --all-targets -- -D warnings
 cargo build

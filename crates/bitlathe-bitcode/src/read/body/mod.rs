@@ -17,7 +17,7 @@ use crate::codes::{block, function, metadata, value_name};
 use crate::error::{Result, ensure, error};
 use crate::index::tables::Unpacker;
 use crate::record::{
-    Operands, Records, for_each_record, look_up, record_buffer, to_index, unknown_block, unknown_record,
+    Operands, Records, for_each_record, look_up, record_buffer, to_bytes, to_index, unknown_block, unknown_record,
 };
 
 /// What reading one body needs, kept for the next so that a body costs only its own three allocations.
@@ -276,7 +276,7 @@ impl BodyReader<'_, '_> {
             _ => return Err(unknown_record(block::VALUE_NAMES, code)),
         };
         ensure!(value.is_local(), Malformed, "a function names value {id}, which is not its own");
-        ensure!(!operands.0.contains(&0), Malformed, "a name holds a zero byte");
+        ensure!(to_bytes(operands.0).all(|byte| byte != 0), Malformed, "a name holds a zero byte");
         let name = self.decoder.intern_name(operands.rest())?;
         self.buffers.body.set_name(value, name);
         Ok(())

@@ -16,9 +16,9 @@ const PROGRAM: &str = r#"
     !llvm.dbg.cu = !{!1}
     !kernels = !{!21}
     !0 = !{i32 2, !"Debug Info Version", i32 3}
-    !1 = distinct !DICompileUnit(language: DW_LANG_C99, file: !2, producer: "cc", globals: !{!20})
+    !1 = distinct !DICompileUnit(language: DW_LANG_C99, file: !2, producer: "cc", isOptimized: true, globals: !{!20})
     !2 = !DIFile(filename: "draw.c", directory: "/src")
-    !3 = distinct !DISubprogram(name: "draw", file: !2, line: 10, unit: !1, spFlags: DISPFlagDefinition,
+    !3 = distinct !DISubprogram(name: "draw", linkageName: "_draw", file: !2, line: 10, unit: !1, spFlags: DISPFlagDefinition,
                                 type: !DISubroutineType(types: !{null, !11, !17}), retainedNodes: !{!6})
     !4 = distinct !DISubprogram(name: "clamp", file: !5, line: 1, unit: !1, spFlags: DISPFlagDefinition)
     !5 = !DIFile(filename: "util.h", directory: "/src")
@@ -119,4 +119,13 @@ fn chains_that_form_a_cycle_end() {
     let location = module.location_of(body.inst(body.insts().next().unwrap())).unwrap();
     assert_eq!(location.frames().map(|frame| frame.line()).collect::<Vec<_>>(), [1, 2]);
     assert_eq!(location.subprogram(), None);
+}
+
+#[test]
+fn a_function_leads_to_its_symbol_and_to_how_it_was_compiled() {
+    for module in modules() {
+        let subprogram = module.subprogram_of(module.find_global("draw").unwrap()).unwrap();
+        assert_eq!(text(subprogram.linkage_name()), "_draw");
+        assert!(subprogram.unit().unwrap().is_optimized());
+    }
 }

@@ -141,6 +141,8 @@ features! {
     Poison = (12, 0),
     /// `inalloca(T)`, `elementtype`, `!DIArgList`, and alignment on `atomicrmw` and `cmpxchg`.
     ElementType = (13, 0),
+    /// `ptr` on request, before it is the default.
+    OptionalOpaquePointers = (13, 0),
     /// `ptr`. An `alloca` can leave the data layout's address space.
     OpaquePointers = (15, 0),
     /// Typed pointers are gone. `memory(..)` and target types.

@@ -1,7 +1,5 @@
 //! Types: interned by structure, except named structs, which have identity.
 
-use smallvec::SmallVec;
-
 use crate::entity::{Id, IdMap, id};
 use crate::keyword::keywords;
 use crate::pool::Pool;
@@ -280,18 +278,6 @@ impl Module {
     pub fn set_struct_fields(&mut self, id: TypeId, fields: &[TypeId], packed: bool) {
         let head = NamedStruct { fields: Some(&[]), packed, ..self.named_struct_head(id) };
         self.types.pool.replace(id, Type::Named(head), fields);
-    }
-
-    /// Renames a named struct. If the name is taken, it gets a suffix.
-    ///
-    /// # Panics
-    /// If `id` is not a named struct.
-    pub fn rename_struct(&mut self, id: TypeId, name: StrId) {
-        let mut head = self.named_struct_head(id);
-        self.types.names.release(head.name);
-        head.name = self.types.names.claim(&mut self.strings, name, id);
-        let fields: SmallVec<[TypeId; 16]> = self.types.pool.items(id).into();
-        self.types.pool.replace(id, Type::Named(head), &fields);
     }
 
     fn named_struct_head(&self, id: TypeId) -> NamedStruct<'static> {

@@ -33,7 +33,8 @@ pub(crate) fn is_debug_instruction(module: &Module, body: &Body, inst: InstId) -
 }
 
 pub(crate) fn is_debug_intrinsic(module: &Module, global: GlobalId) -> bool {
-    module.global_name(global).starts_with(b"llvm.dbg.")
+    let kind = module.global_name(global).strip_prefix(b"llvm.dbg.");
+    matches!(kind, Some(b"value" | b"declare" | b"addr" | b"assign" | b"label"))
 }
 
 /// Strips a module a piece at a time, so that a lazy source can be stripped as it is loaded.

@@ -10,7 +10,7 @@ mod rewrites;
 mod shapes;
 
 use bitlathe::ir::text::{PrintOptions, print_with};
-use bitlathe::{Input, Job, Limit, Limits, Module, Result};
+use bitlathe::{ErrorKind, Input, Job, Limit, Limits, Module, Result};
 use meters::Meter;
 use shapes::Shape;
 
@@ -42,6 +42,7 @@ fn assert_linear(meter: Meter, size: usize, floor: u64) {
         let thread = std::thread::Builder::new().name(shape.name.into()).stack_size(STACK);
         let both_sizes = move || [size, 10 * size].map(|size| costs(shape, size, meter));
         let [small, large] = thread.spawn(both_sizes).unwrap().join().unwrap();
+        assert_eq!(large.len() == 1, shape.passes_a_limit, "whether {} is refused as text", shape.name);
         for ((step, small), (_, large)) in small.into_iter().zip(large) {
             if large > 20 * small.max(floor) {
                 println!("{}, {step}: from {small} to {large}", shape.name);
@@ -54,9 +55,14 @@ fn assert_linear(meter: Meter, size: usize, floor: u64) {
 
 fn costs(shape: Shape, size: usize, meter: Meter) -> Vec<(&'static str, u64)> {
     let mut costs = Vec::new();
-    // A refusal is as good as a result, and its message is part of the cost.
+    // A refusal is as good as a result, and its message is part of the cost. Only our own files must not be damaged.
+    let message = |error: bitlathe::Error| {
+        let is_our_fault = matches!(error.kind(), ErrorKind::Malformed | ErrorKind::Unrecognized);
+        assert!(!is_our_fault, "{}: {error}", shape.name);
+        error.to_string()
+    };
     let mut step = |name, work: &mut dyn FnMut() -> Result<()>| {
-        costs.push((name, meter(&mut || drop(work().map_err(|error| error.to_string())))));
+        costs.push((name, meter(&mut || drop(work().map_err(message)))));
     };
     let (texts, mut modules, mut files) = (shape.texts(size), None, Vec::new());
     step("parse", &mut || {

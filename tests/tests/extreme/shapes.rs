@@ -14,14 +14,16 @@ const DEBUG_INFO: &str = r#"
 #[derive(Clone, Copy)]
 pub(crate) struct Shape {
     pub(crate) name: &'static str,
+    pub(crate) passes_a_limit: bool,
     template: &'static str,
 }
 
 pub(crate) fn all() -> impl Iterator<Item = Shape> {
     let templates = std::fs::read_to_string(bitlathe_tests::root().join("tests/tests/extreme/shapes.txt")).unwrap();
     templates.leak().split("\n;--- ").skip(1).map(|part| {
-        let (name, template) = part.split_once('\n').unwrap();
-        Shape { name: name.trim(), template }
+        let (head, template) = part.split_once('\n').unwrap();
+        let name = head.split_whitespace().next().unwrap();
+        Shape { name, passes_a_limit: head.contains("(over a limit)"), template }
     })
 }
 

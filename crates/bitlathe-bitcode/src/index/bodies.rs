@@ -19,11 +19,12 @@ impl Index {
 
     /// A listed offset is checked here, when it is used: the blocks must follow one another with nothing between.
     pub(crate) fn body(&self, stream: &[u8], position: u32) -> Result<BlockHeader> {
-        let bits = &self.bodies[position as usize];
-        let header = self.module_records.block_at(stream, bits.start);
+        let start = self.bodies[position as usize];
+        let next = self.bodies.get(position as usize + 1).filter(|_| self.bodies_are_listed);
+        let header = self.module_records.block_at(stream, start);
         header
-            .filter(|header| header.id() == block::FUNCTION && header.bits().end == bits.end)
-            .ok_or_else(|| error!(Malformed, "its body is not where the list of offsets says").at(bits.start))
+            .filter(|header| header.id() == block::FUNCTION && next.is_none_or(|&next| next == header.bits().end))
+            .ok_or_else(|| error!(Malformed, "its body is not where the list of offsets says").at(start))
     }
 
     /// With `cursor` just past the first body, notes all bodies but the last and moves to that. Answers false, and
@@ -45,7 +46,7 @@ impl Index {
         let mut functions = self.defined_functions.iter();
         let mut note = |_, [id, offset]: [u64; 2]| {
             let (start, previous) = (position(offset), last.replace(position(offset)));
-            self.bodies.extend(previous.map(|previous| previous..start));
+            self.bodies.extend(previous);
             let follows = previous.map_or(start == cursor.entry_position(), |previous| previous < start);
             (follows && functions.next().is_some_and(|&function| id == function.into())).then_some(()).ok_or(())
         };
@@ -62,6 +63,7 @@ impl Index {
             Some(last) => cursor.seek(last),
             None => self.bodies.clear(),
         }
-        last.is_some()
+        self.bodies_are_listed = last.is_some();
+        self.bodies_are_listed
     }
 }

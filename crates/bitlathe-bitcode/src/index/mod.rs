@@ -55,8 +55,10 @@ pub(crate) struct Index {
     pub(crate) globals: Vec<GlobalEntry>,
     /// The value ids of the functions that have a body, rising. The body of each is at the same position in `bodies`.
     defined_functions: Vec<u32>,
-    /// From the start of each block's header to its end, in bits.
-    bodies: Vec<Range<u64>>,
+    /// The bit at which each block's header starts.
+    bodies: Vec<u64>,
+    /// Whether those come from the file's list, and so are yet to be checked.
+    bodies_are_listed: bool,
     pub(crate) appending: Vec<u32>,
     pub(crate) comdats: Vec<(NameSpan, ComdatSelection)>,
     /// Whether any global may be in a comdat, stated or implied.

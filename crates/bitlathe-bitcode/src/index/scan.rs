@@ -38,6 +38,9 @@ impl Index {
     }
 
     fn empty(located: &Located, budget: Budget) -> Self {
+        let strtab = located.strtab.clone().unwrap_or_default();
+        // Room that is never touched costs nothing, while growing a library's tables would copy them.
+        let likely_globals = (strtab.len() / 24).min(1 << 16);
         Self {
             stream: located.stream.clone(),
             prototype: Module::new(Dialect::default()),
@@ -45,13 +48,14 @@ impl Index {
             block_info: BlockInfo::default(),
             module_records: Default::default(),
             version: 0,
-            strtab: located.strtab.clone().unwrap_or_default(),
+            strtab,
             own_names: Vec::new(),
             program_space: 0,
             alloca_space: 0,
-            globals: Vec::new(),
-            defined_functions: Vec::new(),
+            globals: Vec::with_capacity(likely_globals),
+            defined_functions: Vec::with_capacity(likely_globals),
             bodies: Vec::new(),
+            bodies_are_listed: false,
             appending: Vec::new(),
             comdats: Vec::new(),
             uses_comdats: false,
@@ -94,7 +98,7 @@ impl Scan<'_> {
                     let list = self.offset_list.take().filter(|_| self.index.bodies.is_empty());
                     let origin = self.located.origin;
                     if !list.is_some_and(|list| self.index.skip_listed_bodies(self.stream, &mut cursor, origin, list)) {
-                        self.index.bodies.push(cursor.entry_position()..header.bits().end);
+                        self.index.bodies.push(cursor.entry_position());
                     }
                     Ok(())
                 }
@@ -319,9 +323,12 @@ impl Scan<'_> {
             (false, true) => Some(Pointers::Typed),
             (false, false) => None,
         };
-        // Tools that write an older format from a newer LLVM still sign with the newer number.
-        let is_credible =
-            |release: &Release| !(release.has(Feature::OnlyOpaquePointers) && pointers == Some(Pointers::Typed));
+        // A number that the pointers contradict is not the format's: tools that write an older one sign with their own.
+        let is_credible = |release: &Release| match pointers {
+            Some(Pointers::Typed) => !release.has(Feature::OnlyOpaquePointers),
+            Some(Pointers::Opaque) => release.has(Feature::OptionalOpaquePointers),
+            None => true,
+        };
         let named = self.located.producer.as_deref().and_then(named_by).filter(is_credible);
         let release = match named {
             Some(release) => release,

@@ -17,11 +17,11 @@ mod types;
 use alloc::vec::Vec;
 
 use bitlathe_bitstream::{Abbrev, Encoding::Char6, Writer};
-use bitlathe_ir::{GlobalId, Module, StrId, parallel};
+use bitlathe_ir::{Feature, GlobalId, Module, Pointers, StrId, parallel};
 
 use crate::codes::{block, identification, module, table, value_name};
 use crate::container::{MAGIC, wrap};
-use crate::error::Result;
+use crate::error::{Result, ensure};
 use crate::record::{from_bytes, record_buffer};
 use crate::release::{Encoding, producer_for};
 use abbrevs::Abbrevs;
@@ -32,7 +32,10 @@ use numbering::Numbering;
 /// Only what a global or named metadata uses is written. The module is not verified: an invalid one gives an error, or
 /// bitcode that LLVM refuses.
 pub fn write(module: &Module) -> Result<Vec<u8>> {
-    let encoding = Encoding::of(module.dialect().release());
+    let release = module.dialect().release();
+    let has_pointers = module.dialect().pointers() == Pointers::Typed || release.has(Feature::OptionalOpaquePointers);
+    ensure!(has_pointers, Unwritable, "LLVM {release} has no opaque pointers");
+    let encoding = Encoding::of(release);
     let numbering = collect::number(module, encoding)?;
     let mut out = Writer::new(MAGIC);
     out.reserve(4096 + 8 * numbering.inst_count + 64 * numbering.globals.len());

@@ -33,7 +33,7 @@ fn apply(editor: &mut Editor<'_>, [action, first, second, third]: [usize; 4]) {
     let (values, blocks): (_, Vec<BlockId>) = (all_values(editor), editor.body().blocks().collect());
     let (value, block) = (|n: usize| values[n % values.len()], |n: usize| blocks[n % blocks.len()]);
     let inst = editor.body().insts().nth(first % editor.body().insts().count().max(1));
-    match (action % 13, inst) {
+    match (action % 14, inst) {
         (0, _) => _ = editor.append_block(),
         (1, _) => _ = editor.at_end(block(first)).cond_br(value(first), block(second), block(third)),
         (2, _) => _ = editor.at_end(block(first)).phi(TypeId::I64, &[(value(second), block(third))]),
@@ -46,6 +46,11 @@ fn apply(editor: &mut Editor<'_>, [action, first, second, third]: [usize; 4]) {
         (9, Some(inst)) => editor.set_operands(inst, &[value(second), value(third)].repeat(second % 4)),
         (10, Some(inst)) if !editor.body().operands(inst).is_empty() => {
             editor.set_operand(inst, second % editor.body().operands(inst).len(), value(third));
+        }
+        (11, Some(inst)) => {
+            let next = editor.body().insts().filter(|&next| next != inst).nth(second % 4);
+            next.into_iter().for_each(|next| editor.move_before(inst, next));
+            assert!(next.is_none() || editor.body().next_inst(inst) == next);
         }
         _ => _ = editor.at_end(block(first)).binary(BinOp::Add, value(second), value(third)),
     }

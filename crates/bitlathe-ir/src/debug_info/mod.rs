@@ -64,3 +64,27 @@ macro_rules! view {
     };
 }
 use view;
+
+/// Gives views the place of their declaration.
+macro_rules! declared {
+    ($($name:ident),*) => {$(
+        impl<'m> $name<'m> {
+            /// The file that declares it.
+            pub fn file(self) -> Option<File<'m>> {
+                File::of(self.metadata())
+            }
+
+            /// The line that declares it.
+            pub fn line(self) -> u32 {
+                self.metadata().small(crate::Field::Line)
+            }
+
+            /// The function, block, type, namespace or file around it.
+            pub fn scope(self) -> Option<Scope<'m>> {
+                Scope::new(self.metadata().type_field(crate::Field::Scope)?)
+            }
+        }
+    )*};
+}
+
+declared!(Subprogram, Type, Variable);

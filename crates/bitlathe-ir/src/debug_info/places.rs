@@ -121,21 +121,6 @@ impl<'m> Subprogram<'m> {
         self.0.text(Field::LinkageName)
     }
 
-    /// The file that it is in.
-    pub fn file(self) -> Option<File<'m>> {
-        File::of(self.0)
-    }
-
-    /// The line that it is declared on.
-    pub fn line(self) -> u32 {
-        self.0.small(Field::Line)
-    }
-
-    /// The type, namespace or file around it.
-    pub fn scope(self) -> Option<Scope<'m>> {
-        Scope::new(self.0.type_field(Field::Scope)?)
-    }
-
     /// The unit that defines it.
     pub fn unit(self) -> Option<Unit<'m>> {
         let lists_it = |unit: &Unit<'_>| unit.0.list(Field::Subprograms).any(|listed| listed == self.0);

@@ -1,6 +1,6 @@
 //! Source types.
 
-use super::{File, Metadata, Scope, view};
+use super::{Metadata, view};
 use crate::{Field, NodeKind};
 
 view! {
@@ -88,21 +88,6 @@ impl<'m> Type<'m> {
     /// Its name, which pointers, arrays and qualified types usually lack.
     pub fn name(self) -> &'m [u8] {
         self.0.text(Field::Name)
-    }
-
-    /// The file that declares it.
-    pub fn file(self) -> Option<File<'m>> {
-        File::of(self.0)
-    }
-
-    /// The line that declares it.
-    pub fn line(self) -> u32 {
-        self.0.small(Field::Line)
-    }
-
-    /// The scope that declares it.
-    pub fn scope(self) -> Option<Scope<'m>> {
-        Scope::new(self.0.type_field(Field::Scope)?)
     }
 
     /// The type that it is made from. There is none for `void`, as in `void *`.

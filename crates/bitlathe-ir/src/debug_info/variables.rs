@@ -2,7 +2,7 @@
 
 use alloc::vec::Vec;
 
-use super::{File, Metadata, Scope, Type, view};
+use super::{Metadata, Type, view};
 use crate::{Body, Field, GlobalId, IdSet, Module, Op, Value};
 
 /// Reading source variables.
@@ -56,21 +56,6 @@ impl<'m> Variable<'m> {
     /// Its type.
     pub fn ty(self) -> Option<Type<'m>> {
         Type::new(self.0.type_field(Field::Type)?)
-    }
-
-    /// The file that declares it.
-    pub fn file(self) -> Option<File<'m>> {
-        File::of(self.0)
-    }
-
-    /// The line that declares it.
-    pub fn line(self) -> u32 {
-        self.0.small(Field::Line)
-    }
-
-    /// The scope that declares it.
-    pub fn scope(self) -> Option<Scope<'m>> {
-        Scope::new(self.0.type_field(Field::Scope)?)
     }
 
     /// Its position among the parameters, from 1, if it is one.

@@ -147,3 +147,9 @@ define i64 @f() {
   %x = call i64 @llvm.nvvm.read.ptx.sreg.tid.x() ; error: cannot have type
   ret i64 %x
 }
+;--- va-start-anywhere-before-19 18
+declare void @llvm.va_start(ptr)
+define void @f(ptr %p) {
+  call void @llvm.va_start(ptr %p)
+  ret void
+}

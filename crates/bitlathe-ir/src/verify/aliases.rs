@@ -63,6 +63,9 @@ impl Context<'_> {
             return Ok(());
         };
         let function = module.strip_pointer_casts(end).as_global().filter(|&id| module.global(id).is_function());
+        if function.is_none() && end.as_const().is_some() && !self.enforces(Rule::ResolversAreNoExpressions) {
+            return Ok(());
+        }
         let function = function.ok_or_else(|| cause!("the resolver must be a function"))?;
         if self.enforces(Rule::ResolversAreDefined) {
             ensure!(

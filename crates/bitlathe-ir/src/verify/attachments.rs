@@ -142,7 +142,7 @@ fn on_global(cx: &Context<'_>, id: GlobalId, attachment: Attachment, kind: &[u8]
             ensure!(!module.is_declaration(id), "a declaration cannot have !prof");
             Some(Contents::EntryCount)
         }
-        b"kcfi_type" if is_function => Some(Contents::TypeHash),
+        b"kcfi_type" if is_function && cx.enforces(Rule::Kcfi) => Some(Contents::TypeHash),
         b"associated" if cx.enforces(Rule::AssociatedIsChecked) => {
             let other = module.node(attachment.node).and_then(|node| module.meta_value(node.operand(0)?));
             ensure!(

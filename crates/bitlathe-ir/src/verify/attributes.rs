@@ -366,6 +366,7 @@ fn is_valid_number(cx: &Context<'_>, kind: K, number: u64) -> bool {
 fn check_string(cx: &Context<'_>, key: StrId, value: StrId) -> Check {
     let text = cx.module.str(value);
     let mut items = text.split(|&byte| byte == b',');
+    let is_number = || str::from_utf8(text).is_ok_and(|text| text.parse::<u32>().is_ok() && !text.starts_with('+'));
     let is_boolean = matches!(text, b"" | b"true" | b"false");
     let (rule, valid) = match cx.module.str(key) {
         b"less-precise-fpmad"
@@ -380,11 +381,8 @@ fn check_string(cx: &Context<'_>, key: StrId, value: StrId) -> Check {
             Rule::StringAttributesAreChecked,
             matches!(text, b"all" | b"non-leaf" | b"non-leaf-no-reserve" | b"none" | b"reserved"),
         ),
-        b"patchable-function-entry" | b"patchable-function-prefix" | b"warn-stack-size" => {
-            let is_number =
-                str::from_utf8(text).is_ok_and(|text| text.parse::<u32>().is_ok() && !text.starts_with('+'));
-            (Rule::StringAttributesAreChecked, is_number)
-        }
+        b"patchable-function-entry" | b"patchable-function-prefix" => (Rule::StringAttributesAreChecked, is_number()),
+        b"warn-stack-size" => (Rule::StackSizeIsNumber, is_number()),
         b"sign-return-address" => (Rule::ReturnSigningIsChecked, matches!(text, b"all" | b"non-leaf" | b"none")),
         b"sign-return-address-key" => (Rule::ReturnSigningIsChecked, matches!(text, b"a_key" | b"b_key")),
         b"branch-target-enforcement" | b"branch-protection-pauth-lr" | b"guarded-control-stack" => {

@@ -6,6 +6,7 @@ use super::cause::{Check, cause, ensure, same_type};
 use super::context::{Context, Role};
 use super::intrinsics::is_now_an_instruction;
 use super::operations::wrong_operands;
+use super::release::Rule;
 use super::types::Class;
 use super::worker::Worker;
 use super::{conventions, pads};
@@ -210,6 +211,9 @@ fn check_bundles(cx: &Context<'_>, at: &At<'_>, call: &Call, operands: &CallOper
     for (tag, inputs) in bundles(module, call, operands.bundled) {
         let Some(index) = SINGLE_BUNDLES.iter().position(|(name, _)| name.as_bytes() == tag) else { continue };
         let (name, count) = SINGLE_BUNDLES[index];
+        if (name == "kcfi" && !cx.enforces(Rule::Kcfi)) || (name == "ptrauth" && !cx.enforces(Rule::PtrauthBundles)) {
+            continue;
+        }
         ensure!(!core::mem::replace(&mut seen[index], true), "the call has several \"{}\" bundles", name);
         let suits = match (name, inputs) {
             ("funclet", &[pad]) => matches!(at.function.op_of(pad), Some(Op::CatchPad | Op::CleanupPad)),

@@ -75,7 +75,7 @@ impl<'m> Context<'m> {
 
     #[inline]
     pub(super) fn enforces(&self, rule: Rule) -> bool {
-        self.module.dialect().release() >= rule.since()
+        rule.holds_in(self.module)
     }
 
     /// Whether this is `x86_amx`, in a release where only intrinsics pass it.

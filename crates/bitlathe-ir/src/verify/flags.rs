@@ -19,7 +19,8 @@ const MIN: u64 = 8;
 
 pub(super) fn check(cx: &Context<'_>, findings: &mut Findings) {
     let listed = |name| cx.module.find_named_metadata(name).unwrap_or_default().iter().copied();
-    for name in ["llvm.ident", "llvm.commandline"] {
+    let command_lines = cx.enforces(Rule::CommandLinesAreText).then_some("llvm.commandline");
+    for name in ["llvm.ident"].into_iter().chain(command_lines) {
         for entry in listed(name) {
             let is_text = cx
                 .module
@@ -137,7 +138,8 @@ impl<'c> Flags<'c> {
             _ => true,
         };
         let suits_key = match module.str(key) {
-            b"wchar_size" | b"SemanticInterposition" | b"PIC Level" | b"PIE Level" => number.is_some(),
+            b"wchar_size" | b"PIC Level" | b"PIE Level" => number.is_some(),
+            b"SemanticInterposition" => number.is_some() || !Rule::InterpositionIsNumber.holds_in(module),
             b"CG Profile" => list.is_some_and(|list| list.operands().all(|edge| self.is_profile_edge(edge))),
             _ => true,
         };

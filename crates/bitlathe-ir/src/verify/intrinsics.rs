@@ -148,7 +148,9 @@ impl Intrinsic {
     pub(super) fn find(module: &Module, name: &[u8], ty: TypeId) -> Option<Self> {
         let (full, signature) = (str::from_utf8(name).ok()?, module.signature(ty)?);
         let name = without_type_suffix(full);
-        let forms = forms(name)?;
+        let is_unknown_yet = (name.starts_with("vector.reduce.") && !Rule::ReductionIntrinsics.holds_in(module))
+            || (name.ends_with(".sat") && !Rule::SaturatingIntrinsics.holds_in(module));
+        let forms = forms(name).filter(|_| !is_unknown_yet)?;
         if name != full && !forms.contains(|letter: char| letter == 'p' || letter.is_ascii_uppercase()) {
             return None;
         }
@@ -268,7 +270,9 @@ impl Context<'_> {
             (0..).zip(args).all(is_fine) || is_now_an_instruction(module.global_name(id)),
             "an `immarg` argument must be a literal"
         );
-        if let Some(index) = typed_argument(name).filter(|_| module.dialect().pointers() == Pointers::Opaque) {
+        let needs_element_types =
+            module.dialect().pointers() == Pointers::Opaque && self.enforces(Rule::IntrinsicsNameElementTypes);
+        if let Some(index) = typed_argument(name).filter(|_| needs_element_types) {
             ensure!(has(call.attrs, index, AttrKind::ELEMENTTYPE), "argument {} of {} needs `elementtype`", index, id);
         }
         Ok(())

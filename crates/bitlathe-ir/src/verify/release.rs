@@ -2,7 +2,7 @@
 //!
 //! Rules that a later release dropped are not enforced for any. A date of 5 means "5 or a little earlier".
 
-use crate::Release;
+use crate::{Module, Release};
 
 macro_rules! rules {
     ($($major:literal: $($name:ident),+;)*) => {
@@ -13,8 +13,8 @@ macro_rules! rules {
 
         impl Rule {
             #[inline]
-            pub(super) fn since(self) -> Release {
-                Release::major(match self {
+            pub(super) fn holds_in(self, module: &Module) -> bool {
+                module.dialect().release() >= Release::major(match self {
                     $($(Self::$name)|+ => $major,)*
                 })
             }
@@ -26,21 +26,24 @@ rules! {
     5: AliasesNeedDefinitions, DeclarationsHaveNoComdat, UsedListsHoldGlobals, ConventionsLimitSignatures,
         OptnoneNeedsNoinline, RangesAreOrdered, AttachmentsAreChecked, InlinableCallsHaveLocations,
         SubprogramsHaveOneFunction, ArgumentsHaveOneVariable, LandingPadTypesAgree;
-    6: ScopesAreDefinitions, GlobalVariablesHaveTypes;
+    6: ScopesAreDefinitions, GlobalVariablesHaveTypes, GlobalFragmentsFit;
     7: AliasesAreNotImported, ChecksumsAreHex, VectorsHaveOneSubrange;
-    8: VaStartNeedsVarargs;
+    8: CommandLinesAreText, SaturatingIntrinsics;
     9: ImmediateArguments;
     10: StringAttributesAreChecked, BranchWeightsAreChecked, NoBlockByRef;
-    11: BswapTakesBytePairs, AssumptionsAreAttributes, LocationsAreConfined;
-    12: KernelsTakeNoByval, AnnotationsAreStrings;
-    13: BooleanAttributesAreChecked, AmxIsForIntrinsics, SetsHoldOrdinals;
-    14: AliasScopesAreChecked, ResolversAreFunctions, VscaleStartsAtOne;
-    15: AsmLabelsAreCounted, AccessGroupsAreChecked, ResolversAreDefined, CallStacksAreChecked;
-    16: DllStorageLimitsVisibility, NonnullIsEmpty, ResolversReturnPointers, PrefetchIsChecked;
+    11: BswapTakesBytePairs, AssumptionsAreAttributes, LocationsAreConfined, LocationsAreOwn, UnitsAreListed,
+        InterpositionIsNumber;
+    12: KernelsTakeNoByval, AnnotationsAreStrings, ReductionIntrinsics, DefinitionsAreDistinct;
+    13: BooleanAttributesAreChecked, AmxIsForIntrinsics, SetsHoldOrdinals, StackSizeIsNumber;
+    14: AliasScopesAreChecked, ResolversAreFunctions, VscaleStartsAtOne, PtrauthBundles;
+    15: AsmLabelsAreCounted, AccessGroupsAreChecked, ResolversAreDefined, CallStacksAreChecked,
+        IntrinsicsNameElementTypes;
+    16: DllStorageLimitsVisibility, NonnullIsEmpty, ResolversReturnPointers, PrefetchIsChecked, Kcfi,
+        ResolversAreNoExpressions;
     17: ListsHaveNoUsers, AssociatedIsChecked, NoGepIntoScalableStruct, VscaleIsPowerOfTwo, NoEntryValues,
         DeclarationsHaveNoDeclaration;
     18: ArraysHaveBaseTypes, PtrmaskHasIndexWidth, ReturnSigningIsChecked;
-    19: MemoryModelTagsAreChecked, ByvalIsBelow4GiB, ThreadLocalAddressIsChecked;
+    19: MemoryModelTagsAreChecked, ByvalIsBelow4GiB, ThreadLocalAddressIsChecked, VaStartNeedsVarargs;
     20: NoRecursiveStructs, NakedArgumentsAreUnused, DenormalModesAreChecked,
         AddressSpaceRangesAreChecked;
     21: KernelsAreNotCalled, AmdgpuStackIsPrivate, InitializersAreSized, ProfileNamesAreChecked, DeclaresTakeAddresses;

@@ -116,8 +116,9 @@ impl<'c> Worker<'c> {
         let found = self.debug.chains.subprogram(module, Some(id))?;
         let own = self.cx.globals[at.function.id].subprogram;
         // LLVM does not hold the locations of records to this.
+        let is_exempt = || matches!(at.inst.op, Op::DebugRecord(_)) || !self.cx.enforces(Rule::LocationsAreOwn);
         ensure!(
-            own.and(found).is_none() || own == found || matches!(at.inst.op, Op::DebugRecord(_)),
+            own.and(found).is_none() || own == found || is_exempt(),
             "the location is in another function's subprogram"
         );
         Ok(())

@@ -221,7 +221,7 @@ fn check_description(cx: &Context<'_>, id: GlobalId, owners: &mut HashMap<MetaId
             ensure!(!is_distinct, "a declaration's DISubprogram cannot be distinct");
         } else {
             ensure!(
-                is_distinct || node.number(Field::SpFlags).is_none(),
+                is_distinct || node.number(Field::SpFlags).is_none() || !cx.enforces(Rule::DefinitionsAreDistinct),
                 "a definition's DISubprogram must be distinct"
             );
             let owner = *owners.entry(attachment.node).or_insert(id);

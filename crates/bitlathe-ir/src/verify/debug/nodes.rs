@@ -127,6 +127,7 @@ impl<'a> NodeChecker<'a> {
             K::Subprogram => self.check_subprogram(id, node),
             K::Expression => expression::summarise(node).map(drop),
             K::GlobalVariableExpression => self.check_global_fragment(node),
+            K::Label => check_suspension(node).and_then(|()| self.check_other(node)),
             _ => self.check_other(node),
         }
     }
@@ -284,7 +285,7 @@ impl<'a> NodeChecker<'a> {
         );
         ensure!(node.number(Field::EmissionKind) <= Some(DIRECTIVES_ONLY), "`emissionKind` is unknown");
         ensure!(
-            self.listed_units.contains(id) || !self.cx.checks_debug_info,
+            self.listed_units.contains(id) || !self.cx.checks_debug_info || !self.cx.enforces(Rule::UnitsAreListed),
             "the compile unit is missing from !llvm.dbg.cu"
         );
         Ok(())
@@ -334,6 +335,7 @@ impl<'a> NodeChecker<'a> {
         let summary = self.expressions.entry(id).or_insert_with(|| expression::summarise(expr).unwrap_or_default());
         summary
             .fragment
+            .filter(|_| self.cx.enforces(Rule::GlobalFragmentsFit))
             .map_or(Ok(()), |fragment| expression::check_fragment(fragment, self.chains.size(self.cx.module, variable)))
     }
 
@@ -360,6 +362,13 @@ impl<'a> NodeChecker<'a> {
         }
         Ok(())
     }
+}
+
+/// All ones stands for no index.
+fn check_suspension(label: Node<'_>) -> Check {
+    let index = label.number(Field::CoroSuspendIdx).filter(|&index| index != u64::MAX);
+    ensure!(index <= Some(u32::MAX.into()), "`coroSuspendIdx` is too large");
+    Ok(())
 }
 
 fn check_flags(node: Node<'_>) -> Check {

@@ -75,9 +75,11 @@ fn symbols(module: &Module) -> Vec<Symbol> {
     let (mut naming, mut is_code) = (Naming::of(module), IdMap::default());
     let is_darwin = module.header().triple.split(|&byte| byte == b'-').nth(1) == Some(b"apple");
     let (functions, others) = (module.functions(), module.globals().filter(|&id| !module.global(id).is_function()));
-    let named = functions.chain(others).map(|id| (id, naming.name(module, id)));
-    let listed = named.filter(|(id, _)| is_listed(id));
-    listed.map(|(id, name)| Symbol { name, letter: letter(module, id, is_darwin, &mut is_code) }).collect()
+    // As in llvm-nm, only the unnamed globals that are listed take a number.
+    let listed = functions.chain(others).filter(is_listed);
+    listed
+        .map(|id| Symbol { name: naming.name(module, id), letter: letter(module, id, is_darwin, &mut is_code) })
+        .collect()
 }
 
 fn letter(module: &Module, id: GlobalId, is_darwin: bool, is_code: &mut IdMap<GlobalId, Option<bool>>) -> char {

@@ -139,3 +139,24 @@ fn a_count_that_the_block_cannot_hold_allocates_nothing() {
     });
     assert_eq!(read(&writer.finish()).map_err(|error| error.kind()), Err(ErrorKind::BlockLength));
 }
+
+#[test]
+fn skimming_gives_each_record_of_its_code_and_stops_at_another() -> Result<(), Error> {
+    let mut writer = Writer::new(*b"TEST");
+    writer.block(8, 3, |writer| {
+        writer.record(5, &[1, 2]);
+        writer.record(5, &[40, 1 << 50, 3, 1 << 33, 70, 0, 0, 9, 1000, 4]);
+        writer.record(5, &[6, 7, 8]);
+        writer.record(4, &[9, 9]);
+    });
+    let (bytes, info, mut operands) = (writer.finish(), BlockInfo::default(), Vec::new());
+    let Entry::Block(header) = Cursor::top_level(&bytes).next(&mut operands)? else { panic!("no block") };
+    let (mut cursor, mut seen) = (Cursor::enter(&bytes, header, &info), Vec::new());
+    cursor.skim(5, |_, start: [_; 2]| {
+        seen.push(start);
+        Ok::<_, Error>(())
+    })?;
+    assert_eq!(seen, [[1, 2], [40, 1 << 50], [6, 7]]);
+    assert_eq!(cursor.next(&mut operands)?, Entry::Record(4));
+    Ok(())
+}

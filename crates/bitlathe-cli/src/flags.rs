@@ -29,16 +29,16 @@ impl Reading {
     }
 
     /// A module that will only be shown, so it is not verified and nothing of it counts as dropped.
-    pub(crate) fn read(&self, path: &Path) -> Result<&'static Outcome> {
-        let read = until_exit(self.job().read(self.open(path)?)?);
+    pub(crate) fn read(&self, path: &Path) -> Result<Outcome> {
+        let read = self.job().read(self.open(path)?)?;
         read.warnings.iter().filter(|it| it.kind() != WarningKind::Summary).for_each(terminal::warning);
         Ok(read)
     }
 }
 
-/// Leaves the freeing of a module to the end of the process, which does it at once.
-pub(crate) fn until_exit(outcome: Outcome) -> &'static Outcome {
-    Box::leak(Box::new(outcome))
+/// Leaves the freeing of a module or a library to the end of the process, which does it at once.
+pub(crate) fn until_exit<T>(value: T) -> &'static T {
+    Box::leak(Box::new(value))
 }
 
 /// A flag for each of [`Limit::ALL`].

@@ -123,7 +123,6 @@ impl Limits {
     ///
     /// It never passes 8 GiB, which keeps every id and offset within its 32 bits.
     #[doc(hidden)]
-    #[doc(hidden)]
     pub fn memory_budget(&self, input_size: usize) -> u64 {
         (input_size as u64).max(self.least_size).saturating_mul(self.get(Limit::MemoryFactor)).min((8 << 30) - 1)
     }

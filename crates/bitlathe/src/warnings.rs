@@ -3,12 +3,12 @@
 use alloc::vec::Vec;
 
 use crate::ir::verify::Faults;
-use crate::{Warning, WarningKind, printable};
+use crate::{Module, Warning, WarningKind, printable};
 
-pub(crate) fn summary_dropped(file: &str) -> Warning {
-    let file = printable(file.as_bytes());
+pub(crate) fn if_summary_dropped(file: &str, module: &Module) -> Option<Warning> {
+    let file = module.header().had_summary.then(|| printable(file.as_bytes()))?;
     let message = format_args!("{file}: ThinLTO summaries are dropped; the output links by full LTO");
-    Warning::new(WarningKind::Summary, message)
+    Some(Warning::new(WarningKind::Summary, message))
 }
 
 /// Leaves one warning about summaries: a program built for ThinLTO has one in every file.

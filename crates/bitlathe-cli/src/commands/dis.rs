@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use anyhow::{Result, ensure};
 use clap::Args;
 
-use crate::flags::Reading;
+use crate::flags::{Reading, until_exit};
 use crate::output::Output;
 use crate::writing::beside;
 
@@ -34,11 +34,16 @@ impl Dis {
             self.output.is_none() || self.inputs.len() == 1,
             "-o takes one input; without it, each gets its own file"
         );
-        self.inputs.iter().try_for_each(|input| {
-            let read = self.reading.read(input)?;
+        let mut last = None;
+        for input in &self.inputs {
+            // One module is in memory at a time.
+            drop(last.take());
+            let read = last.insert(self.reading.read(input)?);
             let mut output = Output::create(&self.output.clone().unwrap_or_else(|| beside(input, "bc", "ll")))?;
             read.stream_text(|text| output.put(text))?;
-            output.commit()
-        })
+            output.commit()?;
+        }
+        until_exit(last);
+        Ok(())
     }
 }

@@ -7,7 +7,7 @@ use bitlathe::passes::gpu;
 use bitlathe::{json, printable};
 use clap::Args;
 
-use crate::flags::Reading;
+use crate::flags::{Reading, until_exit};
 use crate::output;
 
 /// List the kernels, one a line
@@ -28,7 +28,7 @@ pub(crate) struct Kernels {
 
 impl Kernels {
     pub(crate) fn run(self) -> Result<()> {
-        let read = self.reading.read(&self.input)?;
+        let read = until_exit(self.reading.read(&self.input)?);
         let module = &read.module;
         if self.json {
             let json = json::kernels(module, read.limits()).with_context(|| read.name.clone())?;

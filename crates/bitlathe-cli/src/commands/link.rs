@@ -6,7 +6,7 @@ use anyhow::Result;
 use bitlathe::{Input, Job, Library, Pattern};
 use clap::Args;
 
-use crate::flags::{Reading, Rewriting};
+use crate::flags::{Reading, Rewriting, until_exit};
 use crate::output;
 use crate::terminal::{self, Progress};
 use crate::writing::Writing;
@@ -75,10 +75,10 @@ impl Link {
         let mut inputs = open(&self.files)?;
         inputs.extend(open(&self.overrides)?.into_iter().map(Input::overriding));
         let libraries = open(&self.libraries)?.into_iter().map(|input| job.open_library(input));
-        let libraries: Vec<Library> = libraries.collect::<Result<_, _>>()?;
+        let libraries = until_exit(libraries.collect::<Result<Vec<Library>, _>>()?);
 
         let mut progress = Progress::new(inputs.len());
-        let linked = job.link(inputs.into_iter().inspect(move |_| progress.advance()), &libraries)?;
+        let linked = job.link(inputs.into_iter().inspect(move |_| progress.advance()), libraries)?;
         for reason in &linked.report.reasons {
             if self.writing.uses_stdout(self.rewriting.report()) {
                 terminal::say(reason);

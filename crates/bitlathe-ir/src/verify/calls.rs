@@ -15,17 +15,18 @@ use crate::{
     Signature, Slot, TypeId, Value,
 };
 
-/// The bundles that a call may have only one of, each with the operands that it takes if those are fixed.
-const SINGLE_BUNDLES: [(&str, Option<usize>); 9] = [
-    ("cfguardtarget", Some(1)),
-    ("clang.arc.attachedcall", None),
-    ("deopt", None),
-    ("funclet", Some(1)),
-    ("gc-live", None),
-    ("gc-transition", None),
-    ("kcfi", Some(1)),
-    ("preallocated", Some(1)),
-    ("ptrauth", Some(2)),
+/// The bundles that a call may have only one of, each with its number of operands if that is fixed, and the rule that
+/// brought it if that came later than bundles.
+const SINGLE_BUNDLES: [(&str, Option<usize>, Option<Rule>); 9] = [
+    ("cfguardtarget", Some(1), None),
+    ("clang.arc.attachedcall", None, None),
+    ("deopt", None, None),
+    ("funclet", Some(1), None),
+    ("gc-live", None, None),
+    ("gc-transition", None, None),
+    ("kcfi", Some(1), Some(Rule::Kcfi)),
+    ("preallocated", Some(1), None),
+    ("ptrauth", Some(2), Some(Rule::PtrauthBundles)),
 ];
 
 /// Each bundle's tag and operands.
@@ -209,9 +210,9 @@ fn check_bundles(cx: &Context<'_>, at: &At<'_>, call: &Call, operands: &CallOper
         |value: Value| module.strip_pointer_casts(value).as_global().is_some_and(|id| module.global(id).is_function());
     let mut seen = [false; SINGLE_BUNDLES.len()];
     for (tag, inputs) in bundles(module, call, operands.bundled) {
-        let Some(index) = SINGLE_BUNDLES.iter().position(|(name, _)| name.as_bytes() == tag) else { continue };
-        let (name, count) = SINGLE_BUNDLES[index];
-        if (name == "kcfi" && !cx.enforces(Rule::Kcfi)) || (name == "ptrauth" && !cx.enforces(Rule::PtrauthBundles)) {
+        let Some(index) = SINGLE_BUNDLES.iter().position(|(name, ..)| name.as_bytes() == tag) else { continue };
+        let (name, count, rule) = SINGLE_BUNDLES[index];
+        if rule.is_some_and(|rule| !cx.enforces(rule)) {
             continue;
         }
         ensure!(!core::mem::replace(&mut seen[index], true), "the call has several \"{}\" bundles", name);

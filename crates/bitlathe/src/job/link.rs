@@ -127,7 +127,7 @@ impl Progress {
             }
             Ready::Lazy(library) => {
                 for (name, mut source) in library.sources() {
-                    self.warnings.extend(source.module().header().had_summary.then(|| warnings::summary_dropped(name)));
+                    self.warnings.extend(warnings::if_summary_dropped(name, source.module()));
                     self.linker = self.linker.add(name, &mut *source, import)?;
                 }
             }

@@ -1,12 +1,11 @@
 //! From one input to one module.
 
-use alloc::string::String;
 use alloc::vec::Vec;
 
 use crate::error::InFile;
 use crate::input::Piece;
 use crate::passes::{self, Import, Linker};
-use crate::{Error, ErrorKind, Input, Job, Library, Module, Outcome, Result, Warning, warnings};
+use crate::{Error, ErrorKind, Input, Job, Library, Module, Outcome, Result, warnings};
 
 impl Job {
     /// Opens a library with this job's limits and release.
@@ -40,7 +39,7 @@ impl Job {
         let (mut linker, mut warnings) = (None, Vec::new());
         for piece in pieces {
             let modules = self.reading.decode(piece)?;
-            warnings.extend(modules.iter().filter_map(dropped_summary));
+            warnings.extend(modules.iter().filter_map(|(name, module)| warnings::if_summary_dropped(name, module)));
             let is_alone = pieces.len() == 1 && modules.len() == 1;
             for (name, mut module) in modules {
                 // Bitcode keeps such debug info for readers of its own release. Text has none of those.
@@ -67,10 +66,6 @@ impl Job {
         }
         Ok(())
     }
-}
-
-fn dropped_summary((name, module): &(String, Module)) -> Option<Warning> {
-    module.header().had_summary.then(|| warnings::summary_dropped(name))
 }
 
 /// Asking first spares a walk through every body of a module that has none.

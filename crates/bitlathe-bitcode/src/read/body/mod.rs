@@ -289,15 +289,12 @@ impl BodyReader<'_, '_> {
             _ if code != metadata::ATTACHMENT => Err(unknown_record(block::ATTACHMENTS, code)),
             [position, pairs @ ..] if pairs.len().is_multiple_of(2) => {
                 let inst = body.inst_mut(*look_up(numbered, *position, "instruction")?);
-                inst.attachments = match (inst.attachments, pairs, *last_attached) {
-                    (AttachmentsId::EMPTY, &[kind, node], Some((pair, known))) if pair == [kind, node] => known,
-                    (AttachmentsId::EMPTY, &[kind, node], _) => {
-                        last_attached
-                            .insert(([kind, node], self.decoder.attachments(inst.attachments, pairs, local)?))
-                            .1
-                    }
-                    (existing, ..) => self.decoder.attachments(existing, pairs, local)?,
+                let lone = <[u64; 2]>::try_from(pairs).ok().filter(|_| inst.attachments == AttachmentsId::EMPTY);
+                inst.attachments = match *last_attached {
+                    Some((pair, known)) if lone == Some(pair) => known,
+                    _ => self.decoder.attachments(inst.attachments, pairs, local)?,
                 };
+                *last_attached = lone.map(|pair| (pair, inst.attachments)).or(*last_attached);
                 Ok(())
             }
             pairs => self.decoder.attach_to_global(self.function, pairs, local),

@@ -58,10 +58,12 @@ fn libraries_need_neither_std_nor_unsafe() {
 }
 
 #[test]
-fn the_command_is_unsafe_only_where_it_maps_a_file() {
+fn the_command_is_unsafe_only_where_it_calls_the_system() {
     let allowing =
         sources().into_iter().filter(|(name, text)| name.starts_with("bitlathe-cli/") && text.contains("unsafe"));
-    assert_eq!(allowing.map(|(name, _)| name).collect::<Vec<_>>(), ["bitlathe-cli/src/input.rs"]);
+    let mut names: Vec<_> = allowing.map(|(name, _)| name).collect();
+    names.sort();
+    assert_eq!(names, ["heap", "input", "main"].map(|name| format!("bitlathe-cli/src/{name}.rs")));
 }
 
 #[test]

@@ -6,12 +6,15 @@
 mod arguments;
 mod commands;
 mod flags;
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
+mod heap;
 mod input;
 mod output;
 mod terminal;
 mod writing;
 
 use std::io;
+use std::mem::ManuallyDrop;
 use std::process::ExitCode;
 
 use clap::{CommandFactory, FromArgMatches};
@@ -20,6 +23,8 @@ use commands::Cli;
 
 /// Runs the command with the process's arguments: 0 is success, 1 a refusal and 2 wrong usage.
 pub fn main() -> ExitCode {
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    heap::prefer_huge_pages();
     let Err(error) = run() else { return ExitCode::SUCCESS };
     match error.downcast::<clap::Error>() {
         Ok(usage) => terminal::usage(&usage),
@@ -34,9 +39,10 @@ pub fn main() -> ExitCode {
 }
 
 fn run() -> anyhow::Result<()> {
-    let grammar = Cli::command();
+    // Freeing it would take longer than parsing.
+    let mut grammar = ManuallyDrop::new(Cli::command());
     let words = arguments::respell(&grammar, std::env::args_os())?;
     let mut matches =
-        grammar.try_get_matches_from(words).map_err(|error| arguments::as_typed(error, std::env::args_os()))?;
+        grammar.try_get_matches_from_mut(words).map_err(|error| arguments::as_typed(error, std::env::args_os()))?;
     Cli::from_arg_matches_mut(&mut matches)?.run()
 }

@@ -32,6 +32,12 @@ pub(crate) fn from_bytes(bytes: &[u8]) -> impl ExactSizeIterator<Item = u64> {
     bytes.iter().map(|&byte| byte.into())
 }
 
+/// The operands of a record whose writer put its text in a blob, which LLVM never does.
+#[cold]
+pub(crate) fn with_blob(words: &[u64], blob: &[u8]) -> Vec<u64> {
+    words.iter().copied().chain(from_bytes(blob)).collect()
+}
+
 /// An operand as a position in a table. One that is too large for any table stays so.
 #[inline]
 pub(crate) fn to_index(word: u64) -> usize {
@@ -48,14 +54,14 @@ pub(crate) fn look_up<'a, T>(table: &'a [T], word: u64, what: &str) -> Result<&'
 #[inline]
 pub(crate) fn for_each_record(
     mut cursor: Cursor<'_>,
-    words: &mut Vec<u64>,
-    mut visit: impl FnMut(u32, &mut Vec<u64>, &mut Cursor<'_>) -> Result<()>,
+    room: &mut Vec<u64>,
+    mut visit: impl FnMut(u32, &[u64], &mut Cursor<'_>) -> Result<()>,
 ) -> Result<()> {
     loop {
-        match cursor.next(words)? {
-            Entry::End => return Ok(()),
-            Entry::Block(header) => return Err(unknown_block(header)),
-            Entry::Record(code) => {
+        match cursor.next_in(room)? {
+            (Entry::End, _) => return Ok(()),
+            (Entry::Block(header), _) => return Err(unknown_block(header)),
+            (Entry::Record(code), words) => {
                 visit(code, words, &mut cursor).map_err(|error| error.at(cursor.entry_position()))?
             }
         }
@@ -181,7 +187,11 @@ impl Records {
         // The price covers the entity that the record becomes, too.
         budget.spend(8 + record.words.len() as u64, 8)?;
         let start = self.words.len() as u32;
-        self.words.extend_from_slice(record.words);
+        match *record.words {
+            // Most constants, which are not worth a call.
+            [only] => self.words.push(only),
+            _ => self.words.extend_from_slice(record.words),
+        }
         let Record { code, context, bit, .. } = record;
         self.stored.push(Stored { code, context, start, end: self.words.len() as u32, bit });
         Ok(())

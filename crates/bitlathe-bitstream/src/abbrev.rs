@@ -80,12 +80,17 @@ pub(crate) mod kind {
     pub(crate) const BLOB: u64 = 5;
 }
 
+/// Leaves a word room for a few more chunks.
+const SHORT_BITS: u32 = 44;
+
 /// How a record's code and operands are packed.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Abbrev {
     pub(crate) code: Packing,
     pub(crate) operands: Vec<Packing>,
     pub(crate) tail: Tail,
+    /// Whether the single operands are numbers that will mostly fit one word.
+    pub(crate) is_short: bool,
 }
 
 impl Abbrev {
@@ -100,7 +105,12 @@ impl Abbrev {
     pub fn new(code: u32, operands: &[Encoding]) -> Self {
         assert!(operands.len() <= Self::MAX_OPERANDS && operands.iter().all(|operand| operand.is_valid()));
         let operands = operands.iter().map(|&operand| operand.into()).collect();
-        Self { code: Encoding::Literal(code.into()).into(), operands, tail: Tail::None }
+        Self::of(Encoding::Literal(code.into()), operands, Tail::None)
+    }
+
+    fn of(code: Encoding, operands: Vec<Packing>, tail: Tail) -> Self {
+        let least_width: Option<u32> = operands.iter().map(Packing::least_width).sum();
+        Self { code: code.into(), is_short: least_width.is_some_and(|width| width <= SHORT_BITS), operands, tail }
     }
 
     /// The same for any code that `code` can hold.
@@ -130,10 +140,8 @@ impl Abbrev {
     }
 
     pub(crate) fn read(bits: &mut Bits<'_>) -> Option<Self> {
-        let mut remaining = bits.vbr(5);
-        if remaining > Self::MAX_OPERANDS as u64 + 3 {
-            return None;
-        }
+        let mut remaining = bits.vbr(5).checked_sub(1).filter(|&rest| rest <= Self::MAX_OPERANDS as u64 + 2)?;
+        let Part::Single(code) = read_part(bits)? else { return None };
         let (mut singles, mut tail) = (Vec::with_capacity(remaining as usize), Tail::None);
         while remaining > 0 {
             remaining -= 1;
@@ -147,7 +155,7 @@ impl Abbrev {
                 _ => return None,
             }
         }
-        (!singles.is_empty()).then(|| Self { code: singles.remove(0), operands: singles, tail })
+        Some(Self::of(code, singles, tail))
     }
 }
 
@@ -157,6 +165,7 @@ enum Part {
     Blob,
 }
 
+#[inline(always)]
 fn read_part(bits: &mut Bits<'_>) -> Option<Part> {
     if bits.fixed(1) == 1 {
         return Some(Part::Single(Encoding::Literal(bits.vbr(8))));

@@ -3,10 +3,9 @@
 use alloc::vec::Vec;
 use core::ops::Range;
 
-use crate::abbrev::Tail;
 use crate::entry_id::{END_BLOCK, ENTER_BLOCK, FIRST_ABBREV, TOP_LEVEL_WIDTH, UNABBREVIATED};
-use crate::vbr6::{LONG_RUN, Run};
-use crate::{Abbrev, Bits, BlockInfo, Encoding, Error, ErrorKind};
+use crate::operands::{read_abbreviated, read_unabbreviated, skim_abbreviated, skim_unabbreviated};
+use crate::{Abbrev, Bits, BlockInfo, Error, ErrorKind};
 
 /// Where a block lies. It is all that is needed to [enter](Cursor::enter) the block, at any later time.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -116,25 +115,32 @@ impl<'a> Cursor<'a> {
     /// Reads the next entry. A record's operands replace the contents of `operands`.
     ///
     /// At the top level, zeros where a block could start are padding, and end the stream.
-    #[inline(always)]
     pub fn next(&mut self, operands: &mut Vec<u64>) -> Result<Entry, Error> {
-        operands.clear();
+        let next = self.next_in(operands).map(|(entry, operands)| (entry, operands.len()));
+        operands.truncate(next.map_or(0, |(_, len)| len));
+        next.map(|(entry, _)| entry)
+    }
+
+    /// The same, with the operands in part of `room`. That only ever grows, so storing an operand needs no check.
+    #[doc(hidden)]
+    #[inline(always)]
+    pub fn next_in<'r>(&mut self, room: &'r mut Vec<u64>) -> Result<(Entry, &'r [u64]), Error> {
         loop {
             self.entry_position = self.bits.position();
             let mut bits = self.bits;
-            let code = match bits.fixed(self.header.width) {
-                UNABBREVIATED => read_unabbreviated(&mut bits, self.limit, operands),
+            let (code, operands) = match bits.fixed(self.header.width) {
+                UNABBREVIATED => read_unabbreviated(&mut bits, self.limit, room),
                 id @ FIRST_ABBREV.. => {
                     let Some(abbrev) = find_abbrev(self.shared, &self.own, id) else {
                         return Err(self.fault(ErrorKind::UndefinedAbbrev));
                     };
-                    read_abbreviated(&mut bits, self.limit, abbrev, operands, &mut self.blob)
+                    read_abbreviated(&mut bits, self.limit, abbrev, room, &mut self.blob)
                 }
                 id => {
                     self.bits.skip(self.header.width.into());
                     match id {
-                        END_BLOCK => return self.end_block(),
-                        ENTER_BLOCK => return self.pass_block(),
+                        END_BLOCK => return Ok((self.end_block()?, &[])),
+                        ENTER_BLOCK => return Ok((self.pass_block()?, &[])),
                         _ => self.define_abbrev()?,
                     }
                     continue;
@@ -142,7 +148,8 @@ impl<'a> Cursor<'a> {
             };
             self.bits = bits;
             self.check_position()?;
-            return u32::try_from(code).map(Entry::Record).map_err(|_| self.fault(ErrorKind::Overflow));
+            let code = u32::try_from(code).map_err(|_| self.fault(ErrorKind::Overflow))?;
+            return Ok((Entry::Record(code), operands));
         }
     }
 
@@ -160,7 +167,8 @@ impl<'a> Cursor<'a> {
         loop {
             let found = match bits.fixed(self.header.width) {
                 UNABBREVIATED => skim_unabbreviated(&mut bits, self.limit, &mut operands),
-                id => find_abbrev(self.shared, &self.own, id).and_then(|it| read_singles(&mut bits, it, &mut operands)),
+                id => find_abbrev(self.shared, &self.own, id)
+                    .and_then(|it| skim_abbreviated(&mut bits, it, &mut operands)),
             };
             if found != Some(code.into()) || bits.position() > self.limit {
                 return Ok(());
@@ -264,8 +272,7 @@ impl Revisit {
     /// Reads the record whose [`entry_position`](Cursor::entry_position) was `position`, and returns its code.
     pub fn record_at(&self, bytes: &[u8], position: u64, operands: &mut Vec<u64>) -> Result<u32, Error> {
         let mut bits = Bits::new(bytes, position);
-        operands.clear();
-        let code = match bits.fixed(self.width) {
+        let (code, found) = match bits.fixed(self.width) {
             UNABBREVIATED => read_unabbreviated(&mut bits, self.limit, operands),
             id => {
                 let abbrev =
@@ -273,6 +280,8 @@ impl Revisit {
                 read_abbreviated(&mut bits, self.limit, abbrev, operands, &mut (0..0))
             }
         };
+        let len = found.len();
+        operands.truncate(len);
         u32::try_from(code)
             .ok()
             .filter(|_| bits.position() <= self.limit)
@@ -284,108 +293,4 @@ impl Revisit {
 fn find_abbrev<'a>(shared: &'a [Abbrev], own: &'a [Abbrev], id: u64) -> Option<&'a Abbrev> {
     let index = id.checked_sub(FIRST_ABBREV)? as usize;
     shared.get(index).or_else(|| own.get(index - shared.len()))
-}
-
-/// Checks a count of items that take at least `least` bits each. A count that the block has no room for becomes 0, and
-/// moves the position past `limit`, so nothing is ever allocated on a stream's word alone.
-#[inline(always)]
-fn checked_count(count: u64, bits: &mut Bits<'_>, limit: u64, least: u64) -> u64 {
-    if count.saturating_mul(least) <= limit.saturating_sub(bits.position()) {
-        return count;
-    }
-    bits.skip(limit + 1);
-    0
-}
-
-/// A loop and not `extend`, whose closure would keep the reader's state in memory.
-#[inline(always)]
-fn read_run(run: &mut Run<'_, '_>, count: u64, operands: &mut Vec<u64>) {
-    if count >= LONG_RUN {
-        run.apart(|run| read_long_run(run, count, operands));
-        return;
-    }
-    for _ in 0..count {
-        operands.push(run.next());
-    }
-}
-
-#[inline(always)]
-fn read_long_run(run: &mut Run<'_, '_>, count: u64, operands: &mut Vec<u64>) {
-    for _ in 0..count / 4 {
-        operands.extend(run.four_characters().unwrap_or_else(|| [run.next(), run.next(), run.next(), run.next()]));
-    }
-    for _ in 0..count % 4 {
-        operands.push(run.next());
-    }
-}
-
-#[inline(always)]
-fn read_unabbreviated(bits: &mut Bits<'_>, limit: u64, operands: &mut Vec<u64>) -> u64 {
-    let (code, mut run) = (bits.vbr(6), Run::new(bits));
-    let count = checked_count(run.next(), run.bits, limit, 6);
-    read_run(&mut run, count, operands);
-    code
-}
-
-#[inline(always)]
-fn skim_unabbreviated<const N: usize>(bits: &mut Bits<'_>, limit: u64, operands: &mut [u64; N]) -> Option<u64> {
-    let (code, mut run) = (bits.vbr(6), Run::new(bits));
-    let rest = checked_count(run.next(), run.bits, limit, 6).checked_sub(N as u64)?;
-    for operand in operands {
-        *operand = run.next();
-    }
-    run.skip(rest);
-    Some(code)
-}
-
-#[inline(always)]
-fn read_singles<const N: usize>(bits: &mut Bits<'_>, abbrev: &Abbrev, operands: &mut [u64; N]) -> Option<u64> {
-    let (Ok(packings), Tail::None) = (<&[_; N]>::try_from(&abbrev.operands[..]), abbrev.tail) else { return None };
-    let code = abbrev.code.read(bits);
-    for (operand, packing) in operands.iter_mut().zip(packings) {
-        *operand = packing.read(bits);
-    }
-    Some(code)
-}
-
-#[inline(always)]
-fn read_abbreviated(
-    bits: &mut Bits<'_>,
-    limit: u64,
-    abbrev: &Abbrev,
-    operands: &mut Vec<u64>,
-    blob: &mut Range<usize>,
-) -> u64 {
-    let code = abbrev.code.read(bits);
-    for packing in &abbrev.operands {
-        operands.push(packing.read(bits));
-    }
-    match abbrev.tail {
-        Tail::None => {}
-        Tail::Array(Encoding::Vbr(6)) => {
-            let mut run = Run::new(bits);
-            let count = checked_count(run.next(), run.bits, limit, 6);
-            read_run(&mut run, count, operands);
-        }
-        Tail::Array(element) => bits.apart(|bits| read_array(bits, limit, element, operands)),
-        Tail::Blob => bits.apart(|bits| read_blob(bits, limit, blob)),
-    }
-    code
-}
-
-#[inline(always)]
-fn read_array(bits: &mut Bits<'_>, limit: u64, element: Encoding, operands: &mut Vec<u64>) {
-    let count = checked_count(bits.vbr(6), bits, limit, 1);
-    for _ in 0..count {
-        operands.push(element.read(bits));
-    }
-}
-
-fn read_blob(bits: &mut Bits<'_>, limit: u64, blob: &mut Range<usize>) {
-    let len = checked_count(bits.vbr(6), bits, limit, 8);
-    bits.align_to_word();
-    let start = bits.position();
-    bits.skip(8 * len);
-    *blob = if bits.position() <= limit { (start / 8) as usize..(bits.position() / 8) as usize } else { 0..0 };
-    bits.align_to_word();
 }

@@ -27,6 +27,7 @@ mod abbrev;
 mod bits;
 mod cursor;
 mod error;
+mod operands;
 mod packing;
 mod sink;
 mod vbr6;

@@ -54,6 +54,26 @@ impl Packing {
         }
     }
 
+    /// The width of the operand if it is small, unless [`take`](Self::take) cannot read it.
+    pub(crate) fn least_width(&self) -> Option<u32> {
+        (self.encoding != Encoding::Char6).then_some(self.width)
+    }
+
+    /// Shifts a number out of `window`, and adds its width to `used`. It is sound only if the window held all of it.
+    #[inline(always)]
+    pub(crate) fn take(&self, window: &mut u64, used: &mut u32) -> u64 {
+        let (mut value, mut shift) = (self.base, 0u32);
+        loop {
+            let chunk = *window as u32;
+            value |= u64::from(chunk & self.payload).wrapping_shl(shift);
+            (*window, *used) = (*window >> self.width, *used + self.width);
+            if chunk & self.escape == 0 {
+                return value;
+            }
+            shift += self.width - 1;
+        }
+    }
+
     /// The bits of an operand and their width, if a mask or two make them.
     #[inline(always)]
     pub(crate) fn pack(&self, operand: u64) -> Option<(u64, u32)> {

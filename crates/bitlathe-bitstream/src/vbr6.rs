@@ -5,6 +5,8 @@ use crate::Bits;
 
 /// The top bit of each of eight chunks, which says that another chunk follows.
 const MORE: u64 = 0o4040_4040_4040_4040;
+/// The same for all that one load gives.
+const MORE_OF_NINE: u64 = MORE << 6 | 0o40;
 /// The payload of every second chunk, and of every second pair of chunks once those are joined.
 const EVEN_CHUNKS: u64 = 0o0037_0037_0037_0037;
 const EVEN_PAIRS: u64 = 0o0000_1777_0000_1777;
@@ -40,7 +42,7 @@ pub(crate) fn split_characters(&[a, b, c, d]: &[u64; 4]) -> Option<u64> {
 }
 
 /// A record of this many operands may well be text.
-pub(crate) const LONG_RUN: u64 = 24;
+pub(crate) const LONG_RUN: u64 = 12;
 
 /// Reads a run of such numbers, loading bytes only when a word of chunks is used up.
 pub(crate) struct Run<'a, 'b> {
@@ -53,7 +55,8 @@ pub(crate) struct Run<'a, 'b> {
 impl<'a, 'b> Run<'a, 'b> {
     #[inline(always)]
     pub(crate) fn new(bits: &'b mut Bits<'a>) -> Self {
-        Self { bits, window: 0, ends: 0 }
+        let window = bits.peek();
+        Self { bits, window, ends: !window & MORE_OF_NINE }
     }
 
     #[inline(always)]
@@ -61,16 +64,18 @@ impl<'a, 'b> Run<'a, 'b> {
         if self.ends & 0o40 != 0 {
             return self.take(6, self.window & 0o37);
         }
-        if self.ends == 0 {
+        if self.ends & 0o4000 != 0 {
+            return self.take(12, self.window & 0o37 | self.window >> 1 & 0o1740);
+        }
+        if self.ends & FOUR_CHUNKS == 0 {
             self.window = self.bits.peek();
-            self.ends = !self.window & MORE;
-            if self.ends == 0 {
-                return self.bits.apart(|bits| bits.vbr(6));
+            self.ends = !self.window & MORE_OF_NINE;
+            if self.ends & FOUR_CHUNKS == 0 {
+                self.ends = 0;
+                return self.bits.apart(read_large);
             }
         }
-        let (width, chunks) = (self.ends.trailing_zeros() + 1, self.window & (self.ends ^ (self.ends - 1)));
-        // The first arm is the second with half the steps compiled away.
-        self.take(width, if self.ends & FOUR_CHUNKS != 0 { join(chunks & FOUR_CHUNKS) } else { join(chunks) })
+        self.take(self.ends.trailing_zeros() + 1, join(self.window & (self.ends ^ (self.ends - 1)) & FOUR_CHUNKS))
     }
 
     #[inline(always)]
@@ -80,39 +85,63 @@ impl<'a, 'b> Run<'a, 'b> {
         number
     }
 
-    /// Reads on through a call that is not inlined.
+    /// Reads as many numbers as `operands` holds.
     #[inline(always)]
-    pub(crate) fn apart(&mut self, read: impl FnOnce(&mut Run<'a, '_>)) {
-        self.ends = 0;
-        self.bits.apart(|bits| read(&mut Run::new(bits)));
-    }
-
-    /// The next four numbers, if each has two chunks, as characters do.
-    #[inline(always)]
-    pub(crate) fn four_characters(&mut self) -> Option<[u64; 4]> {
-        let window = self.bits.peek();
-        (window & MORE == FOUR_PAIRS).then(|| {
-            let pairs = window & EVEN_CHUNKS | window >> 1 & EVEN_CHUNKS << 5;
-            self.ends = 0;
-            self.bits.skip(48);
-            [pairs, pairs >> 12, pairs >> 24, pairs >> 36].map(|pair| pair & 0o1777)
-        })
-    }
-
-    /// Passes `count` numbers, by counting last chunks eight at a time.
-    #[inline(always)]
-    pub(crate) fn skip(self, mut count: u64) {
-        const ONES: u64 = MORE >> 5;
-        while count > 0 {
-            // Chunk `n` of the product counts the numbers that end in chunks 0 to `n`.
-            let ended = ((!self.bits.peek() & MORE) >> 5).wrapping_mul(ONES);
-            let total = ended >> 42 & 0o77;
-            if total >= count {
-                let reached = ended.wrapping_add((32 - count) * ONES) & MORE;
-                return self.bits.skip(u64::from(reached.trailing_zeros()) + 1);
-            }
-            count -= total;
-            self.bits.skip(48);
+    pub(crate) fn fill(mut self, operands: &mut [u64]) {
+        if operands.len() as u64 >= LONG_RUN {
+            return self.bits.apart(|bits| Run::new(bits).fill_long(operands));
+        }
+        for operand in operands {
+            *operand = self.next();
         }
     }
+
+    #[inline(always)]
+    fn fill_long(mut self, mut operands: &mut [u64]) {
+        loop {
+            // Characters take two chunks each.
+            while self.ends & 0o4040 == 0o4000
+                && let Some(four) = operands.first_chunk_mut()
+                && let window = self.bits.peek()
+                && window & MORE == FOUR_PAIRS
+            {
+                let pairs = window & EVEN_CHUNKS | window >> 1 & EVEN_CHUNKS << 5;
+                *four = [pairs, pairs >> 12, pairs >> 24, pairs >> 36].map(|pair| pair & 0o1777);
+                operands = &mut operands[4..];
+                self.bits.skip(48);
+                self = Run::new(self.bits);
+            }
+            let Some(operand) = operands.split_off_first_mut() else { return };
+            *operand = self.next();
+        }
+    }
+}
+
+/// Passes `count` numbers, by counting last chunks nine at a time.
+#[inline(always)]
+pub(crate) fn skip(bits: &mut Bits<'_>, mut count: u64) {
+    const ONES: u64 = MORE_OF_NINE >> 5;
+    while count > 0 {
+        // Chunk `n` of the product counts the numbers that end in chunks 0 to `n`.
+        let ended = (!bits.peek() >> 5 & ONES).wrapping_mul(ONES);
+        let total = ended >> 48 & 0o77;
+        if total >= count {
+            let reached = ended.wrapping_add((32 - count) * ONES) & MORE_OF_NINE;
+            return bits.skip(u64::from(reached.trailing_zeros()) + 1);
+        }
+        count -= total;
+        bits.skip(54);
+    }
+}
+
+/// A number of more than four chunks, such as the bits of a float.
+#[inline(always)]
+fn read_large(bits: &mut Bits<'_>) -> u64 {
+    let window = bits.peek();
+    let ends = !window & MORE;
+    if ends == 0 {
+        return bits.long_vbr(6);
+    }
+    bits.skip(u64::from(ends.trailing_zeros()) + 1);
+    join(window & (ends ^ (ends - 1)))
 }

@@ -1,10 +1,11 @@
 //! Constants: interned in one canonical form, so that equal constants have equal ids.
 
+use hashbrown::HashMap;
 use smallvec::SmallVec;
 
 use crate::entity::{Id, IdMap, id};
-use crate::pool::Pool;
-use crate::{BlockId, CastOp, Flags, GlobalId, Module, Op, StrId, Type, TypeId, Value, WordsId};
+use crate::pool::{Pool, small_growth};
+use crate::{BlockId, CastOp, Flags, GlobalId, Keyed, Module, Op, StrId, Type, TypeId, Value, WordsId};
 
 id! {
     /// A constant other than the address of a global.
@@ -129,12 +130,32 @@ impl<'m> Const<'m> {
 #[derive(Clone)]
 pub(crate) struct Constants {
     pool: Pool<ConstId, (TypeId, Const<'static>), Value>,
+    /// Most constants are numbers of one word. They are found here by type and bits, and the pool does not list them.
+    numbers: HashMap<(TypeId, u64), ConstId, Keyed>,
     depths: IdMap<ConstId, u32>,
 }
 
 impl Default for Constants {
     fn default() -> Self {
-        Self { pool: Pool::default(), depths: IdMap::filled(1) }
+        Self { pool: Pool::default(), numbers: HashMap::default(), depths: IdMap::filled(1) }
+    }
+}
+
+impl Constants {
+    fn number(&mut self, ty: TypeId, is_float: bool, bits: u64) -> ConstId {
+        if self.numbers.len() == self.numbers.capacity() {
+            self.grow();
+        }
+        *self.numbers.entry((ty, bits)).or_insert_with(|| {
+            self.pool.push((ty, if is_float { Const::Float([bits, 0]) } else { Const::Int(bits) }), &[])
+        })
+    }
+
+    #[cold]
+    fn grow(&mut self) {
+        let more = small_growth(self.numbers.len());
+        self.numbers.reserve(more);
+        self.pool.reserve_unlisted(more);
     }
 }
 
@@ -144,6 +165,14 @@ impl Module {
     #[inline]
     pub fn constant(&self, id: ConstId) -> Const<'_> {
         self.constants.pool.head(id).1.with_operands(self.constants.pool.items(id))
+    }
+
+    /// The contents of a constant, if they mention nothing else of the module.
+    #[inline]
+    pub(crate) fn self_contained(&self, id: ConstId) -> Option<Const<'static>> {
+        let contents = &self.constants.pool.head(id).1;
+        matches!(contents, Const::Zero | Const::Undef | Const::Poison | Const::Int(_) | Const::Float(_))
+            .then(|| *contents)
     }
 
     /// The contents of `value`, if it is a constant other than a global.
@@ -200,6 +229,7 @@ impl Module {
     }
 
     /// `value` without the constant pointer casts, and `getelementptr`s by zero, around it.
+    #[inline]
     pub fn strip_pointer_casts(&self, mut value: Value) -> Value {
         loop {
             value = match self.as_constant(value) {
@@ -222,14 +252,19 @@ impl Module {
     ///
     /// # Panics
     /// May panic if an operand is not a constant or a global.
+    #[inline]
     pub fn intern_const(&mut self, ty: TypeId, contents: Const<'_>) -> Value {
+        self.plain_number(ty, contents).unwrap_or_else(|| self.intern_any_const(ty, contents))
+    }
+
+    fn intern_any_const(&mut self, ty: TypeId, contents: Const<'_>) -> Value {
         let contents = match contents {
             Const::Zero if self.int_bits(ty).is_some() => self.canonical_int(ty, &[0]),
-            Const::Zero if self.float_kind(ty).is_some() => Const::Float([0, 0]),
             Const::Int(value) => self.canonical_int(ty, &[value]),
             Const::WideInt(words) => {
                 let words: SmallVec<[u64; 4]> = self.words(words).into();
-                self.canonical_int(ty, &words)
+                let contents = self.canonical_int(ty, &words);
+                return self.plain_number(ty, contents).unwrap_or_else(|| self.store_const(ty, contents));
             }
             Const::Float([0, 0]) if self.vector_len(ty).is_some() => Const::Zero,
             Const::Data(bytes) if self.str(bytes).iter().all(|&byte| byte == 0) => Const::Zero,
@@ -298,6 +333,22 @@ impl Module {
             _ => return None,
         };
         Some(self.intern_const(ty, contents))
+    }
+
+    /// The constant, if it is a scalar of up to 64 bits that suits its type.
+    #[inline(always)]
+    fn plain_number(&mut self, ty: TypeId, contents: Const<'_>) -> Option<Value> {
+        let bits = match contents {
+            Const::Int(bits) | Const::Float([bits, 0]) => bits,
+            Const::Zero => 0,
+            _ => return None,
+        };
+        let (is_float, bits) = match (self.int_bits(ty), contents) {
+            (Some(width @ 1..=64), Const::Int(_) | Const::Zero) => (false, bits & u64::MAX >> (64 - width)),
+            (None, Const::Float(_) | Const::Zero) => self.float_kind(ty).map(|_| (true, bits))?,
+            _ => return None,
+        };
+        Some(self.constants.number(ty, is_float, bits).into())
     }
 
     #[inline]

@@ -4,8 +4,6 @@ use alloc::vec::Vec;
 use core::marker::PhantomData;
 use core::ops::{Index, IndexMut};
 
-use bitvec::vec::BitVec;
-
 /// A dense index into one of a module's or a body's pools.
 ///
 /// An id means something only to the module or body that gave it out. Using it with another may panic.
@@ -78,7 +76,8 @@ impl<K: Id, V: Clone> IdMap<K, V> {
     }
 
     /// The stored values: all that were written, and some defaults.
-    pub(crate) fn stored(&self) -> &[V] {
+    #[doc(hidden)]
+    pub fn stored(&self) -> &[V] {
         &self.values
     }
 
@@ -89,7 +88,8 @@ impl<K: Id, V: Clone> IdMap<K, V> {
     #[cold]
     fn grow_to_hold(&mut self, index: usize) {
         // Ahead of need, so that writing ids in order does not come here every time.
-        self.values.resize(index + index / 2 + 48, self.default.clone());
+        let ahead = (3 * index).min(1024).max(index / 2).max(512 / size_of::<V>().max(1));
+        self.values.resize(index + 1 + ahead, self.default.clone());
     }
 }
 
@@ -118,16 +118,16 @@ impl<K: Id, V: Clone> IndexMut<K> for IdMap<K, V> {
     }
 }
 
-/// A set of ids, one bit each.
+/// A set of ids.
 #[derive(Clone, Debug)]
 pub struct IdSet<K> {
-    bits: BitVec,
-    keys: PhantomData<K>,
+    /// A byte each, which is tested and set in a third of the time of a bit.
+    members: IdMap<K, bool>,
 }
 
 impl<K> Default for IdSet<K> {
     fn default() -> Self {
-        Self { bits: BitVec::new(), keys: PhantomData }
+        Self { members: IdMap { values: Vec::new(), default: false, keys: PhantomData } }
     }
 }
 
@@ -135,37 +135,39 @@ impl<K: Id> IdSet<K> {
     /// Adds `key`, and says whether it was absent.
     #[inline]
     pub fn insert(&mut self, key: K) -> bool {
-        if key.index() >= self.bits.len() {
-            self.bits.resize((key.index() + 1).next_multiple_of(1024), false);
-        }
-        !self.bits.replace(key.index(), true)
+        !core::mem::replace(&mut self.members[key], true)
     }
 
     /// Removes `key`, and says whether it was present.
     #[inline]
     pub fn remove(&mut self, key: K) -> bool {
-        key.index() < self.bits.len() && self.bits.replace(key.index(), false)
+        self.members.values.get_mut(key.index()).is_some_and(core::mem::take)
     }
 
     /// Whether `key` is in the set.
     #[inline]
     pub fn contains(&self, key: K) -> bool {
-        key.index() < self.bits.len() && self.bits[key.index()]
+        self.members.values.get(key.index()) == Some(&true)
     }
 
     /// Whether the set holds nothing.
     pub fn is_empty(&self) -> bool {
-        self.bits.not_any()
+        !self.members.values.contains(&true)
     }
 
     /// Empties the set, keeping the allocation.
     pub fn clear(&mut self) {
-        self.bits.clear();
+        self.members.clear();
     }
 
     /// The members, in id order.
     pub fn iter(&self) -> impl Iterator<Item = K> {
-        self.bits.iter_ones().map(K::from_index)
+        self.members
+            .values
+            .iter()
+            .enumerate()
+            .filter(|&(_, &is_member)| is_member)
+            .map(|(index, _)| K::from_index(index))
     }
 }
 

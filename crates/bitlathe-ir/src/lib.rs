@@ -94,4 +94,4 @@ pub use refs::Mapper;
 pub use source::{Select, Source, SourceError};
 pub use strings::{Escaped, Ranges, StrId, WordsId};
 pub use types::{FloatKind, NamedStruct, Signature, Type, TypeId};
-pub use value::{Value, ValueKind};
+pub use value::{Value, ValueKind, ValueTables};

@@ -23,7 +23,13 @@ impl Span {
     #[inline(always)]
     pub(crate) fn push<T: Copy>(items: &mut Vec<T>, new: &[T]) -> Self {
         let start = items.len();
-        items.extend_from_slice(new);
+        // The usual lengths are copied without a call.
+        match *new {
+            [] => {}
+            [only] => items.push(only),
+            [first, second] => items.extend([first, second]),
+            _ => items.extend_from_slice(new),
+        }
         assert!(u32::try_from(items.len()).is_ok(), "a pool holds at most 2^32 items");
         Self { start: start as u32, len: new.len() as u32 }
     }
@@ -65,6 +71,18 @@ struct Slot<K> {
 #[inline]
 fn widen(hash: u32) -> u64 {
     u64::from(hash) << 32 | u64::from(hash)
+}
+
+/// How many entries to add to a full table of `len`, or 0 to let it double. For a kernel, doubling from nothing would
+/// cost more than filling.
+pub(crate) fn small_growth(len: usize) -> usize {
+    match len {
+        ..14 => 14 - len,
+        14..112 => 112 - len,
+        112..448 => 448 - len,
+        448..1792 => 1792 - len,
+        _ => 0,
+    }
 }
 
 impl<K, Head, Item> Default for Pool<K, Head, Item> {
@@ -114,7 +132,7 @@ impl<K: Id, Head: Copy + Eq + Hash, Item: Copy + Eq + Hash> Pool<K, Head, Item> 
 
     #[inline]
     pub(crate) fn intern(&mut self, head: Head, items: &[Item]) -> K {
-        if self.entries.len() == self.entries.capacity() {
+        if self.table.len() == self.table.capacity() {
             self.grow();
         }
         let hash = self.hash(&head, items);
@@ -135,18 +153,25 @@ impl<K: Id, Head: Copy + Eq + Hash, Item: Copy + Eq + Hash> Pool<K, Head, Item> 
         }
     }
 
-    /// A small pool grows eightfold: for a kernel, doubling from nothing costs more than filling.
     #[cold]
     fn grow(&mut self) {
-        if let len @ ..64 = self.entries.len() {
-            let more = (7 * len).clamp(14, 98);
-            self.entries.reserve(more);
-            self.items.reserve(7 * self.items.len().min(256));
-            self.table.reserve(more, |slot| widen(slot.hash));
-        }
+        let more = small_growth(self.table.len());
+        self.reserve(more, if more > 0 { 7 * self.items.len().min(1024) } else { 0 });
+    }
+
+    pub(crate) fn reserve_unlisted(&mut self, entries: usize) {
+        self.entries.reserve(entries);
+    }
+
+    /// Makes room for this many more entries, and items in all.
+    pub(crate) fn reserve(&mut self, entries: usize, items: usize) {
+        self.entries.reserve(entries);
+        self.items.reserve(items);
+        self.table.reserve(entries, |slot| widen(slot.hash));
     }
 
     /// Adds an entry with an identity of its own, which interning never returns.
+    #[inline]
     pub(crate) fn push(&mut self, head: Head, items: &[Item]) -> K {
         self.entries.push((head, Span::push(&mut self.items, items)));
         K::from_index(self.entries.len() - 1)

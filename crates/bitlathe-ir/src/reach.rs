@@ -32,6 +32,7 @@ pub struct Reach {
 
 impl Reach {
     /// Marks a global as kept by `referrer`, or as a root, unless it is marked already.
+    #[inline]
     pub fn mark(&mut self, global: GlobalId, referrer: Option<GlobalId>) {
         if self.globals.insert(global) {
             self.referrers[global] = referrer;
@@ -52,7 +53,9 @@ impl Reach {
             body.visit_refs(&mut marker);
         }
         while let Some(constant) = marker.reach.unscanned.pop() {
-            module.constant(constant).children().for_each(|child| _ = marker.value(child));
+            if module.self_contained(constant).is_none() {
+                module.constant(constant).children().for_each(|child| _ = marker.value(child));
+            }
         }
     }
 

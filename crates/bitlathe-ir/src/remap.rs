@@ -228,7 +228,14 @@ impl<P: Policy> Copier<'_, P> {
     }
 
     #[inline(never)]
-    fn copy_constant(&mut self, root: ConstId) -> Option<Value> {
+    fn copy_constant(&mut self, id: ConstId) -> Option<Value> {
+        let Some(contents) = self.from.self_contained(id) else { return self.copy_with_operands(id) };
+        let ty = self.ty(self.from.const_type(id));
+        *self.memo.constants.0[id].insert(Some(self.to.intern_const(ty, contents)))
+    }
+
+    #[inline(never)]
+    fn copy_with_operands(&mut self, root: ConstId) -> Option<Value> {
         let mut stack: SmallVec<[(ConstId, bool); 16]> = smallvec![(root, false)];
         while let Some((id, operands_done)) = stack.pop() {
             let operands = self.from.constant(id).operands();

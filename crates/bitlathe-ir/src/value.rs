@@ -58,7 +58,7 @@ impl Value {
     }
 
     /// What this refers to.
-    #[inline]
+    #[inline(always)]
     pub fn kind(self) -> ValueKind {
         let index = self.index();
         match self.tag() {
@@ -115,6 +115,28 @@ holds! {
     GlobalId, GLOBAL, as_global;
     ConstId, CONST, as_const;
     MetaId, META, as_meta;
+}
+
+/// Looks up a value of any kind without a branch on the kind, which no processor can predict.
+#[derive(Clone, Copy, Debug)]
+#[doc(hidden)]
+pub struct ValueTables<'a, T>([&'a [T]; 1 << KIND_BITS]);
+
+impl<'a, T: Copy> ValueTables<'a, T> {
+    /// Each table is by the index of its kind. Blocks and metadata have none.
+    pub fn new(insts: &'a [T], args: &'a [T], globals: &'a [T], constants: &'a [T]) -> Self {
+        let mut tables = [&[][..]; 1 << KIND_BITS];
+        for (tag, table) in [(INST, insts), (ARG, args), (GLOBAL, globals), (CONST, constants)] {
+            tables[tag as usize] = table;
+        }
+        Self(tables)
+    }
+
+    /// The entry of `value`, if its table reaches that far.
+    #[inline(always)]
+    pub fn get(&self, value: Value) -> Option<T> {
+        self.0[value.tag() as usize].get(value.index() as usize).copied()
+    }
 }
 
 impl fmt::Debug for Value {

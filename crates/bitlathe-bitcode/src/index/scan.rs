@@ -292,9 +292,7 @@ impl Scan<'_> {
             index.sync_scopes = alloc::vec![index.prototype.intern_str("singlethread"), StrId::EMPTY];
         }
         // The verifier reports a layout that does not parse.
-        if let Ok(layout) = DataLayout::parse(&index.prototype.header().data_layout) {
-            (index.program_space, index.alloca_space) = (layout.program_address_space(), layout.alloca_address_space());
-        }
+        (index.program_space, index.alloca_space) = DataLayout::implied_spaces(&index.prototype.header().data_layout);
         self.kinds()?;
         self.dialect()
     }

@@ -9,7 +9,7 @@ use bitlathe_ir::Shape;
 use crate::budget::Budget;
 use crate::codes::{block, constant, metadata, ty};
 use crate::error::{Result, ensure, error};
-use crate::record::{Operands, Record, Records, for_each_record, from_bytes, to_index, unknown_record};
+use crate::record::{Operands, Record, Records, for_each_record, to_index, unknown_record, with_blob};
 
 /// The context of a constant before any type is set, which makes it an `i32`, and of a type without a name.
 pub(crate) const NO_CONTEXT: u32 = u32::MAX;
@@ -73,10 +73,11 @@ impl Unpacker<'_> {
                 context = Operands(words).next()?.min(u64::from(NO_CONTEXT - 1)) as u32;
                 return Ok(());
             }
-            if let blob @ [_, ..] = &self.stream[cursor.take_blob()] {
-                words.extend(from_bytes(blob));
+            let record = Record { code, context, words, bit: cursor.entry_position() };
+            match cursor.take_blob() {
+                blob if blob.is_empty() => constants.push(record, self.budget),
+                blob => constants.push(Record { words: &with_blob(words, &self.stream[blob]), ..record }, self.budget),
             }
-            constants.push(Record { code, context, words, bit: cursor.entry_position() }, self.budget)
         })
     }
 

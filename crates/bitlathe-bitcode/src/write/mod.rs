@@ -17,6 +17,7 @@ mod types;
 use alloc::vec::Vec;
 
 use bitlathe_bitstream::{Abbrev, Encoding::Char6, Writer};
+use bitlathe_ir::datalayout::DataLayout;
 use bitlathe_ir::{Feature, GlobalId, Module, Pointers, StrId, parallel};
 
 use crate::codes::{block, identification, module, table, value_name};
@@ -86,8 +87,7 @@ struct Context<'a> {
 
 impl<'a> Context<'a> {
     fn new(module: &'a Module, encoding: Encoding, numbering: &'a Numbering, abbrevs: &'a Abbrevs) -> Self {
-        let spaces = module.data_layout().map(|layout| (layout.program_address_space(), layout.alloca_address_space()));
-        let (program_space, alloca_space) = spaces.unwrap_or_default();
+        let (program_space, alloca_space) = DataLayout::implied_spaces(&module.header().data_layout);
         Self { module, encoding, numbering, abbrevs, program_space, alloca_space }
     }
 }

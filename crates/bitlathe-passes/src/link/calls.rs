@@ -5,7 +5,7 @@ use alloc::string::String;
 use alloc::vec::Vec;
 
 use bitlathe_ir::{
-    AttrKind, AttrsId, Body, Call, Escaped, GlobalId, Id, IdMap, IdSet, InstId, Module, Op, Slot, TypeId,
+    AttrKind, AttrsId, Body, Call, Escaped, Global, GlobalId, Id, IdMap, IdSet, InstId, Module, Op, Slot, TypeId,
 };
 
 use super::describe;
@@ -22,11 +22,14 @@ pub(super) struct Callbacks {
 impl Callbacks {
     #[inline]
     pub(super) fn allow(&mut self, module: &mut Module, attrs: AttrsId) -> AttrsId {
-        *self.allowed[attrs].get_or_insert_with(|| {
-            match module.find_attr(attrs, Slot::Function, AttrKind::NOCALLBACK) {
-                Some(_) => module.filter_attrs(attrs, |_, attr| attr.kind() != Some(AttrKind::NOCALLBACK)),
-                None => attrs,
-            }
+        self.allowed[attrs].unwrap_or_else(|| self.first_use(module, attrs))
+    }
+
+    #[inline(never)]
+    fn first_use(&mut self, module: &mut Module, attrs: AttrsId) -> AttrsId {
+        *self.allowed[attrs].insert(match module.find_attr(attrs, Slot::Function, AttrKind::NOCALLBACK) {
+            Some(_) => module.filter_attrs(attrs, |_, attr| attr.kind() != Some(AttrKind::NOCALLBACK)),
+            None => attrs,
         })
     }
 
@@ -62,6 +65,7 @@ pub(super) fn check(output: &mut Output) -> Result<()> {
             if let Op::Call(call) = &body.inst(inst).op
                 && let Some(callee) =
                     body.operands(inst).first().and_then(|&callee| module.strip_pointer_casts(callee).as_global())
+                && !is_exact(module.global(callee), call)
                 && tables.index.origins[caller] != tables.index.origins[callee]
                 && !reported.contains(callee)
                 && let Some(definition) = aliasees.object(module, callee)
@@ -81,6 +85,11 @@ pub(super) fn check(output: &mut Output) -> Result<()> {
         }
     }
     Ok(())
+}
+
+#[inline]
+fn is_exact(callee: &Global, call: &Call) -> bool {
+    callee.value_type() == call.signature && callee.as_function().is_some_and(|function| function.conv == call.conv)
 }
 
 /// How the call and the definition each put it, if they differ.

@@ -117,11 +117,11 @@ impl BodyReader<'_, '_> {
         let mut cursor = Cursor::enter(self.decoder.stream, block, &self.decoder.index.block_info);
         let mut words = core::mem::take(&mut self.buffers.words);
         loop {
-            let outcome = match cursor.next(&mut words)? {
-                Entry::Record(function::BLOCK_COUNT) => self.declare_blocks(Operands(&words).next()?, block),
-                Entry::Record(code) => self.record(code, Operands(&words)),
-                Entry::Block(header) => self.inner_block(header, &mut words),
-                Entry::End => break,
+            let outcome = match cursor.next_in(&mut words)? {
+                (Entry::Record(function::BLOCK_COUNT), count) => self.declare_blocks(Operands(count).next()?, block),
+                (Entry::Record(code), operands) => self.record(code, Operands(operands)),
+                (Entry::Block(header), _) => self.inner_block(header, &mut words),
+                (Entry::End, _) => break,
             };
             outcome.map_err(|error| error.at(cursor.entry_position()))?;
         }

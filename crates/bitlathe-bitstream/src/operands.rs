@@ -1,0 +1,138 @@
+//! Reading the code and the operands of one record, after its abbreviation id.
+//!
+//! Nothing here fails. A record that overruns leaves the position past `limit`, which the caller checks once.
+
+use alloc::vec::Vec;
+use core::ops::Range;
+
+use crate::abbrev::Tail;
+use crate::bits::WINDOW;
+use crate::vbr6::{self, Run};
+use crate::{Abbrev, Bits, Encoding};
+
+/// Checks a count of items that take at least `least` bits each. A count that the block has no room for becomes 0, and
+/// moves the position past `limit`, so nothing is ever allocated on a stream's word alone.
+#[inline(always)]
+fn checked_count(count: u64, bits: &mut Bits<'_>, limit: u64, least: u64) -> usize {
+    // A small count cannot do harm, and its overrun shows afterwards.
+    if count < 64 || count.saturating_mul(least) <= limit.saturating_sub(bits.position()).min(isize::MAX as u64) {
+        return count as usize;
+    }
+    bits.skip(limit + 1);
+    0
+}
+
+/// The first `len` places of `room`.
+#[inline(always)]
+fn places(room: &mut Vec<u64>, len: usize) -> &mut [u64] {
+    #[cold]
+    fn grow(room: &mut Vec<u64>, len: usize) {
+        room.resize(len, 0);
+    }
+    if room.len() < len {
+        grow(room, len);
+    }
+    &mut room[..len]
+}
+
+#[inline(always)]
+pub(crate) fn read_unabbreviated<'r>(bits: &mut Bits<'_>, limit: u64, room: &'r mut Vec<u64>) -> (u64, &'r [u64]) {
+    let mut run = Run::new(bits);
+    let code = run.next();
+    let operands = places(room, checked_count(run.next(), run.bits, limit, 6));
+    run.fill(operands);
+    (code, operands)
+}
+
+#[inline(always)]
+pub(crate) fn skim_unabbreviated<const N: usize>(
+    bits: &mut Bits<'_>,
+    limit: u64,
+    operands: &mut [u64; N],
+) -> Option<u64> {
+    let mut run = Run::new(bits);
+    let code = run.next();
+    let rest = checked_count(run.next(), run.bits, limit, 6).checked_sub(N)?;
+    for operand in operands {
+        *operand = run.next();
+    }
+    vbr6::skip(bits, rest as u64);
+    Some(code)
+}
+
+#[inline(always)]
+pub(crate) fn skim_abbreviated<const N: usize>(
+    bits: &mut Bits<'_>,
+    abbrev: &Abbrev,
+    operands: &mut [u64; N],
+) -> Option<u64> {
+    (abbrev.operands.len() == N && abbrev.tail == Tail::None).then(|| read_singles(bits, abbrev, operands))
+}
+
+#[inline(always)]
+pub(crate) fn read_abbreviated<'r>(
+    bits: &mut Bits<'_>,
+    limit: u64,
+    abbrev: &Abbrev,
+    room: &'r mut Vec<u64>,
+    blob: &mut Range<usize>,
+) -> (u64, &'r [u64]) {
+    let mut len = abbrev.operands.len();
+    let code = read_singles(bits, abbrev, places(room, len));
+    match abbrev.tail {
+        Tail::None => {}
+        Tail::Array(Encoding::Vbr(6)) => {
+            let mut run = Run::new(bits);
+            len += checked_count(run.next(), run.bits, limit, 6);
+            run.fill(&mut places(room, len)[abbrev.operands.len()..]);
+        }
+        Tail::Array(element) => len = bits.apart(|bits| read_array(bits, limit, element, room, len)),
+        Tail::Blob => bits.apart(|bits| read_blob(bits, limit, blob)),
+    }
+    (code, &room[..len])
+}
+
+/// Fills `operands`, which has a place for each single operand, and returns the code.
+#[inline(always)]
+fn read_singles(bits: &mut Bits<'_>, abbrev: &Abbrev, operands: &mut [u64]) -> u64 {
+    let code = match abbrev.code.encoding {
+        Encoding::Literal(code) => code,
+        _ => abbrev.code.read(bits),
+    };
+    // Most records fit one load. One that turns out not to is read again.
+    if abbrev.is_short {
+        let (mut window, mut used) = (bits.peek(), 0);
+        for (operand, packing) in operands.iter_mut().zip(&abbrev.operands) {
+            *operand = packing.take(&mut window, &mut used);
+        }
+        if used <= WINDOW {
+            bits.skip(used.into());
+            return code;
+        }
+    }
+    bits.apart(|bits| operands.iter_mut().zip(&abbrev.operands).for_each(|(operand, it)| *operand = it.read(bits)));
+    code
+}
+
+/// Reads an array into `room` from `start` on, and returns where it ends.
+#[inline(always)]
+fn read_array(bits: &mut Bits<'_>, limit: u64, element: Encoding, room: &mut Vec<u64>, start: usize) -> usize {
+    let end = start + checked_count(bits.vbr(6), bits, limit, 1);
+    let operands = places(room, end)[start..].iter_mut();
+    // A loop for each kind, so that none asks for the kind again.
+    match element {
+        Encoding::Fixed(width) => operands.for_each(|operand| *operand = bits.fixed(width)),
+        Encoding::Char6 => operands.for_each(|operand| *operand = Encoding::Char6.read(bits)),
+        _ => operands.for_each(|operand| *operand = element.read(bits)),
+    }
+    end
+}
+
+fn read_blob(bits: &mut Bits<'_>, limit: u64, blob: &mut Range<usize>) {
+    let len = checked_count(bits.vbr(6), bits, limit, 8);
+    bits.align_to_word();
+    let start = bits.position();
+    bits.skip(8 * len as u64);
+    *blob = if bits.position() <= limit { (start / 8) as usize..(bits.position() / 8) as usize } else { 0..0 };
+    bits.align_to_word();
+}

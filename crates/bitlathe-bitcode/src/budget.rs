@@ -17,6 +17,10 @@ impl Budget {
         Ok(Self { limits, bytes_left: limits.memory_budget(input_size) })
     }
 
+    pub(crate) fn bytes_left(&self) -> u64 {
+        self.bytes_left
+    }
+
     /// Pays for `count` things of `size` bytes.
     #[inline]
     pub(crate) fn spend(&mut self, count: u64, size: u64) -> Result<()> {

@@ -45,6 +45,8 @@ use container::Located;
 pub use container::{bitstream, is_bitcode};
 pub use error::{Error, ErrorKind};
 pub use library::{Library, Reader};
+#[doc(hidden)]
+pub use read::Decoded;
 pub use write::write;
 
 /// How to read.

@@ -13,7 +13,7 @@ use crate::budget::Budget;
 use crate::container::{Located, locate, locate_one};
 use crate::error::Result;
 use crate::index::Index;
-use crate::read::Loader;
+use crate::read::{Decoded, Loader};
 
 /// Bitcode that has been indexed but not decoded. Share it among threads, and link from it any number of times.
 ///
@@ -102,6 +102,14 @@ impl<B: AsRef<[u8]>> Library<B> {
         Reader { loader: Loader::new(&self.index, stream), index: &self.index, stream, symbols: &self.symbols }
     }
 
+    /// A reader that goes on from where another of this library [stopped](Reader::suspend).
+    #[doc(hidden)]
+    pub fn resume(&self, decoded: Decoded) -> Reader<'_> {
+        let stream = &self.bytes.as_ref()[self.index.stream.clone()];
+        let loader = Loader::resume(&self.index, stream, decoded);
+        Reader { loader, index: &self.index, stream, symbols: &self.symbols }
+    }
+
     /// Decodes all of it.
     pub fn read(&self) -> Result<Module> {
         Ok(self.reader().loader.load_all()?.0)
@@ -124,6 +132,12 @@ pub struct Reader<'a> {
 }
 
 impl Reader<'_> {
+    /// What has been decoded, unless that is too much to keep. There must have been no error.
+    #[doc(hidden)]
+    pub fn suspend(self) -> Option<Decoded> {
+        self.loader.suspend()
+    }
+
     fn report<T>(&self, outcome: Result<T>) -> Result<T, SourceError> {
         outcome.map_err(|error| error.written_by(self.index.producer()).into())
     }

@@ -3,7 +3,7 @@
 use alloc::boxed::Box;
 use alloc::vec::Vec;
 
-use crate::{ComdatId, GlobalId, Linkage, Module};
+use crate::{Body, ComdatId, GlobalId, Linkage, Module};
 
 /// Why a [`Source`] could not supply something. Downcast it to learn more.
 pub type SourceError = Box<dyn core::error::Error + Send + Sync>;
@@ -35,7 +35,7 @@ pub trait Source {
     #[doc(hidden)]
     fn module(&self) -> &Module;
 
-    /// The same, so that loaded bodies can be moved out.
+    /// The same, to change.
     #[doc(hidden)]
     fn module_mut(&mut self) -> &mut Module;
 
@@ -54,6 +54,22 @@ pub trait Source {
     /// Decodes the named metadata, module flags included. A second call does nothing.
     #[doc(hidden)]
     fn load_named_metadata(&mut self) -> Result<(), SourceError>;
+
+    /// Gives up the body of a loaded definition, or a copy of it.
+    #[doc(hidden)]
+    fn hand_over(&mut self, global: GlobalId) -> Option<Body> {
+        // It is still a definition, to this link and to one that tries to use the source again.
+        self.module_mut().set_pending(global, true);
+        self.module_mut().take_body(global)
+    }
+
+    /// Says, before anything is asked for, that the link will rewrite all that is decoded.
+    #[doc(hidden)]
+    fn will_be_converted(&mut self) {}
+
+    /// Says that the link is done with the source, and has left what was decoded fit for another.
+    #[doc(hidden)]
+    fn left_intact(&mut self) {}
 }
 
 impl Source for Module {

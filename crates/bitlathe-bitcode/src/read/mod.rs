@@ -34,9 +34,12 @@ struct Typed {
 }
 
 /// The module so far, and what each id of the file has become in it.
-struct Decoder<'a> {
-    index: &'a Index,
-    stream: &'a [u8],
+type Decoder<'a> = Decoding<&'a Index, &'a [u8]>;
+
+/// A [`Decoder`], which between links borrows nothing.
+struct Decoding<I, S> {
+    index: I,
+    stream: S,
     module: Module,
     budget: Budget,
     types: Vec<Option<TypeId>>,
@@ -55,6 +58,28 @@ struct Decoder<'a> {
     words: Vec<u64>,
     node: metadata::Contents,
     text: Vec<u8>,
+}
+
+impl<I, S> Decoding<I, S> {
+    fn with_file<J, T>(self, index: J, stream: T, budget: Budget) -> Decoding<J, T> {
+        Decoding {
+            index,
+            stream,
+            budget,
+            module: self.module,
+            types: self.types,
+            groups: self.groups,
+            attribute_lists: self.attribute_lists,
+            values: self.values,
+            metadata: self.metadata,
+            unloaded: self.unloaded,
+            unfilled_structs: self.unfilled_structs,
+            unfilled_nodes: self.unfilled_nodes,
+            words: self.words,
+            node: self.node,
+            text: self.text,
+        }
+    }
 }
 
 impl Decoder<'_> {
@@ -76,7 +101,22 @@ pub(crate) struct Loader<'a> {
     buffers: body::Buffers,
     has_named_metadata: bool,
     comdat_members: Option<HashMap<ComdatId, Vec<u32>>>,
+    /// The bytes that earlier links paid for.
+    inherited: u64,
 }
+
+/// What a reader has decoded, for a later reader of the same library to go on from.
+#[doc(hidden)]
+pub struct Decoded {
+    decoder: Decoding<(), ()>,
+    buffers: body::Buffers,
+    has_named_metadata: bool,
+    comdat_members: Option<HashMap<ComdatId, Vec<u32>>>,
+    size: u64,
+}
+
+/// With more bytes than this, a reader's work is not kept.
+const LARGEST_KEPT: u64 = 16 << 20;
 
 impl<'a> Loader<'a> {
     pub(crate) fn new(index: &'a Index, stream: &'a [u8]) -> Self {
@@ -101,7 +141,23 @@ impl<'a> Loader<'a> {
             node: metadata::Contents::default(),
             text: Vec::with_capacity(256),
         };
-        Self { decoder, buffers: body::Buffers::default(), has_named_metadata: false, comdat_members: None }
+        Self { decoder, buffers: body::Buffers::default(), has_named_metadata: false, comdat_members: None, inherited: 0 }
+    }
+
+    /// Each link has the whole budget, so that none fails for what another decoded.
+    pub(crate) fn resume(index: &'a Index, stream: &'a [u8], decoded: Decoded) -> Self {
+        let Decoded { decoder, buffers, has_named_metadata, comdat_members, size } = decoded;
+        let decoder = decoder.with_file(index, stream, index.budget);
+        Self { decoder, buffers, has_named_metadata, comdat_members, inherited: size }
+    }
+
+    pub(crate) fn suspend(self) -> Option<Decoded> {
+        let Self { decoder, buffers, has_named_metadata, comdat_members, inherited } = self;
+        let whole = decoder.index.budget;
+        let size = inherited + (whole.bytes_left() - decoder.budget.bytes_left());
+        let decoder = decoder.with_file((), (), whole);
+        let is_small = size <= LARGEST_KEPT.min(whole.bytes_left());
+        is_small.then_some(Decoded { decoder, buffers, has_named_metadata, comdat_members, size })
     }
 
     pub(crate) fn module(&self) -> &Module {

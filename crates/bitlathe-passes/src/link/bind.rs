@@ -204,8 +204,13 @@ fn refer_to(mover: &mut Moving, source: GlobalId, existing: GlobalId) -> GlobalI
 
 /// Gives the output this input's definition, in place of whatever has its name, and queues the contents.
 pub(super) fn take(mover: &mut Moving, source: GlobalId) -> GlobalId {
+    take_as(mover, source, *mover.from.global(source))
+}
+
+/// The same, with the properties of `global` in place of its own.
+pub(super) fn take_as(mover: &mut Moving, source: GlobalId, global: Global) -> GlobalId {
     let existing = counterpart(mover, source);
-    let head = head_of(mover, *mover.from.global(source));
+    let head = head_of(mover, global);
     let target = match existing {
         Some(existing) => mover.policy.tables.index.redefine(mover.to, existing, head),
         None => add(mover, head),

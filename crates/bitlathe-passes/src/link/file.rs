@@ -69,7 +69,8 @@ fn needed(input: &mut Input, output: &mut Output) -> Result<Vec<GlobalId>> {
 fn consider(input: &mut Input, output: &mut Output, source: GlobalId, even_if_unused: bool) -> Result<()> {
     let existing = bind::counterpart(&mut input.mover(output), source);
     if let Some(existing) = existing {
-        input.merge_properties(output, source, existing);
+        *input.module_mut().global_mut(source) =
+            resolve::merge_properties(input.module(), source, &mut output.module, existing);
     }
     let waits = existing.is_none() && input.module().global(source).linkage.is_discardable() && !even_if_unused;
     if waits || input.module().is_declaration(source) || input.bindings.taken.contains(source) {

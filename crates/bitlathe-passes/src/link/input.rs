@@ -91,12 +91,6 @@ impl<'s> Input<'s> {
         Error::new(ErrorKind::Malformed, format_args!("@{} {fault}", Escaped(name))).about(name).in_file(self.name)
     }
 
-    /// Gives both `source` and its counterpart the promises that both make.
-    pub(super) fn merge_properties(&mut self, output: &mut Output, source: GlobalId, existing: GlobalId) {
-        *self.module_mut().global_mut(source) =
-            resolve::merge_properties(self.module(), source, &mut output.module, existing);
-    }
-
     /// Copies the contents of what was chosen, and of what that chooses in turn. Says whether there was anything.
     pub(super) fn copy_definitions(&mut self, output: &mut Output) -> Result<bool> {
         let any = !self.bindings.jobs.is_empty();
@@ -134,14 +128,12 @@ impl<'s> Input<'s> {
     fn copy_definition(&mut self, output: &mut Output, job: Job) -> Result<()> {
         let global = *self.module().global(job.source);
         let body = match self.bindings.taken.contains(job.source) {
-            true => self.module_mut().take_body(job.source),
+            true => self.source.hand_over(job.source),
             false => self.module().body(job.source).cloned(),
         };
         if body.is_none() && global.initializer().is_none() {
             return Err(self.malformed(job.source, "has no definition left; was this source linked before?"));
         }
-        // It is still a definition, to this link and to one that tries to use the source again.
-        self.module_mut().set_pending(job.source, true);
 
         let mut mover = self.mover(output);
         let mut contents = Global::new(StrId::EMPTY, TypeId::VOID, global.kind);
@@ -201,6 +193,11 @@ impl<'s> Input<'s> {
         target::append_assembly(&mut output.module, self.module());
         output.tables.warnings.extend(self.source.warning().map(|warning| warning.in_file(self.name)));
         Ok(())
+    }
+
+    /// Offers a closed library to later links. A search changes none of its globals.
+    pub(super) fn release(&mut self) {
+        self.source.release();
     }
 
     fn enter_aliases_in_comdats(&self, output: &mut Output) {

@@ -9,7 +9,7 @@ use bitlathe_ir::{GlobalId, Linkage, Select, Source};
 use super::bind::{self, Bindings, Mode};
 use super::input::Input;
 use super::output::{Output, lacks_definition};
-use super::{appending, specialize, structs};
+use super::{appending, resolve, specialize, structs};
 use crate::Result;
 
 /// Asking each input for each name is quadratic. Past both of these, it pays to list what the inputs define.
@@ -53,7 +53,7 @@ pub(super) fn link(output: &mut Output, libraries: &mut [(&str, &mut dyn Source)
             busy = mem::take(&mut unpinned);
             busy.retain(|&position| inputs[position].pin_aliases(output));
             if busy.is_empty() {
-                return inputs.iter_mut().try_for_each(|input| input.close(output));
+                return inputs.iter_mut().try_for_each(|input| input.close(output).map(|()| input.release()));
             }
         } else {
             unpinned.extend(mem::take(&mut busy));
@@ -109,10 +109,9 @@ fn search(
     else {
         return Ok(None);
     };
-    let input = &mut inputs[position];
-    input.merge_properties(output, found, wanted);
-    let mut mover = input.mover(output);
+    let mut mover = inputs[position].mover(output);
+    let merged = resolve::merge_properties(mover.from, found, mover.to, wanted);
     structs::match_symbol(&mut mover, found);
-    bind::take(&mut mover, found);
+    bind::take_as(&mut mover, found, merged);
     Ok(Some(position))
 }

@@ -2,7 +2,7 @@
 
 use alloc::vec::Vec;
 
-use bitlathe_ir::{Dialect, GlobalId, Id, IdSet, InstId, Module, Pointers, Select, Source};
+use bitlathe_ir::{Body, Dialect, GlobalId, Id, IdSet, InstId, Module, Pointers, Select, Source};
 
 use super::alignment::Aligner;
 use super::constants::Checker;
@@ -31,9 +31,12 @@ pub(crate) struct Raised<'s> {
 impl<'s> Raised<'s> {
     /// Wraps `inner`, and loads its named metadata.
     pub(crate) fn new(inner: &'s mut dyn Source, dialect: Dialect) -> Result<Self> {
+        let own = inner.module().dialect();
+        if own != dialect {
+            inner.will_be_converted();
+        }
         inner.load_named_metadata().map_err(Error::unreadable)?;
         let module = inner.module_mut();
-        let own = module.dialect();
         let span = Span { from: own.release(), to: dialect.release() };
         let aligner = Aligner::new(module, span)?;
         flags::modernize(module, span.to);
@@ -88,6 +91,18 @@ impl<'s> Raised<'s> {
             self.raise_body(id);
         }
         Ok(())
+    }
+
+    pub(crate) fn hand_over(&mut self, id: GlobalId) -> Option<Body> {
+        self.inner.hand_over(id)
+    }
+
+    /// Ends the use of a source that only this has changed.
+    pub(crate) fn release(&mut self) {
+        // Flags were modernized, but doing that again changes nothing.
+        if !self.converts && self.warning().is_none() {
+            self.inner.left_intact();
+        }
     }
 
     /// Says so if debug info was left out of what has been loaded.

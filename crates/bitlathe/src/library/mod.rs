@@ -1,19 +1,25 @@
 //! An input that is opened once, and decoded only as far as each link needs.
 
+mod indexed;
+
 use alloc::boxed::Box;
 use alloc::string::String;
 use alloc::vec::Vec;
 use core::fmt;
 
 use crate::error::InFile;
-use crate::input::{Bytes, Piece};
+use crate::input::Piece;
 use crate::ir::Source;
 use crate::reading::Reading;
-use crate::{Input, Job, Module, Result, bitcode};
+use crate::{Input, Job, Module, Result};
+use indexed::Indexed;
 
 /// An [`Input`] opened for any number of links, on any number of threads.
 ///
-/// Opening bitcode or an archive decodes no function. Text is parsed whole and copied for each link, so keep a large
+/// Opening bitcode or an archive decodes no function. From its second link on, a library keeps what was decoded for
+/// programs of its own release, up to about 16 MiB for each module and thread. No result depends on that.
+///
+/// Text is parsed whole and copied for each link, so keep a large
 /// library as bitcode.
 pub struct Library<'a> {
     /// Each module, with its name for messages.
@@ -21,7 +27,7 @@ pub struct Library<'a> {
 }
 
 enum Member<'a> {
-    Indexed(Box<bitcode::Library<Bytes<'a>>>),
+    Indexed(Box<Indexed<'a>>),
     Parsed(Box<Module>),
 }
 
@@ -39,7 +45,7 @@ impl<'a> Library<'a> {
                 members.extend(parsed.map(|(name, module)| (name, Member::Parsed(module.into()))));
             } else {
                 let indexed = piece.name_each(reading.index(piece).in_file(&piece.name)?);
-                members.extend(indexed.map(|(name, library)| (name, Member::Indexed(library.into()))));
+                members.extend(indexed.map(|(name, library)| (name, Member::Indexed(Indexed::new(library).into()))));
             }
         }
         Ok(Self { members })
@@ -53,7 +59,7 @@ impl<'a> Library<'a> {
     pub(crate) fn sources(&self) -> impl Iterator<Item = (&str, Box<dyn Source + '_>)> {
         self.members.iter().map(|(name, member)| {
             let source: Box<dyn Source> = match member {
-                Member::Indexed(library) => Box::new(library.reader()),
+                Member::Indexed(library) => library.source(),
                 Member::Parsed(module) => module.clone(),
             };
             (name.as_str(), source)

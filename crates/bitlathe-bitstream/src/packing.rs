@@ -1,5 +1,7 @@
 //! An [`Encoding`] compiled to masks, so that the usual operand is read or written without asking for its kind.
 
+use core::hint::select_unpredictable;
+
 use crate::bits::WINDOW;
 use crate::{Bits, Encoding};
 
@@ -16,6 +18,8 @@ pub(crate) struct Packing {
     width: u32,
     /// Whether a value may go on in a second chunk, and both fit one load.
     has_pairs: bool,
+    /// The most that [`pack`](Self::pack) can hold above `base`.
+    largest: u64,
 }
 
 impl From<Encoding> for Packing {
@@ -28,7 +32,8 @@ impl From<Encoding> for Packing {
             Encoding::Char6 => (b'a'.into(), 6, 0),
         };
         let has_pairs = matches!(encoding, Encoding::Vbr(_)) && 2 * width < WINDOW;
-        Self { encoding, base, payload, escape: ones(width) & !payload, width, has_pairs }
+        let largest = if has_pairs { !(u64::MAX << (2 * width - 2)) } else { payload.into() };
+        Self { encoding, base, payload, escape: ones(width) & !payload, width, has_pairs, largest }
     }
 }
 
@@ -74,15 +79,18 @@ impl Packing {
         }
     }
 
-    /// The bits of an operand and their width, if a mask or two make them.
+    /// The bits of an operand and their width, if it takes one chunk.
+    #[inline(always)]
+    pub(crate) fn pack_in_one(&self, operand: u64) -> Option<(u64, u32)> {
+        (operand ^ self.base <= self.payload.into()).then_some((operand ^ self.base, self.width))
+    }
+
+    /// The same for one chunk or two. No branch tells those apart, since none could be predicted.
     #[inline(always)]
     pub(crate) fn pack(&self, operand: u64) -> Option<(u64, u32)> {
         let (value, payload) = (operand ^ self.base, u64::from(self.payload));
-        if value <= payload {
-            return Some((value, self.width));
-        }
-        let high = value >> self.width.saturating_sub(1);
-        (self.has_pairs && high <= payload)
-            .then(|| (value & payload | u64::from(self.escape) | high << self.width, 2 * self.width))
+        // Adding the high bits to themselves moves them past the escape bit.
+        let pair = (value.wrapping_add(value & !payload) | u64::from(self.escape), 2 * self.width);
+        (value <= self.largest).then(|| select_unpredictable(value > payload, pair, (value, self.width)))
     }
 }

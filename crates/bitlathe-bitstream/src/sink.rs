@@ -4,30 +4,54 @@ use alloc::vec::Vec;
 
 use crate::{Encoding, vbr6};
 
-/// The bits that have not reached the bytes yet: fewer than 64.
+/// The widest number that [`Sink::put`] takes.
+pub(crate) const WIDEST: u32 = 56;
+
+/// Where the stream ends. The bytes go on past it, so that a number is one store, and no branch depends on its width.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Pending {
+pub(crate) struct End {
+    /// The number of whole bytes.
+    pub(crate) len: usize,
+    /// The bits after those: fewer than 8.
     word: u64,
     width: u32,
 }
 
-/// Writes numbers. It holds the pending bits by value, so that they stay in registers for a whole record.
+/// Writes numbers. It holds the end by value, so that it stays in registers, and a record can be given up midway.
 pub(crate) struct Sink<'a> {
     pub(crate) bytes: &'a mut Vec<u8>,
-    pub(crate) pending: Pending,
+    pub(crate) end: End,
+}
+
+#[cold]
+#[inline(never)]
+fn grow(bytes: &mut Vec<u8>, len: usize, word: u64) {
+    bytes.truncate(len);
+    bytes.extend_from_slice(&word.to_le_bytes());
+    bytes.resize(len + 1024, 0);
 }
 
 impl Sink<'_> {
-    /// A number that fits `width` bits, fewer than 64.
+    /// A number that fits `width` bits, up to [`WIDEST`].
     #[inline(always)]
     pub(crate) fn put(&mut self, value: u64, width: u32) {
-        debug_assert!(value >> width == 0);
-        let Pending { word, width: before } = self.pending;
-        self.pending = Pending { word: word | value << before, width: before + width };
-        if self.pending.width >= 64 {
-            self.bytes.extend_from_slice(&self.pending.word.to_le_bytes());
-            self.pending = Pending { word: value >> (64 - before), width: self.pending.width - 64 };
+        debug_assert!(width <= WIDEST && value >> width == 0);
+        let (len, word, width) = (self.end.len, self.end.word | value << self.end.width, self.end.width + width);
+        match self.bytes.get_mut(len..).and_then(<[u8]>::first_chunk_mut) {
+            Some(place) => *place = word.to_le_bytes(),
+            None => grow(self.bytes, len, word),
         }
+        self.end = End { len: len + width as usize / 8, word: word >> (width & WIDEST), width: width % 8 };
+    }
+
+    /// Whole bytes, after whole bytes.
+    pub(crate) fn put_bytes(&mut self, bytes: &[u8]) {
+        debug_assert_eq!(self.end.width, 0);
+        self.bytes.truncate(self.end.len);
+        self.bytes.extend_from_slice(bytes);
+        self.end.len = self.bytes.len();
+        // Room for the header of a next block.
+        self.bytes.extend_from_slice(&[0; 16]);
     }
 
     #[inline(always)]
@@ -48,9 +72,10 @@ impl Sink<'_> {
     }
 
     #[inline(always)]
-    fn vbr6(&mut self, mut value: u64) {
-        if value < 32 {
-            return self.put(value, 6);
+    pub(crate) fn vbr6(&mut self, mut value: u64) {
+        if value < 1024 {
+            let has_two = value >= 32;
+            return self.put(value + (value & 0o1740) + 32 * u64::from(has_two), 6 + 6 * u32::from(has_two));
         }
         while value > vbr6::LOW_HALF {
             self.put(vbr6::split(value & vbr6::LOW_HALF).0 | 0o4040_4040, 24);
@@ -72,11 +97,9 @@ impl Sink<'_> {
         Some(())
     }
 
-    /// Pads with zeros to a word of 32 bits, and leaves nothing pending.
+    /// Pads with zeros to a word of 32 bits.
+    #[inline]
     pub(crate) fn align_to_word(&mut self) {
-        let Pending { word, width } = core::mem::take(&mut self.pending);
-        let len = self.bytes.len() + 4 * width.div_ceil(32) as usize;
-        self.bytes.extend_from_slice(&word.to_le_bytes());
-        self.bytes.truncate(len);
+        self.put(0, (self.end.len as u32 % 4 * 8 + self.end.width).wrapping_neg() % 32);
     }
 }

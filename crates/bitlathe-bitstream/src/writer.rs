@@ -5,7 +5,7 @@ use alloc::vec::Vec;
 use crate::abbrev::{Tail, kind};
 use crate::entry_id::{DEFINE_ABBREV, END_BLOCK, ENTER_BLOCK, FIRST_ABBREV, TOP_LEVEL_WIDTH, UNABBREVIATED};
 use crate::packing::Packing;
-use crate::sink::{Pending, Sink};
+use crate::sink::{End, Sink, WIDEST};
 use crate::{Abbrev, BlockInfo, Cursor, Encoding, Entry, vbr6};
 
 /// An abbreviation that has been written, with the id that records name it by.
@@ -15,11 +15,26 @@ pub struct Defined {
     abbrev: Abbrev,
 }
 
+impl Defined {
+    /// The id, the code and the single operands as one number, if each is small; its width; and the other operands.
+    #[inline(always)]
+    fn pack_singles<'a>(&self, id_width: u32, code: u32, operands: &'a [u64]) -> Option<(u64, u32, &'a [u64])> {
+        let (singles, rest) = operands.split_at_checked(self.abbrev.operands.len())?;
+        let (code, code_width) = self.abbrev.code.pack_in_one(code.into())?;
+        let (mut bits, mut width) = (self.id | code << id_width, id_width + code_width);
+        for (packing, &operand) in self.abbrev.operands.iter().zip(singles) {
+            let (own_bits, own_width) = packing.pack(operand)?;
+            (bits, width) = (bits | own_bits.wrapping_shl(width), width + own_width);
+        }
+        (width <= WIDEST).then_some((bits, width, rest))
+    }
+}
+
 /// Writes a stream.
 #[derive(Clone, Debug)]
 pub struct Writer {
     bytes: Vec<u8>,
-    pending: Pending,
+    end: End,
     id_width: u32,
     next_abbrev: u64,
     /// The block id of each abbreviation in BLOCKINFO.
@@ -29,14 +44,16 @@ pub struct Writer {
 impl Writer {
     /// A stream that starts with these four bytes.
     pub fn new(magic: [u8; 4]) -> Self {
-        Self { bytes: magic.into(), ..Self::raw() }
+        let mut writer = Self::raw();
+        writer.with_sink(|sink| sink.put_bytes(&magic));
+        writer
     }
 
     /// A stream with no magic, for bare numbers.
     pub fn raw() -> Self {
         Self {
             bytes: Vec::new(),
-            pending: Pending::default(),
+            end: End::default(),
             id_width: TOP_LEVEL_WIDTH,
             next_abbrev: FIRST_ABBREV,
             shared: Vec::new(),
@@ -46,6 +63,7 @@ impl Writer {
     /// The bytes, padded with zeros to a whole word.
     pub fn finish(mut self) -> Vec<u8> {
         self.align_to_word();
+        self.bytes.truncate(self.end.len);
         self.bytes
     }
 
@@ -54,7 +72,7 @@ impl Writer {
         self.bytes.reserve(bytes);
     }
 
-    /// A number in `width` bits, up to 32, which it must fit.
+    /// A number in `width` bits, up to 56, which it must fit.
     #[inline]
     pub fn fixed(&mut self, value: u64, width: u32) {
         self.with_sink(|sink| sink.put(value, width));
@@ -72,9 +90,9 @@ impl Writer {
 
     #[inline(always)]
     fn with_sink<R>(&mut self, write: impl FnOnce(&mut Sink<'_>) -> R) -> R {
-        let mut sink = Sink { bytes: &mut self.bytes, pending: self.pending };
+        let mut sink = Sink { bytes: &mut self.bytes, end: self.end };
         let result = write(&mut sink);
-        self.pending = sink.pending;
+        self.end = sink.end;
         result
     }
 }
@@ -107,7 +125,7 @@ impl Writer {
             // Contents are word-aligned, so only the header depends on where a block stands.
             self.open_block(header.id(), header.id_width());
             let bits = header.bits();
-            self.bytes.extend_from_slice(&blocks[(bits.start / 8) as usize - 4..(bits.end / 8) as usize]);
+            self.with_sink(|sink| sink.put_bytes(&blocks[(bits.start / 8) as usize - 4..(bits.end / 8) as usize]));
         }
     }
 
@@ -121,15 +139,15 @@ impl Writer {
 
     #[inline]
     fn block_contents<R>(&mut self, id: u32, id_width: u32, contents: impl FnOnce(&mut Self) -> R) -> R {
-        let length_at = self.bytes.len();
-        self.bytes.extend_from_slice(&[0; 4]);
+        let length_at = self.end.len;
+        self.fixed(0, 32);
         let outer = (self.id_width, self.next_abbrev);
         (self.id_width, self.next_abbrev) = (id_width, self.first_unshared(id));
         let result = contents(self);
         self.fixed(END_BLOCK, id_width);
         self.align_to_word();
         (self.id_width, self.next_abbrev) = outer;
-        let words = u32::try_from((self.bytes.len() - length_at) / 4 - 1).expect("a block is under 16 GiB");
+        let words = u32::try_from((self.end.len - length_at) / 4 - 1).expect("a block is under 16 GiB");
         self.bytes[length_at..length_at + 4].copy_from_slice(&words.to_le_bytes());
         result
     }
@@ -211,8 +229,8 @@ impl Writer {
         let id_width = self.id_width;
         self.with_sink(|sink| {
             sink.put(UNABBREVIATED, id_width);
-            sink.vbr(code.into(), 6);
-            sink.vbr(operands.len() as u64, 6);
+            sink.vbr6(code.into());
+            sink.vbr6(operands.len() as u64);
             let (fours, rest) =
                 if operands.len() as u64 >= vbr6::LONG_RUN { operands.as_chunks() } else { (&[][..], operands) };
             for four in fours {
@@ -226,15 +244,31 @@ impl Writer {
     }
 
     /// A record, packed by the first of `abbrevs` that can hold it, or by none.
+    #[inline]
     pub fn record_using(&mut self, abbrevs: &[Defined], code: u32, operands: &[u64]) {
+        let Some(first) = abbrevs.first() else { return self.record(code, operands) };
+        match first.pack_singles(self.id_width, code, operands) {
+            Some((bits, width, [])) if first.abbrev.tail == Tail::None => self.fixed(bits, width),
+            Some((bits, width, rest)) if first.abbrev.tail == Tail::Array(Encoding::Vbr(6)) => {
+                self.with_sink(|sink| {
+                    sink.put(bits, width);
+                    sink.vbr6(rest.len() as u64);
+                    sink.vbr6_each(rest);
+                });
+            }
+            _ => self.try_each(abbrevs, code, operands),
+        }
+    }
+
+    #[inline(never)]
+    fn try_each(&mut self, abbrevs: &[Defined], code: u32, operands: &[u64]) {
         for defined in abbrevs {
-            let (len, mut sink) = (self.bytes.len(), Sink { bytes: &mut self.bytes, pending: self.pending });
+            let mut sink = Sink { bytes: &mut self.bytes, end: self.end };
             sink.put(defined.id, self.id_width);
             if try_abbreviated(&mut sink, &defined.abbrev, code, operands).is_some() {
-                self.pending = sink.pending;
+                self.end = sink.end;
                 return;
             }
-            self.bytes.truncate(len);
         }
         self.record(code, operands);
     }
@@ -249,8 +283,8 @@ impl Writer {
         assert!(defined.abbrev.tail == Tail::Blob && rest == Some(&[]), "the abbreviation does not suit the record");
         self.vbr(blob.len() as u64, 6);
         self.align_to_word();
-        self.bytes.extend_from_slice(blob);
-        self.bytes.resize(self.bytes.len().next_multiple_of(4), 0);
+        self.with_sink(|sink| sink.put_bytes(blob));
+        self.align_to_word();
     }
 }
 
@@ -259,7 +293,7 @@ fn try_abbreviated(sink: &mut Sink<'_>, abbrev: &Abbrev, code: u32, operands: &[
     match (try_singles(sink, abbrev, code, operands)?, abbrev.tail) {
         ([], Tail::None) => {}
         (rest, Tail::Array(Encoding::Vbr(6))) => {
-            sink.vbr(rest.len() as u64, 6);
+            sink.vbr6(rest.len() as u64);
             sink.vbr6_each(rest);
         }
         (rest, Tail::Array(element)) => {

@@ -115,6 +115,12 @@ impl Body {
         self.insts.len()
     }
 
+    /// At least as many as the instructions have operands.
+    #[doc(hidden)]
+    pub fn operand_count(&self) -> usize {
+        self.operands.len()
+    }
+
     /// How many blocks were ever made, which bounds their ids.
     pub fn block_count(&self) -> usize {
         self.blocks.len()

@@ -167,9 +167,17 @@ impl Module {
         self.constants.pool.head(id).1.with_operands(self.constants.pool.items(id))
     }
 
+    /// The [operands](Const::operands) of a constant, without a look at its kind.
+    #[doc(hidden)]
+    #[inline]
+    pub fn const_operands(&self, id: ConstId) -> &[Value] {
+        self.constants.pool.items(id)
+    }
+
     /// The contents of a constant, if they mention nothing else of the module.
     #[inline]
-    pub(crate) fn self_contained(&self, id: ConstId) -> Option<Const<'static>> {
+    #[doc(hidden)]
+    pub fn self_contained(&self, id: ConstId) -> Option<Const<'static>> {
         let contents = &self.constants.pool.head(id).1;
         matches!(contents, Const::Zero | Const::Undef | Const::Poison | Const::Int(_) | Const::Float(_))
             .then(|| *contents)

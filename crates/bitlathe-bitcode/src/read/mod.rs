@@ -141,7 +141,13 @@ impl<'a> Loader<'a> {
             node: metadata::Contents::default(),
             text: Vec::with_capacity(256),
         };
-        Self { decoder, buffers: body::Buffers::default(), has_named_metadata: false, comdat_members: None, inherited: 0 }
+        Self {
+            decoder,
+            buffers: body::Buffers::default(),
+            has_named_metadata: false,
+            comdat_members: None,
+            inherited: 0,
+        }
     }
 
     /// Each link has the whole budget, so that none fails for what another decoded.

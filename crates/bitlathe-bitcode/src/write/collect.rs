@@ -9,6 +9,7 @@ use bitlathe_ir::{
     IdMap, IdSet, InstId, Mapper, Meta, MetaId, Module, Node, Op, TypeId, Value, ValueKind,
 };
 
+use super::body::arg_list;
 use super::globals::has_implied_comdat;
 use super::numbering::{FIXED_SCOPES, Numbering};
 use super::type_order::TypeOrder;
@@ -150,16 +151,24 @@ impl Collector<'_> {
             }
             _ => {}
         }
-        for &operand in body.operands(id) {
-            match operand.as_inst() {
-                None => _ = self.value(operand),
-                Some(list)
-                    if matches!(inst.op, Op::Call(_) | Op::DebugRecord(_))
-                        && matches!(body.inst(list).op, Op::ArgList) =>
-                {
-                    body.operands(list).iter().for_each(|&member| _ = self.value(member));
-                }
-                Some(_) => {}
+        let operands = body.operands(id);
+        let may_pass_lists = match inst.op {
+            Op::Call(_) => self.numbering.types.contains(TypeId::METADATA),
+            op => matches!(op, Op::DebugRecord(_)),
+        };
+        if may_pass_lists {
+            return self.visit_with_lists(body, operands);
+        }
+        for &operand in operands.iter().filter(|operand| !operand.is_local()) {
+            self.value(operand);
+        }
+    }
+
+    #[inline(never)]
+    fn visit_with_lists(&mut self, body: &Body, operands: &[Value]) {
+        for operand in operands {
+            for &member in arg_list(body, *operand).unwrap_or(core::slice::from_ref(operand)) {
+                self.value(member);
             }
         }
     }
@@ -212,8 +221,11 @@ impl Collector<'_> {
     }
 
     fn visit_constant(&mut self, id: ConstId, is_shared: bool) {
-        let contents = self.module.constant(id);
         self.ty(self.module.const_type(id));
+        if self.module.self_contained(id).is_some() {
+            return;
+        }
+        let contents = self.module.constant(id);
         match contents {
             Const::Expr(op, _) => _ = op.map_refs(self),
             Const::InlineAsm(asm) => _ = self.ty(asm.signature),

@@ -18,13 +18,11 @@ pub(super) struct Numbered<K> {
     list: Vec<K>,
     /// The position plus one, or 0.
     positions: IdMap<K, u32>,
-    /// Kept for its allocation.
-    keyed: Vec<(u64, K)>,
 }
 
 impl<K: Id> Default for Numbered<K> {
     fn default() -> Self {
-        Self { list: Vec::new(), positions: IdMap::default(), keyed: Vec::new() }
+        Self { list: Vec::new(), positions: IdMap::default() }
     }
 }
 
@@ -54,6 +52,11 @@ impl<K: Id> Numbered<K> {
         self.positions[id].into()
     }
 
+    /// [`listed`](Self::listed) by index, as far as the last id that was added.
+    pub(super) fn table(&self) -> &[u32] {
+        self.positions.stored()
+    }
+
     /// Adds `id` at the end, and says whether it was absent.
     #[inline]
     pub(super) fn add(&mut self, id: K) -> bool {
@@ -68,9 +71,7 @@ impl<K: Id> Numbered<K> {
 
     /// Reorders, keeping the order of equals.
     pub(super) fn sort_by_key(&mut self, key: impl Fn(K) -> u64) {
-        self.keyed.extend(self.list.drain(..).map(|id| (key(id), id)));
-        self.keyed.sort_by_key(|&(key, _)| key);
-        self.list.extend(self.keyed.drain(..).map(|(_, id)| id));
+        sort_by_key(&mut self.list, &mut Vec::new(), key);
         (1..).zip(&self.list).for_each(|(position, &id)| self.positions[id] = position);
     }
 
@@ -78,6 +79,13 @@ impl<K: Id> Numbered<K> {
     pub(super) fn clear(&mut self) {
         self.list.drain(..).for_each(|id| self.positions[id] = 0);
     }
+}
+
+/// Keeps the order of equals, and works out each key once, in `keyed`.
+pub(super) fn sort_by_key<K: Id>(list: &mut [K], keyed: &mut Vec<(u64, K)>, key: impl Fn(K) -> u64) {
+    keyed.extend(list.iter().map(|&id| (key(id), id)));
+    keyed.sort_by_key(|&(key, _)| key);
+    list.iter_mut().zip(keyed.drain(..)).for_each(|(place, (_, id))| *place = id);
 }
 
 /// Everything that is numbered for the module as a whole.
@@ -126,18 +134,12 @@ impl Numbering {
     /// The value id of a global, or of one of the module's constants.
     #[inline]
     pub(super) fn value(&self, value: Value) -> Result<u64> {
-        match value.kind() {
-            ValueKind::Global(id) => {
-                self.globals.position(id).ok_or_else(|| error!(Unwritable, "a deleted global is still used"))
-            }
-            ValueKind::Const(id) => self.constant(id).ok_or_else(misplaced),
-            _ => Err(misplaced()),
-        }
-    }
-
-    #[inline]
-    pub(super) fn constant(&self, id: ConstId) -> Option<u64> {
-        Some(self.globals.len() as u64 + self.constants.position(id)?)
+        let id = match value.kind() {
+            ValueKind::Global(id) => self.globals.position(id),
+            ValueKind::Const(id) => self.constants.position(id).map(|position| self.globals.len() as u64 + position),
+            _ => None,
+        };
+        id.ok_or_else(|| unnumbered(value))
     }
 
     #[inline]
@@ -149,6 +151,11 @@ impl Numbering {
         let fixed = FIXED_SCOPES.iter().position(|&fixed| fixed == module.str(name));
         fixed.map_or(self.named_scopes.listed(name) + 1, |position| position as u64)
     }
+}
+
+#[cold]
+pub(super) fn unnumbered(value: Value) -> Error {
+    if value.as_global().is_some() { error!(Unwritable, "a deleted global is still used") } else { misplaced() }
 }
 
 #[cold]

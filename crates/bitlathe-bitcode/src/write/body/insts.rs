@@ -40,12 +40,12 @@ impl BodyWriter<'_, '_> {
 
     #[inline(always)]
     pub(super) fn push_value(&mut self, value: Value) -> Result<()> {
-        self.locals.value(self.context, value).map(|id| self.push_relative(id))
+        self.ids.get(value).map(|id| self.push_relative(id))
     }
 
     #[inline(always)]
     fn push_typed(&mut self, value: Value) -> Result<()> {
-        let id = self.locals.value(self.context, value)?;
+        let id = self.ids.get(value)?;
         self.push_relative(id);
         if id >= self.next_value {
             self.words.push(self.context.numbering.ty(self.type_of(value)));
@@ -63,7 +63,7 @@ impl BodyWriter<'_, '_> {
             Plain(value) => self.push_value(value)?,
             Typed(value) => self.push_typed(value)?,
             AllTyped(values) => values.iter().try_for_each(|&value| self.push_typed(value))?,
-            Absolute(value) => self.words.push(self.locals.value(self.context, value)?),
+            Absolute(value) => self.words.push(self.ids.get(value)?),
             Block(block) => self.words.push(self.locals.block(block)?),
             Blocks(blocks) => {
                 blocks.iter().try_for_each(|&block| self.locals.block(block).map(|id| self.words.push(id)))?
@@ -228,7 +228,7 @@ impl BodyWriter<'_, '_> {
         ensure!(operands.len().is_multiple_of(2), Unwritable, "a phi has a value without a block");
         self.push(Ty(ty))?;
         for &[value, block] in operands.as_chunks().0 {
-            let distance = self.next_value as i64 - self.locals.value(self.context, value)? as i64;
+            let distance = self.next_value as i64 - self.ids.get(value)? as i64;
             record!(self, (), Word(encode_signed(distance)), Block(block));
         }
         Ok(record!(self, function::PHI, Optional(flags)))

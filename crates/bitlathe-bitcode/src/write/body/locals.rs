@@ -2,22 +2,29 @@
 
 use alloc::vec::Vec;
 
-use bitlathe_ir::{AttachmentsId, BlockId, Body, ConstId, DebugRecord, Id, InstId, Op, TypeId, Value, ValueKind};
+use bitlathe_ir::{
+    AttachmentsId, BlockId, Body, ConstId, DebugRecord, Id, IdMap, InstId, Op, TypeId, Value, ValueTables,
+};
 use hashbrown::HashMap;
 
 use crate::error::Result;
-use crate::write::numbering::{Numbered, misplaced};
+use crate::write::numbering::{Numbered, misplaced, sort_by_key, unnumbered};
 use crate::write::{Context, constants};
 
 /// Kept from body to body, for its allocations.
 #[derive(Default)]
 pub(super) struct Locals {
     pub(super) param_count: u32,
-    first_arg: u64,
-    pub(super) constants: Numbered<ConstId>,
+    pub(super) constants: Vec<ConstId>,
+    pub(super) first_result: u64,
     pub(super) blocks: Numbered<BlockId>,
-    /// By instruction: its position among the results plus one, or 0.
+    /// By instruction, argument and constant: its value id plus one, or 0. The module's constants are there too.
     results: Vec<u32>,
+    args: Vec<u32>,
+    constant_ids: IdMap<ConstId, u32>,
+    /// Every operand that is a constant, and after those, some that are not.
+    candidates: Vec<Value>,
+    keyed: Vec<(u64, ConstId)>,
     /// The debug records whose value is defined above them, and needs no wrapping.
     plain_records: Vec<bool>,
     /// The local values and argument lists that are used as metadata. Their ids follow the module's metadata.
@@ -28,7 +35,7 @@ pub(super) struct Locals {
 }
 
 /// The members of `value`, if it is an argument list.
-pub(super) fn arg_list(body: &Body, value: Value) -> Option<&[Value]> {
+pub(in crate::write) fn arg_list(body: &Body, value: Value) -> Option<&[Value]> {
     value.as_inst().filter(|&inst| matches!(body.inst(inst).op, Op::ArgList)).map(|inst| body.operands(inst))
 }
 
@@ -44,36 +51,70 @@ pub(super) fn is_folded_exchange(context: Context<'_>, body: &Body, id: InstId) 
         && body.next_inst(id).is_some_and(takes_first)
 }
 
+/// The absolute ids of all that a body can use.
+#[derive(Clone, Copy)]
+pub(super) struct ValueIds<'a>(ValueTables<'a, u32>);
+
+impl ValueIds<'_> {
+    #[inline(always)]
+    pub(super) fn get(&self, value: Value) -> Result<u64> {
+        match self.0.get(value) {
+            Some(listed @ 1..) => Ok((listed - 1).into()),
+            _ => Err(unnumbered(value)),
+        }
+    }
+}
+
 impl Locals {
+    pub(super) fn new(context: Context<'_>) -> Self {
+        let (mut locals, numbering) = (Self::default(), context.numbering);
+        let listed = (numbering.globals.len() as u32 + 1..).zip(numbering.constants.list());
+        listed.for_each(|(listed, &id)| locals.constant_ids[id] = listed);
+        locals
+    }
+
     pub(super) fn number(&mut self, context: Context<'_>, body: &Body) {
         self.reset(context, body);
-        let (mut results, mut position) = (0, 0);
+        let passes_metadata = context.numbering.types.contains(TypeId::METADATA);
+        let (mut results, mut position, mut constants) = (0, 0, 0);
         for block in body.blocks() {
             self.blocks.add(block);
             for id in body.block_insts(block) {
                 let inst = body.inst(id);
-                self.number_operands(context, body, id);
-                if matches!(inst.op, Op::DebugRecord(_)) || is_folded_exchange(context, body, id) {
+                // Without a branch, since none could tell which operands are constants.
+                for &operand in body.operands(id) {
+                    self.candidates[constants] = operand;
+                    constants += usize::from(operand.as_const().is_some());
+                }
+                if let Op::DebugRecord(kind) = inst.op {
+                    self.number_record(body, id, kind);
+                    continue;
+                } else if passes_metadata && let Op::Call(call) = &inst.op {
+                    self.wrap_arguments(context, body, call.signature, body.operands(id));
+                } else if is_folded_exchange(context, body, id) {
                     continue;
                 }
-                if inst.ty != TypeId::VOID {
-                    results += 1;
-                    self.results[id.index()] = results;
-                }
+                let has_result = u32::from(inst.ty != TypeId::VOID);
+                results += has_result;
+                self.results[id.index()] = results * has_result;
                 if inst.attachments != AttachmentsId::EMPTY {
                     self.attached.push((position, inst.attachments));
                 }
                 position += 1;
             }
         }
-        self.close_constants(context);
+        self.number_constants(context, constants);
+        let first = self.first_result as u32;
+        self.results.iter_mut().for_each(|listed| *listed += if *listed != 0 { first } else { 0 });
     }
 
     fn reset(&mut self, context: Context<'_>, body: &Body) {
         self.param_count =
             context.module.signature(body.signature()).map_or(0, |signature| signature.params.len() as u32);
-        self.first_arg = context.numbering.value_count();
-        self.constants.clear();
+        self.args.clear();
+        self.args.extend((1..self.param_count + 1).map(|listed| context.numbering.value_count() as u32 + listed));
+        self.constants.drain(..).for_each(|id| self.constant_ids[id] = 0);
+        self.candidates.resize(self.candidates.len().max(body.operand_count() + 1), Value::arg(0));
         self.blocks.clear();
         self.results.clear();
         self.results.resize(body.inst_count(), 0);
@@ -83,50 +124,48 @@ impl Locals {
         self.attached.clear();
     }
 
-    #[inline]
-    fn number_operands(&mut self, context: Context<'_>, body: &Body, id: InstId) {
+    fn number_record(&mut self, body: &Body, id: InstId, kind: DebugRecord) {
         let operands = body.operands(id);
-        for constant in operands.iter().filter_map(|operand| operand.as_const()) {
-            self.add_constant(context, constant);
+        if kind == DebugRecord::Value && operands.first().is_some_and(|&value| self.is_defined(value)) {
+            self.plain_records.resize(body.inst_count(), false);
+            self.plain_records[id.index()] = true;
+        } else {
+            operands.iter().for_each(|&operand| self.wrap(body, operand));
         }
-        match body.inst(id).op {
-            Op::DebugRecord(DebugRecord::Value) if operands.first().is_some_and(|&value| self.is_defined(value)) => {
-                self.plain_records.resize(body.inst_count(), false);
-                self.plain_records[id.index()] = true;
-            }
-            Op::DebugRecord(_) => operands.iter().for_each(|&operand| self.wrap(body, operand)),
-            Op::Call(call) => {
-                let params = context.module.signature(call.signature).map_or(&[][..], |signature| signature.params);
-                let as_metadata = operands.iter().skip(1).zip(params).filter(|&(_, &ty)| ty == TypeId::METADATA);
-                as_metadata.for_each(|(&operand, _)| self.wrap(body, operand));
-            }
-            _ => {}
-        }
+    }
+
+    fn wrap_arguments(&mut self, context: Context<'_>, body: &Body, signature: TypeId, operands: &[Value]) {
+        let params = context.module.signature(signature).map_or(&[][..], |signature| signature.params);
+        let as_metadata = operands.iter().skip(1).zip(params).filter(|&(_, &ty)| ty == TypeId::METADATA);
+        as_metadata.for_each(|(&operand, _)| self.wrap(body, operand));
     }
 
     fn is_defined(&self, value: Value) -> bool {
         value.as_arg().is_some() || value.as_inst().is_some_and(|inst| self.has_result(inst))
     }
 
-    #[inline]
-    fn add_constant(&mut self, context: Context<'_>, id: ConstId) {
-        if !context.numbering.constants.contains(id) {
-            self.constants.add(id);
-        }
-    }
-
-    /// Adds the operands of the constants, and theirs, and puts all in order.
-    fn close_constants(&mut self, context: Context<'_>) {
+    /// Numbers the first `count` candidates that are not the module's, their operands, and theirs.
+    fn number_constants(&mut self, context: Context<'_>, count: usize) {
+        let Self { constants, constant_ids, candidates, .. } = self;
+        let mut add = |constants: &mut Vec<ConstId>, operands: &[Value]| {
+            for id in operands.iter().filter_map(|operand| operand.as_const()) {
+                if constant_ids[id] == 0 {
+                    constant_ids[id] = u32::MAX;
+                    constants.push(id);
+                }
+            }
+        };
+        add(constants, &candidates[..count]);
         let mut visited = 0;
-        while let Some(&id) = self.constants.list().get(visited) {
-            let operands = context.module.constant(id).operands();
-            operands
-                .iter()
-                .filter_map(|operand| operand.as_const())
-                .for_each(|child| self.add_constant(context, child));
+        while let Some(&id) = constants.get(visited) {
+            add(constants, context.module.const_operands(id));
             visited += 1;
         }
-        self.constants.sort_by_key(|id| constants::order(context.module, &context.numbering.types, id));
+        let key = |id| constants::order(context.module, &context.numbering.types, id);
+        sort_by_key(constants, &mut self.keyed, key);
+        let first = context.numbering.value_count() as u32 + self.param_count;
+        (first + 1..).zip(&*constants).for_each(|(listed, &id)| constant_ids[id] = listed);
+        self.first_result = u64::from(first) + constants.len() as u64;
     }
 
     fn wrap(&mut self, body: &Body, value: Value) {
@@ -141,36 +180,13 @@ impl Locals {
     }
 
     #[inline]
-    pub(super) fn first_result(&self) -> u64 {
-        self.first_constant() + self.constants.len() as u64
-    }
-
-    #[inline]
-    fn first_constant(&self) -> u64 {
-        self.first_arg + u64::from(self.param_count)
-    }
-
-    #[inline]
     pub(super) fn has_result(&self, inst: InstId) -> bool {
         self.results[inst.index()] != 0
     }
 
-    /// The absolute id of a value.
-    #[inline(always)]
-    pub(super) fn value(&self, context: Context<'_>, value: Value) -> Result<u64> {
-        let id = match value.kind() {
-            ValueKind::Inst(id) => {
-                self.results[id.index()].checked_sub(1).map(|position| self.first_result() + u64::from(position))
-            }
-            ValueKind::Arg(position) => (position < self.param_count).then(|| self.first_arg + u64::from(position)),
-            ValueKind::Const(id) => self
-                .constants
-                .position(id)
-                .map(|position| self.first_constant() + position)
-                .or_else(|| context.numbering.constant(id)),
-            _ => return context.numbering.value(value),
-        };
-        id.ok_or_else(misplaced)
+    pub(super) fn value_ids<'a>(&'a self, context: Context<'a>) -> ValueIds<'a> {
+        let globals = context.numbering.globals.table();
+        ValueIds(ValueTables::new(&self.results, &self.args, globals, self.constant_ids.stored()))
     }
 
     #[inline]

@@ -15,16 +15,17 @@ use crate::codes::{block, function, metadata, value_name};
 use crate::error::{Result, ensure, error};
 use crate::fields::DEBUG_RECORDS;
 use crate::record::{from_bytes, record_buffer};
-use locals::Locals;
+pub(super) use locals::arg_list;
+use locals::{Locals, ValueIds};
 
 /// Writes the bodies of `functions`, one block each.
 pub(super) fn write_all(context: Context<'_>, out: &mut Writer, functions: &[GlobalId]) -> Result<()> {
-    let (mut locals, mut words) = (Locals::default(), record_buffer());
+    let (mut locals, mut words) = (Locals::new(context), record_buffer());
     for (function, body) in functions.iter().filter_map(|&function| Some((function, context.module.body(function)?))) {
         locals.number(context, body);
         let written = out.block(block::FUNCTION, FUNCTION_ID_WIDTH, |out| {
-            let next_value = locals.first_result();
-            BodyWriter { context, out, function, body, locals: &locals, words: &mut words, next_value }.contents()
+            let (locals, ids, next_value) = (&locals, locals.value_ids(context), locals.first_result);
+            BodyWriter { context, out, function, body, locals, ids, words: &mut words, next_value }.contents()
         });
         written.map_err(|error| error.in_global(context.module.global_name(function)))?;
     }
@@ -37,6 +38,7 @@ struct BodyWriter<'a, 'w> {
     function: GlobalId,
     body: &'a Body,
     locals: &'w Locals,
+    ids: ValueIds<'w>,
     /// The record being built.
     words: &'w mut Vec<u64>,
     /// The value id that relative operands count back from.
@@ -50,9 +52,7 @@ impl BodyWriter<'_, '_> {
         self.words.clear();
         self.words.push(locals.blocks.len() as u64);
         self.emit(function::BLOCK_COUNT);
-        constants::write_block(context, self.out, self.words, locals.constants.list(), |value| {
-            locals.value(context, value)
-        })?;
+        constants::write_block(context, self.out, self.words, &locals.constants, |value| self.ids.get(value))?;
         self.local_metadata()?;
         self.instructions()?;
         self.block_address_users()?;
@@ -72,13 +72,12 @@ impl BodyWriter<'_, '_> {
         if locals.wrapped.is_empty() {
             return Ok(());
         }
-        let typed = |value| {
-            locals.value(context, value).map(|id| [context.numbering.ty(body.type_of(context.module, value)), id])
-        };
+        let typed =
+            |value| self.ids.get(value).map(|id| [context.numbering.ty(body.type_of(context.module, value)), id]);
         self.out.block(block::METADATA, 2, |out| {
             for &value in &locals.wrapped {
                 words.clear();
-                let members = locals::arg_list(body, value);
+                let members = arg_list(body, value);
                 let code = match members {
                     _ if !context.encoding.metadata_values => {
                         for &member in members.unwrap_or(&[value]) {
@@ -209,7 +208,7 @@ impl BodyWriter<'_, '_> {
             for value in named {
                 let (code, id) = match value.as_block() {
                     Some(_) => (value_name::BLOCK, locals.block(value)?),
-                    None => (value_name::VALUE, locals.value(context, value)?),
+                    None => (value_name::VALUE, self.ids.get(value)?),
                 };
                 words.clear();
                 words.push(id);

@@ -2,17 +2,15 @@
 
 use alloc::vec::Vec;
 use core::fmt;
-use core::hash::BuildHasher;
 
-use bitlathe_ir::{Dialect, GlobalId, Header, Keyed, Module, Select, Source, SourceError};
-use hashbrown::HashTable;
-use hashbrown::hash_table::Entry;
+use bitlathe_ir::{Dialect, GlobalId, Header, Module, Select, Source, SourceError};
 
 use crate::ReadOptions;
 use crate::budget::Budget;
 use crate::container::{Located, locate, locate_one};
 use crate::error::Result;
 use crate::index::Index;
+use crate::index::symbols::Symbols;
 use crate::read::{Decoded, Loader};
 
 /// Bitcode that has been indexed but not decoded. Share it among threads, and link from it any number of times.
@@ -22,38 +20,6 @@ pub struct Library<B> {
     bytes: B,
     index: Index,
     symbols: Symbols,
-}
-
-/// From a name to its value id. The names stay in the file.
-struct Symbols {
-    table: HashTable<u32>,
-    hasher: Keyed,
-}
-
-impl Symbols {
-    fn new(index: &Index, stream: &[u8]) -> Self {
-        let (mut table, hasher) = (HashTable::with_capacity(index.globals.len()), Keyed::default());
-        let names = index.names(stream);
-        let name_of = |&id: &u32| names.get(index.globals[id as usize].name);
-        for id in 0..index.globals.len() as u32 {
-            let name = name_of(&id);
-            if !name.is_empty()
-                && let Entry::Vacant(place) = table.entry(
-                    hasher.hash_one(name),
-                    |other| name_of(other) == name,
-                    |other| hasher.hash_one(name_of(other)),
-                )
-            {
-                place.insert(id);
-            }
-        }
-        Self { table, hasher }
-    }
-
-    fn find(&self, index: &Index, stream: &[u8], name: &[u8]) -> Option<u32> {
-        let is_it = |&id: &u32| index.names(stream).get(index.globals[id as usize].name) == name;
-        self.table.find(self.hasher.hash_one(name), is_it).copied()
-    }
 }
 
 impl<B: AsRef<[u8]>> Library<B> {

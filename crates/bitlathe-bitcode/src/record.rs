@@ -1,10 +1,9 @@
-//! Taking a record's operands apart, and keeping whole records for later.
+//! Taking a record's operands apart.
 
 use alloc::vec::Vec;
 
 use bitlathe_bitstream::{BlockHeader, Cursor, Entry};
 
-use crate::budget::Budget;
 use crate::codes::block_name;
 use crate::error::{Error, Result, ensure, error};
 
@@ -136,74 +135,4 @@ impl<'a> Operands<'a> {
 #[cold]
 fn too_short() -> Error {
     error!(Malformed, "a record is too short")
-}
-
-/// One of [`Records`].
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Record<'a> {
-    pub(crate) code: u32,
-    /// What earlier records of the block set for this one: a constant's type, or the position of a type's name.
-    pub(crate) context: u32,
-    pub(crate) words: &'a [u64],
-    pub(crate) bit: u64,
-}
-
-#[derive(Clone, Copy, Debug)]
-struct Stored {
-    code: u32,
-    context: u32,
-    start: u32,
-    end: u32,
-    bit: u64,
-}
-
-/// Records that were unpacked from the stream, and whose meaning is decoded only when something needs it.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Records {
-    stored: Vec<Stored>,
-    words: Vec<u64>,
-}
-
-impl Records {
-    #[inline]
-    pub(crate) fn len(&self) -> usize {
-        self.stored.len()
-    }
-
-    /// Makes room for a typical block of this length.
-    pub(crate) fn reserve_for(&mut self, cursor: &Cursor<'_>) {
-        let bits = cursor.bits_left().min(1 << 24) as usize;
-        self.stored.reserve(bits / 32);
-        self.words.reserve(bits / 8);
-    }
-
-    pub(crate) fn clear(&mut self) {
-        self.stored.clear();
-        self.words.clear();
-    }
-
-    #[inline]
-    pub(crate) fn push(&mut self, record: Record<'_>, budget: &mut Budget) -> Result<()> {
-        // The price covers the entity that the record becomes, too.
-        budget.spend(8 + record.words.len() as u64, 8)?;
-        let start = self.words.len() as u32;
-        match *record.words {
-            // Most constants, which are not worth a call.
-            [only] => self.words.push(only),
-            _ => self.words.extend_from_slice(record.words),
-        }
-        let Record { code, context, bit, .. } = record;
-        self.stored.push(Stored { code, context, start, end: self.words.len() as u32, bit });
-        Ok(())
-    }
-
-    #[inline]
-    pub(crate) fn get(&self, index: usize) -> Option<Record<'_>> {
-        let &Stored { code, context, start, end, bit } = self.stored.get(index)?;
-        Some(Record { code, context, words: &self.words[start as usize..end as usize], bit })
-    }
-
-    pub(crate) fn iter(&self) -> impl Iterator<Item = Record<'_>> {
-        (0..self.len()).filter_map(|index| self.get(index))
-    }
 }

@@ -35,6 +35,8 @@ mod writer;
 
 pub use abbrev::{Abbrev, BlockInfo, Encoding};
 pub use bits::Bits;
+#[doc(hidden)]
+pub use cursor::Unread;
 pub use cursor::{BlockHeader, Cursor, Entry, Revisit};
 pub use error::{Error, ErrorKind};
 pub use writer::{Defined, Writer};

@@ -7,13 +7,13 @@ use core::ops::Range;
 
 use crate::abbrev::Tail;
 use crate::bits::WINDOW;
-use crate::vbr6::{self, Run};
+use crate::vbr6::Run;
 use crate::{Abbrev, Bits, Encoding};
 
 /// Checks a count of items that take at least `least` bits each. A count that the block has no room for becomes 0, and
 /// moves the position past `limit`, so nothing is ever allocated on a stream's word alone.
 #[inline(always)]
-fn checked_count(count: u64, bits: &mut Bits<'_>, limit: u64, least: u64) -> usize {
+pub(crate) fn checked_count(count: u64, bits: &mut Bits<'_>, limit: u64, least: u64) -> usize {
     // A small count cannot do harm, and its overrun shows afterwards.
     if count < 64 || count.saturating_mul(least) <= limit.saturating_sub(bits.position()).min(isize::MAX as u64) {
         return count as usize;
@@ -45,31 +45,6 @@ pub(crate) fn read_unabbreviated<'r>(bits: &mut Bits<'_>, limit: u64, room: &'r 
 }
 
 #[inline(always)]
-pub(crate) fn skim_unabbreviated<const N: usize>(
-    bits: &mut Bits<'_>,
-    limit: u64,
-    operands: &mut [u64; N],
-) -> Option<u64> {
-    let mut run = Run::new(bits);
-    let code = run.next();
-    let rest = checked_count(run.next(), run.bits, limit, 6).checked_sub(N)?;
-    for operand in operands {
-        *operand = run.next();
-    }
-    vbr6::skip(bits, rest as u64);
-    Some(code)
-}
-
-#[inline(always)]
-pub(crate) fn skim_abbreviated<const N: usize>(
-    bits: &mut Bits<'_>,
-    abbrev: &Abbrev,
-    operands: &mut [u64; N],
-) -> Option<u64> {
-    (abbrev.operands.len() == N && abbrev.tail == Tail::None).then(|| read_singles(bits, abbrev, operands))
-}
-
-#[inline(always)]
 pub(crate) fn read_abbreviated<'r>(
     bits: &mut Bits<'_>,
     limit: u64,
@@ -94,7 +69,7 @@ pub(crate) fn read_abbreviated<'r>(
 
 /// Fills `operands`, which has a place for each single operand, and returns the code.
 #[inline(always)]
-fn read_singles(bits: &mut Bits<'_>, abbrev: &Abbrev, operands: &mut [u64]) -> u64 {
+pub(crate) fn read_singles(bits: &mut Bits<'_>, abbrev: &Abbrev, operands: &mut [u64]) -> u64 {
     let code = match abbrev.code.encoding {
         Encoding::Literal(code) => code,
         _ => abbrev.code.read(bits),

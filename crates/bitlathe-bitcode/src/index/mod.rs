@@ -5,7 +5,9 @@
 
 mod bodies;
 mod infer;
+pub(crate) mod records;
 mod scan;
+pub(crate) mod symbols;
 pub(crate) mod tables;
 
 use alloc::vec::Vec;
@@ -16,7 +18,7 @@ use bitlathe_ir::{ComdatSelection, Keyed, Module, StrId};
 use hashbrown::HashMap;
 
 use crate::budget::Budget;
-use crate::record::Records;
+use records::Records;
 
 /// Where a name lies: in STRTAB, or before release 5 in [`Index::own_names`].
 #[derive(Clone, Copy, Debug, Default)]

@@ -7,20 +7,21 @@ use bitlathe_ir::datalayout::DataLayout;
 use bitlathe_ir::{DebugForm, Dialect, Feature, Linkage, Module, Pointers, Release, StrId};
 
 use super::infer::infer_release;
+use super::records::Records;
 use super::tables::Unpacker;
 use super::{GlobalEntry, Index, NameSpan};
 use crate::budget::Budget;
 use crate::codes::{block, metadata, module, table, ty, value_name};
 use crate::container::Located;
-use crate::error::{Result, ensure, error};
+use crate::error::{Error, Result, ensure, error};
 use crate::fields::{COMDAT_SELECTIONS, LINKAGES, implies_comdat};
 use crate::record::{
-    Operands, Records, for_each_record, from_bytes, record_buffer, to_bytes, to_index, unknown_block, unknown_record,
+    Operands, for_each_record, from_bytes, record_buffer, to_bytes, to_index, unknown_block, unknown_record,
 };
 use crate::release::named_by;
 
-/// A function's record is read as far as its linkage: the name's two operands, and four more.
-const WANTED_OPERANDS: usize = 6;
+/// What a global takes, here and once it is declared.
+const GLOBAL_BYTES: u64 = 256;
 
 impl Index {
     pub(crate) fn new(file: &[u8], located: &Located, mut budget: Budget) -> Result<Self> {
@@ -39,7 +40,7 @@ impl Index {
 
     fn empty(located: &Located, budget: Budget) -> Self {
         let strtab = located.strtab.clone().unwrap_or_default();
-        // Room that is never touched costs nothing, while growing a library's tables would copy them.
+        // Growing a library's tables would copy them.
         let likely_globals = (strtab.len() / 24).min(1 << 16);
         Self {
             stream: located.stream.clone(),
@@ -73,6 +74,21 @@ impl Index {
             sync_scopes: Vec::new(),
             kinds: Default::default(),
         }
+    }
+
+    #[inline(always)]
+    fn add_global(&mut self, entry: GlobalEntry, has_body: bool, linkage: Option<u64>) -> Result<()> {
+        let id = self.globals.len() as u32;
+        self.globals.push(entry);
+        if has_body {
+            self.defined_functions.push(id);
+        }
+        let Some(linkage) = linkage else { return Ok(()) };
+        if LINKAGES.decode(linkage)? == Linkage::Appending {
+            self.appending.push(id);
+        }
+        self.uses_comdats |= implies_comdat(linkage);
+        Ok(())
     }
 }
 
@@ -120,39 +136,52 @@ impl Scan<'_> {
     /// Most of opening a library is this loop.
     #[inline(never)]
     fn skim_functions(&mut self, cursor: &mut Cursor<'_>) -> Result<()> {
-        cursor.skim(module::FUNCTION, |bit, operands: [_; WANTED_OPERANDS]| {
-            self.global(module::FUNCTION, Operands(&operands), bit).map_err(|error| error.at(bit))
-        })
+        let Self { index, .. } = self;
+        if !index.has_strtab() || index.constants.len() > 0 {
+            return Ok(());
+        }
+        let (names_end, mut budget) = (index.strtab.len().min(u32::MAX as usize) as u64, index.budget);
+        let skimmed = cursor.skim(
+            module::FUNCTION,
+            #[inline(always)]
+            |bit, [start, len, _, _, is_declaration, linkage]| {
+                if start.saturating_add(len) > names_end {
+                    return Err(None);
+                }
+                budget.spend(1, GLOBAL_BYTES).and_then(|()| budget.spend_on_name(len))?;
+                let name = NameSpan { start: start as u32, len: len as u32 };
+                Ok(index.add_global(GlobalEntry { bit, name }, is_declaration == 0, Some(linkage))?)
+            },
+        );
+        index.budget = budget;
+        match skimmed {
+            Err(Some(error)) => Err(error.at(cursor.entry_position())),
+            Err(None) => Err(self.misplaced_name().at(cursor.entry_position())),
+            Ok(()) => Ok(()),
+        }
     }
 
     /// Variable: `[type, flags, initializer, linkage, ...]`. Function: `[type, convention, is declaration, linkage, ...]`.
-    #[inline(always)]
     fn global(&mut self, code: u32, mut operands: Operands<'_>, bit: u64) -> Result<()> {
         ensure!(self.index.constants.len() == 0, Unsupported, "a global is declared after the constants");
-        self.index.budget.spend(1, 256)?;
+        self.index.budget.spend(1, GLOBAL_BYTES)?;
         let name = if self.index.has_strtab() { self.strtab_name(&mut operands)? } else { NameSpan::default() };
-        let id = self.index.globals.len() as u32;
-        self.index.globals.push(GlobalEntry { bit, name });
-        if let (module::VARIABLE | module::FUNCTION, &[_, _, third, linkage, ..]) = (code, operands.0) {
-            if code == module::FUNCTION && third == 0 {
-                self.index.defined_functions.push(id);
-            }
-            if LINKAGES.decode(linkage)? == Linkage::Appending {
-                self.index.appending.push(id);
-            }
-            self.index.uses_comdats |= implies_comdat(linkage);
-        }
-        Ok(())
+        let linkage = operands.0.get(3).copied().filter(|_| matches!(code, module::VARIABLE | module::FUNCTION));
+        let has_body = code == module::FUNCTION && matches!(operands.0, [_, _, 0, _, ..]);
+        self.index.add_global(GlobalEntry { bit, name }, has_body, linkage)
     }
 
-    #[inline(always)]
+    fn misplaced_name(&self) -> Error {
+        match self.located.strtab {
+            Some(_) => error!(Malformed, "a name lies outside the string table"),
+            None => error!(Malformed, "the file is truncated: the string table is missing"),
+        }
+    }
+
     fn strtab_name(&mut self, operands: &mut Operands<'_>) -> Result<NameSpan> {
         let (start, len) = (operands.next()?, operands.next()?);
         if start.saturating_add(len) > self.index.strtab.len().min(u32::MAX as usize) as u64 {
-            return Err(match self.located.strtab {
-                Some(_) => error!(Malformed, "a name lies outside the string table"),
-                None => error!(Malformed, "the file is truncated: the string table is missing"),
-            });
+            return Err(self.misplaced_name());
         }
         self.index.budget.spend_on_name(len)?;
         Ok(NameSpan { start: start as u32, len: len as u32 })
@@ -222,7 +251,7 @@ impl Scan<'_> {
             block::BLOCKINFO => index.block_info = BlockInfo::read(self.stream, header)?,
             block::TYPES => unpacker.types(cursor, &mut index.types, &mut index.type_names)?,
             block::ATTRIBUTE_LISTS => unpacker.plain(cursor, &mut index.attribute_lists)?,
-            block::ATTRIBUTE_GROUPS => unpacker.plain(cursor, &mut index.attribute_groups)?,
+            block::ATTRIBUTE_GROUPS => unpacker.attribute_groups(cursor, &mut index.attribute_groups)?,
             block::CONSTANTS => unpacker.constants(cursor, &mut index.constants)?,
             block::METADATA => unpacker.metadata(cursor, &mut index.metadata, Some(&mut index.metadata_roots))?,
             block::METADATA_KINDS => unpacker.plain(cursor, &mut index.metadata_roots.kinds)?,
@@ -285,8 +314,10 @@ impl Scan<'_> {
 
         index.metadata_roots.attached_globals.sort_unstable();
         index.group_positions.reserve(index.attribute_groups.len());
-        for (position, group) in index.attribute_groups.iter().enumerate() {
-            index.group_positions.extend(group.words.first().map(|&id| (id, position)));
+        for position in 0..index.attribute_groups.len() {
+            index
+                .group_positions
+                .extend(index.attribute_groups.first_word(position, self.stream).map(|id| (id, position)));
         }
         if index.sync_scopes.is_empty() {
             index.sync_scopes = alloc::vec![index.prototype.intern_str("singlethread"), StrId::EMPTY];

@@ -3,13 +3,14 @@
 use alloc::vec::Vec;
 use core::ops::Range;
 
-use bitlathe_bitstream::{Bits, Cursor};
+use bitlathe_bitstream::{Bits, Cursor, Entry, Unread};
 use bitlathe_ir::Shape;
 
+use super::records::{Record, Records};
 use crate::budget::Budget;
 use crate::codes::{block, constant, metadata, ty};
 use crate::error::{Result, ensure, error};
-use crate::record::{Operands, Record, Records, for_each_record, to_index, unknown_record, with_blob};
+use crate::record::{Operands, for_each_record, to_index, unknown_block, unknown_record, with_blob};
 
 /// The context of a constant before any type is set, which makes it an `i32`, and of a type without a name.
 pub(crate) const NO_CONTEXT: u32 = u32::MAX;
@@ -43,6 +44,37 @@ impl Unpacker<'_> {
         })
     }
 
+    /// Keeps every record, the long ones unread. They are mostly text, of which a link needs little.
+    pub(crate) fn attribute_groups(&mut self, cursor: Cursor<'_>, groups: &mut Records) -> Result<()> {
+        self.leaving_long_records(cursor, |code, words, unread, cursor, budget| {
+            let record = Record { code, context: 0, words, bit: cursor.entry_position() };
+            match unread {
+                Some(unread) => groups.push_unread(record, unread, budget),
+                None => groups.push(record, budget),
+            }
+        })
+    }
+
+    /// Like [`for_each_record`], but a long record may come with its operands unread, and no words.
+    #[inline]
+    fn leaving_long_records(
+        &mut self,
+        mut cursor: Cursor<'_>,
+        mut visit: impl FnMut(u32, &[u64], Option<Unread>, &mut Cursor<'_>, &mut Budget) -> Result<()>,
+    ) -> Result<()> {
+        loop {
+            let (code, words, unread) = match cursor.pass_long_record() {
+                Some((code, unread)) => (code, &[][..], Some(unread)),
+                None => match cursor.next_in(self.words)? {
+                    (Entry::End, _) => return Ok(()),
+                    (Entry::Block(header), _) => return Err(unknown_block(header)),
+                    (Entry::Record(code), words) => (code, words, None),
+                },
+            };
+            visit(code, words, unread, &mut cursor, self.budget).map_err(|error| error.at(cursor.entry_position()))?;
+        }
+    }
+
     /// Keeps one record for each type id. A name belongs to the next type that can have one.
     pub(crate) fn types(&mut self, cursor: Cursor<'_>, types: &mut Records, names: &mut Records) -> Result<()> {
         let mut name = NO_CONTEXT;
@@ -64,19 +96,20 @@ impl Unpacker<'_> {
         })
     }
 
-    /// Keeps one record for each value id, with its type as context.
+    /// Keeps one record for each value id, with its type as context. Long ones, a library's tables, stay unread.
     pub(crate) fn constants(&mut self, cursor: Cursor<'_>, constants: &mut Records) -> Result<()> {
-        let mut context = NO_CONTEXT;
-        constants.reserve_for(&cursor);
-        for_each_record(cursor, self.words, |code, words, cursor| {
+        let (mut context, stream) = (NO_CONTEXT, self.stream);
+        self.leaving_long_records(cursor, |code, words, unread, cursor, budget| {
             if code == constant::SET_TYPE {
-                context = Operands(words).next()?.min(u64::from(NO_CONTEXT - 1)) as u32;
+                let ty = unread.map_or_else(|| Operands(words).next(), |unread| Ok(unread.first(stream)))?;
+                context = ty.min(u64::from(NO_CONTEXT - 1)) as u32;
                 return Ok(());
             }
             let record = Record { code, context, words, bit: cursor.entry_position() };
-            match cursor.take_blob() {
-                blob if blob.is_empty() => constants.push(record, self.budget),
-                blob => constants.push(Record { words: &with_blob(words, &self.stream[blob]), ..record }, self.budget),
+            match (unread, cursor.take_blob()) {
+                (Some(unread), _) => constants.push_unread(record, unread, budget),
+                (None, blob) if blob.is_empty() => constants.push(record, budget),
+                (None, blob) => constants.push(Record { words: &with_blob(words, &stream[blob]), ..record }, budget),
             }
         })
     }

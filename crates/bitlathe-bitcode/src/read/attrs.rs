@@ -8,7 +8,8 @@ use super::ranges::RawRanges;
 use crate::codes::{attribute, attribute_form as form, block};
 use crate::error::{Result, ensure, error};
 use crate::fields::{attribute_mask, decode_slot};
-use crate::record::{Operands, Record, to_index, unknown_record};
+use crate::index::records::Record;
+use crate::record::{Operands, to_index, unknown_record};
 
 /// One attribute as a group spells it.
 #[derive(Clone, Copy, Debug)]
@@ -99,7 +100,8 @@ impl Decoder<'_> {
         if let Some(group) = self.groups[position] {
             return Ok(group);
         }
-        let group = self.decode_group(record).map_err(|error| error.at(record.bit))?;
+        let words = self.index.attribute_groups.all_words(position, record.words, self.stream)?;
+        let group = self.decode_group(Record { words: &words, ..record }).map_err(|error| error.at(record.bit))?;
         Ok(*self.groups[position].insert(group))
     }
 

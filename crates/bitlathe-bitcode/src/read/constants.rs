@@ -11,8 +11,9 @@ use super::{Decoder, Typed};
 use crate::codes::constant;
 use crate::error::{Result, ensure, error};
 use crate::fields::decode_signed;
+use crate::index::records::{Record, Records};
 use crate::index::tables::NO_CONTEXT;
-use crate::record::{Operands, Record, Records, look_up, to_bytes, to_index};
+use crate::record::{Operands, look_up, to_bytes, to_index};
 
 /// The records of one constants block, and the value id of the first.
 #[derive(Clone, Copy)]
@@ -58,7 +59,9 @@ impl Decoder<'_> {
     #[inline]
     fn try_constant(&mut self, block: ConstantBlock<'_>, id: usize, missing: &mut Vec<usize>) -> Result<()> {
         let (None, Some(record)) = (self.values[id], block.records.get(id - block.first)) else { return Ok(()) };
-        self.values[id] = self.constant(block, record, missing).map_err(|error| error.at(record.bit))?;
+        let words = block.records.all_words(id - block.first, record.words, self.stream)?;
+        self.values[id] =
+            self.constant(block, Record { words: &words, ..record }, missing).map_err(|error| error.at(record.bit))?;
         Ok(())
     }
 

@@ -15,7 +15,8 @@ use crate::fields::{
     CODE_MODELS, DLL_LINKAGES, DLL_STORAGES, LINKAGES, TLS_MODELS, UNNAMED_ADDRS, VISIBILITIES, decode_align,
     implies_comdat,
 };
-use crate::record::{Operands, Records, look_up, to_index};
+use crate::index::records::Records;
+use crate::record::{Operands, look_up, to_index};
 
 /// Where the comdat is among the fields of a variable and of a function.
 const COMDAT_FIELDS: [(u32, usize); 2] = [(module::VARIABLE, 11), (module::FUNCTION, 12)];

@@ -9,7 +9,8 @@ use super::Decoder;
 use super::post_order::post_order;
 use crate::codes::metadata;
 use crate::error::{Result, ensure, error};
-use crate::record::{Record, Records, look_up, to_index};
+use crate::index::records::{Record, Records};
+use crate::record::{look_up, to_index};
 
 /// The last node that was decoded, with the ids of the module in place of the file's.
 pub(super) struct Contents {

@@ -10,7 +10,8 @@ use super::post_order::post_order;
 use crate::codes::{block, ty};
 use crate::error::{Result, ensure, error};
 use crate::fields::PLAIN_TYPES;
-use crate::record::{Operands, Record, look_up, to_index, unknown_record};
+use crate::index::records::Record;
+use crate::record::{Operands, look_up, to_index, unknown_record};
 
 type TypeList = SmallVec<[TypeId; 8]>;
 

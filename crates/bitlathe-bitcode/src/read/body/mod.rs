@@ -15,9 +15,10 @@ use bitlathe_ir::{AttachmentsId, BlockId, Body, Bundle, GlobalId, Id, Inst, Inst
 use super::{Decoder, Typed};
 use crate::codes::{block, function, metadata, value_name};
 use crate::error::{Result, ensure, error};
+use crate::index::records::Records;
 use crate::index::tables::Unpacker;
 use crate::record::{
-    Operands, Records, for_each_record, look_up, record_buffer, to_bytes, to_index, unknown_block, unknown_record,
+    Operands, for_each_record, look_up, record_buffer, to_bytes, to_index, unknown_block, unknown_record,
 };
 
 /// What reading one body needs, kept for the next so that a body costs only its own three allocations.

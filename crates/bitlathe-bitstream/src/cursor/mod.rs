@@ -1,11 +1,14 @@
 //! Reading the entries of one block.
 
+mod skim;
+
 use alloc::vec::Vec;
 use core::ops::Range;
 
 use crate::entry_id::{END_BLOCK, ENTER_BLOCK, FIRST_ABBREV, TOP_LEVEL_WIDTH, UNABBREVIATED};
-use crate::operands::{read_abbreviated, read_unabbreviated, skim_abbreviated, skim_unabbreviated};
+use crate::operands::{read_abbreviated, read_unabbreviated};
 use crate::{Abbrev, Bits, BlockInfo, Error, ErrorKind};
+pub use skim::Unread;
 
 /// Where a block lies. It is all that is needed to [enter](Cursor::enter) the block, at any later time.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -150,31 +153,6 @@ impl<'a> Cursor<'a> {
             self.check_position()?;
             let code = u32::try_from(code).map_err(|_| self.fault(ErrorKind::Overflow))?;
             return Ok((Entry::Record(code), operands));
-        }
-    }
-
-    /// Gives `visit` the position and the first `N` operands of each record ahead, which is faster than reading them.
-    ///
-    /// It stops before the first entry that is not a sound record with this `code` and at least that many operands. It
-    /// also stops at an abbreviated record, unless that has just `N` single operands.
-    #[inline(always)]
-    pub fn skim<const N: usize, E>(
-        &mut self,
-        code: u32,
-        mut visit: impl FnMut(u64, [u64; N]) -> Result<(), E>,
-    ) -> Result<(), E> {
-        let (mut bits, mut operands) = (self.bits, [0; N]);
-        loop {
-            let found = match bits.fixed(self.header.width) {
-                UNABBREVIATED => skim_unabbreviated(&mut bits, self.limit, &mut operands),
-                id => find_abbrev(self.shared, &self.own, id)
-                    .and_then(|it| skim_abbreviated(&mut bits, it, &mut operands)),
-            };
-            if found != Some(code.into()) || bits.position() > self.limit {
-                return Ok(());
-            }
-            self.entry_position = core::mem::replace(&mut self.bits, bits).position();
-            visit(self.entry_position, operands)?;
         }
     }
 

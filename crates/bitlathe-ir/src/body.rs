@@ -192,6 +192,12 @@ impl Body {
         self.names.is_some()
     }
 
+    /// The same for instructions alone.
+    #[doc(hidden)]
+    pub fn has_named_insts(&self) -> bool {
+        self.names.as_ref().is_some_and(|names| !names.insts.stored().is_empty())
+    }
+
     /// The name of an argument, an instruction or a block; empty if it has none.
     #[inline]
     pub fn name(&self, value: Value) -> StrId {

@@ -27,7 +27,15 @@ impl Span {
         match *new {
             [] => {}
             [only] => items.push(only),
-            [first, second] => items.extend([first, second]),
+            [first, second] => {
+                items.push(first);
+                items.push(second)
+            }
+            [first, second, third] => {
+                items.push(first);
+                items.push(second);
+                items.push(third)
+            }
             _ => items.extend_from_slice(new),
         }
         assert!(u32::try_from(items.len()).is_ok(), "a pool holds at most 2^32 items");

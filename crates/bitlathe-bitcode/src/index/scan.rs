@@ -8,7 +8,7 @@ use bitlathe_ir::{DebugForm, Dialect, Feature, Linkage, Module, Pointers, Releas
 
 use super::infer::infer_release;
 use super::records::Records;
-use super::tables::Unpacker;
+use super::tables::{Long, Unpacker};
 use super::{GlobalEntry, Index, NameSpan};
 use crate::budget::Budget;
 use crate::codes::{block, metadata, module, table, ty, value_name};
@@ -252,7 +252,7 @@ impl Scan<'_> {
             block::TYPES => unpacker.types(cursor, &mut index.types, &mut index.type_names)?,
             block::ATTRIBUTE_LISTS => unpacker.plain(cursor, &mut index.attribute_lists)?,
             block::ATTRIBUTE_GROUPS => unpacker.attribute_groups(cursor, &mut index.attribute_groups)?,
-            block::CONSTANTS => unpacker.constants(cursor, &mut index.constants)?,
+            block::CONSTANTS => unpacker.constants(cursor, &mut index.constants, Long::Unread)?,
             block::METADATA => unpacker.metadata(cursor, &mut index.metadata, Some(&mut index.metadata_roots))?,
             block::METADATA_KINDS => unpacker.plain(cursor, &mut index.metadata_roots.kinds)?,
             block::BUNDLE_TAGS => self.index.bundle_tags = self.string_list(header)?,

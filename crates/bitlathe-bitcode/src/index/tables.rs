@@ -28,6 +28,13 @@ pub(crate) struct MetadataRoots {
     pub(crate) kinds: Records,
 }
 
+/// What becomes of long records. A link needs few of a library's tables, and all of a body.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Long {
+    Read,
+    Unread,
+}
+
 /// Unpacks blocks into [`Records`].
 pub(crate) struct Unpacker<'a> {
     pub(crate) stream: &'a [u8],
@@ -46,7 +53,7 @@ impl Unpacker<'_> {
 
     /// Keeps every record, the long ones unread. They are mostly text, of which a link needs little.
     pub(crate) fn attribute_groups(&mut self, cursor: Cursor<'_>, groups: &mut Records) -> Result<()> {
-        self.leaving_long_records(cursor, |code, words, unread, cursor, budget| {
+        self.each_record(cursor, Long::Unread, |code, words, unread, cursor, budget| {
             let record = Record { code, context: 0, words, bit: cursor.entry_position() };
             match unread {
                 Some(unread) => groups.push_unread(record, unread, budget),
@@ -57,13 +64,14 @@ impl Unpacker<'_> {
 
     /// Like [`for_each_record`], but a long record may come with its operands unread, and no words.
     #[inline]
-    fn leaving_long_records(
+    fn each_record(
         &mut self,
         mut cursor: Cursor<'_>,
+        long: Long,
         mut visit: impl FnMut(u32, &[u64], Option<Unread>, &mut Cursor<'_>, &mut Budget) -> Result<()>,
     ) -> Result<()> {
         loop {
-            let (code, words, unread) = match cursor.pass_long_record() {
+            let (code, words, unread) = match (long == Long::Unread).then(|| cursor.pass_long_record()).flatten() {
                 Some((code, unread)) => (code, &[][..], Some(unread)),
                 None => match cursor.next_in(self.words)? {
                     (Entry::End, _) => return Ok(()),
@@ -96,10 +104,10 @@ impl Unpacker<'_> {
         })
     }
 
-    /// Keeps one record for each value id, with its type as context. Long ones, a library's tables, stay unread.
-    pub(crate) fn constants(&mut self, cursor: Cursor<'_>, constants: &mut Records) -> Result<()> {
+    /// Keeps one record for each value id, with its type as context.
+    pub(crate) fn constants(&mut self, cursor: Cursor<'_>, constants: &mut Records, long: Long) -> Result<()> {
         let (mut context, stream) = (NO_CONTEXT, self.stream);
-        self.leaving_long_records(cursor, |code, words, unread, cursor, budget| {
+        self.each_record(cursor, long, |code, words, unread, cursor, budget| {
             if code == constant::SET_TYPE {
                 let ty = unread.map_or_else(|| Operands(words).next(), |unread| Ok(unread.first(stream)))?;
                 context = ty.min(u64::from(NO_CONTEXT - 1)) as u32;

@@ -18,7 +18,7 @@ use alloc::vec::Vec;
 
 use bitlathe_bitstream::{Abbrev, Encoding::Char6, Writer};
 use bitlathe_ir::datalayout::DataLayout;
-use bitlathe_ir::{Feature, GlobalId, Module, Pointers, StrId, parallel};
+use bitlathe_ir::{Body, Feature, GlobalId, Module, Pointers, StrId, parallel};
 
 use crate::codes::{block, identification, module, table, value_name};
 use crate::container::{MAGIC, wrap};
@@ -199,9 +199,10 @@ fn bodies(context: Context<'_>, side: &Writer) -> Vec<Result<Vec<u8>>> {
     let has_body =
         |&global: &GlobalId| context.module.global(global).is_function() && context.module.body(global).is_some();
     let functions: Vec<GlobalId> = context.numbering.globals.list().iter().copied().filter(has_body).collect();
-    parallel::map_runs(&functions, context.numbering.inst_count, |run| {
+    let work = |&function: &GlobalId| context.module.body(function).map_or(0, Body::inst_count);
+    parallel::map_runs(&functions, work, |run| {
         let mut out = side.clone();
-        out.reserve(1024 + 8 * context.numbering.inst_count / functions.len().max(1) * run.len());
+        out.reserve(1024 + 8 * run.iter().map(work).sum::<usize>());
         body::write_all(context, &mut out, run).map(|()| out.finish())
     })
 }

@@ -162,8 +162,9 @@ impl<'c> Worker<'c> {
                     TypeId::LABEL
                 }
                 ValueKind::Global(id) => {
-                    cx.check_address(id)
-                        .or_else(|cause| if self.may_name_intrinsic(at, position) { Ok(()) } else { Err(cause) })?;
+                    if !self.may_name_intrinsic(at, position) {
+                        cx.check_address(id)?;
+                    }
                     cx.module.global(id).pointer_type()
                 }
                 ValueKind::Const(id) => {

@@ -57,6 +57,7 @@ impl Worker<'_> {
     }
 
     /// An intrinsic can be the callee, and the operand of `clang.arc.attachedcall`.
+    #[inline]
     pub(super) fn may_name_intrinsic(&self, at: &At<'_>, position: usize) -> bool {
         let (module, Op::Call(call)) = (self.cx.module, &at.inst.op) else { return false };
         let is_bundled =

@@ -49,7 +49,7 @@ use alloc::vec::Vec;
 
 pub use report::{Fault, Faults};
 
-use crate::{GlobalId, Module, parallel};
+use crate::{Body, GlobalId, Module, parallel};
 use cause::Findings;
 use context::Context;
 use worker::Worker;
@@ -66,7 +66,7 @@ impl Module {
         let cx = Context::new(self, &mut findings);
 
         let globals: Vec<GlobalId> = self.globals().collect();
-        let work = self.bodies().map(|(_, body)| body.inst_count()).sum();
+        let work = |&id: &GlobalId| self.body(id).map_or(0, Body::inst_count);
         let mut roots = debug::Roots::default();
         for (found, met) in parallel::map_runs(&globals, work, |run| Worker::run(&cx, run)) {
             findings.append(found);

@@ -76,8 +76,8 @@ impl BodyReader<'_, '_> {
                 reader.buffers.bundles.clear();
                 operands.append(&mut reader.buffers.bundled);
             }
-            for blocks in lead.successors {
-                reader.blocks(blocks, operands)?;
+            if !lead.successors[0].is_empty() {
+                lead.successors.into_iter().try_for_each(|blocks| reader.blocks(blocks, operands))?;
             }
             Ok((decode_flags(Op::Call(call), lead.flags)?, result))
         })
@@ -92,7 +92,10 @@ impl BodyReader<'_, '_> {
         ensure!(record.len() >= count, Malformed, "a call has too few arguments");
         let mut params = core::mem::take(&mut self.buffers.params);
         params.clear();
-        params.extend_from_slice(found.params);
+        // Few enough that a call to copy them would cost more.
+        for &ty in found.params {
+            params.push(ty);
+        }
         for &ty in &params {
             operands.push(if ty == TypeId::LABEL { self.block(record.next()?)? } else { self.operand(record, ty)? });
         }

@@ -16,7 +16,7 @@ use super::{Decoder, Typed};
 use crate::codes::{block, function, metadata, value_name};
 use crate::error::{Result, ensure, error};
 use crate::index::records::Records;
-use crate::index::tables::Unpacker;
+use crate::index::tables::{Long, Unpacker};
 use crate::record::{
     Operands, for_each_record, look_up, record_buffer, to_bytes, to_index, unknown_block, unknown_record,
 };
@@ -253,7 +253,7 @@ impl BodyReader<'_, '_> {
         match header.id() {
             block::CONSTANTS => {
                 buffers.constants.clear();
-                unpacker.constants(cursor, &mut buffers.constants)?;
+                unpacker.constants(cursor, &mut buffers.constants, Long::Read)?;
                 decoder.push_constants(&buffers.constants)
             }
             block::METADATA => {

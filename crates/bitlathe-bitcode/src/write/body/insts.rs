@@ -56,13 +56,17 @@ impl BodyWriter<'_, '_> {
     #[inline(always)]
     fn push(&mut self, part: Part<'_>) -> Result<()> {
         match part {
-            Word(word) => self.words.push(word),
-            Optional(word) => self.words.extend((word != 0).then_some(word)),
+            Optional(0) => {}
+            Word(word) | Optional(word) => self.words.push(word),
             Words(words) => self.words.extend_from_slice(words),
             Ty(ty) => self.words.push(self.context.numbering.types.position(ty).ok_or_else(misplaced)?),
             Plain(value) => self.push_value(value)?,
             Typed(value) => self.push_typed(value)?,
-            AllTyped(values) => values.iter().try_for_each(|&value| self.push_typed(value))?,
+            AllTyped(values) => {
+                for &value in values {
+                    self.push_typed(value)?;
+                }
+            }
             Absolute(value) => self.words.push(self.ids.get(value)?),
             Block(block) => self.words.push(self.locals.block(block)?),
             Blocks(blocks) => {

@@ -198,7 +198,9 @@ impl BodyWriter<'_, '_> {
             return Ok(());
         }
         let args = (0..locals.param_count).map(Value::arg);
-        let results = body.insts().filter(|&inst| locals.has_result(inst)).map(Value::from);
+        // Many bodies name only their arguments.
+        let insts = body.has_named_insts().then(|| body.insts()).into_iter().flatten();
+        let results = insts.filter(|&inst| locals.has_result(inst)).map(Value::from);
         let values = args.chain(results).chain(body.blocks().map(Value::from));
         let mut named = values.filter(|&value| !body.name(value).is_empty()).peekable();
         if named.peek().is_none() {

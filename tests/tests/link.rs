@@ -30,17 +30,21 @@ fn ring_of(seed: u64, count: u64, dialect: Option<Dialect>) -> Vec<Vec<u8>> {
     let mut modules: Vec<Module> = (0..count).map(generate).collect();
     for index in 0..modules.len() {
         let offered = exports(&modules[(index + 1) % modules.len()]);
-        let module = &mut modules[index];
-        let wanted: Vec<_> = module.globals().filter(|&id| module.global_name(id).starts_with(b"outside")).collect();
-        for (id, name) in wanted.into_iter().zip(offered) {
-            let name = module.intern_str(name);
-            module.rename_global(id, name);
-        }
-        // One layout for all, as in a real link.
-        module.header_mut().triple.clear();
-        module.header_mut().data_layout.clear();
+        ask_for(&mut modules[index], offered);
     }
     modules.iter().map(|module| bitcode::write(module).unwrap()).collect()
+}
+
+/// Gives the declarations of a generated module the names that another offers.
+fn ask_for(module: &mut Module, offered: Vec<Vec<u8>>) {
+    let wanted: Vec<_> = module.globals().filter(|&id| module.global_name(id).starts_with(b"outside")).collect();
+    for (id, name) in wanted.into_iter().zip(offered) {
+        let name = module.intern_str(name);
+        module.rename_global(id, name);
+    }
+    // One layout for all, as in a real link.
+    module.header_mut().triple.clear();
+    module.header_mut().data_layout.clear();
 }
 
 fn exports(module: &Module) -> Vec<Vec<u8>> {
@@ -102,6 +106,36 @@ fn a_lazy_link_equals_an_eager_one() {
         }
     }
     assert!(grew > SEEDS / 10, "only {grew} links reached the second library");
+}
+
+/// A library keeps what it decoded, so each program here meets what other programs left, of its own dialect or not.
+#[test]
+fn earlier_links_of_a_library_do_not_change_a_later_one() {
+    let mut linked = 0;
+    for seed in 0..SEEDS / 2 {
+        let files = ring(2 * seed, 2);
+        let open = || files.iter().map(|file| bitlathe::Library::open(Input::new("library", file)).unwrap());
+        let (used, first) = (open().collect::<Vec<_>>(), bitcode::read(&files[0]).unwrap());
+        for turn in 0..8 {
+            let mut options = GenerateOptions::default();
+            options.dialect = (turn % 4 != 3).then(|| first.dialect());
+            let (mut program, mut offered) = (from_seed(8 * seed + turn, &options), exports(&first));
+            let skipped = turn as usize % offered.len().max(1);
+            offered.rotate_left(skipped);
+            ask_for(&mut program, offered);
+
+            let program = bitcode::write(&program).unwrap();
+            let run = |libraries: &[bitlathe::Library]| {
+                let outcome =
+                    Job::new().link([Input::new("program", &program)], libraries).map_err(|it| it.to_string())?;
+                Ok::<_, String>((outcome.to_bitcode().unwrap(), format!("{:?}", outcome.warnings)))
+            };
+            let fresh = run(&open().collect::<Vec<_>>());
+            assert!(run(&used) == fresh, "seed {seed}, turn {turn}");
+            linked += u64::from(fresh.is_ok());
+        }
+    }
+    assert!(linked > 3 * SEEDS, "only {linked} links succeeded");
 }
 
 #[test]

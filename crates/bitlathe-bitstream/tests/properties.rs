@@ -79,11 +79,11 @@ fn write(items: &[Item], shared: &[(u32, Abbrev)], own: &[Abbrev], splice: bool)
     writer.finish()
 }
 
-/// Reads each record three ways: in full, by position, and by skimming where that applies.
+/// Reads each record in full and by position, and where those apply, by skimming and by passing it first.
 fn read_block(bytes: &[u8], mut cursor: Cursor<'_>, info: &BlockInfo) -> Result<Vec<Item>, Error> {
     let (mut items, mut operands, mut again) = (Vec::new(), Vec::new(), Vec::new());
     loop {
-        let mut skimmer = cursor.clone();
+        let (mut skimmer, mut passer) = (cursor.clone(), cursor.clone());
         match cursor.next(&mut operands)? {
             Entry::End => return Ok(items),
             Entry::Block(header) if header.id() == BlockInfo::BLOCK_ID => {
@@ -97,6 +97,13 @@ fn read_block(bytes: &[u8], mut cursor: Cursor<'_>, info: &BlockInfo) -> Result<
                 if let Err(first) = skimmer.skim(code, |position, start: [_; 3]| Err((position, start))) {
                     assert_eq!(first, (cursor.entry_position(), [operands[0], operands[1], operands[2]]));
                     assert_eq!(skimmer.position(), cursor.position());
+                }
+                if let Some((passed, unread)) = passer.pass_long_record() {
+                    assert_eq!(
+                        (passed, unread.first(bytes), passer.position()),
+                        (code, operands[0], cursor.position())
+                    );
+                    assert_eq!(unread.read(bytes)?, operands);
                 }
                 assert_eq!(cursor.to_revisit().record_at(bytes, cursor.entry_position(), &mut again)?, code);
                 assert_eq!(again, operands);
@@ -120,6 +127,24 @@ proptest! {
         let bytes = write(&items, &shared, &own, false);
         prop_assert_eq!(&write(&items, &shared, &own, true), &bytes);
         prop_assert_eq!(read(&bytes)?, [Item::Block(BLOCK_IDS.start, items)]);
+    }
+
+    #[test]
+    fn a_list_of_offsets_is_skimmed_whole(pairs in vec([operand(), operand()], 1..40)) {
+        let mut writer = Writer::new(*b"TEST");
+        writer.block(8, 4, |writer| {
+            let abbrevs = [writer.define(Abbrev::new(3, &[Encoding::Vbr(8); 2]))];
+            pairs.iter().for_each(|pair| writer.record_using(&abbrevs, 3, pair));
+        });
+        let (bytes, info, mut first) = (writer.finish(), BlockInfo::default(), Vec::new());
+        let Entry::Block(header) = Cursor::top_level(&bytes).next(&mut first)? else { panic!("no block") };
+        let (mut cursor, mut rest) = (Cursor::enter(&bytes, header, &info), Vec::new());
+        cursor.next(&mut first)?;
+        cursor.skim(3, |_, pair: [_; 2]| {
+            rest.push(pair);
+            Ok::<_, Error>(())
+        })?;
+        prop_assert_eq!((&first[..], &rest[..]), (&pairs[0][..], &pairs[1..]));
     }
 
     #[test]

@@ -7,7 +7,7 @@ use bitlathe_bitstream::{BlockInfo, Cursor, Entry};
 
 use super::shown;
 
-/// The three ways to read a record agree: whole, its start only, and again by its position.
+/// The ways to read a record agree: whole, its start only, after passing it, and again by its position.
 pub fn bitstream(bytes: &[u8]) {
     let (mut info, mut blocks) = (BlockInfo::default(), vec![None]);
     let (mut whole, mut again) = (Vec::new(), Vec::new());
@@ -22,6 +22,9 @@ pub fn bitstream(bytes: &[u8]) {
         loop {
             let mut skimmer = (records.len() < 256).then(|| cursor.clone());
             let Some(entry) = shown(cursor.next(&mut whole)) else { break };
+            if let Some((code, unread)) = skimmer.clone().and_then(|mut passer| passer.pass_long_record()) {
+                assert_eq!((Entry::Record(code), shown(unread.read(bytes)).as_ref()), (entry, Some(&whole)));
+            }
             if let (Entry::Record(code), Some(skimmer)) = (entry, &mut skimmer)
                 && let Err(start) = skimmer.skim(code, |_, start: [_; 2]| Err(start))
             {

@@ -1,9 +1,10 @@
 //! One pass over a module block that finds everything and decodes almost nothing.
 //!
 //! Globals and bodies are kept as positions. Types, attributes, constants and metadata, a few percent of a library,
-//! are kept as raw records. Nothing is allocated or interned for a symbol.
+//! are kept as raw records, or as positions too where they are long. Nothing is allocated or interned for a symbol.
 
 mod bodies;
+mod conclude;
 mod infer;
 pub(crate) mod records;
 mod scan;

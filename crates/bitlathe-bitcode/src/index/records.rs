@@ -95,6 +95,12 @@ impl Records {
         }
     }
 
+    /// Reads the operands that nothing has needed, only to find any damage.
+    pub(crate) fn check_unread(&self, stream: &[u8], is_decoded: impl Fn(usize) -> bool) -> Result<()> {
+        let mut left = self.unread.iter().filter(|&&(index, _)| !is_decoded(index));
+        Ok(left.try_for_each(|(_, unread)| unread.read(stream).map(drop))?)
+    }
+
     #[inline]
     pub(crate) fn get(&self, index: usize) -> Option<Record<'_>> {
         let &Stored { code, context, start, end, bit } = self.stored.get(index)?;

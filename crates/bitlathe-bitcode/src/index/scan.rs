@@ -1,24 +1,21 @@
-//! Building the [`Index`].
+//! The pass over the module block that fills the [`Index`].
 
 use alloc::vec::Vec;
 
 use bitlathe_bitstream::{BlockHeader, BlockInfo, Cursor, Entry};
-use bitlathe_ir::datalayout::DataLayout;
-use bitlathe_ir::{DebugForm, Dialect, Feature, Linkage, Module, Pointers, Release, StrId};
+use bitlathe_ir::{Dialect, Linkage, Module, StrId};
 
-use super::infer::infer_release;
 use super::records::Records;
 use super::tables::{Long, Unpacker};
 use super::{GlobalEntry, Index, NameSpan};
 use crate::budget::Budget;
-use crate::codes::{block, metadata, module, table, ty, value_name};
+use crate::codes::{block, module, table, value_name};
 use crate::container::Located;
-use crate::error::{Error, Result, ensure, error};
+use crate::error::{Result, ensure, error};
 use crate::fields::{COMDAT_SELECTIONS, LINKAGES, implies_comdat};
 use crate::record::{
     Operands, for_each_record, from_bytes, record_buffer, to_bytes, to_index, unknown_block, unknown_record,
 };
-use crate::release::named_by;
 
 /// What a global takes, here and once it is declared.
 const GLOBAL_BYTES: u64 = 256;
@@ -34,7 +31,9 @@ impl Index {
             words: record_buffer(),
             offset_list: None,
         };
-        scan.module().and_then(|()| scan.finish()).map_err(|error| error.written_by(located.producer.as_deref()))?;
+        scan.module()
+            .and_then(|()| scan.index.conclude(scan.stream, located))
+            .map_err(|error| error.written_by(located.producer.as_deref()))?;
         Ok(scan.index)
     }
 
@@ -133,58 +132,40 @@ impl Scan<'_> {
         Ok(())
     }
 
-    /// Most of opening a library is this loop.
+    /// Most of opening a library is this loop. It does what [`Self::global`] does, for functions with names in STRTAB.
     #[inline(never)]
     fn skim_functions(&mut self, cursor: &mut Cursor<'_>) -> Result<()> {
-        let Self { index, .. } = self;
+        let Self { index, located, .. } = self;
         if !index.has_strtab() || index.constants.len() > 0 {
             return Ok(());
         }
-        let (names_end, mut budget) = (index.strtab.len().min(u32::MAX as usize) as u64, index.budget);
+        // Copies, so that they stay in registers.
+        let (strtab_len, mut budget) = (index.strtab.len(), index.budget);
         let skimmed = cursor.skim(
             module::FUNCTION,
             #[inline(always)]
             |bit, [start, len, _, _, is_declaration, linkage]| {
-                if start.saturating_add(len) > names_end {
-                    return Err(None);
-                }
-                budget.spend(1, GLOBAL_BYTES).and_then(|()| budget.spend_on_name(len))?;
-                let name = NameSpan { start: start as u32, len: len as u32 };
-                Ok(index.add_global(GlobalEntry { bit, name }, is_declaration == 0, Some(linkage))?)
+                budget.spend(1, GLOBAL_BYTES)?;
+                let name = strtab_name([start, len], strtab_len, located, &mut budget)?;
+                index.add_global(GlobalEntry { bit, name }, is_declaration == 0, Some(linkage))
             },
         );
         index.budget = budget;
-        match skimmed {
-            Err(Some(error)) => Err(error.at(cursor.entry_position())),
-            Err(None) => Err(self.misplaced_name().at(cursor.entry_position())),
-            Ok(()) => Ok(()),
-        }
+        skimmed.map_err(|error| error.at(cursor.entry_position()))
     }
 
     /// Variable: `[type, flags, initializer, linkage, ...]`. Function: `[type, convention, is declaration, linkage, ...]`.
     fn global(&mut self, code: u32, mut operands: Operands<'_>, bit: u64) -> Result<()> {
         ensure!(self.index.constants.len() == 0, Unsupported, "a global is declared after the constants");
         self.index.budget.spend(1, GLOBAL_BYTES)?;
-        let name = if self.index.has_strtab() { self.strtab_name(&mut operands)? } else { NameSpan::default() };
+        let name = if self.index.has_strtab() { self.take_strtab_name(&mut operands)? } else { NameSpan::default() };
         let linkage = operands.0.get(3).copied().filter(|_| matches!(code, module::VARIABLE | module::FUNCTION));
         let has_body = code == module::FUNCTION && matches!(operands.0, [_, _, 0, _, ..]);
         self.index.add_global(GlobalEntry { bit, name }, has_body, linkage)
     }
 
-    fn misplaced_name(&self) -> Error {
-        match self.located.strtab {
-            Some(_) => error!(Malformed, "a name lies outside the string table"),
-            None => error!(Malformed, "the file is truncated: the string table is missing"),
-        }
-    }
-
-    fn strtab_name(&mut self, operands: &mut Operands<'_>) -> Result<NameSpan> {
-        let (start, len) = (operands.next()?, operands.next()?);
-        if start.saturating_add(len) > self.index.strtab.len().min(u32::MAX as usize) as u64 {
-            return Err(self.misplaced_name());
-        }
-        self.index.budget.spend_on_name(len)?;
-        Ok(NameSpan { start: start as u32, len: len as u32 })
+    fn take_strtab_name(&mut self, operands: &mut Operands<'_>) -> Result<NameSpan> {
+        strtab_name([operands.next()?, operands.next()?], self.index.strtab.len(), self.located, &mut self.index.budget)
     }
 
     fn own_name(index: &mut Index, text: &[u64]) -> Result<NameSpan> {
@@ -229,7 +210,7 @@ impl Scan<'_> {
     /// `[name offset, name size, selection]`, or before release 5 `[selection, name size, name...]`.
     fn comdat(&mut self, mut operands: Operands<'_>) -> Result<()> {
         let (name, selection) = match self.index.has_strtab() {
-            true => (self.strtab_name(&mut operands)?, operands.next()?),
+            true => (self.take_strtab_name(&mut operands)?, operands.next()?),
             false => {
                 let selection = operands.next()?;
                 (Self::own_name(&mut self.index, operands.counted()?)?, selection)
@@ -239,6 +220,18 @@ impl Scan<'_> {
         self.index.uses_comdats = true;
         operands.finish("a comdat")
     }
+}
+
+#[inline(always)]
+fn strtab_name([start, len]: [u64; 2], strtab_len: usize, located: &Located, budget: &mut Budget) -> Result<NameSpan> {
+    if start.saturating_add(len) > strtab_len.min(u32::MAX as usize) as u64 {
+        return Err(match located.strtab {
+            Some(_) => error!(Malformed, "a name lies outside the string table"),
+            None => error!(Malformed, "the file is truncated: the string table is missing"),
+        });
+    }
+    budget.spend_on_name(len)?;
+    Ok(NameSpan { start: start as u32, len: len as u32 })
 }
 
 /// The blocks inside the module block.
@@ -300,90 +293,5 @@ impl Scan<'_> {
         })?;
         self.index.block_info = info;
         Ok(())
-    }
-}
-
-/// What follows from the whole.
-impl Scan<'_> {
-    fn finish(&mut self) -> Result<()> {
-        let index = &mut self.index;
-        let is_stub = index.prototype.header().had_summary && index.types.len() == 0 && !index.globals.is_empty();
-        ensure!(!is_stub, Unsupported, "this is a ThinLTO thin-link stub, which holds a summary and no code");
-        let (defined, bodies) = (index.defined_functions.len(), index.bodies.len());
-        ensure!(defined == bodies, Malformed, "{defined} functions are defined, but there are {bodies} bodies");
-
-        index.metadata_roots.attached_globals.sort_unstable();
-        index.group_positions.reserve(index.attribute_groups.len());
-        for position in 0..index.attribute_groups.len() {
-            index
-                .group_positions
-                .extend(index.attribute_groups.first_word(position, self.stream).map(|id| (id, position)));
-        }
-        if index.sync_scopes.is_empty() {
-            index.sync_scopes = alloc::vec![index.prototype.intern_str("singlethread"), StrId::EMPTY];
-        }
-        // The verifier reports a layout that does not parse.
-        (index.program_space, index.alloca_space) = DataLayout::implied_spaces(&index.prototype.header().data_layout);
-        self.kinds()?;
-        self.dialect()
-    }
-
-    fn kinds(&mut self) -> Result<()> {
-        let (index, mut text) = (&mut self.index, Vec::with_capacity(32));
-        index.kinds.reserve(index.metadata_roots.kinds.len());
-        for record in index.metadata_roots.kinds.iter() {
-            let (metadata::KIND, [id, name @ ..]) = (record.code, record.words) else {
-                return Err(unknown_record(block::METADATA_KINDS, record.code).at(record.bit));
-            };
-            index.budget.spend_on_name(name.len() as u64)?;
-            text.clear();
-            text.extend(to_bytes(name));
-            let name = index.prototype.intern_str(&text);
-            index.prototype.declare_attachment_kind(name);
-            ensure!(index.kinds.insert(*id, name).is_none(), Malformed, "metadata kind {id} is defined twice");
-        }
-        Ok(())
-    }
-
-    fn dialect(&mut self) -> Result<()> {
-        let has_type = |code| self.index.types.iter().any(|record| record.code == code);
-        let pointers = match (has_type(ty::OPAQUE_POINTER), has_type(ty::POINTER)) {
-            (true, _) => Some(Pointers::Opaque),
-            (false, true) => Some(Pointers::Typed),
-            (false, false) => None,
-        };
-        // A number that the pointers contradict is not the format's: tools that write an older one sign with their own.
-        let is_credible = |release: &Release| match pointers {
-            Some(Pointers::Typed) => !release.has(Feature::OnlyOpaquePointers),
-            Some(Pointers::Opaque) => release.has(Feature::OptionalOpaquePointers),
-            None => true,
-        };
-        let named = self.located.producer.as_deref().and_then(named_by).filter(is_credible);
-        let release = match named {
-            Some(release) => release,
-            None => self.inferred_release()?,
-        };
-        let mut dialect = Dialect::new(release);
-        dialect = dialect.with_pointers(pointers.unwrap_or(dialect.pointers()));
-        if dialect.debug_form() == DebugForm::Records && self.declares_debug_intrinsics() {
-            dialect = dialect.with_debug_form(DebugForm::Intrinsics);
-        }
-        self.index.prototype.set_dialect(dialect);
-        let header = self.index.prototype.header_mut();
-        header.producer.clone_from(&self.located.producer);
-        header.release_is_inferred = named.is_none();
-        header.wrapper_cpu = self.located.wrapper_cpu;
-        Ok(())
-    }
-
-    fn inferred_release(&self) -> Result<Release> {
-        let Self { stream, located, index, .. } = self;
-        infer_release(stream, located, &index.block_info, index.has_strtab())
-    }
-
-    fn declares_debug_intrinsics(&self) -> bool {
-        let names = self.index.names(self.stream);
-        let is_debug_intrinsic = |name: &[u8]| name.starts_with(b"llvm.dbg.");
-        self.index.globals.iter().any(|global| global.name.len <= 24 && is_debug_intrinsic(names.get(global.name)))
     }
 }

@@ -229,6 +229,7 @@ impl<'a> Loader<'a> {
         let index = self.decoder.index;
         (0..index.types.len()).try_for_each(|id| self.decoder.ty(id as u64).map(drop))?;
         (1..=index.attribute_lists.len()).try_for_each(|id| self.decoder.attrs(id as u64).map(drop))?;
+        index.attribute_groups.check_unread(self.decoder.stream, |group| self.decoder.groups[group].is_some())?;
         let globals = self.select(Select::All)?;
         (globals.len()..self.decoder.values.len()).try_for_each(|id| self.decoder.value(id as u64).map(drop))?;
         self.decoder.all_metadata()?;

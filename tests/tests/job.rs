@@ -38,6 +38,42 @@ fn a_failed_link_leaves_its_library_usable() {
     }
 }
 
+/// Links programs that each want one function, and compares the last link with one from a new library.
+fn assert_history_is_unseen(library: &[u8], wanted: [&str; 3]) {
+    let link = |library: &Library, name: &str| {
+        let program = Input::new("program", format!("@wanted = global ptr @{name}\ndeclare ptr @{name}()"));
+        Job::new().link([program], [library]).map(|linked| (linked.module.to_string(), linked.warnings.len())).unwrap()
+    };
+    let open = || Library::open(Input::new("library", library)).unwrap();
+    let used = open();
+    assert_eq!(wanted.map(|name| link(&used, name))[2], link(&open(), wanted[2]));
+}
+
+fn with_replaced(text: &str, old: &[u8], new: &[u8]) -> Vec<u8> {
+    let mut bytes = bitlathe::write(&bitlathe::read(text.as_bytes()).unwrap()).unwrap();
+    let start = bytes.windows(old.len()).position(|window| window == old).unwrap();
+    bytes[start..][..new.len()].copy_from_slice(new);
+    bytes
+}
+
+#[test]
+fn unversioned_debug_info_that_one_link_met_strips_nothing_in_the_next() {
+    let text = r#"declare ptr @m()
+        define ptr @f() { %p = call ptr @m(), !heapallocsite !{} ret ptr %p }
+        define ptr @g() { %p = call ptr @m(), !own !DIBasicType(name: "int") ret ptr %p }
+        !llvm.module.flags = !{!0}
+        !0 = !{i32 2, !"Debug Info Version", i32 3}"#;
+    assert_history_is_unseen(&with_replaced(text, b"Debug Info", b"Other Info"), ["g", "g", "f"]);
+}
+
+#[test]
+fn a_name_that_a_damaged_library_has_twice_means_the_same_in_each_link() {
+    let text = "define ptr @twin1() { ret ptr null }
+                define internal ptr @twin2() { ret ptr poison }
+                define ptr @g() { ret ptr @twin2 }";
+    assert_history_is_unseen(&with_replaced(text, b"twin2", b"twin1"), ["g", "g", "twin1"]);
+}
+
 #[test]
 fn errors_have_a_kind_and_name_their_file() {
     let refusal = |result: Result<Outcome>| result.map(drop).map_err(|it| (it.kind(), it.file().map(String::from)));

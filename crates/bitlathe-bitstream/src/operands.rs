@@ -15,7 +15,7 @@ use crate::{Abbrev, Bits, Encoding};
 #[inline(always)]
 pub(crate) fn checked_count(count: u64, bits: &mut Bits<'_>, limit: u64, least: u64) -> usize {
     // A small count cannot do harm, and its overrun shows afterwards.
-    if count < 64 || count.saturating_mul(least) <= limit.saturating_sub(bits.position()).min(isize::MAX as u64) {
+    if count < 64 || count <= (limit.saturating_sub(bits.position()) / least).min(isize::MAX as u64) {
         return count as usize;
     }
     bits.skip(limit + 1);

@@ -72,7 +72,7 @@ impl Writer {
         self.bytes.reserve(bytes);
     }
 
-    /// A number in `width` bits, up to 56, which it must fit.
+    /// A number in `width` bits, up to 32, which it must fit.
     #[inline]
     pub fn fixed(&mut self, value: u64, width: u32) {
         self.with_sink(|sink| sink.put(value, width));
@@ -248,7 +248,7 @@ impl Writer {
     pub fn record_using(&mut self, abbrevs: &[Defined], code: u32, operands: &[u64]) {
         let Some(first) = abbrevs.first() else { return self.record(code, operands) };
         match first.pack_singles(self.id_width, code, operands) {
-            Some((bits, width, [])) if first.abbrev.tail == Tail::None => self.fixed(bits, width),
+            Some((bits, width, [])) if first.abbrev.tail == Tail::None => self.with_sink(|sink| sink.put(bits, width)),
             Some((bits, width, rest)) if first.abbrev.tail == Tail::Array(Encoding::Vbr(6)) => {
                 self.with_sink(|sink| {
                     sink.put(bits, width);

@@ -1,6 +1,6 @@
 //! Sharing the work on one module among threads.
 //!
-//! The calling thread works too, rather than wait for others to wake: a kernel's link is over in milliseconds.
+//! The calling thread starts on the work while the others wake, since a kernel's link is over in milliseconds.
 
 use alloc::vec::Vec;
 

@@ -164,18 +164,13 @@ impl<K: Id, Head: Copy + Eq + Hash, Item: Copy + Eq + Hash> Pool<K, Head, Item> 
     #[cold]
     fn grow(&mut self) {
         let more = small_growth(self.table.len());
-        self.reserve(more, if more > 0 { 7 * self.items.len().min(1024) } else { 0 });
+        self.entries.reserve(more);
+        self.items.reserve(if more > 0 { 7 * self.items.len().min(1024) } else { 0 });
+        self.table.reserve(more, |slot| widen(slot.hash));
     }
 
     pub(crate) fn reserve_unlisted(&mut self, entries: usize) {
         self.entries.reserve(entries);
-    }
-
-    /// Makes room for this many more entries, and items in all.
-    pub(crate) fn reserve(&mut self, entries: usize, items: usize) {
-        self.entries.reserve(entries);
-        self.items.reserve(items);
-        self.table.reserve(entries, |slot| widen(slot.hash));
     }
 
     /// Adds an entry with an identity of its own, which interning never returns.

@@ -12,13 +12,15 @@ pub(crate) mod symbols;
 pub(crate) mod tables;
 
 use alloc::vec::Vec;
+use core::hash::Hash;
 use core::ops::Range;
 
 use bitlathe_bitstream::{BlockInfo, Revisit};
 use bitlathe_ir::{ComdatSelection, Keyed, Module, StrId};
-use hashbrown::HashMap;
+use hashbrown::{HashMap, HashSet};
 
 use crate::budget::Budget;
+use crate::codes::ty;
 use records::Records;
 
 /// Where a name lies: in STRTAB, or before release 5 in [`Index::own_names`].
@@ -107,6 +109,20 @@ impl Index {
     #[inline]
     pub(crate) fn names<'a>(&'a self, stream: &'a [u8]) -> Names<'a> {
         Names(if self.has_strtab() { &stream[self.strtab.clone()] } else { &self.own_names })
+    }
+
+    /// Whether no two globals, structs or comdats share a name. Only damage makes them.
+    pub(crate) fn has_unique_names(&self, stream: &[u8]) -> bool {
+        fn are_unique<'a, T: Hash + Eq + 'a>(names: impl Iterator<Item = &'a [T]>) -> bool {
+            let mut seen = HashSet::with_capacity_and_hasher(names.size_hint().0, Keyed::default());
+            names.filter(|name| !name.is_empty()).all(|name| seen.insert(name))
+        }
+        let names = self.names(stream);
+        // Target types have names too, and may share them.
+        let structs = self.types.iter().filter(|record| record.code != ty::TARGET);
+        are_unique(self.globals.iter().map(|global| names.get(global.name)))
+            && are_unique(self.comdats.iter().map(|&(name, _)| names.get(name)))
+            && are_unique(structs.filter_map(|record| Some(self.type_names.get(record.context as usize)?.words)))
     }
 
     pub(crate) fn producer(&self) -> Option<&[u8]> {

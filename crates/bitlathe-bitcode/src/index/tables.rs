@@ -109,7 +109,7 @@ impl Unpacker<'_> {
         let (mut context, stream) = (NO_CONTEXT, self.stream);
         self.each_record(cursor, long, |code, words, unread, cursor, budget| {
             if code == constant::SET_TYPE {
-                let ty = unread.map_or_else(|| Operands(words).next(), |unread| Ok(unread.first(stream)))?;
+                let ty = unread.map_or_else(|| Operands(words).next(), |unread| Ok(unread.read(stream)?[0]))?;
                 context = ty.min(u64::from(NO_CONTEXT - 1)) as u32;
                 return Ok(());
             }

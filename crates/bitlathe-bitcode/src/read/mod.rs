@@ -11,6 +11,7 @@ mod globals;
 mod metadata;
 mod post_order;
 pub(crate) mod ranges;
+mod suspend;
 mod types;
 
 use alloc::vec;
@@ -25,6 +26,7 @@ use crate::budget::Budget;
 use crate::error::{Result, error};
 use crate::index::Index;
 use crate::record::{record_buffer, to_bytes};
+pub use suspend::Decoded;
 
 /// A value and its type, which instruction records leave out wherever it follows.
 #[derive(Clone, Copy, Debug)]
@@ -60,28 +62,6 @@ struct Decoding<I, S> {
     text: Vec<u8>,
 }
 
-impl<I, S> Decoding<I, S> {
-    fn with_file<J, T>(self, index: J, stream: T, budget: Budget) -> Decoding<J, T> {
-        Decoding {
-            index,
-            stream,
-            budget,
-            module: self.module,
-            types: self.types,
-            groups: self.groups,
-            attribute_lists: self.attribute_lists,
-            values: self.values,
-            metadata: self.metadata,
-            unloaded: self.unloaded,
-            unfilled_structs: self.unfilled_structs,
-            unfilled_nodes: self.unfilled_nodes,
-            words: self.words,
-            node: self.node,
-            text: self.text,
-        }
-    }
-}
-
 impl Decoder<'_> {
     fn intern_text(&mut self, words: &[u64]) -> StrId {
         self.text.clear();
@@ -98,25 +78,18 @@ impl Decoder<'_> {
 /// Declares and loads the globals of one module.
 pub(crate) struct Loader<'a> {
     decoder: Decoder<'a>,
+    progress: Progress,
+}
+
+/// What a [`Loader`] has beside its decoder.
+#[derive(Default)]
+struct Progress {
     buffers: body::Buffers,
     has_named_metadata: bool,
     comdat_members: Option<HashMap<ComdatId, Vec<u32>>>,
-    /// The bytes that earlier links paid for.
-    inherited: u64,
+    /// The bytes that earlier links paid for, if there were any.
+    inherited: Option<u64>,
 }
-
-/// What a reader has decoded, for a later reader of the same library to go on from.
-#[doc(hidden)]
-pub struct Decoded {
-    decoder: Decoding<(), ()>,
-    buffers: body::Buffers,
-    has_named_metadata: bool,
-    comdat_members: Option<HashMap<ComdatId, Vec<u32>>>,
-    size: u64,
-}
-
-/// With more bytes than this, a reader's work is not kept.
-const LARGEST_KEPT: u64 = 16 << 20;
 
 impl<'a> Loader<'a> {
     pub(crate) fn new(index: &'a Index, stream: &'a [u8]) -> Self {
@@ -141,29 +114,7 @@ impl<'a> Loader<'a> {
             node: metadata::Contents::default(),
             text: Vec::with_capacity(256),
         };
-        Self {
-            decoder,
-            buffers: body::Buffers::default(),
-            has_named_metadata: false,
-            comdat_members: None,
-            inherited: 0,
-        }
-    }
-
-    /// Each link has the whole budget, so that none fails for what another decoded.
-    pub(crate) fn resume(index: &'a Index, stream: &'a [u8], decoded: Decoded) -> Self {
-        let Decoded { decoder, buffers, has_named_metadata, comdat_members, size } = decoded;
-        let decoder = decoder.with_file(index, stream, index.budget);
-        Self { decoder, buffers, has_named_metadata, comdat_members, inherited: size }
-    }
-
-    pub(crate) fn suspend(self) -> Option<Decoded> {
-        let Self { decoder, buffers, has_named_metadata, comdat_members, inherited } = self;
-        let whole = decoder.index.budget;
-        let size = inherited + (whole.bytes_left() - decoder.budget.bytes_left());
-        let decoder = decoder.with_file((), (), whole);
-        let is_small = size <= LARGEST_KEPT.min(whole.bytes_left());
-        is_small.then_some(Decoded { decoder, buffers, has_named_metadata, comdat_members, size })
+        Self { decoder, progress: Progress::default() }
     }
 
     pub(crate) fn module(&self) -> &Module {
@@ -192,11 +143,11 @@ impl<'a> Loader<'a> {
     }
 
     fn comdat_members(&mut self) -> Result<&HashMap<ComdatId, Vec<u32>>> {
-        let members = match self.comdat_members.take() {
+        let members = match self.progress.comdat_members.take() {
             Some(members) => members,
             None => self.decoder.comdat_members()?,
         };
-        Ok(self.comdat_members.insert(members))
+        Ok(self.progress.comdat_members.insert(members))
     }
 
     pub(crate) fn load(&mut self, global: GlobalId) -> Result<()> {
@@ -204,21 +155,25 @@ impl<'a> Loader<'a> {
         let loaded = self.decoder.load_constants_and_attachments(global, &unloaded).and_then(|()| {
             let Some(position) = unloaded.body else { return Ok(()) };
             let block = self.decoder.index.body(self.decoder.stream, position)?;
-            body::read(&mut self.decoder, &mut self.buffers, global, block)
+            body::read(&mut self.decoder, &mut self.progress.buffers, global, block)
         });
         self.decoder.module.set_pending(global, false);
         loaded.map_err(|error| error.in_global(self.module().global_name(global)))
     }
 
     pub(crate) fn load_named_metadata(&mut self) -> Result<()> {
-        if core::mem::replace(&mut self.has_named_metadata, true) { Ok(()) } else { self.decoder.named_metadata() }
+        if core::mem::replace(&mut self.progress.has_named_metadata, true) {
+            Ok(())
+        } else {
+            self.decoder.named_metadata()
+        }
     }
 
     /// The whole module, and what is left of the budget.
     pub(crate) fn load_all(mut self) -> Result<(Module, Budget)> {
         self.load_everything().map_err(|error| error.written_by(self.decoder.index.producer()))?;
         let Decoder { mut module, budget, .. } = self.decoder;
-        if self.buffers.saw_debug_records {
+        if self.progress.buffers.saw_debug_records {
             module.set_dialect(module.dialect().with_debug_form(DebugForm::Records));
         }
         Ok((module, budget))

@@ -196,8 +196,8 @@ impl<'s> Input<'s> {
     }
 
     /// Offers a closed library to later links. A search changes none of its globals.
-    pub(super) fn release(&mut self) {
-        self.source.release();
+    pub(super) fn give_back(&mut self) {
+        self.source.give_back();
     }
 
     fn enter_aliases_in_comdats(&self, output: &mut Output) {

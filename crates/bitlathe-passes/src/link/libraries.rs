@@ -53,7 +53,7 @@ pub(super) fn link(output: &mut Output, libraries: &mut [(&str, &mut dyn Source)
             busy = mem::take(&mut unpinned);
             busy.retain(|&position| inputs[position].pin_aliases(output));
             if busy.is_empty() {
-                return inputs.iter_mut().try_for_each(|input| input.close(output).map(|()| input.release()));
+                return inputs.iter_mut().try_for_each(|input| input.close(output).map(|()| input.give_back()));
             }
         } else {
             unpinned.extend(mem::take(&mut busy));

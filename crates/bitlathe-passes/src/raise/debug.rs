@@ -71,6 +71,11 @@ impl DebugRaiser {
         }
     }
 
+    /// Whether debug info was stripped, or now would be from whatever is loaded next.
+    pub(super) fn strips_any(&mut self, module: &Module) -> bool {
+        self.stripper.is_some() && (self.warning().is_some() || self.search.finds_debug_info(module))
+    }
+
     pub(super) fn warning(&self) -> Option<Warning> {
         let message = format_args!("debug info is left out, because LLVM {} does not read its version", self.span.to);
         self.stripper

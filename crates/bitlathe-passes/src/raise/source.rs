@@ -98,9 +98,9 @@ impl<'s> Raised<'s> {
     }
 
     /// Ends the use of a source that only this has changed.
-    pub(crate) fn release(&mut self) {
+    pub(crate) fn give_back(&mut self) {
         // Flags were modernized, but doing that again changes nothing.
-        if !self.converts && self.warning().is_none() {
+        if !self.converts && !self.debug.strips_any(self.inner.module()) {
             self.inner.left_intact();
         }
     }

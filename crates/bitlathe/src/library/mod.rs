@@ -16,11 +16,11 @@ use indexed::Indexed;
 
 /// An [`Input`] opened for any number of links, on any number of threads.
 ///
-/// Opening bitcode or an archive decodes no function. From its second link on, a library keeps what was decoded for
-/// programs of its own release, up to about 16 MiB for each module and thread. No result depends on that.
+/// Opening bitcode or an archive decodes no function. From its second link on, a library keeps what those links decode,
+/// unless they raise it to a newer dialect. For each module and each link that runs at once, that is up to 16 MiB of
+/// bodies, with the types, constants and metadata that they use. It changes no link's module or warnings.
 ///
-/// Text is parsed whole and copied for each link, so keep a large
-/// library as bitcode.
+/// Text is parsed whole and copied for each link, so keep a large library as bitcode.
 pub struct Library<'a> {
     /// Each module, with its name for messages.
     members: Vec<(String, Member<'a>)>,

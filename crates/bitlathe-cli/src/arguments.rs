@@ -6,19 +6,25 @@ use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 use clap::error::{ContextKind, ContextValue, ErrorKind};
-use clap::{Arg, Command};
+use clap::{Arg, Command, Subcommand};
+
+use crate::commands::AnyCommand;
 
 /// How deep `@FILE`s may name one another. Passing it means, in practice, that one names itself.
 const MAX_RESPONSE_DEPTH: usize = 16;
 
-/// Expands `@FILE`, takes the subcommand from a program name such as `llvm-link`, and gives long flags two dashes.
-pub(crate) fn respell(grammar: &Command, mut given: impl Iterator<Item = OsString>) -> Result<Vec<OsString>> {
+/// The words after the program's name, with each `@FILE` expanded. A name such as `llvm-link` gives the subcommand.
+pub(crate) fn words(mut given: impl Iterator<Item = OsString>) -> Result<Vec<OsString>> {
     let program = given.next().unwrap_or_default();
-    let mut words: Vec<OsString> = stands_in_for(grammar, &program).map(OsString::from).into_iter().collect();
+    let mut words: Vec<OsString> = stands_in_for(&program).map(OsString::from).into_iter().collect();
     for word in given {
         expand(word, 0, &mut words)?;
     }
+    Ok(words)
+}
 
+/// The command line for clap, whose long flags have two dashes.
+pub(crate) fn respell(grammar: &Command, words: Vec<OsString>) -> Vec<OsString> {
     let command = words.first().and_then(|word| grammar.find_subcommand(word)).unwrap_or(grammar);
     let mut respelled = vec![OsString::from("bitlathe")];
     let mut words = words.into_iter();
@@ -31,7 +37,7 @@ pub(crate) fn respell(grammar: &Command, mut given: impl Iterator<Item = OsStrin
             _ => respelled.push(word),
         }
     }
-    Ok(respelled)
+    respelled
 }
 
 /// Makes the refusal of an unknown flag name it as it was given, and drops clap's advice to pass it as a file.
@@ -50,11 +56,11 @@ pub(crate) fn as_typed(mut error: clap::Error, mut given: impl Iterator<Item = O
 }
 
 /// The subcommand that replaces the LLVM tool of this name: `llvm-link`, `llvm-dis-19`, `opt`.
-fn stands_in_for<'a>(grammar: &'a Command, program: &OsStr) -> Option<&'a str> {
+fn stands_in_for(program: &OsStr) -> Option<&str> {
     let name = Path::new(program).file_stem()?.to_str()?;
     let name = name.trim_end_matches(|last: char| last.is_ascii_digit()).trim_end_matches('-');
     let tool = name.strip_prefix("llvm-").or((name == "opt").then_some(name))?;
-    Some(grammar.find_subcommand(tool)?.get_name())
+    AnyCommand::has_subcommand(tool).then_some(tool)
 }
 
 /// Adds one flag as clap spells it, joined to its value. A switch that is turned off (`-flag=false`) is taken out.
@@ -126,7 +132,7 @@ mod tests {
     use super::*;
 
     fn respelled(line: &str) -> String {
-        let words = respell(&crate::Cli::command(), line.split(' ').map(OsString::from)).unwrap();
+        let words = respell(&<crate::Cli>::command(), words(line.split(' ').map(OsString::from)).unwrap());
         words.iter().map(|word| word.to_str().unwrap()).collect::<Vec<_>>().join(" ")
     }
 

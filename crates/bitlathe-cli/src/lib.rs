@@ -13,13 +13,14 @@ mod output;
 mod terminal;
 mod writing;
 
+use std::ffi::OsString;
 use std::io;
 use std::mem::ManuallyDrop;
 use std::process::ExitCode;
 
-use clap::{CommandFactory, FromArgMatches};
+use clap::{CommandFactory, FromArgMatches, Subcommand};
 
-use commands::Cli;
+use commands::{AnyCommand, Cli, OnlyLink};
 
 /// Runs the command with the process's arguments: 0 is success, 1 a refusal and 2 wrong usage.
 pub fn main() -> ExitCode {
@@ -39,10 +40,17 @@ pub fn main() -> ExitCode {
 }
 
 fn run() -> anyhow::Result<()> {
+    let words = arguments::words(std::env::args_os())?;
+    let is_link = words.first().is_some_and(|word| word == "link");
+    let command: AnyCommand = if is_link { parse::<OnlyLink>(words)?.into() } else { parse(words)? };
+    command.run()
+}
+
+fn parse<C: Subcommand>(words: Vec<OsString>) -> Result<C, clap::Error> {
     // Freeing it would take longer than parsing.
-    let mut grammar = ManuallyDrop::new(Cli::command());
-    let words = arguments::respell(&grammar, std::env::args_os())?;
+    let mut grammar = ManuallyDrop::new(Cli::<C>::command());
+    let words = arguments::respell(&grammar, words);
     let mut matches =
         grammar.try_get_matches_from_mut(words).map_err(|error| arguments::as_typed(error, std::env::args_os()))?;
-    Cli::from_arg_matches_mut(&mut matches)?.run()
+    Ok(Cli::<C>::from_arg_matches_mut(&mut matches)?.command)
 }

@@ -19,7 +19,7 @@ pub(crate) struct Completions {
 impl Completions {
     pub(crate) fn run(self) -> Result<()> {
         let mut script = Vec::new();
-        clap_complete::generate(self.shell, &mut Cli::command(), "bitlathe", &mut script);
+        clap_complete::generate(self.shell, &mut <Cli>::command(), "bitlathe", &mut script);
         output::print(script)
     }
 }

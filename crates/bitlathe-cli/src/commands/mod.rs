@@ -20,9 +20,9 @@ use clap::{Parser, Subcommand};
 #[command(name = "bitlathe", version = &*version().leak(), propagate_version = true, args_override_self = true, after_help = AFTER_HELP)]
 // Help reads the same whichever features of clap a build happens to unify.
 #[command(term_width = 0)]
-pub(crate) struct Cli {
+pub(crate) struct Cli<C: Subcommand = AnyCommand> {
     #[command(subcommand)]
-    command: Command,
+    pub(crate) command: C,
 }
 
 const AFTER_HELP: &str = "\
@@ -43,7 +43,7 @@ fn version() -> String {
 }
 
 #[derive(Subcommand)]
-enum Command {
+pub(crate) enum AnyCommand {
     Link(Box<link::Link>),
     Opt(opt::Opt),
     Kernels(kernels::Kernels),
@@ -56,19 +56,31 @@ enum Command {
     Completions(completions::Completions),
 }
 
-impl Cli {
+/// The main job alone. Describing the other subcommands to clap shows in the time of a small link.
+#[derive(Subcommand)]
+pub(crate) enum OnlyLink {
+    Link(Box<link::Link>),
+}
+
+impl From<OnlyLink> for AnyCommand {
+    fn from(OnlyLink::Link(link): OnlyLink) -> Self {
+        Self::Link(link)
+    }
+}
+
+impl AnyCommand {
     pub(crate) fn run(self) -> Result<()> {
-        match self.command {
-            Command::Link(command) => command.run(),
-            Command::Opt(command) => command.run(),
-            Command::Kernels(command) => command.run(),
-            Command::Extract(command) => command.run(),
-            Command::Verify(command) => command.run(),
-            Command::Dis(command) => command.run(),
-            Command::As(command) => command.run(),
-            Command::Nm(command) => command.run(),
-            Command::Dump(command) => command.run(),
-            Command::Completions(command) => command.run(),
+        match self {
+            Self::Link(command) => command.run(),
+            Self::Opt(command) => command.run(),
+            Self::Kernels(command) => command.run(),
+            Self::Extract(command) => command.run(),
+            Self::Verify(command) => command.run(),
+            Self::Dis(command) => command.run(),
+            Self::As(command) => command.run(),
+            Self::Nm(command) => command.run(),
+            Self::Dump(command) => command.run(),
+            Self::Completions(command) => command.run(),
         }
     }
 }
@@ -81,7 +93,7 @@ mod tests {
 
     #[test]
     fn each_subcommand_shows_an_example_that_parses() {
-        let grammar = Cli::command();
+        let grammar = <Cli>::command();
         for command in grammar.get_subcommands() {
             let help = command.get_after_help().map(ToString::to_string).unwrap_or_default();
             let examples: Vec<&str> = help.lines().filter(|line| line.starts_with("  bitlathe ")).collect();
@@ -89,7 +101,7 @@ mod tests {
             for example in examples {
                 let words = example.split_whitespace().take_while(|&word| word != ">");
                 assert_eq!(
-                    Cli::try_parse_from(words.map(|word| word.trim_matches('\''))).err().map(|e| e.to_string()),
+                    <Cli>::try_parse_from(words.map(|word| word.trim_matches('\''))).err().map(|e| e.to_string()),
                     None
                 );
             }

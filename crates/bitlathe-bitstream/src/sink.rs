@@ -44,6 +44,11 @@ impl Sink<'_> {
         self.end = End { len: len + width as usize / 8, word: word >> (width & WIDEST), width: width % 8 };
     }
 
+    /// How many bits have been written.
+    pub(crate) fn position(&self) -> u64 {
+        8 * self.end.len as u64 + u64::from(self.end.width)
+    }
+
     /// Whole bytes, after whole bytes.
     pub(crate) fn put_bytes(&mut self, bytes: &[u8]) {
         debug_assert_eq!(self.end.width, 0);

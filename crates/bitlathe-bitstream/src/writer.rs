@@ -6,7 +6,7 @@ use crate::abbrev::{Tail, kind};
 use crate::entry_id::{DEFINE_ABBREV, END_BLOCK, ENTER_BLOCK, FIRST_ABBREV, TOP_LEVEL_WIDTH, UNABBREVIATED};
 use crate::packing::Packing;
 use crate::sink::{End, Sink, WIDEST};
-use crate::{Abbrev, BlockInfo, Cursor, Encoding, Entry, vbr6};
+use crate::{Abbrev, Bits, BlockInfo, Cursor, Encoding, Entry, vbr6};
 
 /// An abbreviation that has been written, with the id that records name it by.
 #[derive(Clone, Debug)]
@@ -127,6 +127,26 @@ impl Writer {
             let bits = header.bits();
             self.with_sink(|sink| sink.put_bytes(&blocks[(bits.start / 8) as usize - 4..(bits.end / 8) as usize]));
         }
+    }
+
+    /// A writer for records of the block that this one is in, to be put in by [`append`](Self::append).
+    #[doc(hidden)]
+    pub fn record_writer(&self) -> Self {
+        Self { id_width: self.id_width, ..Self::raw() }
+    }
+
+    /// Copies in all that a [record writer](Self::record_writer) wrote.
+    #[doc(hidden)]
+    pub fn append(&mut self, mut records: Self) {
+        let width = records.with_sink(|sink| sink.position());
+        let bytes = records.finish();
+        self.reserve(bytes.len());
+        let mut bits = Bits::new(&bytes, 0);
+        self.with_sink(|sink| {
+            while let left @ 1.. = (width - bits.position()).min(32) {
+                sink.put(bits.fixed(left as u32), left as u32);
+            }
+        });
     }
 
     #[inline]

@@ -57,6 +57,11 @@ impl Plan {
             let blob = writer.define(Abbrev::new(BLOB_CODE, &[]).with_blob());
             for item in items {
                 match item {
+                    Item::Record(code, operands) if self.splice => {
+                        let mut side = writer.record_writer();
+                        side.record_using(&usable, *code, operands);
+                        writer.append(side);
+                    }
                     Item::Record(code, operands) => writer.record_using(&usable, *code, operands),
                     Item::Blob(bytes) => writer.record_with_blob(&blob, BLOB_CODE, &[], bytes),
                     Item::Block(id, items) if self.splice => {

@@ -10,7 +10,7 @@ const LEAST_WORK: usize = 8_000;
 
 /// Runs `job` on consecutive runs of `items`, and returns the results in order.
 ///
-/// `work` gives the number of instructions in an item. How the items are cut depends on the machine, so what a caller
+/// `work` counts the instructions or nodes of an item. How the items are cut depends on the machine, so what a caller
 /// makes of the results must not.
 #[cfg_attr(not(feature = "parallel"), expect(unused_variables))]
 pub fn map_runs<T: Sync, R: Send>(items: &[T], work: impl Fn(&T) -> usize, job: impl Fn(&[T]) -> R + Sync) -> Vec<R> {

@@ -164,9 +164,14 @@ impl<K: Id, Head: Copy + Eq + Hash, Item: Copy + Eq + Hash> Pool<K, Head, Item> 
     #[cold]
     fn grow(&mut self) {
         let more = small_growth(self.table.len());
-        self.entries.reserve(more);
-        self.items.reserve(if more > 0 { 7 * self.items.len().min(1024) } else { 0 });
-        self.table.reserve(more, |slot| widen(slot.hash));
+        self.reserve(more, if more > 0 { 7 * self.items.len().min(1024) } else { 0 });
+    }
+
+    /// Makes room for this many more entries, and items in all.
+    pub(crate) fn reserve(&mut self, entries: usize, items: usize) {
+        self.entries.reserve(entries);
+        self.items.reserve(items);
+        self.table.reserve(entries, |slot| widen(slot.hash));
     }
 
     pub(crate) fn reserve_unlisted(&mut self, entries: usize) {

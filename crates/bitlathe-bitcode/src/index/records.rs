@@ -42,6 +42,10 @@ impl Records {
         self.stored.len()
     }
 
+    pub(crate) fn word_count(&self) -> usize {
+        self.words.len()
+    }
+
     /// Makes room for a typical block of this length.
     pub(crate) fn reserve_for(&mut self, cursor: &Cursor<'_>) {
         let bits = cursor.bits_left().min(1 << 24) as usize;

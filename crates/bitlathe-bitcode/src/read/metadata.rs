@@ -92,8 +92,10 @@ impl<'a> Decoder<'a> {
 
     /// Decodes the module's metadata in the order of the file, which rarely refers ahead.
     pub(super) fn all_metadata(&mut self) -> Result<()> {
-        let none = Records::default();
-        for (id, record) in self.index.metadata.iter().enumerate() {
+        let (none, shared) = (Records::default(), &self.index.metadata);
+        // With room for the nodes of bodies. Growing would copy megabytes, and hash them again.
+        self.module.reserve_metadata(2 * shared.len(), 2 * shared.word_count());
+        for (id, record) in shared.iter().enumerate() {
             // These are operands of instructions, and have no place in the module.
             if !matches!(record.code, metadata::ARG_LIST | metadata::OLD_LOCAL_TUPLE) {
                 self.resolve_meta(id, &none)?;

@@ -6,11 +6,12 @@ use alloc::vec::Vec;
 
 use bitlathe_bitstream::Encoding::{Fixed, Vbr};
 use bitlathe_bitstream::{Abbrev, Defined, Writer};
-use bitlathe_ir::{AttachmentsId, Meta, MetaId, Node, Shape, TypeId};
+use bitlathe_ir::{AttachmentsId, Meta, MetaId, Node, Shape, TypeId, parallel};
 
 use super::{Context, ModuleWriter};
 use crate::codes::{block, metadata};
 use crate::error::{Result, ensure, error};
+use crate::record::record_buffer;
 
 /// A `DILocation` record has 5, 6 or 8 operands.
 const FULL_LOCATION: usize = 8;
@@ -55,14 +56,7 @@ impl ModuleWriter<'_, '_> {
             let all = numbering.metadata.list();
             let (strings, others) = all.split_at(all.partition_point(|&id| matches!(module.meta(id), Meta::String(_))));
             inner.strings(strings, &text);
-            for &id in others {
-                let code = inner.value_or_node(id)?;
-                inner.out.record_using(
-                    if code == Shape::LOCATION.code() { &location } else { &[] },
-                    code,
-                    &inner.words,
-                );
-            }
+            inner.values_and_nodes(others, &location)?;
             inner.named_metadata(&text)?;
             inner.global_attachments()
         })
@@ -80,10 +74,29 @@ impl ModuleWriter<'_, '_> {
         let mut lengths = Writer::raw();
         strings.clone().for_each(|text| lengths.vbr(text.len() as u64, 6));
         let mut blob = lengths.finish();
+        blob.reserve(strings.clone().map(<[u8]>::len).sum());
         let operands = [ids.len() as u64, blob.len() as u64];
         strings.for_each(|text| blob.extend_from_slice(text));
         let abbrev = self.out.define(Abbrev::new(metadata::STRINGS, &[Vbr(6), Vbr(6)]).with_blob());
         self.out.record_with_blob(&abbrev, metadata::STRINGS, &operands, &blob);
+    }
+
+    fn values_and_nodes(&mut self, ids: &[MetaId], location: &[Defined]) -> Result<()> {
+        let (context, empty) = (self.context, self.out.record_writer());
+        let write_run = |run: &[MetaId]| {
+            let mut out = empty.clone();
+            out.reserve(16 * run.len());
+            let mut writer = ModuleWriter { context, out: &mut out, words: record_buffer() };
+            for &id in run {
+                let code = writer.value_or_node(id)?;
+                let abbrevs = if code == Shape::LOCATION.code() { location } else { &[] };
+                writer.out.record_using(abbrevs, code, &writer.words);
+            }
+            Ok(out)
+        };
+        parallel::map_runs(ids, |_| 1, write_run)
+            .into_iter()
+            .try_for_each(|run: Result<_>| run.map(|run| self.out.append(run)))
     }
 
     /// Sets the record buffer, and returns the code.

@@ -179,6 +179,12 @@ impl Module {
         self.add_meta(Meta::Node(Node::new(Shape::TUPLE, false, &words)))
     }
 
+    /// Makes room for this many more strings, values and nodes, with this many words in all.
+    #[doc(hidden)]
+    pub fn reserve_metadata(&mut self, count: usize, words: usize) {
+        self.metadata.pool.reserve(count, words);
+    }
+
     /// An id for a node whose contents come later, through [`set_meta`](Self::set_meta). This is how cycles are closed.
     pub fn reserve_node(&mut self) -> MetaId {
         self.metadata.pool.push(Head::Reserved, &[])

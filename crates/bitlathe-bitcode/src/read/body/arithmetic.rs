@@ -10,7 +10,7 @@ use crate::record::Operands;
 
 impl BodyReader<'_, '_> {
     /// `[typed left, right, operation, flags]`
-    #[inline]
+    #[inline(always)]
     pub(super) fn binary(&mut self, record: &mut Operands<'_>) -> Result<()> {
         let left = self.typed_operand(record)?;
         let right = self.operand(record, left.ty)?;
@@ -27,7 +27,7 @@ impl BodyReader<'_, '_> {
     }
 
     /// `[typed value, result type, operation, flags]`
-    #[inline]
+    #[inline(always)]
     pub(super) fn cast(&mut self, record: &mut Operands<'_>) -> Result<()> {
         let (value, ty) = (self.typed_operand(record)?, self.result_type(record.next()?)?);
         let op = CASTS.decode(record.next()?)?;
@@ -43,6 +43,7 @@ impl BodyReader<'_, '_> {
     }
 
     /// `[typed left, right, predicate, flags]`
+    #[inline(always)]
     pub(super) fn compare(&mut self, record: &mut Operands<'_>) -> Result<()> {
         let left = self.typed_operand(record)?;
         let right = self.operand(record, left.ty)?;
@@ -52,6 +53,7 @@ impl BodyReader<'_, '_> {
     }
 
     /// `[typed then, else, typed condition, flags]`; the old record's condition is an `i1`.
+    #[inline(always)]
     pub(super) fn select(&mut self, code: u32, record: &mut Operands<'_>) -> Result<()> {
         let then = self.typed_operand(record)?;
         let otherwise = self.operand(record, then.ty)?;
@@ -80,7 +82,7 @@ impl BodyReader<'_, '_> {
     }
 
     /// Before release 3.5 the index is an `i32`, and never carries its type.
-    #[inline]
+    #[inline(always)]
     fn element_index(&mut self, record: &mut Operands<'_>) -> Result<Value> {
         match record.len() == 1 && self.lies_ahead(record.0[0]) {
             true => self.operand(record, TypeId::I32),
@@ -89,14 +91,14 @@ impl BodyReader<'_, '_> {
     }
 
     /// `[typed vector, typed index]`
-    #[inline]
+    #[inline(always)]
     pub(super) fn extract_element(&mut self, record: &mut Operands<'_>) -> Result<()> {
         let (vector, index) = (self.typed_operand(record)?, self.element_index(record)?);
         self.emit(Op::ExtractElement, self.element_type(vector.ty)?, &[vector.value, index])
     }
 
     /// `[typed vector, element, typed index]`
-    #[inline]
+    #[inline(always)]
     pub(super) fn insert_element(&mut self, record: &mut Operands<'_>) -> Result<()> {
         let vector = self.typed_operand(record)?;
         let element = self.operand(record, self.element_type(vector.ty)?)?;
@@ -105,6 +107,7 @@ impl BodyReader<'_, '_> {
     }
 
     /// `[typed left, right, typed mask]`
+    #[inline(always)]
     pub(super) fn shuffle(&mut self, record: &mut Operands<'_>) -> Result<()> {
         let left = self.typed_operand(record)?;
         let (right, mask) = (self.operand(record, left.ty)?, self.typed_operand(record)?);

@@ -24,7 +24,7 @@ struct Lead<'w> {
 impl BodyReader<'_, '_> {
     /// `[attributes, convention and bits, fast-math flags, signature, typed callee, argument...]`
     #[inline(never)]
-    pub(super) fn call(&mut self, record: &mut Operands<'_>) -> Result<()> {
+    pub(super) fn call(&mut self, mut record: Operands<'_>) -> Result<()> {
         use call_bit::{EXPLICIT_TYPE, FAST_MATH, MUST_TAIL, NO_TAIL, TAIL};
         let (attrs, bits) = (record.next()?, record.next()?);
         let conv = (bits & !(MUST_TAIL | EXPLICIT_TYPE | NO_TAIL | FAST_MATH)) >> 1;
@@ -37,7 +37,7 @@ impl BodyReader<'_, '_> {
         };
         self.any_call(
             Lead { attrs, conv, flags, form, has_signature: bits & EXPLICIT_TYPE != 0, successors: [&[], &[]] },
-            record,
+            &mut record,
         )
     }
 
@@ -60,31 +60,35 @@ impl BodyReader<'_, '_> {
 
     #[inline(always)]
     fn any_call(&mut self, lead: Lead<'_>, record: &mut Operands<'_>) -> Result<()> {
-        self.emit_with(|reader, operands| {
-            let signature = lead.has_signature.then(|| reader.decoder.ty(record.next()?)).transpose()?;
-            let callee = reader.typed_operand(record)?;
-            let mut call = Call::new(signature.map_or_else(|| reader.decoder.implied_pointee(callee.ty), Ok)?);
-            (call.attrs, call.conv, call.form) = (reader.decoder.attrs(lead.attrs)?, call_conv(lead.conv)?, lead.form);
-            if let Some(Const::InlineAsm(asm)) = reader.decoder.module.as_constant(callee.value) {
-                // Later steps read the constraints again for each call.
-                reader.decoder.budget.spend(reader.decoder.module.str(asm.constraints).len() as u64, 1)?;
-            }
-            operands.push(callee.value);
-            let result = reader.arguments(call.signature, record, operands)?;
-            if !reader.buffers.bundles.is_empty() {
-                call.bundles = reader.decoder.module.intern_bundles(&reader.buffers.bundles);
-                reader.buffers.bundles.clear();
-                operands.append(&mut reader.buffers.bundled);
-            }
-            if !lead.successors[0].is_empty() {
-                lead.successors.into_iter().try_for_each(|blocks| reader.blocks(blocks, operands))?;
-            }
-            Ok((decode_flags(Op::Call(call), lead.flags)?, result))
-        })
+        self.emit_with(
+            #[inline(always)]
+            |reader, operands| {
+                let signature = lead.has_signature.then(|| reader.decoder.ty(record.next()?)).transpose()?;
+                let callee = reader.typed_operand(record)?;
+                let mut call = Call::new(signature.map_or_else(|| reader.decoder.implied_pointee(callee.ty), Ok)?);
+                (call.attrs, call.conv, call.form) =
+                    (reader.decoder.attrs(lead.attrs)?, call_conv(lead.conv)?, lead.form);
+                if let Some(Const::InlineAsm(asm)) = reader.decoder.module.as_constant(callee.value) {
+                    // Later steps read the constraints again for each call.
+                    reader.decoder.budget.spend(reader.decoder.module.str(asm.constraints).len() as u64, 1)?;
+                }
+                operands.push(callee.value);
+                let result = reader.arguments(call.signature, record, operands)?;
+                if !reader.buffers.bundles.is_empty() {
+                    call.bundles = reader.decoder.module.intern_bundles(&reader.buffers.bundles);
+                    reader.buffers.bundles.clear();
+                    operands.append(&mut reader.buffers.bundled);
+                }
+                if !lead.successors[0].is_empty() {
+                    lead.successors.into_iter().try_for_each(|blocks| reader.blocks(blocks, operands))?;
+                }
+                Ok((decode_flags(Op::Call(call), lead.flags)?, result))
+            },
+        )
     }
 
     /// Lists the arguments, and returns the type of the result.
-    #[inline]
+    #[inline(always)]
     fn arguments(&mut self, signature: TypeId, record: &mut Operands<'_>, operands: &mut Vec<Value>) -> Result<TypeId> {
         let found =
             self.decoder.module.signature(signature).ok_or_else(|| error!(Malformed, "a call has no function type"))?;

@@ -157,20 +157,32 @@ impl BodyReader<'_, '_> {
         self.resolve_forwards()
     }
 
+    /// The commonest records. Their decoders are inlined, so that the operands' place stays in registers.
     #[inline(always)]
     fn record(&mut self, code: u32, mut operands: Operands<'_>) -> Result<()> {
         use function::*;
         let record = &mut operands;
         match code {
             BINARY => self.binary(record),
-            UNARY => self.unary(record),
             CAST => self.cast(record),
             COMPARE | OLD_COMPARE => self.compare(record),
             SELECT | OLD_SELECT => self.select(code, record),
-            FREEZE => self.freeze(record),
             EXTRACT_ELEMENT => self.extract_element(record),
             INSERT_ELEMENT => self.insert_element(record),
             SHUFFLE => self.shuffle(record),
+            CALL => return self.call(operands),
+            _ => return self.other_record(code, operands),
+        }?;
+        operands.finish("an instruction's")
+    }
+
+    #[inline(never)]
+    fn other_record(&mut self, code: u32, mut operands: Operands<'_>) -> Result<()> {
+        use function::*;
+        let record = &mut operands;
+        match code {
+            UNARY => self.unary(record),
+            FREEZE => self.freeze(record),
             EXTRACT_VALUE => self.extract_value(record),
             INSERT_VALUE => self.insert_value(record),
             ALLOCA => self.alloca(record),
@@ -180,7 +192,6 @@ impl BodyReader<'_, '_> {
             FENCE => self.fence(record),
             CMPXCHG | OLD_CMPXCHG => self.cmpxchg(code, record),
             ATOMIC_RMW | OLD_ATOMIC_RMW => self.atomic_rmw(code, record),
-            CALL => self.call(record),
             INVOKE => self.invoke(record),
             CALL_BR => self.call_br(record),
             BUNDLE => self.bundle(record),

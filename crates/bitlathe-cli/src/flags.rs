@@ -37,7 +37,7 @@ impl Reading {
 }
 
 /// Leaves the freeing of a module or a library to the end of the process, which does it at once.
-pub(crate) fn until_exit<T>(value: T) -> &'static T {
+pub(crate) fn until_exit<T>(value: T) -> &'static mut T {
     Box::leak(Box::new(value))
 }
 

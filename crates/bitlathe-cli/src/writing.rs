@@ -35,7 +35,7 @@ pub(crate) struct Writing {
 
 impl Writing {
     pub(crate) fn add_to(&self, job: Job) -> Job {
-        job.verify(!self.disable_verify)
+        job.verify(!self.disable_verify).write_ahead(!self.text && !self.disable_output)
     }
 
     fn path(&self) -> Option<&Path> {
@@ -66,8 +66,8 @@ impl Writing {
         [module, report].into_iter().flatten().try_for_each(Output::commit)
     }
 
-    fn put_module(&self, outcome: &Outcome, path: &Path) -> Result<Output> {
-        let bitcode = (!self.text).then(|| outcome.to_bitcode()).transpose()?;
+    fn put_module(&self, outcome: &mut Outcome, path: &Path) -> Result<Output> {
+        let bitcode = (!self.text).then(|| outcome.take_bitcode()).transpose()?;
         let mut output = Output::create(path)?;
         if let Some(bitcode) = bitcode {
             ensure!(self.force || !output.is_terminal(), "bitcode would garble the terminal; give -o FILE, -S or -f");

@@ -22,6 +22,7 @@ pub struct Outcome {
     /// What the passes found.
     pub report: Report,
     limits: Limits,
+    pub(crate) written: Option<Vec<u8>>,
 }
 
 /// For a module that was built or read by other means, to give to [`Job::finish`].
@@ -33,7 +34,7 @@ impl From<Module> for Outcome {
 
 impl Outcome {
     pub(crate) fn new(name: String, module: Module, warnings: Vec<Warning>, limits: Limits) -> Self {
-        Self { module, name, warnings, report: Report::default(), limits }
+        Self { module, name, warnings, report: Report::default(), limits, written: None }
     }
 
     /// A verified copy that holds one kernel, with all that it needs.
@@ -52,6 +53,12 @@ impl Outcome {
     /// The module as bitcode of its release.
     pub fn to_bitcode(&self) -> Result<Vec<u8>> {
         crate::write(&self.module).in_file(&self.name)
+    }
+
+    /// The same for a module that has not been changed since its job, which may have [written](Job::write_ahead) it.
+    #[doc(hidden)]
+    pub fn take_bitcode(&mut self) -> Result<Vec<u8>> {
+        self.written.take().map_or_else(|| self.to_bitcode(), Ok)
     }
 
     /// The module as IR text: what llvm-dis prints for its bitcode, with old forms [upgraded](crate::passes::upgraded).

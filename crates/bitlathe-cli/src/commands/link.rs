@@ -75,7 +75,7 @@ impl Link {
         let mut inputs = open(&self.files)?;
         inputs.extend(open(&self.overrides)?.into_iter().map(Input::overriding));
         let libraries = open(&self.libraries)?.into_iter().map(|input| job.open_library(input));
-        let libraries = until_exit(libraries.collect::<Result<Vec<Library>, _>>()?);
+        let libraries = &*until_exit(libraries.collect::<Result<Vec<Library>, _>>()?);
 
         let mut progress = Progress::new(inputs.len());
         let linked = job.link(inputs.into_iter().inspect(move |_| progress.advance()), libraries)?;

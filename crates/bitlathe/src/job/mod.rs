@@ -47,6 +47,7 @@ pub struct Job {
     allow_undefined: Vec<Pattern>,
     why: Vec<Vec<u8>>,
     skip_verify: bool,
+    write_ahead: bool,
 }
 
 /// Reading.
@@ -162,5 +163,11 @@ impl Job {
     /// Whether the result is verified, which it is by default. Invalid debug info is then stripped, with a warning.
     pub fn verify(self, verify: bool) -> Self {
         Self { skip_verify: !verify, ..self }
+    }
+
+    /// Writes the module while it is verified, for [`Outcome::take_bitcode`].
+    #[doc(hidden)]
+    pub fn write_ahead(self, write_ahead: bool) -> Self {
+        Self { write_ahead, ..self }
     }
 }

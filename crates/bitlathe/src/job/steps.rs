@@ -54,13 +54,13 @@ impl Job {
             let chain = passes::why(&outcome.module, name)?.into_iter().map(|id| outcome.module.global_name(id).into());
             outcome.report.reasons.push(Reason { name: name.clone(), chain: chain.collect() });
         }
-        if self.skip_verify { Ok(()) } else { verify(outcome, origins) }
+        if self.skip_verify { Ok(()) } else { verify(outcome, origins, self.write_ahead) }
     }
 
     fn run_pass(&self, pass: &Pass, outcome: &mut Outcome, origins: &Origins) -> Result<()> {
         let (module, limits) = (&mut outcome.module, &self.reading.limits);
         match pass {
-            Pass::Verify => verify(outcome, origins)?,
+            Pass::Verify => verify(outcome, origins, false)?,
             Pass::Internalize => {
                 passes::internalize(module, |name| self.public_api.iter().any(|api| api.matches(name)))
             }
@@ -96,9 +96,16 @@ impl Job {
 }
 
 /// A refusal names the input that the first fault came from.
-fn verify(outcome: &mut Outcome, origins: &Origins) -> Result<()> {
-    let verdict = match outcome.module.verify() {
+fn verify(outcome: &mut Outcome, origins: &Origins, write_ahead: bool) -> Result<()> {
+    let module = &outcome.module;
+    // Each of the two has stretches that only one thread can do.
+    let work = if write_ahead { module.bodies().map(|(_, body)| body.inst_count()).sum() } else { 0 };
+    let verdict;
+    (verdict, outcome.written) =
+        ir::parallel::join(work, || module.verify(), || write_ahead.then(|| crate::write(module).ok()).flatten());
+    let verdict = match verdict {
         Err(faults) if faults.only_debug_info() => {
+            outcome.written = None;
             passes::strip_debug(&mut outcome.module);
             outcome.warnings.push(warnings::debug_info_stripped(&faults));
             outcome.module.verify()

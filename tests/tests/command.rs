@@ -112,7 +112,8 @@ fn the_number_of_threads_does_not_change_the_output() {
     let scratch = Scratch::new();
     let mut arguments = String::from("link");
     for unit in 0..40 {
-        let steps: String = (0..1500).map(|i| format!("%v{} = add i32 %v{i}, {}\n", i + 1, i + unit)).collect();
+        let step = |i| format!("%v{} = add i32 %v{i}, {}, !step !{{i32 {i}, i32 {unit}}}\n", i + 1, i + unit);
+        let steps: String = (0..1500).map(step).collect();
         scratch.write(&format!("{unit}.ll"), format!("define i32 @f{unit}(i32 %v0) {{\n{steps}ret i32 %v1500\n}}"));
         arguments += &format!(" {unit}.ll");
     }

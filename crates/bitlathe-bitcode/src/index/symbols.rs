@@ -1,7 +1,7 @@
 //! From a name to its value id. The names stay in the file.
 //!
 //! A link looks up few of a library's names, so filling the table is nearly all of its cost. Chains are filled without
-//! comparing or probing, in half the time that hashbrown takes.
+//! comparing or probing, in about half the instructions that hashbrown takes.
 
 use alloc::vec;
 use alloc::vec::Vec;

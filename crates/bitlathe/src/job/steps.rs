@@ -98,14 +98,16 @@ impl Job {
 /// A refusal names the input that the first fault came from.
 fn verify(outcome: &mut Outcome, origins: &Origins, write_ahead: bool) -> Result<()> {
     let module = &outcome.module;
-    // Each of the two has stretches that only one thread can do.
-    let work = if write_ahead { module.bodies().map(|(_, body)| body.inst_count()).sum() } else { 0 };
-    let verdict;
-    (verdict, outcome.written) =
-        ir::parallel::join(work, || module.verify(), || write_ahead.then(|| crate::write(module).ok()).flatten());
+    let (verdict, written) = if write_ahead {
+        // Each of the two has stretches that only one thread can do.
+        let work = module.bodies().map(|(_, body)| body.inst_count()).sum();
+        ir::parallel::join(work, || module.verify(), || crate::write(module).ok())
+    } else {
+        (module.verify(), None)
+    };
+    outcome.written = written.filter(|_| verdict.is_ok());
     let verdict = match verdict {
         Err(faults) if faults.only_debug_info() => {
-            outcome.written = None;
             passes::strip_debug(&mut outcome.module);
             outcome.warnings.push(warnings::debug_info_stripped(&faults));
             outcome.module.verify()

@@ -94,7 +94,7 @@ fn compares_releases(line: &str) -> bool {
 #[test]
 fn releases_are_compared_only_in_tables() {
     assert!(compares_releases("if release >= Release::V15 {") && compares_releases("let old = release.major() < 15;"));
-    let is_table = |name: &str| ["/dialect.rs", "/release.rs"].iter().any(|table| name.ends_with(table));
+    let is_table = |name: &str| ["/release/mod.rs", "/release.rs"].iter().any(|table| name.ends_with(table));
     let mut offenders = Vec::new();
     for (name, text) in sources().into_iter().filter(|(name, _)| name.contains("/src/") && !is_table(name)) {
         let lines = text.lines().enumerate().filter(|(_, line)| compares_releases(line));

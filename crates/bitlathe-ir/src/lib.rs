@@ -30,68 +30,44 @@
 
 extern crate alloc;
 
-mod attrs;
-mod body;
-mod call;
-mod constant;
-mod dialect;
-mod entity;
-mod flags;
-mod global;
-mod hashing;
-mod keyword;
-mod layout;
-mod limits;
-mod metadata;
-mod module;
-mod op;
-mod pool;
-mod reach;
-mod refs;
-mod source;
-mod strings;
-mod sweep;
-mod types;
-mod typing;
-mod value;
+mod model;
 
-pub mod datalayout;
-pub mod debug_info;
 pub mod edit;
 #[cfg(feature = "arbitrary")]
 pub mod generate;
 #[doc(hidden)]
 pub mod parallel;
-#[doc(hidden)]
-pub mod remap;
 #[cfg(feature = "text")]
 pub mod text;
 pub mod verify;
 
-pub use attrs::{Attr, AttrKind, AttrPayload, AttrSetId, AttrsId, Slot};
-pub use body::{BlockId, Body, Inst, InstId};
-pub use call::{Bundle, BundlesId, Call, CallConv, CallForm, CallOperands};
-pub use constant::{Const, ConstId, InlineAsm};
-pub use dialect::{DebugForm, Dialect, Feature, ParseReleaseError, Pointers, Release};
-pub use entity::{Id, IdMap, IdSet};
-pub use flags::Flags;
-pub use global::{
-    CodeModel, Comdat, ComdatId, ComdatSelection, DllStorage, Function, Global, GlobalId, GlobalKind, Linkage,
-    Sanitizer, TlsModel, UnnamedAddr, Variable, Visibility,
-};
-#[doc(hidden)]
-pub use hashing::Keyed;
-pub use hashing::set_hash_secret;
-pub use limits::{Limit, LimitExceeded, Limits};
-pub use metadata::{Attachment, AttachmentsId, Field, Meta, MetaId, Node, NodeBuf, NodeKind, Shape};
-pub use module::{Header, Module};
-pub use op::{
+pub use model::attrs::{Attr, AttrKind, AttrPayload, AttrSetId, AttrsId, Slot};
+pub use model::code::body::{BlockId, Body, Inst, InstId};
+pub use model::code::call::{Bundle, BundlesId, Call, CallConv, CallForm, CallOperands};
+pub use model::code::flags::Flags;
+pub use model::code::op::{
     Access, Align, Alloca, Atomic, BinOp, CastOp, CmpXchg, DebugRecord, FloatPredicate, Gep, IntPredicate, Op,
     Ordering, RmwOp,
 };
-pub use reach::Reach;
-pub use refs::Mapper;
-pub use source::{Select, Source, SourceError};
-pub use strings::{Escaped, Ranges, StrId, WordsId};
-pub use types::{FloatKind, NamedStruct, Signature, Type, TypeId};
-pub use value::{Value, ValueKind, ValueTables};
+pub use model::code::value::{Value, ValueKind, ValueTables};
+pub use model::constants::{Const, ConstId, InlineAsm};
+pub use model::globals::global::{
+    CodeModel, Comdat, ComdatId, ComdatSelection, DllStorage, Function, Global, GlobalId, GlobalKind, Linkage,
+    Sanitizer, TlsModel, UnnamedAddr, Variable, Visibility,
+};
+pub use model::globals::source::{Select, Source, SourceError};
+pub use model::limits::{Limit, LimitExceeded, Limits};
+pub use model::metadata::{Attachment, AttachmentsId, Field, Meta, MetaId, Node, NodeBuf, NodeKind, Shape};
+pub use model::module::{Header, Module};
+pub use model::release::{DebugForm, Dialect, Feature, ParseReleaseError, Pointers, Release};
+pub use model::storage::entity::{Id, IdMap, IdSet};
+#[doc(hidden)]
+pub use model::storage::hashing::Keyed;
+pub use model::storage::hashing::set_hash_secret;
+pub use model::storage::strings::{Escaped, Ranges, StrId, WordsId};
+pub use model::types::{FloatKind, NamedStruct, Signature, Type, TypeId};
+pub use model::walk::reach::Reach;
+pub use model::walk::refs::Mapper;
+#[doc(hidden)]
+pub use model::walk::remap;
+pub use model::{datalayout, debug_info};

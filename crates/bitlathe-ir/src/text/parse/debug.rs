@@ -6,7 +6,7 @@ use super::cursor::Integer;
 use super::lexer::{Kind, Lexer};
 use super::metadata::Open;
 use super::{Fault, Parser, Result};
-use crate::metadata::column::{Column, Form, Vocabulary};
+use crate::model::metadata::column::{Column, Form, Vocabulary};
 use crate::text::syntax::debug::{
     IS_DEFINITION, IS_UNSIGNED, LANGUAGE_IS_NAME, OP_CONSTS, PACKED, Packed, rotate, stored_as,
 };

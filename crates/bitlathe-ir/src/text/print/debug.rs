@@ -4,7 +4,7 @@ use alloc::rc::Rc;
 use alloc::vec::Vec;
 
 use super::{Printer, Result};
-use crate::metadata::column::{Column, Form, Storage, Vocabulary};
+use crate::model::metadata::column::{Column, Form, Storage, Vocabulary};
 use crate::text::syntax::debug::{
     IS_UNSIGNED, LANGUAGE_IS_NAME, OP_CONSTS, PACKED, Packed, RATIONAL, SIGNED_FIXED, VIRTUALITY, stored_as, unrotate,
 };

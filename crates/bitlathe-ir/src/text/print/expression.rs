@@ -5,7 +5,7 @@ use alloc::vec::Vec;
 
 use super::{Printer, Result};
 use crate::Node;
-use crate::metadata::column::Vocabulary;
+use crate::model::metadata::column::Vocabulary;
 use crate::text::syntax::dwarf::{Names, OPERATIONS};
 
 const DEREF: u64 = 0x06;

@@ -1,7 +1,7 @@
 //! The debug-info fields that are not a word of their own, and so have no column in the table of shapes.
 
 use super::release::Change;
-use crate::metadata::column::{Form, Vocabulary};
+use crate::model::metadata::column::{Form, Vocabulary};
 use crate::{DebugRecord, Field, NodeKind, Release};
 
 /// A field that is some bits of a word.

@@ -1,6 +1,6 @@
 //! The names that debug-info fields give their numbers: DWARF's, and LLVM's flags and kinds.
 
-use crate::metadata::column::Vocabulary;
+use crate::model::metadata::column::Vocabulary;
 
 /// Numbers and their names, in order of number. Each name is written after the prefix.
 #[derive(Debug)]

@@ -1,6 +1,6 @@
 //! Where the text of one release differs from another's. Nothing else in `text` compares releases.
 
-use crate::metadata::column::Column;
+use crate::model::metadata::column::Column;
 use crate::{AttrKind, BinOp, CallConv, CastOp, Flags, Op, Release, RmwOp, Shape};
 
 /// The oldest text that is read, and the syntax that older modules print in.

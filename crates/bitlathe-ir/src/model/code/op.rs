@@ -1,6 +1,6 @@
 //! Operations, shared by instructions and constant expressions. An [`Op`] never holds a [`Value`].
 
-use crate::keyword::keywords;
+use crate::model::storage::keyword::keywords;
 use crate::{BlockId, Call, Flags, StrId, TypeId, Value, WordsId};
 
 /// An operation and its immediate parts. Each variant lists its operands, which follow the order of IR text.

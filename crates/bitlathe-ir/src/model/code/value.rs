@@ -3,7 +3,7 @@
 use core::fmt;
 use core::num::NonZeroU32;
 
-use crate::entity::{INDEX_BITS, Id};
+use crate::model::storage::entity::{INDEX_BITS, Id};
 use crate::{BlockId, ConstId, GlobalId, InstId, MetaId};
 
 /// An operand. Make one with `From` or [`Value::arg`], and take it apart with [`Value::kind`].

@@ -3,9 +3,9 @@
 use alloc::boxed::Box;
 use alloc::vec::Vec;
 
-use crate::entity::{Id, IdMap, id};
-use crate::layout::{BlockNode, Ends, Links};
-use crate::pool::Span;
+use crate::model::code::layout::{BlockNode, Ends, Links};
+use crate::model::storage::entity::{Id, IdMap, id};
+use crate::model::storage::pool::Span;
 use crate::{AttachmentsId, MetaId, Module, Op, StrId, TypeId, Value, ValueKind};
 
 id! {

@@ -11,7 +11,7 @@ use super::column::{
 };
 use super::node::SetBits;
 use crate::Release;
-use crate::keyword::keywords;
+use crate::model::storage::keyword::keywords;
 
 keywords! {
     /// What a node describes.

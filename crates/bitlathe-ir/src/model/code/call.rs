@@ -1,6 +1,6 @@
 //! Calls in all their forms, and their operand bundles.
 
-use crate::entity::id;
+use crate::model::storage::entity::id;
 use crate::{AttrsId, Flags, Module, StrId, TypeId, Value};
 
 /// The immediate parts of `call`, `invoke` and `callbr`.

@@ -34,10 +34,10 @@ macro_rules! id {
             }
         }
 
-        impl $crate::entity::Id for $name {
+        impl $crate::model::storage::entity::Id for $name {
             #[inline]
             fn from_index(index: usize) -> Self {
-                assert!(index >> $crate::entity::INDEX_BITS == 0, "too many entities of one kind");
+                assert!(index >> $crate::model::storage::entity::INDEX_BITS == 0, "too many entities of one kind");
                 Self::at(index as u32)
             }
 

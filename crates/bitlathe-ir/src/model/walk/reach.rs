@@ -3,7 +3,7 @@
 use alloc::collections::VecDeque;
 use alloc::vec::Vec;
 
-use crate::entity::{IdMap, IdSet};
+use crate::model::storage::entity::{IdMap, IdSet};
 use crate::{ConstId, GlobalId, Mapper, Module, Value, ValueKind};
 
 /// Marks the globals that others refer to, breadth first, through initializers, bodies and constants.

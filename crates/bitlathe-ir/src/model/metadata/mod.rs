@@ -10,8 +10,8 @@ use foldhash::fast::RandomState;
 use indexmap::{IndexMap, IndexSet};
 use smallvec::SmallVec;
 
-use crate::entity::{Id, id};
-use crate::pool::Pool;
+use crate::model::storage::entity::{Id, id};
+use crate::model::storage::pool::Pool;
 use crate::{Module, StrId, Value};
 pub use node::{Node, NodeBuf};
 pub use shapes::{Field, NodeKind, Shape};

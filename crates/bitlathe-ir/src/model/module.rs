@@ -3,13 +3,13 @@
 use alloc::vec::Vec;
 use core::fmt;
 
-use crate::attrs::Attributes;
-use crate::constant::Constants;
-use crate::entity::{Id, IdMap};
-use crate::metadata::Metadata;
-use crate::pool::Pool;
-use crate::strings::{Namespace, Strings};
-use crate::types::Types;
+use crate::model::attrs::Attributes;
+use crate::model::constants::Constants;
+use crate::model::metadata::Metadata;
+use crate::model::storage::entity::{Id, IdMap};
+use crate::model::storage::pool::Pool;
+use crate::model::storage::strings::{Namespace, Strings};
+use crate::model::types::Types;
 use crate::{
     Body, Bundle, BundlesId, Comdat, ComdatId, ComdatSelection, Dialect, Global, GlobalId, GlobalKind, StrId, WordsId,
 };

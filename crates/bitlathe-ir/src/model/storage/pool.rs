@@ -9,7 +9,7 @@ use hashbrown::HashTable;
 use hashbrown::hash_table::Entry;
 
 use crate::Keyed;
-use crate::entity::Id;
+use crate::model::storage::entity::Id;
 
 /// A run of items in a shared vector.
 #[derive(Clone, Copy, Debug, Default)]

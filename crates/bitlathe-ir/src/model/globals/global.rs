@@ -1,7 +1,7 @@
 //! What a module says about one variable, function, alias or ifunc, apart from a function's body.
 
-use crate::entity::id;
-use crate::keyword::keywords;
+use crate::model::storage::entity::id;
+use crate::model::storage::keyword::keywords;
 use crate::{Align, AttachmentsId, AttrsId, CallConv, StrId, TypeId, Value};
 
 id! {

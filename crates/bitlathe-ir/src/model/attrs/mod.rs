@@ -4,8 +4,8 @@ pub(crate) mod kinds;
 
 use smallvec::SmallVec;
 
-use crate::entity::id;
-use crate::pool::Pool;
+use crate::model::storage::entity::id;
+use crate::model::storage::pool::Pool;
 use crate::{Module, StrId, TypeId, WordsId};
 pub use kinds::{AttrKind, AttrPayload};
 

@@ -1,9 +1,11 @@
 //! Types: interned by structure, except named structs, which have identity.
 
-use crate::entity::{Id, IdMap, id};
-use crate::keyword::keywords;
-use crate::pool::Pool;
-use crate::strings::Namespace;
+mod typing;
+
+use crate::model::storage::entity::{Id, IdMap, id};
+use crate::model::storage::keyword::keywords;
+use crate::model::storage::pool::Pool;
+use crate::model::storage::strings::Namespace;
 use crate::{Module, Pointers, StrId, WordsId};
 
 id! {

@@ -2,9 +2,9 @@
 
 use core::iter::successors;
 
-use crate::body::InstNode;
-use crate::entity::Id;
-use crate::pool::Span;
+use crate::model::code::body::InstNode;
+use crate::model::storage::entity::Id;
+use crate::model::storage::pool::Span;
 use crate::{BlockId, Body, Inst, InstId, Value};
 
 #[derive(Clone, Copy, Debug)]

@@ -4,7 +4,7 @@
 
 use alloc::vec::Vec;
 
-use crate::entity::{Id, IdMap, IdSet};
+use crate::model::storage::entity::{Id, IdMap, IdSet};
 use crate::{Const, ConstId, GlobalId, Mapper, Meta, MetaId, Module, Op, Value, ValueKind};
 
 impl Module {

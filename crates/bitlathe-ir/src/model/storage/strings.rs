@@ -6,8 +6,8 @@ use core::fmt::{self, Write};
 use hashbrown::HashMap;
 
 use crate::Module;
-use crate::entity::{IdMap, id};
-use crate::pool::Pool;
+use crate::model::storage::entity::{IdMap, id};
+use crate::model::storage::pool::Pool;
 
 id! {
     /// An interned byte string. Names in LLVM IR are bytes, not text.

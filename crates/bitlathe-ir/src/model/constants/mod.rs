@@ -3,8 +3,8 @@
 use hashbrown::HashMap;
 use smallvec::SmallVec;
 
-use crate::entity::{Id, IdMap, id};
-use crate::pool::{Pool, small_growth};
+use crate::model::storage::entity::{Id, IdMap, id};
+use crate::model::storage::pool::{Pool, small_growth};
 use crate::{BlockId, CastOp, Flags, GlobalId, Keyed, Module, Op, StrId, Type, TypeId, Value, WordsId};
 
 id! {

@@ -32,7 +32,9 @@ extern crate alloc;
 
 mod model;
 
+pub mod analysis;
 pub mod edit;
+pub mod fold;
 #[cfg(feature = "arbitrary")]
 pub mod generate;
 #[doc(hidden)]

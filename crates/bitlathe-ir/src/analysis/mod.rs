@@ -1,0 +1,1 @@
+//! Facts about the control flow of one function.

@@ -1,0 +1,1 @@
+//! Computing the result of an operation whose operands are constants.

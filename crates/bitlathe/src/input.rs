@@ -62,12 +62,18 @@ impl<'a> Input<'a> {
         Ok(self)
     }
 
-    /// The bitcode or text inside: one piece, or one for each member of an archive.
+    /// [`Self::unpack`] with no options but the limits.
     pub(crate) fn pieces(&self, limits: &Limits) -> Result<Vec<Piece<'a>>> {
+        self.unpack(Unpacking { limits: *limits, arch: None, skip: SkippedMembers::None })
+    }
+
+    /// The bitcode or text inside: one piece, or one for each member of an archive that is not skipped.
+    pub(crate) fn unpack(&self, options: Unpacking<'_>) -> Result<Vec<Piece<'a>>> {
+        let limits = &options.limits;
         let sizes = self.external_members.iter().flatten().chain([self]).map(|input| input.size() as u64);
         limits.check(Limit::InputSize, sizes.sum()).in_file(&self.name)?;
-        let whole =
-            Piece { name: self.name.clone(), member: None, bytes: self.bytes.clone(), is_text: false, one_of: 1 };
+        let (name, bytes) = (self.name.clone(), self.bytes.clone());
+        let whole = Piece { name, member: None, bytes, is_text: false, one_of: 1, limits: *limits };
         let members = match (Format::of(self.bytes.as_ref()), &self.external_members) {
             (Format::Text, _) => return Ok(vec![Piece { is_text: true, ..whole }]),
             (_, Some(members)) => {
@@ -81,13 +87,57 @@ impl<'a> Input<'a> {
             _ => vec![whole],
         };
         let one_of = members.len();
-        members.into_iter().map(|member| Piece { one_of, ..member }.into_bitcode()).collect()
+        let limits = limits.for_one_of(one_of);
+        let narrow = |member: Piece<'a>| {
+            let may_skip = member.member.is_some() && options.skip.covers(Format::of(member.bytes.as_ref()));
+            match (Piece { one_of, limits, ..member }).into_bitcode() {
+                Err(error) if may_skip && error.kind() == ErrorKind::Unrecognized => None,
+                result => Some(result),
+            }
+        };
+        members.into_iter().filter_map(narrow).collect()
     }
 }
 
 impl fmt::Debug for Input<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Input").field("name", &self.name).field("size", &self.size()).finish_non_exhaustive()
+    }
+}
+
+/// How an input is taken apart.
+#[derive(Clone, Copy)]
+pub(crate) struct Unpacking<'o> {
+    pub(crate) limits: Limits,
+    /// Chooses among the device images of offload containers.
+    pub(crate) arch: Option<&'o str>,
+    pub(crate) skip: SkippedMembers,
+}
+
+impl Unpacking<'_> {
+    /// Also skips these members.
+    pub(crate) fn skipping(self, skip: SkippedMembers) -> Self {
+        Self { skip: self.skip.max(skip), ..self }
+    }
+}
+
+/// The members of an archive that are left out. Any other member that holds no bitcode is refused.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum SkippedMembers {
+    None,
+    /// Object files without bitcode, which are left for the native linker.
+    Native,
+    /// Every member without bitcode, as under llvm-link's `--ignore-non-bitcode`.
+    NonBitcode,
+}
+
+impl SkippedMembers {
+    fn covers(self, format: Format) -> bool {
+        match format {
+            #[cfg(feature = "containers")]
+            Format::Object => self >= Self::Native,
+            _ => self == Self::NonBitcode,
+        }
     }
 }
 
@@ -120,6 +170,8 @@ pub(crate) struct Piece<'a> {
     pub(crate) is_text: bool,
     /// How many pieces its input has.
     pub(crate) one_of: usize,
+    /// The limits to read it under: its share of the input's.
+    pub(crate) limits: Limits,
 }
 
 impl<'a> Piece<'a> {
@@ -131,7 +183,8 @@ impl<'a> Piece<'a> {
     }
 
     fn member(&self, name: &str, bytes: Bytes<'a>) -> Self {
-        Self { name: format!("{}({name})", self.name), member: Some(name.into()), bytes, is_text: false, one_of: 1 }
+        let full_name = format!("{}({})", self.name, crate::printable(name.as_bytes()));
+        Self { name: full_name, member: Some(name.into()), bytes, ..*self }
     }
 
     /// Narrows an object file to its bitcode, and refuses what holds none.

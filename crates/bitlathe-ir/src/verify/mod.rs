@@ -78,4 +78,15 @@ impl Module {
         debug::check(&cx, roots, &mut findings);
         if findings.is_empty() { Ok(()) } else { Err(Faults::describe(self, findings)) }
     }
+
+    /// Checks one function: its header, its body, and the constants that the body uses.
+    ///
+    /// # Errors
+    /// Lists the faults, as [`verify`](Self::verify) does.
+    pub fn verify_function(&self, function: GlobalId) -> Result<(), Faults> {
+        let mut findings = Findings::default();
+        let cx = Context::new(self, &mut findings);
+        findings.append(Worker::run(&cx, &[function]).0);
+        if findings.is_empty() { Ok(()) } else { Err(Faults::describe(self, findings)) }
+    }
 }

@@ -13,7 +13,9 @@ use crate::{Escaped, GlobalId, InstId, Module, StrId, ValueKind};
 const MAX_QUOTED_BYTES: usize = 400;
 
 /// What is wrong with a module. Its `Display` lists the faults, the fatal ones first.
-#[derive(Clone, Debug)]
+///
+/// Its `Debug` form is one line, with the count and the first fault, since that is what `main` shows for an error.
+#[derive(Clone)]
 pub struct Faults {
     listed: Vec<Fault>,
     count: usize,
@@ -22,10 +24,12 @@ pub struct Faults {
 /// One broken rule. Its `Display` gives the place and the message, then the instruction or node on indented lines.
 ///
 /// Control characters in its text are escaped.
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct Fault {
     severity: Severity,
     site: Site,
+    symbol: Option<Vec<u8>>,
+    /// How the message refers to the global, such as `@f`.
     place: Option<String>,
     message: String,
     excerpts: Vec<String>,
@@ -53,6 +57,7 @@ impl Faults {
         let mut listed = Vec::from_iter(data_layout.map(|error| Fault {
             severity: Severity::Fatal,
             site: Site::default(),
+            symbol: None,
             place: None,
             message: error.to_string(),
             excerpts: Vec::new(),
@@ -77,6 +82,11 @@ impl Fault {
         self.site.global
     }
 
+    /// The name of [`global`](Self::global), without the `@`, unless that global has no name.
+    pub fn symbol(&self) -> Option<&[u8]> {
+        self.symbol.as_deref()
+    }
+
     /// The instruction, in the body of [`global`](Self::global).
     pub fn inst(&self) -> Option<InstId> {
         self.site.inst
@@ -85,6 +95,14 @@ impl Fault {
     /// What is wrong, without the place. The wording may change between versions.
     pub fn message(&self) -> &str {
         &self.message
+    }
+
+    /// Writes the place and the message, without the excerpts.
+    fn write_headline(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if let Some(place) = &self.place {
+            write!(f, "in {place}: ")?;
+        }
+        write!(f, "{}{}", if self.is_debug_info() { "debug info: " } else { "" }, self.message)
     }
 }
 
@@ -102,11 +120,27 @@ impl fmt::Display for Faults {
 
 impl fmt::Display for Fault {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        if let Some(place) = &self.place {
-            write!(f, "in {place}: ")?;
-        }
-        write!(f, "{}{}", if self.is_debug_info() { "debug info: " } else { "" }, self.message)?;
+        self.write_headline(f)?;
         self.excerpts.iter().try_for_each(|excerpt| write!(f, "\n    {}", excerpt.trim_start()))
+    }
+}
+
+impl fmt::Debug for Faults {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("Faults(")?;
+        self.listed.iter().take(1).try_for_each(|first| first.write_headline(f))?;
+        if self.count > 1 {
+            write!(f, "; and {} more", self.count - 1)?;
+        }
+        f.write_str(")")
+    }
+}
+
+impl fmt::Debug for Fault {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("Fault(")?;
+        self.write_headline(f)?;
+        f.write_str(")")
     }
 }
 
@@ -128,7 +162,9 @@ impl Wording<'_> {
         }
         let inst = site.global.zip(site.inst).map(|(function, inst)| self.excerpts.inst(function, inst));
         let excerpts = inst.into_iter().chain(site.node.map(|node| self.excerpts.node(node))).collect();
-        Fault { severity, site, place: site.global.map(|global| self.global(global)), message, excerpts }
+        let name = site.global.map(|global| self.module.global_name(global));
+        let symbol = name.filter(|name| !name.is_empty()).map(<[u8]>::to_vec);
+        Fault { severity, site, symbol, place: site.global.map(|global| self.global(global)), message, excerpts }
     }
 
     fn detail(&mut self, site: Site, detail: Detail) -> String {

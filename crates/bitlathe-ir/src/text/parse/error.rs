@@ -2,29 +2,51 @@
 
 use alloc::boxed::Box;
 use alloc::string::String;
+use alloc::vec::Vec;
 use core::fmt::{self, Write};
 
 use crate::{Limit, LimitExceeded};
 
-/// A cause and an offset. Finding the line is left to the one fault that reaches the caller.
+/// Why the parser stopped, and at which byte. It becomes a [`ParseError`] once it reaches the top of the parser.
 #[derive(Debug)]
-pub(super) struct Fault(Box<(usize, String, Option<Limit>)>);
+pub(super) struct Fault(Box<Unlocated>);
+
+#[derive(Debug)]
+struct Unlocated {
+    offset: usize,
+    message: String,
+    symbol: Option<Vec<u8>>,
+    limit: Option<Limit>,
+}
 
 pub(super) type Result<T> = core::result::Result<T, Fault>;
 
 impl Fault {
     #[cold]
     pub(super) fn new(offset: usize, message: impl fmt::Display) -> Self {
-        Self(Box::new((offset, alloc::format!("{message}"), None)))
+        Self(Box::new(Unlocated { offset, message: alloc::format!("{message}"), symbol: None, limit: None }))
     }
 
     #[cold]
     pub(super) fn over_limit(offset: usize, exceeded: LimitExceeded) -> Self {
-        Self(Box::new((offset, alloc::format!("{exceeded}"), Some(exceeded.limit))))
+        let mut fault = Self::new(offset, exceeded);
+        fault.0.limit = Some(exceeded.limit);
+        fault
     }
 
+    pub(super) fn offset(&self) -> usize {
+        self.0.offset
+    }
+
+    /// Records the name of the global whose definition holds the fault.
+    pub(super) fn in_symbol(mut self, symbol: Option<Vec<u8>>) -> Self {
+        self.0.symbol = symbol;
+        self
+    }
+
+    /// Turns the byte offset into a line and a column of `text`.
     pub(super) fn locate(self, text: &[u8]) -> ParseError {
-        let (offset, message, limit) = *self.0;
+        let Unlocated { offset, message, symbol, limit } = *self.0;
         // The end of the text is shown on its last line that holds anything.
         let offset = offset.min(text.trim_ascii_end().len());
         let (before, after) = text.split_at(offset);
@@ -41,6 +63,7 @@ impl Fault {
             message: message.chars().map(harmless).collect(),
             source: shown.map(harmless).collect(),
             caret: column - hidden,
+            symbol,
             limit,
         }))
     }
@@ -61,7 +84,7 @@ fn harmless(character: char) -> char {
 /// Why IR text was refused, and where.
 ///
 /// It displays as `line:column: message`, then the line itself and a caret.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, PartialEq, Eq)]
 pub struct ParseError(Box<Details>);
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -71,6 +94,7 @@ struct Details {
     message: String,
     source: String,
     caret: usize,
+    symbol: Option<Vec<u8>>,
     limit: Option<Limit>,
 }
 
@@ -90,6 +114,11 @@ impl ParseError {
         &self.0.message
     }
 
+    /// The name, without the `@`, of the function or other global whose definition holds the fault.
+    pub fn symbol(&self) -> Option<&[u8]> {
+        self.0.symbol.as_deref()
+    }
+
     /// The limit that the text passed, if that is the cause.
     pub fn limit(&self) -> Option<Limit> {
         self.0.limit
@@ -101,6 +130,12 @@ impl fmt::Display for ParseError {
         let Details { line, column, message, source, caret, .. } = &*self.0;
         write!(f, "{line}:{column}: {message}\n{source}\n{:caret$}", "")?;
         f.write_char('^')
+    }
+}
+
+impl fmt::Debug for ParseError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "ParseError({}:{}: {})", self.0.line, self.0.column, self.0.message)
     }
 }
 

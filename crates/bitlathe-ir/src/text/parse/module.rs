@@ -3,7 +3,7 @@
 use alloc::vec::Vec;
 
 use super::lexer::Kind;
-use super::outline::{Item, ItemKind};
+use super::outline::{Item, ItemKind, symbol_at};
 use super::{Fault, Parser, Result};
 use crate::datalayout::{DataLayout, TypeLayouts};
 use crate::{ComdatSelection, Module};
@@ -11,22 +11,31 @@ use crate::{ComdatSelection, Module};
 impl Parser<'_> {
     pub(super) fn module(mut self) -> Result<Module> {
         let items = self.outline()?;
+        match self.read_items(&items) {
+            Ok(()) => Ok(self.module),
+            Err(fault) => {
+                let symbol = symbol_at(self.text, &items, fault.offset());
+                Err(fault.in_symbol(symbol))
+            }
+        }
+    }
+
+    fn read_items(&mut self, items: &[Item]) -> Result<()> {
         self.module.header_mut().had_summary = items.iter().any(|item| item.kind == ItemKind::Summary);
-        self.read_each(&items, ItemKind::Header, Self::header_item)?;
-        self.read_each(&items, ItemKind::Comdat, Self::comdat_definition)?;
-        self.start_each(&items, ItemKind::Type, |parser, _| parser.declare_type())?;
-        self.read_each(&items, ItemKind::Type, Self::type_definition)?;
-        self.read_each(&items, ItemKind::AttributeGroup, Self::attribute_group)?;
-        self.start_each(&items, ItemKind::Node, Self::declare_node)?;
-        self.globals(&items)?;
-        self.start_each(&items, ItemKind::NamedMetadata, |parser, item| {
+        self.read_each(items, ItemKind::Header, Self::header_item)?;
+        self.read_each(items, ItemKind::Comdat, Self::comdat_definition)?;
+        self.start_each(items, ItemKind::Type, |parser, _| parser.declare_type())?;
+        self.read_each(items, ItemKind::Type, Self::type_definition)?;
+        self.read_each(items, ItemKind::AttributeGroup, Self::attribute_group)?;
+        self.start_each(items, ItemKind::Node, Self::declare_node)?;
+        self.globals(items)?;
+        self.start_each(items, ItemKind::NamedMetadata, |parser, item| {
             parser.named_metadata()?;
             parser.expect_end(item.end)
         })?;
         // What nothing mentions must be well formed too.
-        self.start_each(&items, ItemKind::Node, |parser, _| parser.metadata().map(drop))?;
-        self.check_promised_blocks()?;
-        Ok(self.module)
+        self.start_each(items, ItemKind::Node, |parser, _| parser.metadata().map(drop))?;
+        self.check_promised_blocks()
     }
 
     fn start_each(

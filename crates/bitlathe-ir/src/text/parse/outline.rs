@@ -4,6 +4,7 @@ use alloc::vec::Vec;
 
 use super::lexer::{Kind, Lexer};
 use super::{Parser, Result};
+use crate::text::syntax::escape::unescape;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum ItemKind {
@@ -43,6 +44,18 @@ pub(super) fn first_pointer_is_typed(text: &[u8]) -> bool {
             _ => {}
         }
     }
+}
+
+/// The name of the global whose definition holds the byte at `offset`.
+pub(super) fn symbol_at(text: &[u8], items: &[Item], offset: usize) -> Option<Vec<u8>> {
+    let item = items.iter().rfind(|item| item.start <= offset)?;
+    if !matches!(item.kind, ItemKind::Data | ItemKind::Function) {
+        return None;
+    }
+    let mut lexer = Lexer::at(&text[..item.end], item.start);
+    let mut tokens = core::iter::repeat_with(|| lexer.next());
+    let name = tokens.find(|token| matches!(token.kind, Kind::Global | Kind::Invalid | Kind::End))?;
+    (name.kind == Kind::Global && name.number().is_none()).then(|| unescape(name.text).into_owned())
 }
 
 impl Parser<'_> {

@@ -21,6 +21,7 @@ pub(crate) mod opaque;
 pub(crate) mod pointees;
 mod release;
 mod source;
+mod upgrade;
 
 use alloc::vec::Vec;
 
@@ -31,6 +32,9 @@ use crate::strip_debug::is_debug_intrinsic;
 use crate::{Error, ErrorKind, Result, Warning, lists};
 use release::{Change, Span};
 pub(crate) use source::Raised;
+#[allow(unused_imports)]
+pub(crate) use upgrade::layout::upgraded_data_layout;
+pub use upgrade::upgraded;
 
 /// Makes `module` a module of `release`. Its ids change if its pointers become opaque.
 ///

@@ -3,7 +3,7 @@
 use alloc::borrow::Cow;
 use alloc::vec::Vec;
 
-use bitlathe_ir::Module;
+use bitlathe_ir::{Module, Release};
 
 use super::release::layout_edits;
 
@@ -47,11 +47,19 @@ impl Place {
 /// A module that states no layout gets none.
 pub(super) fn complete(module: &mut Cow<'_, Module>) {
     let header = module.header();
-    if header.data_layout.is_empty() {
-        return;
+    let completed = upgraded_data_layout(&header.data_layout, &header.triple, module.dialect().release());
+    if completed != header.data_layout {
+        module.to_mut().header_mut().data_layout = completed;
     }
-    let mut items: Vec<&[u8]> = header.data_layout.split(|&byte| byte == b'-').collect();
-    for edit in layout_edits(module.dialect().release(), &header.triple) {
+}
+
+/// What the reader of release `to` makes of a layout string.
+pub(crate) fn upgraded_data_layout(layout: &[u8], triple: &[u8], to: Release) -> Vec<u8> {
+    if layout.is_empty() {
+        return Vec::new();
+    }
+    let mut items: Vec<&[u8]> = layout.split(|&byte| byte == b'-').collect();
+    for edit in layout_edits(to, triple) {
         match edit {
             Edit::Add(key, ..) if items.iter().any(|item| item.starts_with(key.as_bytes())) => {}
             Edit::Add(_, item, place) => {
@@ -62,8 +70,5 @@ pub(super) fn complete(module: &mut Cow<'_, Module>) {
             }
         }
     }
-    let completed = items.join(&b'-');
-    if completed != header.data_layout {
-        module.to_mut().header_mut().data_layout = completed;
-    }
+    items.join(&b'-')
 }

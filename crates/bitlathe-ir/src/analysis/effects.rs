@@ -1,0 +1,90 @@
+//! What an instruction may do besides giving a result. Where the IR promises nothing, the answer is the cautious one.
+
+use super::views::CallSite;
+use crate::{Attr, AttrKind, AttrsId, Body, CallForm, Const, InstId, Module, Op, Slot};
+
+/// Operand bundles that let a call touch no more memory than its callee does.
+const HARMLESS_BUNDLES: [&[u8]; 4] = [b"funclet", b"convergencectrl", b"ptrauth", b"kcfi"];
+
+/// Effects of instructions.
+impl Body {
+    /// Whether the instruction may read memory. A volatile or atomic store counts, as it is ordered with other accesses.
+    pub fn may_read_memory(&self, module: &Module, inst: InstId) -> bool {
+        self.reads_and_writes(module, inst).0
+    }
+
+    /// Whether the instruction may write memory. A volatile or atomic load counts, as it is ordered with other accesses.
+    pub fn may_write_memory(&self, module: &Module, inst: InstId) -> bool {
+        self.reads_and_writes(module, inst).1
+    }
+
+    /// Whether the instruction may raise an exception or pass one on, to a pad in this function or to the caller.
+    pub fn may_unwind(&self, module: &Module, inst: InstId) -> bool {
+        match self.inst(inst).op {
+            Op::Call(_) => self.as_call(module, inst).is_none_or(|site| !site.has_function_attr(AttrKind::NOUNWIND)),
+            Op::Resume | Op::CleanupRet | Op::CatchSwitch { .. } => true,
+            _ => false,
+        }
+    }
+
+    /// Whether the instruction may write memory, unwind, or never return.
+    ///
+    /// An instruction without side effects can still be undefined for some operands, as a division by zero is. So it may
+    /// be deleted, but it may not always be moved to where it would run more often.
+    pub fn has_side_effects(&self, module: &Module, inst: InstId) -> bool {
+        self.may_write_memory(module, inst)
+            || self.may_unwind(module, inst)
+            || self.as_call(module, inst).is_some_and(|site| !will_return(module, &site))
+    }
+
+    /// Whether the instruction may be erased if nothing uses its result.
+    ///
+    /// That needs an instruction without [side effects](Self::has_side_effects) that is not a terminator, an exception pad
+    /// or [debug info](Self::is_debug_inst).
+    pub fn is_removable_when_unused(&self, module: &Module, inst: InstId) -> bool {
+        let op = &self.inst(inst).op;
+        if op.is_terminator() || op.is_exception_pad() || self.is_debug_inst(module, inst) {
+            return false;
+        }
+        // This intrinsic claims to write memory only so that it keeps its place among the allocas.
+        let saves_stack = |site: CallSite<'_>| site.intrinsic_name().is_some_and(|name| name.starts_with(b"stacksave"));
+        !self.has_side_effects(module, inst) || self.as_call(module, inst).is_some_and(saves_stack)
+    }
+
+    fn reads_and_writes(&self, module: &Module, inst: InstId) -> (bool, bool) {
+        match self.inst(inst).op {
+            Op::Load(access) => (true, access.volatile || access.atomic.is_some()),
+            Op::Store(access) => (access.volatile || access.atomic.is_some(), true),
+            Op::Fence(_) | Op::CmpXchg(_) | Op::AtomicRmw(..) | Op::VaArg | Op::CatchPad | Op::CatchRet => (true, true),
+            Op::Call(_) => self.as_call(module, inst).map_or((true, true), |site| call_reads_and_writes(module, &site)),
+            _ => (false, false),
+        }
+    }
+}
+
+fn call_reads_and_writes(module: &Module, site: &CallSite<'_>) -> (bool, bool) {
+    if matches!(module.as_constant(site.callee), Some(Const::InlineAsm(asm)) if asm.side_effects) {
+        return (true, true);
+    }
+    let trusts_callee = site.bundles().all(|(tag, _)| HARMLESS_BUNDLES.contains(&module.str(tag)));
+    let callee_attrs = site.function().filter(|_| trusts_callee).map_or(AttrsId::EMPTY, |id| module.global(id).attrs);
+    let (by_call, by_callee) = (allowed_by(module, site.call.attrs), allowed_by(module, callee_attrs));
+    (by_call.0 && by_callee.0, by_call.1 && by_callee.1)
+}
+
+fn allowed_by(module: &Module, attrs: AttrsId) -> (bool, bool) {
+    let find = |kind| module.find_attr(attrs, Slot::Function, kind);
+    match find(AttrKind::MEMORY) {
+        Some(Attr::Int(_, word)) => (word & 0x5555_5555 != 0, word & 0xaaaa_aaaa != 0),
+        _ if find(AttrKind::READNONE).is_some() => (false, false),
+        _ => (find(AttrKind::WRITEONLY).is_none(), find(AttrKind::READONLY).is_none()),
+    }
+}
+
+/// Whether a call that writes no memory is known to come back.
+fn will_return(module: &Module, site: &CallSite<'_>) -> bool {
+    // Until `mustprogress` came to say so, LLVM assumed that all code without other effects terminates.
+    let assumes_progress = module.dialect().release() < AttrKind::MUSTPROGRESS.since();
+    let is_promised = site.has_function_attr(AttrKind::WILLRETURN) || assumes_progress;
+    is_promised && !site.has_function_attr(AttrKind::NORETURN) && site.call.form != CallForm::MustTail
+}

@@ -1,7 +1,9 @@
 //! Errors as values.
 
 use std::any::Any;
+use std::error::Error as _;
 use std::ffi::{CString, c_char};
+use std::iter::successors;
 
 use bitlathe::{Error, ErrorKind};
 
@@ -43,11 +45,18 @@ pub struct bitlathe_error {
     kind: u32,
     message: CString,
     symbols: Strings,
+    /// The messages of the error's chain of sources, outermost first.
+    sources: Strings,
+    file: Option<CString>,
+    bit_offset: Option<u64>,
+    line: usize,
+    column: usize,
 }
 
 impl bitlathe_error {
     fn new(kind: u32, message: String) -> Self {
-        Self { kind, message: to_c_string(message), symbols: Strings::default() }
+        let (symbols, sources) = Default::default();
+        Self { kind, message: to_c_string(message), symbols, sources, file: None, bit_offset: None, line: 0, column: 0 }
     }
 
     pub(crate) fn invalid_argument(message: String) -> Self {
@@ -77,7 +86,15 @@ impl From<Error> for bitlathe_error {
             ErrorKind::Release => BITLATHE_ERROR_RELEASE,
             _ => BITLATHE_ERROR_OTHER,
         };
-        Self { symbols: Strings::new(error.symbols()), ..Self::new(kind, error.to_string()) }
+        Self {
+            symbols: Strings::new(error.symbols()),
+            sources: Strings::new(successors(error.source(), |&cause| cause.source()).map(ToString::to_string)),
+            file: error.file().map(to_c_string),
+            bit_offset: error.bit_offset(),
+            line: error.line().unwrap_or(0),
+            column: error.column().unwrap_or(0),
+            ..Self::new(kind, error.to_string())
+        }
     }
 }
 
@@ -100,6 +117,41 @@ pub unsafe extern "C" fn bitlathe_error_message(error: *const bitlathe_error) ->
 pub unsafe extern "C" fn bitlathe_error_symbol(error: *const bitlathe_error, index: usize) -> *const c_char {
     // SAFETY: the header's contract.
     unsafe { error.as_ref() }.map_or(std::ptr::null(), |error| error.symbols.get(index))
+}
+
+/// The name of the input at fault, or NULL unless there is exactly one.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn bitlathe_error_file(error: *const bitlathe_error) -> *const c_char {
+    // SAFETY: the header's contract.
+    unsafe { error.as_ref() }.and_then(|error| error.file.as_ref()).map_or(std::ptr::null(), |file| file.as_ptr())
+}
+
+/// Where the reader stopped in bitcode, in bits from the start of the bitcode; -1 for an error with no such place.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn bitlathe_error_bit_offset(error: *const bitlathe_error) -> i64 {
+    // SAFETY: the header's contract.
+    unsafe { error.as_ref() }.and_then(|error| error.bit_offset?.try_into().ok()).unwrap_or(-1)
+}
+
+/// The line of IR text that does not parse, counted from 1; 0 for an error with no such place.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn bitlathe_error_line(error: *const bitlathe_error) -> usize {
+    // SAFETY: the header's contract.
+    unsafe { error.as_ref() }.map_or(0, |error| error.line)
+}
+
+/// The column in that line, counted from 1; 0 for an error with no such place.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn bitlathe_error_column(error: *const bitlathe_error) -> usize {
+    // SAFETY: the header's contract.
+    unsafe { error.as_ref() }.map_or(0, |error| error.column)
+}
+
+/// The message of a lower error that caused this one, starting with the nearest; NULL past the last.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn bitlathe_error_source(error: *const bitlathe_error, index: usize) -> *const c_char {
+    // SAFETY: the header's contract.
+    unsafe { error.as_ref() }.map_or(std::ptr::null(), |error| error.sources.get(index))
 }
 
 /// Frees an error.

@@ -34,7 +34,7 @@ pub struct bitlathe_job(Job);
 /// An input that is opened once, for any number of links.
 pub struct bitlathe_library(Library<'static>);
 
-/// The header lets threads share every handle, which the compiler cannot see through a pointer.
+// The header promises that threads may share every handle. Raw pointers hide that from the compiler, so it is checked here.
 const _: () = {
     const fn is_shareable<T: Send + Sync>() {}
     is_shareable::<(bitlathe_job, bitlathe_library, bitlathe_module, bitlathe_error)>();

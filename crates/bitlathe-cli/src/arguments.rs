@@ -1,30 +1,32 @@
 //! Turns a command line written for LLVM's tools into one that clap parses.
 
 use std::ffi::{OsStr, OsString};
-use std::fs;
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 use clap::error::{ContextKind, ContextValue, ErrorKind};
-use clap::{Arg, Command, Subcommand};
+use clap::{Arg, Command};
 
-use crate::commands::AnyCommand;
+use crate::input::read_text;
+use crate::paths::shown;
 
-/// How deep `@FILE`s may name one another. Passing it means, in practice, that one names itself.
+/// How deep `@FILE`s may name one another. In practice only a file that names itself goes deeper.
 const MAX_RESPONSE_DEPTH: usize = 16;
 
-/// The words after the program's name, with each `@FILE` expanded. A name such as `llvm-link` gives the subcommand.
-pub(crate) fn words(mut given: impl Iterator<Item = OsString>) -> Result<Vec<OsString>> {
+/// Turns the process's arguments into the words that clap parses with `grammar`.
+///
+/// Each `@FILE` is expanded, long flags get two dashes, and a program name such as `llvm-link` becomes the subcommand.
+pub(crate) fn for_clap(grammar: &Command, mut given: impl Iterator<Item = OsString>) -> Result<Vec<OsString>> {
     let program = given.next().unwrap_or_default();
-    let mut words: Vec<OsString> = stands_in_for(&program).map(OsString::from).into_iter().collect();
+    let subcommand = llvm_tool(&program).filter(|tool| grammar.find_subcommand(tool).is_some());
+    let mut words: Vec<OsString> = subcommand.map(OsString::from).into_iter().collect();
     for word in given {
         expand(word, 0, &mut words)?;
     }
-    Ok(words)
+    Ok(respell(grammar, words))
 }
 
-/// The command line for clap, whose long flags have two dashes.
-pub(crate) fn respell(grammar: &Command, words: Vec<OsString>) -> Vec<OsString> {
+fn respell(grammar: &Command, words: Vec<OsString>) -> Vec<OsString> {
     let command = words.first().and_then(|word| grammar.find_subcommand(word)).unwrap_or(grammar);
     let mut respelled = vec![OsString::from("bitlathe")];
     let mut words = words.into_iter();
@@ -55,12 +57,11 @@ pub(crate) fn as_typed(mut error: clap::Error, mut given: impl Iterator<Item = O
     error
 }
 
-/// The subcommand that replaces the LLVM tool of this name: `llvm-link`, `llvm-dis-19`, `opt`.
-fn stands_in_for(program: &OsStr) -> Option<&str> {
+/// The LLVM tool that a program is named after: `link` for `llvm-link`, `dis` for `llvm-dis-19`, and `opt` for `opt`.
+fn llvm_tool(program: &OsStr) -> Option<&str> {
     let name = Path::new(program).file_stem()?.to_str()?;
     let name = name.trim_end_matches(|last: char| last.is_ascii_digit()).trim_end_matches('-');
-    let tool = name.strip_prefix("llvm-").or((name == "opt").then_some(name))?;
-    AnyCommand::has_subcommand(tool).then_some(tool)
+    name.strip_prefix("llvm-").or((name == "opt").then_some(name))
 }
 
 /// Adds one flag as clap spells it, joined to its value. A switch that is turned off (`-flag=false`) is taken out.
@@ -68,6 +69,13 @@ fn respell_flag(command: &Command, word: &str, rest: &mut impl Iterator<Item = O
     let bare = word.strip_prefix("--").unwrap_or(&word[1..]);
     let (name, value) = bare.split_once('=').map_or((bare, None), |(name, value)| (name, Some(value)));
     let Some(flag) = find(command, name) else {
+        // Long flags were tried first, so that `-lib` and `-llvm=22` are not the libraries `ib` and `lvm=22`.
+        if let Some((letter @ ("-l" | "-L"), joined)) = word.split_at_checked(2)
+            && find(command, &letter[1..]).is_some()
+            && (letter == "-L" || value.is_none())
+        {
+            return words.push(format!("{letter}={joined}").into());
+        }
         let letters_are_flags = name.chars().all(|letter| find(command, letter.encode_utf8(&mut [0; 4])).is_some());
         return words.push(if name.len() == 1 || letters_are_flags { word.into() } else { format!("--{bare}").into() });
     };
@@ -96,15 +104,10 @@ fn expand(word: OsString, depth: usize, words: &mut Vec<OsString>) -> Result<()>
         words.push(word);
         return Ok(());
     };
-    ensure!(depth < MAX_RESPONSE_DEPTH, "@{path}: argument files name one another without end");
-    let inner = read_text(Path::new(path)).and_then(|text| split(&text)).with_context(|| format!("@{path}"))?;
+    ensure!(depth < MAX_RESPONSE_DEPTH, "@{}: argument files name one another without end", shown(path));
+    let inner =
+        read_text(Path::new(path)).and_then(|text| split(&text)).with_context(|| format!("@{}", shown(path)))?;
     inner.into_iter().try_for_each(|word| expand(word.into(), depth + 1, words))
-}
-
-/// A small text file that a person may have saved, without its byte-order mark.
-pub(crate) fn read_text(path: &Path) -> Result<String> {
-    let text = fs::read_to_string(path)?;
-    Ok(text.strip_prefix('\u{feff}').map(String::from).unwrap_or(text))
 }
 
 /// Splits at white space. Quotes group and a backslash escapes, except on Windows, where it separates folders.
@@ -132,7 +135,7 @@ mod tests {
     use super::*;
 
     fn respelled(line: &str) -> String {
-        let words = respell(&<crate::Cli>::command(), words(line.split(' ').map(OsString::from)).unwrap());
+        let words = for_clap(&crate::Cli::command(), line.split(' ').map(OsString::from)).unwrap();
         words.iter().map(|word| word.to_str().unwrap()).collect::<Vec<_>>().join(" ")
     }
 

@@ -6,7 +6,7 @@ use anyhow::{Context, Result};
 use bitlathe::{Input, Job, Limit, Limits, Outcome, Pass, Pattern, Release, WarningKind};
 use clap::{Arg, ArgMatches, Args, Command, FromArgMatches};
 
-use crate::arguments::read_text;
+use crate::paths::shown;
 use crate::{input, terminal};
 
 #[derive(Args)]
@@ -28,7 +28,7 @@ impl Reading {
         input::open(path, &self.limits.0)
     }
 
-    /// A module that will only be shown, so it is not verified and nothing of it counts as dropped.
+    /// Reads a module that will only be shown. It is not verified, and there is no warning that its summary is dropped.
     pub(crate) fn read(&self, path: &Path) -> Result<Outcome> {
         let read = self.job().read(self.open(path)?)?;
         read.warnings.iter().filter(|it| it.kind() != WarningKind::Summary).for_each(terminal::warning);
@@ -36,7 +36,7 @@ impl Reading {
     }
 }
 
-/// Leaves the freeing of a module or a library to the end of the process, which does it at once.
+/// Keeps a value until the process exits. The system then frees it all at once, which is faster than dropping it.
 pub(crate) fn until_exit<T>(value: T) -> &'static mut T {
     Box::leak(Box::new(value))
 }
@@ -91,6 +91,9 @@ pub(crate) struct Rewriting {
     /// Remove all debug info
     #[arg(long)]
     strip_debug: bool,
+    /// Verify the module before the first pass and after each one, and name the pass that broke it
+    #[arg(long)]
+    verify_each: bool,
     /// Set the target triple
     #[arg(long, value_name = "TRIPLE")]
     mtriple: Option<String>,
@@ -105,10 +108,10 @@ impl Rewriting {
             job = job.passes(Pass::parse_list(list)?);
         }
         for path in &self.internalize_public_api_file {
-            job = patterns_in(path).with_context(|| path.display().to_string())?.into_iter().fold(job, Job::public_api);
+            job = patterns_in(path).with_context(|| shown(path))?.into_iter().fold(job, Job::public_api);
         }
         job = self.internalize_public_api_list.iter().cloned().fold(job, Job::public_api);
-        Ok(self.mtriple.iter().fold(job.strip_debug(self.strip_debug), Job::triple))
+        Ok(self.mtriple.iter().fold(job.strip_debug(self.strip_debug).verify_each(self.verify_each), Job::triple))
     }
 
     pub(crate) fn report(&self) -> Option<&Path> {
@@ -117,6 +120,7 @@ impl Rewriting {
 }
 
 fn patterns_in(path: &Path) -> Result<Vec<Pattern>> {
-    let text = read_text(path)?;
-    Ok(text.lines().map(str::trim).filter(|line| !line.is_empty()).map(Pattern::new).collect::<Result<_, _>>()?)
+    let text = input::read_text(path)?;
+    let lines = text.split(['\n', '\r']).map(str::trim).filter(|line| !line.is_empty());
+    Ok(lines.map(Pattern::new).collect::<Result<_, _>>()?)
 }

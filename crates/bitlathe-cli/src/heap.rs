@@ -1,6 +1,9 @@
-//! Starts the heap on huge pages. A kernel's link is over so soon that page faults would be a fifth of it.
+//! Starts the heap on huge pages.
+//!
+//! Linking a small kernel takes a few milliseconds, and without this a fifth of that time goes to page faults. The
+//! benchmark that shows it is `tools/speed command`.
 
-/// How much of the heap is advised. What is never touched costs nothing.
+/// How much of the heap the kernel is asked to back with huge pages. Pages that are never touched cost nothing.
 const ADVISED: usize = 28 << 20;
 const HUGE_PAGE: usize = 2 << 20;
 
@@ -19,7 +22,7 @@ pub(crate) fn prefer_huge_pages() {
     let lead = room.as_ptr().align_offset(HUGE_PAGE);
     // SAFETY: the range lies inside `room`, and this advice never changes what memory holds.
     unsafe { libc::madvise(room.as_mut_ptr().add(lead).cast(), ADVISED - HUGE_PAGE, libc::MADV_HUGEPAGE) };
-    // Keeping what lies below the first huge page makes the next block start there.
+    // The part below the first huge page stays allocated, so that the next allocation starts on that page.
     room.shrink_to(lead);
     room.leak();
 }

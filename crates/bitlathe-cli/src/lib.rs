@@ -10,17 +10,16 @@ mod flags;
 mod heap;
 mod input;
 mod output;
+mod paths;
 mod terminal;
 mod writing;
 
-use std::ffi::OsString;
 use std::io;
-use std::mem::ManuallyDrop;
 use std::process::ExitCode;
 
-use clap::{CommandFactory, FromArgMatches, Subcommand};
+use clap::{CommandFactory, FromArgMatches};
 
-use commands::{AnyCommand, Cli, OnlyLink};
+use commands::Cli;
 
 /// Runs the command with the process's arguments: 0 is success, 1 a refusal and 2 wrong usage.
 pub fn main() -> ExitCode {
@@ -30,7 +29,7 @@ pub fn main() -> ExitCode {
     match error.downcast::<clap::Error>() {
         Ok(usage) => terminal::usage(&usage),
         Err(error) => {
-            // Whoever closed the pipe has read enough, as `head` does, and wants no message.
+            // A program that closes our pipe, as `head` does, has read all it wants, so no message is printed.
             if error.downcast_ref::<io::Error>().is_none_or(|error| error.kind() != io::ErrorKind::BrokenPipe) {
                 terminal::error(&error);
             }
@@ -40,17 +39,9 @@ pub fn main() -> ExitCode {
 }
 
 fn run() -> anyhow::Result<()> {
-    let words = arguments::words(std::env::args_os())?;
-    let is_link = words.first().is_some_and(|word| word == "link");
-    let command: AnyCommand = if is_link { parse::<OnlyLink>(words)?.into() } else { parse(words)? };
-    command.run()
-}
-
-fn parse<C: Subcommand>(words: Vec<OsString>) -> Result<C, clap::Error> {
-    // Freeing it would take longer than parsing.
-    let mut grammar = ManuallyDrop::new(Cli::<C>::command());
-    let words = arguments::respell(&grammar, words);
+    let grammar = flags::until_exit(Cli::command());
+    let words = arguments::for_clap(grammar, std::env::args_os())?;
     let mut matches =
         grammar.try_get_matches_from_mut(words).map_err(|error| arguments::as_typed(error, std::env::args_os()))?;
-    Ok(Cli::<C>::from_arg_matches_mut(&mut matches)?.command)
+    Cli::from_arg_matches_mut(&mut matches)?.run()
 }

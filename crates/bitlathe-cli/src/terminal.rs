@@ -11,7 +11,9 @@ use crate::output;
 /// Links of fewer files end before a progress line could be read.
 const FEWEST_FILES_FOR_PROGRESS: usize = 32;
 
-/// Says `text` and ends its last line. There is nowhere to report a failure of standard error itself.
+/// Prints `text` and ends its last line. A failure to write is ignored, since there is nowhere to report it.
+///
+/// Line breaks are kept, so a name must have been through [`printable`] before it is put into `text`.
 pub(crate) fn say(text: impl Display) {
     let text = text.to_string().replace('\t', " ");
     let lines: String = text.trim_end().split('\n').map(|line| format!("{}\n", printable(line.as_bytes()))).collect();
@@ -23,7 +25,15 @@ pub(crate) fn warning(warning: impl Display) {
 }
 
 pub(crate) fn error(error: &anyhow::Error) {
-    say(format_args!("bitlathe: error: {error:#}"));
+    let mut parts = Vec::new();
+    for cause in error.chain() {
+        parts.push(cause.to_string());
+        // The library's message already includes the text of its source.
+        if cause.is::<bitlathe::Error>() || cause.is::<bitlathe::passes::Error>() {
+            break;
+        }
+    }
+    say(format_args!("bitlathe: error: {}", parts.join(": ")));
 }
 
 /// Shows what clap has to say: help that was asked for, or wrong usage.

@@ -1,4 +1,4 @@
-//! The flags that say where a module goes, and its delivery.
+//! The flags that say where a module goes, and writing it there.
 
 use std::path::{Path, PathBuf};
 
@@ -7,7 +7,7 @@ use bitlathe::{Job, Outcome, json};
 use clap::Args;
 
 use crate::flags::until_exit;
-use crate::output::{Output, destination};
+use crate::output::{Output, is_same_place, is_stdout};
 use crate::terminal;
 
 #[derive(Args)]
@@ -35,7 +35,7 @@ pub(crate) struct Writing {
 
 impl Writing {
     pub(crate) fn add_to(&self, job: Job) -> Job {
-        job.verify(!self.disable_verify).write_ahead(!self.text && !self.disable_output)
+        job.verify(!self.disable_verify)
     }
 
     fn path(&self) -> Option<&Path> {
@@ -43,7 +43,7 @@ impl Writing {
     }
 
     pub(crate) fn uses_stdout(&self, report: Option<&Path>) -> bool {
-        [self.path(), report].contains(&Some(Path::new("-")))
+        [self.path(), report].into_iter().flatten().any(is_stdout)
     }
 
     /// Prints the warnings, then writes the module and the report. Neither replaces a file until both are complete.
@@ -52,11 +52,8 @@ impl Writing {
         if !self.suppress_warnings {
             outcome.warnings.iter().for_each(terminal::warning);
         }
-        let places = report.zip(self.path()).map(|(report, module)| (destination(report), destination(module)));
-        ensure!(
-            places.is_none_or(|(one, other)| one != other),
-            "the module and the report cannot go to the same place"
-        );
+        let collide = report.zip(self.path()).is_some_and(|(report, module)| is_same_place(report, module));
+        ensure!(!collide, "the module and the report cannot go to the same place");
         let mut report = report.map(Output::create).transpose()?;
         let module = self.path().map(|path| self.put_module(outcome, path)).transpose()?;
         if let Some(report) = &mut report {
@@ -66,8 +63,8 @@ impl Writing {
         [module, report].into_iter().flatten().try_for_each(Output::commit)
     }
 
-    fn put_module(&self, outcome: &mut Outcome, path: &Path) -> Result<Output> {
-        let bitcode = (!self.text).then(|| outcome.take_bitcode()).transpose()?;
+    fn put_module(&self, outcome: &Outcome, path: &Path) -> Result<Output> {
+        let bitcode = (!self.text).then(|| outcome.to_bitcode()).transpose()?;
         let mut output = Output::create(path)?;
         if let Some(bitcode) = bitcode {
             ensure!(self.force || !output.is_terminal(), "bitcode would garble the terminal; give -o FILE, -S or -f");
@@ -75,15 +72,7 @@ impl Writing {
         } else {
             outcome.stream_text(|text| output.put(text))?;
         }
+        output.flush()?;
         Ok(output)
-    }
-}
-
-/// The output that llvm-as and llvm-dis choose: `input` with `to` in place of `from`, or after any other ending.
-pub(crate) fn beside(input: &Path, from: &str, to: &str) -> PathBuf {
-    match input.extension() {
-        _ if input == Path::new("-") => input.into(),
-        Some(extension) if extension == from => input.with_extension(to),
-        _ => input.with_added_extension(to),
     }
 }

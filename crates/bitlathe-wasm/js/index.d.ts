@@ -43,6 +43,8 @@ export interface RewriteOptions extends ReadOptions {
   /** Like `noUndefined`, but the names that match these globs may stay undefined. */
   allowUndefined?: string[];
   disableVerify?: boolean;
+  /** Verifies the module before the first pass and after each one, and names the pass that broke it. */
+  verifyEach?: boolean;
 }
 
 export interface LinkOptions extends RewriteOptions {
@@ -161,4 +163,12 @@ export class BitlatheError extends Error {
   readonly file: string | undefined;
   /** The symbols that it is about, such as the undefined ones. */
   readonly symbols: string[];
+  /** Where the reader stopped in bitcode, in bits from the start of the bitcode. */
+  readonly bitOffset: number | undefined;
+  /** The line of IR text that does not parse, counted from 1. */
+  readonly line: number | undefined;
+  /** The column in that line, counted from 1. */
+  readonly column: number | undefined;
+  /** The error of the layer that refused, such as the bitcode reader. The message already includes its text. */
+  readonly cause?: Error;
 }

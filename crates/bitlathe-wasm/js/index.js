@@ -5,9 +5,9 @@ import load, * as core from "./core.js";
 export class BitlatheError extends Error {
   name = "BitlatheError";
 
-  constructor({ message, kind, file, symbols }) {
-    super(message);
-    Object.assign(this, { kind, file, symbols });
+  constructor({ message, kind, file, symbols, bit_offset: bitOffset, line, column, sources }) {
+    super(message, sources.reduceRight((options, text) => ({ cause: new Error(text, options) }), {}));
+    Object.assign(this, { kind, file, symbols, bitOffset, line, column });
   }
 }
 
@@ -66,7 +66,7 @@ function free(owner) {
 /** Runs `action` on a job with these options. `keepKernels` is the flag `--keep-kernels`, and an array repeats a flag. */
 function withJob(options, action) {
   return call(() => {
-    const job = new core.Job();
+    const job = new core.JobHandle();
     try {
       for (const [key, values] of Object.entries(options)) {
         const flag = key.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);

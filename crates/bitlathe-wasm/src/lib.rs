@@ -3,6 +3,8 @@
 //! Only `js/index.js` calls this, so it is shaped for the boundary: flat values and opaque handles. The package's
 //! interface is `js/index.d.ts`.
 
+use std::error::Error as _;
+use std::iter::successors;
 use std::rc::Rc;
 
 use bitlathe::ir::GlobalKind;
@@ -22,6 +24,14 @@ pub struct Refusal {
     pub file: Option<String>,
     /// The symbols at fault.
     pub symbols: Vec<String>,
+    /// The place in bitcode. It is a float, because a 64-bit integer would reach JavaScript as a `BigInt`.
+    pub bit_offset: Option<f64>,
+    /// The line in IR text.
+    pub line: Option<usize>,
+    /// The column in that line.
+    pub column: Option<usize>,
+    /// The messages of the error's chain of sources, outermost first.
+    pub sources: Vec<String>,
 }
 
 impl<E: Into<bitlathe::Error>> From<E> for Refusal {
@@ -42,8 +52,16 @@ impl<E: Into<bitlathe::Error>> From<E> for Refusal {
             ErrorKind::Release => "release",
             _ => "other",
         };
-        let (file, symbols) = (error.file().map(String::from), error.symbols().map(shown).collect());
-        Self { kind: kind.into(), message: error.to_string(), file, symbols }
+        Self {
+            kind: kind.into(),
+            message: error.to_string(),
+            file: error.file().map(String::from),
+            symbols: error.symbols().map(shown).collect(),
+            bit_offset: error.bit_offset().map(|offset| offset as f64),
+            line: error.line(),
+            column: error.column(),
+            sources: successors(error.source(), |&cause| cause.source()).map(ToString::to_string).collect(),
+        }
     }
 }
 
@@ -54,14 +72,14 @@ fn shown(name: &[u8]) -> String {
 /// One link, rewrite or opening of a library, put together call by call.
 #[wasm_bindgen]
 #[derive(Default)]
-pub struct Job {
+pub struct JobHandle {
     job: bitlathe::Job,
     inputs: Vec<Input<'static>>,
     libraries: Vec<Rc<bitlathe::Library<'static>>>,
 }
 
 #[wasm_bindgen]
-impl Job {
+impl JobHandle {
     /// A job without options or inputs.
     #[wasm_bindgen(constructor)]
     pub fn new() -> Self {
@@ -80,36 +98,36 @@ impl Job {
     }
 
     /// Adds a library for [`Self::link`].
-    pub fn library(&mut self, library: &Library) {
+    pub fn library(&mut self, library: &LibraryHandle) {
         self.libraries.push(library.0.clone());
     }
 
     /// Opens a library.
-    pub fn open(&self, name: String, bytes: Vec<u8>) -> Result<Library> {
-        Ok(Library(self.job.open_library(Input::new(name, bytes))?.into()))
+    pub fn open(&self, name: String, bytes: Vec<u8>) -> Result<LibraryHandle> {
+        Ok(LibraryHandle(self.job.open_library(Input::new(name, bytes))?.into()))
     }
 
     /// Links what was added.
-    pub fn link(&mut self) -> Result<Module> {
-        Ok(Module(self.job.link(self.inputs.drain(..), self.libraries.iter().map(Rc::as_ref))?))
+    pub fn link(&mut self) -> Result<ModuleHandle> {
+        Ok(ModuleHandle(self.job.link(self.inputs.drain(..), self.libraries.iter().map(Rc::as_ref))?))
     }
 
     /// Reads one input and applies the options.
-    pub fn rewrite(&self, name: String, bytes: Vec<u8>) -> Result<Module> {
-        Ok(Module(self.job.rewrite(Input::new(name, bytes))?))
+    pub fn rewrite(&self, name: String, bytes: Vec<u8>) -> Result<ModuleHandle> {
+        Ok(ModuleHandle(self.job.rewrite(Input::new(name, bytes))?))
     }
 }
 
 /// An opened library.
 #[wasm_bindgen]
-pub struct Library(Rc<bitlathe::Library<'static>>);
+pub struct LibraryHandle(Rc<bitlathe::Library<'static>>);
 
 /// What a job made.
 #[wasm_bindgen]
-pub struct Module(Outcome);
+pub struct ModuleHandle(Outcome);
 
 #[wasm_bindgen]
-impl Module {
+impl ModuleHandle {
     /// The module as bitcode.
     pub fn bitcode(&self) -> Result<Vec<u8>> {
         Ok(self.0.to_bitcode()?)
@@ -172,13 +190,13 @@ impl Module {
     }
 
     /// The kernel of this name, standing alone.
-    pub fn extract_named(&self, name: &str) -> Result<Module> {
-        Ok(Module(self.0.extract_kernel(KernelChoice::Name(name.as_bytes()))?))
+    pub fn extract_named(&self, name: &str) -> Result<ModuleHandle> {
+        Ok(ModuleHandle(self.0.extract_kernel(KernelChoice::Name(name.as_bytes()))?))
     }
 
     /// The kernel at this index, standing alone.
-    pub fn extract_at(&self, index: usize) -> Result<Module> {
-        Ok(Module(self.0.extract_kernel(KernelChoice::Index(index))?))
+    pub fn extract_at(&self, index: usize) -> Result<ModuleHandle> {
+        Ok(ModuleHandle(self.0.extract_kernel(KernelChoice::Index(index))?))
     }
 }
 

@@ -2,8 +2,10 @@
 
 use alloc::boxed::Box;
 use alloc::string::{String, ToString};
+use alloc::sync::Arc;
 use alloc::vec::Vec;
 use core::fmt;
+use core::panic::{RefUnwindSafe, UnwindSafe};
 
 use crate::ir::LimitExceeded;
 use crate::ir::verify::Faults;
@@ -14,23 +16,51 @@ pub type Result<T, E = Error> = core::result::Result<T, E>;
 
 /// A refusal. It prints as the file, the place and the cause; programs match on [`Error::kind`].
 ///
+/// Each part of the message is also there on its own: the [file](Self::file), the [bit offset](Self::bit_offset) in
+/// bitcode or the [line](Self::line) and [column](Self::column) in text, and the [symbols](Self::symbols).
+/// [`source`](core::error::Error::source) is the error of the layer that refused, such as a [`bitcode::Error`] or the
+/// verifier's [`Faults`]. The message already includes the text of that error.
+///
 /// ```
 /// use bitlathe::{ErrorKind, Input, Job};
 ///
 /// let error = Job::new().read(Input::new("kernel.bc", b"")).unwrap_err();
 /// assert_eq!((error.kind(), error.file()), (ErrorKind::Unrecognized, Some("kernel.bc")));
 /// assert_eq!(error.to_string(), "kernel.bc: the file is empty");
+///
+/// let error = Job::new().read(Input::new("kernel.ll", "@a = global i8 0\n@b = globl i8 0")).unwrap_err();
+/// assert_eq!((error.kind(), error.line(), error.column()), (ErrorKind::Syntax, Some(2), Some(6)));
 /// ```
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Clone, PartialEq, Eq)]
 pub struct Error(Box<Details>);
 
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Clone, PartialEq, Eq)]
 struct Details {
     kind: ErrorKind,
     file: Option<String>,
     message: String,
     symbols: Vec<Vec<u8>>,
+    bit_offset: Option<u64>,
+    line_and_column: Option<(usize, usize)>,
+    source: Option<LowerError>,
 }
+
+/// The error of a lower layer. It is shared, because [`Error`] can be cloned and not every lower error can.
+#[derive(Clone)]
+struct LowerError(Arc<dyn core::error::Error + Send + Sync>);
+
+/// The message of an [`Error`] includes the text of its source, so comparing the messages is enough.
+impl PartialEq for LowerError {
+    fn eq(&self, _: &Self) -> bool {
+        true
+    }
+}
+
+impl Eq for LowerError {}
+
+// An error is never changed once it has been made.
+impl UnwindSafe for LowerError {}
+impl RefUnwindSafe for LowerError {}
 
 /// The cause of an [`Error`].
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -65,7 +95,41 @@ pub enum ErrorKind {
 impl Error {
     #[cold]
     pub(crate) fn new(kind: ErrorKind, message: impl fmt::Display) -> Self {
-        Self(Box::new(Details { kind, file: None, message: message.to_string(), symbols: Vec::new() }))
+        Self(Box::new(Details {
+            kind,
+            file: None,
+            message: message.to_string(),
+            symbols: Vec::new(),
+            bit_offset: None,
+            line_and_column: None,
+            source: None,
+        }))
+    }
+
+    /// The module failed the verifier right after `step`, having passed it before.
+    pub(crate) fn broken_by(step: impl fmt::Display, faults: Faults) -> Self {
+        Self::invalid(format_args!("the module is not valid after {step}"), faults)
+    }
+
+    pub(crate) fn from_custom_pass(name: &str, cause: Box<dyn core::error::Error + Send + Sync>) -> Self {
+        let mut error = Self::new(ErrorKind::Unsupported, format_args!("{}: {cause}", printable(name.as_bytes())));
+        error.0.source = Some(LowerError(cause.into()));
+        error
+    }
+
+    fn invalid(heading: impl fmt::Display, faults: Faults) -> Self {
+        Self::new(ErrorKind::Invalid, format_args!("{heading}\n{faults}")).caused_by(faults)
+    }
+
+    fn caused_by(mut self, source: impl core::error::Error + Send + Sync + 'static) -> Self {
+        self.0.source = Some(LowerError(Arc::new(source)));
+        self
+    }
+
+    /// Takes the place from an error of the bitcode reader.
+    fn placed_as(mut self, error: &bitcode::Error) -> Self {
+        self.0.bit_offset = error.bit();
+        self
     }
 
     /// Names the file, unless the error has one already or `name` is empty.
@@ -91,7 +155,23 @@ impl Error {
         self.0.file.as_deref()
     }
 
-    /// The symbols that a link or a pass refused, as the module spells them.
+    /// Where the reader stopped in damaged or unsupported bitcode, in bits from the start of the bitcode.
+    pub fn bit_offset(&self) -> Option<u64> {
+        self.0.bit_offset
+    }
+
+    /// The line of IR text that does not parse, counted from 1.
+    pub fn line(&self) -> Option<usize> {
+        self.0.line_and_column.map(|(line, _)| line)
+    }
+
+    /// The column in that [line](Self::line), counted from 1.
+    pub fn column(&self) -> Option<usize> {
+        self.0.line_and_column.map(|(_, column)| column)
+    }
+
+    /// The symbols that the error is about, as the module spells them: those that a link or a pass refused, those in
+    /// which the verifier found faults, or the one that was being read.
     pub fn symbols(&self) -> impl ExactSizeIterator<Item = &[u8]> {
         self.0.symbols.iter().map(Vec::as_slice)
     }
@@ -101,14 +181,32 @@ impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         if let Some(file) = self.file() {
             // A message about text opens with `line:column`, which editors expect right after the name.
-            let gap = if self.0.message.starts_with(|first: char| first.is_ascii_digit()) { "" } else { " " };
+            let gap = if self.line().is_some() { "" } else { " " };
             write!(f, "{}:{gap}", printable(file.as_bytes()))?;
         }
         f.write_str(&self.0.message)
     }
 }
 
-impl core::error::Error for Error {}
+/// Shows the kind and the start of the message, since this is what a user sees when `main` returns the error.
+impl fmt::Debug for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        const LINES_SHOWN: usize = 8;
+        let message = self.to_string();
+        let mut lines = message.lines();
+        write!(f, "{:?}: {}", self.kind(), lines.by_ref().take(LINES_SHOWN).collect::<Vec<_>>().join("\n"))?;
+        match lines.count() {
+            0 => Ok(()),
+            hidden => write!(f, "\n(and {hidden} more lines)"),
+        }
+    }
+}
+
+impl core::error::Error for Error {
+    fn source(&self) -> Option<&(dyn core::error::Error + 'static)> {
+        Some(&*self.0.source.as_ref()?.0)
+    }
+}
 
 /// Gives the error of any layer the name of a file.
 pub(crate) trait InFile<T> {
@@ -123,19 +221,19 @@ impl<T, E: Into<Error>> InFile<T> for Result<T, E> {
 
 impl From<LimitExceeded> for Error {
     fn from(error: LimitExceeded) -> Self {
-        Self::new(ErrorKind::Limit(error.limit), error)
+        Self::new(ErrorKind::Limit(error.limit), &error).caused_by(error)
     }
 }
 
 impl From<Faults> for Error {
     fn from(faults: Faults) -> Self {
-        Self::new(ErrorKind::Invalid, format_args!("the module is not valid\n{faults}"))
+        Self::invalid("the module is not valid", faults)
     }
 }
 
 impl From<bitcode::Error> for Error {
     fn from(error: bitcode::Error) -> Self {
-        Self::new(kind_of_bitcode_error(&error), error)
+        Self::new(kind_of_bitcode_error(&error), &error).placed_as(&error).caused_by(error)
     }
 }
 
@@ -162,13 +260,16 @@ impl From<passes::Error> for Error {
             passes::ErrorKind::Release => ErrorKind::Release,
             _ => ErrorKind::Unsupported,
         };
-        Self::new(kind, error.message()).in_file(error.file().unwrap_or_default()).about(error.symbols())
+        let refusal = Self::new(kind, error.message()).in_file(error.file().unwrap_or_default()).about(error.symbols());
+        unreadable.into_iter().fold(refusal, Self::placed_as).caused_by(error)
     }
 }
 
 #[cfg(feature = "text")]
 impl From<crate::ir::text::ParseError> for Error {
     fn from(error: crate::ir::text::ParseError) -> Self {
-        Self::new(error.limit().map_or(ErrorKind::Syntax, ErrorKind::Limit), error)
+        let mut refusal = Self::new(error.limit().map_or(ErrorKind::Syntax, ErrorKind::Limit), &error);
+        refusal.0.line_and_column = Some((error.line(), error.column()));
+        refusal.caused_by(error)
     }
 }

@@ -56,6 +56,7 @@ mod options;
 mod outcome;
 mod pass;
 mod reading;
+mod verification;
 mod warnings;
 
 pub mod inspect;
@@ -78,7 +79,7 @@ pub use job::Job;
 pub use library::Library;
 pub use names::printable;
 pub use outcome::{Outcome, Reason, Report};
-pub use pass::Pass;
+pub use pass::{CustomPass, Pass};
 
 /// Reads a module from any kind of [`Input`], within the default [`Limits`] and without verifying it.
 ///

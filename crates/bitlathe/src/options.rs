@@ -45,6 +45,7 @@ impl Job {
             "no-undefined" => self.no_undefined(switch()?),
             "allow-undefined" => self.allow_undefined(Pattern::new(value)?),
             "why" => self.why(value),
+            "verify-each" => self.verify_each(switch()?),
             "disable-verify" => self.verify(!switch()?),
             _ => {
                 let limit = *Limit::ALL.iter().find(|limit| limit.flag() == name).ok_or_else(|| unknown(name))?;

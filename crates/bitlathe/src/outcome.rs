@@ -7,9 +7,10 @@ use core::fmt;
 use crate::error::InFile;
 use crate::passes::extract::{KernelChoice, extract_kernel};
 use crate::passes::gpu::BufferLayout;
-use crate::{Job, Limits, Module, Result, Warning, names};
+use crate::verification::verify;
+use crate::{Limits, Module, Result, Warning, names};
 
-/// A module, and what the [`Job`] that made it has to say.
+/// A module, and what the [`Job`](crate::Job) that made it has to say.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Outcome {
@@ -17,15 +18,14 @@ pub struct Outcome {
     pub module: Module,
     /// The name of the input that it came from; empty after a link of several.
     pub name: String,
-    /// What was suspect, or left out.
+    /// What the job found suspect, or had to leave out.
     pub warnings: Vec<Warning>,
     /// What the passes found.
     pub report: Report,
     limits: Limits,
-    pub(crate) written: Option<Vec<u8>>,
 }
 
-/// For a module that was built or read by other means, to give to [`Job::finish`].
+/// For a module that was built or read by other means, to give to [`Job::finish`](crate::Job::finish).
 impl From<Module> for Outcome {
     fn from(module: Module) -> Self {
         Self::new(String::new(), module, Vec::new(), Limits::default())
@@ -34,7 +34,7 @@ impl From<Module> for Outcome {
 
 impl Outcome {
     pub(crate) fn new(name: String, module: Module, warnings: Vec<Warning>, limits: Limits) -> Self {
-        Self { module, name, warnings, report: Report::default(), limits, written: None }
+        Self { module, name, warnings, report: Report::default(), limits }
     }
 
     /// A verified copy that holds one kernel, with all that it needs.
@@ -42,7 +42,8 @@ impl Outcome {
         let mut copy = Self::new(self.name.clone(), self.module.clone(), Vec::new(), self.limits);
         copy.report.merged_globals.clone_from(&self.report.merged_globals);
         extract_kernel(&mut copy.module, kernel).in_file(&self.name)?;
-        Job::new().limits(self.limits).finish(copy)
+        verify(&mut copy.module, &mut copy.warnings, |_| None).in_file(&self.name)?;
+        Ok(copy)
     }
 
     /// The limits of the job that made it.
@@ -53,12 +54,6 @@ impl Outcome {
     /// The module as bitcode of its release.
     pub fn to_bitcode(&self) -> Result<Vec<u8>> {
         crate::write(&self.module).in_file(&self.name)
-    }
-
-    /// The same for a module that has not been changed since its job, which may have [written](Job::write_ahead) it.
-    #[doc(hidden)]
-    pub fn take_bitcode(&mut self) -> Result<Vec<u8>> {
-        self.written.take().map_or_else(|| self.to_bitcode(), Ok)
     }
 
     /// The module as IR text: what llvm-dis prints for its bitcode, with old forms [upgraded](crate::passes::upgraded).
@@ -93,7 +88,7 @@ impl Outcome {
 pub struct Report {
     /// The layout of the host's buffer, if `merge-globals` ran.
     pub merged_globals: Option<BufferLayout>,
-    /// An answer to each [`Job::why`].
+    /// An answer to each [`Job::why`](crate::Job::why).
     pub reasons: Vec<Reason>,
 }
 

@@ -1,11 +1,15 @@
 //! Passes by name, as `--passes` spells them.
 
+use alloc::boxed::Box;
 use alloc::string::String;
+use alloc::sync::Arc;
 use alloc::vec::Vec;
+use core::fmt;
+use core::panic::{RefUnwindSafe, UnwindSafe};
 use core::str::FromStr;
 
 use crate::passes::gpu::MergeMode;
-use crate::{Error, ErrorKind, Result, printable};
+use crate::{Error, ErrorKind, Module, Result, printable};
 
 /// One step of a [`Job`](crate::Job). Each is also a plain function in [`passes`](crate::passes) or [`ir`](crate::ir).
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -29,6 +33,41 @@ pub enum Pass {
     OclToSpirv,
     /// `nvvm-reflect<KEY=N;KEY=N>`: answers each `__nvvm_reflect` query, and deletes the code that this rules out.
     NvvmReflect(Vec<(String, i64)>),
+    /// A pass of your own, from [`Pass::custom`].
+    Custom(CustomPass),
+}
+
+/// A function that changes a module, with a name for messages. Two are equal only if one is a clone of the other.
+#[derive(Clone)]
+pub struct CustomPass {
+    name: String,
+    function: Arc<PassFunction>,
+}
+
+type PassFunction = dyn Fn(&mut Module) -> Result<(), Box<dyn core::error::Error + Send + Sync>> + Send + Sync;
+
+impl CustomPass {
+    pub(crate) fn run(&self, module: &mut Module) -> Result<()> {
+        (self.function)(module).map_err(|cause| Error::from_custom_pass(&self.name, cause))
+    }
+}
+
+impl PartialEq for CustomPass {
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.function, &other.function)
+    }
+}
+
+impl Eq for CustomPass {}
+
+// A job holds no state that a panic in the function could leave half changed, so jobs stay unwind safe.
+impl UnwindSafe for CustomPass {}
+impl RefUnwindSafe for CustomPass {}
+
+impl fmt::Debug for CustomPass {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("CustomPass").field(&self.name).finish()
+    }
 }
 
 /// Every spelling that has no parameters of the user's own.
@@ -46,6 +85,29 @@ const NAMED: [(&str, Pass); 10] = [
 ];
 
 impl Pass {
+    /// Makes a pass of `function`, so that a [`Job`](crate::Job) runs it among the others.
+    ///
+    /// An error from the function refuses the job. It becomes the [`source`](core::error::Error::source) of an [`Error`]
+    /// of the kind [`ErrorKind::Unsupported`].
+    ///
+    /// ```
+    /// use bitlathe::{Input, Job, Pass};
+    ///
+    /// let retarget = Pass::custom("retarget", |module| {
+    ///     module.header_mut().triple = b"spir64".to_vec();
+    ///     Ok(())
+    /// });
+    /// let outcome = Job::new().passes([retarget]).verify_each(true).rewrite(Input::new("a.ll", "@a = global i8 0"))?;
+    /// assert_eq!(outcome.module.header().triple, b"spir64");
+    /// # Ok::<(), bitlathe::Error>(())
+    /// ```
+    pub fn custom(
+        name: impl Into<String>,
+        function: impl Fn(&mut Module) -> Result<(), Box<dyn core::error::Error + Send + Sync>> + Send + Sync + 'static,
+    ) -> Self {
+        Self::Custom(CustomPass { name: name.into(), function: Arc::new(function) })
+    }
+
     /// Reads names with commas between them. A pass that bitlathe lacks is refused by name.
     ///
     /// ```
@@ -58,6 +120,17 @@ impl Pass {
     /// ```
     pub fn parse_list(list: &str) -> Result<Vec<Self>> {
         list.split(',').map(str::trim).filter(|name| !name.is_empty()).map(str::parse).collect()
+    }
+}
+
+/// The name of the pass, without its answers in the case of `nvvm-reflect`.
+impl fmt::Display for Pass {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Custom(custom) => f.write_str(&printable(custom.name.as_bytes())),
+            Self::NvvmReflect(_) => f.write_str("nvvm-reflect"),
+            _ => NAMED.iter().filter(|(_, pass)| pass == self).take(1).try_for_each(|(name, _)| f.write_str(name)),
+        }
     }
 }
 

@@ -11,7 +11,9 @@ use crate::{Error, ErrorKind, Limits, Module, Release, Result, bitcode};
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Reading {
     pub(crate) limits: Limits,
-    /// The release of text, and the newest that bitcode may be.
+    /// The release that IR text is written for.
+    pub(crate) text_release: Option<Release>,
+    /// The release of the output, which is the newest that an input may be.
     pub(crate) release: Option<Release>,
 }
 
@@ -30,7 +32,9 @@ impl Reading {
 
     fn modules(self, piece: &Piece<'_>) -> Result<Vec<Module>> {
         if piece.is_text {
-            return Ok(alloc::vec![self.parse(piece.bytes.as_ref())?]);
+            let module = self.parse(piece.bytes.as_ref())?;
+            self.admit(module.dialect().release())?;
+            return Ok(alloc::vec![module]);
         }
         let modules = bitcode::read_all(piece.bytes.as_ref(), &self.limits.for_one_of(piece.one_of).into())?;
         modules.iter().try_for_each(|module| self.admit(module.dialect().release()))?;
@@ -52,7 +56,8 @@ impl Reading {
     fn parse(self, text: &[u8]) -> Result<Module> {
         use crate::ir::text::{ParseOptions, parse_with};
 
-        let options = self.release.into_iter().fold(ParseOptions::new().limits(self.limits), ParseOptions::release);
+        let options =
+            self.text_release.into_iter().fold(ParseOptions::new().limits(self.limits), ParseOptions::release);
         Ok(parse_with(text, &options)?)
     }
 

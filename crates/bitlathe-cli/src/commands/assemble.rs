@@ -6,7 +6,8 @@ use anyhow::Result;
 use clap::Args;
 
 use crate::flags::Reading;
-use crate::writing::{Writing, beside};
+use crate::paths::beside;
+use crate::writing::Writing;
 
 /// Turn IR text into bitcode; without -o, IN.ll gives IN.bc
 #[derive(Args)]

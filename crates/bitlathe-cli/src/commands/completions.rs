@@ -1,10 +1,10 @@
 //! `bitlathe completions`: tab completion for a shell.
 
 use anyhow::Result;
-use clap::{Args, CommandFactory};
+use clap::{Args, Command};
 use clap_complete::Shell;
 
-use crate::{Cli, output};
+use crate::output;
 
 /// Print a shell's script for completing subcommands and flags
 #[derive(Args)]
@@ -17,9 +17,9 @@ pub(crate) struct Completions {
 }
 
 impl Completions {
-    pub(crate) fn run(self) -> Result<()> {
+    pub(crate) fn run(self, mut grammar: Command) -> Result<()> {
         let mut script = Vec::new();
-        clap_complete::generate(self.shell, &mut <Cli>::command(), "bitlathe", &mut script);
+        clap_complete::generate(self.shell, &mut grammar, "bitlathe", &mut script);
         output::print(script)
     }
 }

@@ -7,7 +7,7 @@ use clap::Args;
 
 use crate::flags::{Reading, until_exit};
 use crate::output::Output;
-use crate::writing::beside;
+use crate::paths::beside;
 
 /// Turn bitcode into IR text; without -o, IN.bc gives IN.ll
 #[derive(Args)]

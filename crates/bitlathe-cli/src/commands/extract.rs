@@ -9,6 +9,7 @@ use clap::{ArgGroup, Args};
 use regex_lite::Regex;
 
 use crate::flags::Reading;
+use crate::paths::shown;
 use crate::writing::Writing;
 
 /// Take one kernel with all it needs, or chosen symbols, out of a module
@@ -66,7 +67,7 @@ impl Extract {
     pub(crate) fn run(self) -> Result<()> {
         let job = self.writing.add_to(self.reading.job());
         let mut read = job.read(self.reading.open(&self.input)?)?;
-        self.cut(&mut read.module).with_context(|| read.name.clone())?;
+        self.cut(&mut read.module).with_context(|| shown(&read.name))?;
         self.writing.deliver(job.finish(read)?, None)
     }
 
@@ -92,7 +93,7 @@ impl Extract {
             let has_kind = |&id: &GlobalId| noun_for(module.global(id)) == noun;
             for name in names {
                 let found = module.find_global(name).filter(has_kind);
-                chosen.push(found.with_context(|| format!("no {noun} is named {name}"))?);
+                chosen.push(found.with_context(|| format!("no {noun} is named {}", shown(name)))?);
             }
             for pattern in patterns {
                 let matches = |&id: &GlobalId| pattern.is_match(&String::from_utf8_lossy(module.global_name(id)));

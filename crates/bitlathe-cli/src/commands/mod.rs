@@ -13,16 +13,16 @@ mod verify;
 
 use anyhow::Result;
 use bitlathe::Release;
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
 /// Links, rewrites and inspects LLVM bitcode, without LLVM
 #[derive(Parser)]
 #[command(name = "bitlathe", version = &*version().leak(), propagate_version = true, args_override_self = true, after_help = AFTER_HELP)]
 // Help reads the same whichever features of clap a build happens to unify.
 #[command(term_width = 0)]
-pub(crate) struct Cli<C: Subcommand = AnyCommand> {
+pub(crate) struct Cli {
     #[command(subcommand)]
-    pub(crate) command: C,
+    command: AnyCommand,
 }
 
 const AFTER_HELP: &str = "\
@@ -43,7 +43,7 @@ fn version() -> String {
 }
 
 #[derive(Subcommand)]
-pub(crate) enum AnyCommand {
+enum AnyCommand {
     Link(Box<link::Link>),
     Opt(opt::Opt),
     Kernels(kernels::Kernels),
@@ -56,44 +56,30 @@ pub(crate) enum AnyCommand {
     Completions(completions::Completions),
 }
 
-/// The main job alone. Describing the other subcommands to clap shows in the time of a small link.
-#[derive(Subcommand)]
-pub(crate) enum OnlyLink {
-    Link(Box<link::Link>),
-}
-
-impl From<OnlyLink> for AnyCommand {
-    fn from(OnlyLink::Link(link): OnlyLink) -> Self {
-        Self::Link(link)
-    }
-}
-
-impl AnyCommand {
+impl Cli {
     pub(crate) fn run(self) -> Result<()> {
-        match self {
-            Self::Link(command) => command.run(),
-            Self::Opt(command) => command.run(),
-            Self::Kernels(command) => command.run(),
-            Self::Extract(command) => command.run(),
-            Self::Verify(command) => command.run(),
-            Self::Dis(command) => command.run(),
-            Self::As(command) => command.run(),
-            Self::Nm(command) => command.run(),
-            Self::Dump(command) => command.run(),
-            Self::Completions(command) => command.run(),
+        match self.command {
+            AnyCommand::Link(command) => command.run(),
+            AnyCommand::Opt(command) => command.run(),
+            AnyCommand::Kernels(command) => command.run(),
+            AnyCommand::Extract(command) => command.run(),
+            AnyCommand::Verify(command) => command.run(),
+            AnyCommand::Dis(command) => command.run(),
+            AnyCommand::As(command) => command.run(),
+            AnyCommand::Nm(command) => command.run(),
+            AnyCommand::Dump(command) => command.run(),
+            AnyCommand::Completions(command) => command.run(Self::command()),
         }
     }
 }
 
 #[cfg(test)]
 mod tests {
-    use clap::CommandFactory;
-
     use super::*;
 
     #[test]
     fn each_subcommand_shows_an_example_that_parses() {
-        let grammar = <Cli>::command();
+        let grammar = Cli::command();
         for command in grammar.get_subcommands() {
             let help = command.get_after_help().map(ToString::to_string).unwrap_or_default();
             let examples: Vec<&str> = help.lines().filter(|line| line.starts_with("  bitlathe ")).collect();
@@ -101,7 +87,7 @@ mod tests {
             for example in examples {
                 let words = example.split_whitespace().take_while(|&word| word != ">");
                 assert_eq!(
-                    <Cli>::try_parse_from(words.map(|word| word.trim_matches('\''))).err().map(|e| e.to_string()),
+                    Cli::try_parse_from(words.map(|word| word.trim_matches('\''))).err().map(|e| e.to_string()),
                     None
                 );
             }

@@ -30,7 +30,7 @@ impl Job {
         Ok(())
     }
 
-    /// The pieces of the input called `name` as one module.
+    /// Decodes the modules of the input called `name`, and links them if there are several.
     pub(super) fn decode(&self, name: &str, pieces: &[Piece<'_>]) -> Result<Outcome> {
         if pieces.is_empty() {
             return Err(Error::new(ErrorKind::Unrecognized, "the archive has no members").in_file(name));
@@ -42,7 +42,8 @@ impl Job {
             warnings.extend(modules.iter().filter_map(|(name, module)| warnings::if_summary_dropped(name, module)));
             let is_alone = pieces.len() == 1 && modules.len() == 1;
             for (name, mut module) in modules {
-                // Bitcode keeps such debug info for readers of its own release. Text has none of those.
+                // LLVM ignores debug info of another version. It is kept in bitcode, which goes back to the release that
+                // wrote it and understands it, but text is read as a recent release, so there it is stripped.
                 if piece.is_text && has_unversioned_debug_info(&module) && passes::strip_debug(&mut module) {
                     warnings.push(warnings::debug_info_unversioned(&name));
                 }
@@ -68,7 +69,7 @@ impl Job {
     }
 }
 
-/// Asking first spares a walk through every body of a module that has none.
+/// Whether a module has debug info but not the current `Debug Info Version`. This is much cheaper than stripping.
 fn has_unversioned_debug_info(module: &Module) -> bool {
     let is_debug_node = |id| module.node(id).is_some_and(|node| node.kind() != crate::ir::NodeKind::Tuple);
     !module.has_current_debug_version()

@@ -16,7 +16,7 @@ use crate::{Limits, Pass, Pattern, Release};
 ///
 /// [`link`](Self::link) goes in this order: link the inputs, rename and define, take from the libraries, run the
 /// passes, keep, look for undefined symbols, verify. [`rewrite`](Self::rewrite) reads one input and starts at the passes.
-/// A job that fails gives no module, so a half-linked one can never be used; its inputs and libraries are unharmed.
+/// A job that fails returns no module, so a half-linked one can never be used. Its inputs and libraries do not change.
 ///
 /// ```
 /// use bitlathe::{Job, Pass, Pattern};
@@ -47,7 +47,7 @@ pub struct Job {
     allow_undefined: Vec<Pattern>,
     why: Vec<Vec<u8>>,
     skip_verify: bool,
-    write_ahead: bool,
+    verify_each: bool,
 }
 
 /// Reading.
@@ -63,10 +63,22 @@ impl Job {
         self
     }
 
-    /// The release of the output, and of inputs that do not name their own. A newer input is refused.
+    /// Sets both the [release of text inputs](Self::text_release) and [that of the output](Self::output_release), as
+    /// `--llvm` does.
+    pub fn release(self, release: Release) -> Self {
+        self.text_release(release).output_release(release)
+    }
+
+    /// The release that inputs in IR text are written for. Unlike bitcode, text does not name its release.
+    pub fn text_release(mut self, release: Release) -> Self {
+        self.reading.text_release = Some(release);
+        self
+    }
+
+    /// The release of the output. Older inputs are raised to it, and a newer input is refused.
     ///
     /// Without it, the output is in the release of the newest input.
-    pub fn release(mut self, release: Release) -> Self {
+    pub fn output_release(mut self, release: Release) -> Self {
         self.reading.release = Some(release);
         self
     }
@@ -121,13 +133,13 @@ impl Job {
         Self { triple: Some(triple.into()), ..self }
     }
 
-    /// Adds passes, to run in order.
+    /// Adds passes, to run in order. [`Pass::custom`] makes one from a function of your own.
     pub fn passes(mut self, passes: impl IntoIterator<Item = Pass>) -> Self {
         self.passes.extend(passes);
         self
     }
 
-    /// Adds names that [`Pass::Internalize`] leaves alone.
+    /// Adds names that [`Pass::Internalize`] leaves external.
     pub fn public_api(mut self, names: Pattern) -> Self {
         self.public_api.push(names);
         self
@@ -138,7 +150,9 @@ impl Job {
         Self { entry_points: self.entry_points.kernels(keep_kernels), ..self }
     }
 
-    /// Like [`keep_kernels`](Self::keep_kernels), for other names, and adds to it. Refuses when nothing matches.
+    /// Keeps the symbols that match, as [`keep_kernels`](Self::keep_kernels) keeps kernels. The two can be combined.
+    ///
+    /// The job is refused when nothing matches.
     pub fn keep(self, names: Pattern) -> Self {
         Self { entry_points: self.entry_points.matching(names), ..self }
     }
@@ -165,9 +179,10 @@ impl Job {
         Self { skip_verify: !verify, ..self }
     }
 
-    /// Writes the module while it is verified, for [`Outcome::take_bitcode`].
-    #[doc(hidden)]
-    pub fn write_ahead(self, write_ahead: bool) -> Self {
-        Self { write_ahead, ..self }
+    /// Verifies the module before the first pass and after each one. A refusal then names the pass that broke it.
+    ///
+    /// Invalid debug info in the input is stripped with a warning, but a pass that makes some is refused.
+    pub fn verify_each(self, verify_each: bool) -> Self {
+        Self { verify_each, ..self }
     }
 }

@@ -3,11 +3,12 @@
 use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
+use core::fmt::Display;
 
 use crate::error::InFile;
 use crate::names::describe;
 use crate::passes::{self, Origins, gpu};
-use crate::{Error, ErrorKind, Input, Job, Module, Outcome, Pass, Reason, Result, ir, warnings};
+use crate::{Error, ErrorKind, Input, Job, Module, Outcome, Pass, Reason, Result, ir, verification};
 
 impl Job {
     /// [Reads](Self::read) an input and [finishes](Self::finish) it, as `bitlathe opt` does.
@@ -31,6 +32,9 @@ impl Job {
 
     fn run_steps(&self, outcome: &mut Outcome, origins: &Origins) -> Result<()> {
         let linked: Vec<_> = self.why.iter().map(|name| outcome.module.find_global(name)).collect();
+        if self.verify_each {
+            verify(outcome, origins)?;
+        }
         if self.strip_debug {
             passes::strip_debug(&mut outcome.module);
         }
@@ -39,6 +43,7 @@ impl Job {
         }
         for pass in &self.passes {
             self.run_pass(pass, outcome, origins)?;
+            self.verify_after(pass, &outcome.module)?;
         }
         if self.prunes() {
             passes::keep(&mut outcome.module, &self.entry_points)?;
@@ -54,13 +59,17 @@ impl Job {
             let chain = passes::why(&outcome.module, name)?.into_iter().map(|id| outcome.module.global_name(id).into());
             outcome.report.reasons.push(Reason { name: name.clone(), chain: chain.collect() });
         }
-        if self.skip_verify { Ok(()) } else { verify(outcome, origins, self.write_ahead) }
+        if self.skip_verify { Ok(()) } else { verify(outcome, origins) }
+    }
+
+    fn verify_after(&self, step: impl Display, module: &Module) -> Result<()> {
+        if self.verify_each { module.verify().map_err(|faults| Error::broken_by(step, faults)) } else { Ok(()) }
     }
 
     fn run_pass(&self, pass: &Pass, outcome: &mut Outcome, origins: &Origins) -> Result<()> {
         let (module, limits) = (&mut outcome.module, &self.reading.limits);
         match pass {
-            Pass::Verify => verify(outcome, origins, false)?,
+            Pass::Verify => verify(outcome, origins)?,
             Pass::Internalize => {
                 passes::internalize(module, |name| self.public_api.iter().any(|api| api.matches(name)))
             }
@@ -69,11 +78,12 @@ impl Job {
             Pass::ExpandConstExprs => ir::edit::expand_constant_expressions(module, limits)?,
             Pass::MergeGlobals(mode) => {
                 let layout = gpu::merge_globals(module, *mode, limits)?;
-                // A second run finds nothing to merge, and the host still needs the first one's buffer.
+                // If the pass runs twice, the second run finds nothing to merge. The host needs the first layout.
                 if outcome.report.merged_globals.is_none() || !layout.fields.is_empty() {
                     outcome.report.merged_globals = Some(layout);
                 }
             }
+            Pass::Custom(custom) => custom.run(module)?,
             Pass::LowerSamplers => gpu::lower_samplers(module)?,
             Pass::OclToSpirv => gpu::ocl_to_spirv(module)?,
             Pass::NvvmReflect(answers) => {
@@ -95,27 +105,6 @@ impl Job {
     }
 }
 
-/// A refusal names the input that the first fault came from.
-fn verify(outcome: &mut Outcome, origins: &Origins, write_ahead: bool) -> Result<()> {
-    let module = &outcome.module;
-    let (verdict, written) = if write_ahead {
-        // Each of the two has stretches that only one thread can do.
-        let work = module.bodies().map(|(_, body)| body.inst_count()).sum();
-        ir::parallel::join(work, || module.verify(), || crate::write(module).ok())
-    } else {
-        (module.verify(), None)
-    };
-    outcome.written = written.filter(|_| verdict.is_ok());
-    let verdict = match verdict {
-        Err(faults) if faults.only_debug_info() => {
-            passes::strip_debug(&mut outcome.module);
-            outcome.warnings.push(warnings::debug_info_stripped(&faults));
-            outcome.module.verify()
-        }
-        verdict => verdict,
-    };
-    verdict.map_err(|faults| {
-        let file = faults.iter().find(|fault| !fault.is_debug_info()).and_then(|fault| origins.of(fault.global()?));
-        Error::from(faults).in_file(file.unwrap_or_default())
-    })
+fn verify(outcome: &mut Outcome, origins: &Origins) -> Result<()> {
+    verification::verify(&mut outcome.module, &mut outcome.warnings, |global| origins.of(global))
 }

@@ -1,5 +1,6 @@
 //! Turns a command line written for LLVM's tools into one that clap parses.
 
+use std::collections::BTreeMap;
 use std::ffi::{OsStr, OsString};
 use std::path::Path;
 
@@ -29,17 +30,21 @@ pub(crate) fn for_clap(grammar: &Command, mut given: impl Iterator<Item = OsStri
 fn respell(grammar: &Command, words: Vec<OsString>) -> Vec<OsString> {
     let command = words.first().and_then(|word| grammar.find_subcommand(word)).unwrap_or(grammar);
     let mut respelled = vec![OsString::from("bitlathe")];
+    // For each switch that `-flag=false` turns off, the number of words before the last place that does so.
+    let mut turned_off = BTreeMap::new();
     let mut words = words.into_iter();
     while let Some(word) = words.next() {
         match word.to_str() {
             Some("--") => respelled.extend([word].into_iter().chain(&mut words)),
-            Some(flag) if flag.len() > 1 && flag.starts_with('-') => {
-                respell_flag(command, flag, &mut words, &mut respelled);
-            }
+            Some(flag) if flag.len() > 1 && flag.starts_with('-') => match respell_flag(command, flag, &mut words) {
+                Respelled::Word(word) => respelled.push(word),
+                Respelled::TurnedOff(switch) => _ = turned_off.insert(switch, respelled.len()),
+            },
             _ => respelled.push(word),
         }
     }
-    respelled
+    let stays = |(position, word): &(usize, OsString)| turned_off.get(word).is_none_or(|end| position >= end);
+    respelled.into_iter().enumerate().filter(stays).map(|(_, word)| word).collect()
 }
 
 /// Makes the refusal of an unknown flag name it as it was given, and drops clap's advice to pass it as a file.
@@ -64,25 +69,34 @@ fn llvm_tool(program: &OsStr) -> Option<&str> {
     name.strip_prefix("llvm-").or((name == "opt").then_some(name))
 }
 
-/// Adds one flag as clap spells it, joined to its value. A switch that is turned off (`-flag=false`) is taken out.
-fn respell_flag(command: &Command, word: &str, rest: &mut impl Iterator<Item = OsString>, words: &mut Vec<OsString>) {
+enum Respelled {
+    Word(OsString),
+    /// A switch with `=false`. clap has no such form, so the earlier uses of the switch are taken out.
+    TurnedOff(OsString),
+}
+
+/// One flag as clap spells it, joined to its value. The value may be the next of the `rest`.
+fn respell_flag(command: &Command, word: &str, rest: &mut impl Iterator<Item = OsString>) -> Respelled {
     let bare = word.strip_prefix("--").unwrap_or(&word[1..]);
     let (name, value) = bare.split_once('=').map_or((bare, None), |(name, value)| (name, Some(value)));
     let Some(flag) = find(command, name) else {
         // Long flags were tried first, so that `-lib` and `-llvm=22` are not the libraries `ib` and `lvm=22`.
         if let Some((letter @ ("-l" | "-L"), joined)) = word.split_at_checked(2)
             && find(command, &letter[1..]).is_some()
-            && (letter == "-L" || value.is_none())
         {
-            return words.push(format!("{letter}={joined}").into());
+            return Respelled::Word(format!("{letter}={joined}").into());
         }
         let letters_are_flags = name.chars().all(|letter| find(command, letter.encode_utf8(&mut [0; 4])).is_some());
-        return words.push(if name.len() == 1 || letters_are_flags { word.into() } else { format!("--{bare}").into() });
+        return Respelled::Word(if name.len() == 1 || letters_are_flags {
+            word.into()
+        } else {
+            format!("--{bare}").into()
+        });
     };
 
     let mut spelled = OsString::from(if name.len() == 1 { format!("-{name}") } else { format!("--{name}") });
     let value = match (flag.get_action().takes_values(), value) {
-        (false, Some("false" | "0")) => return words.retain(|earlier| *earlier != spelled),
+        (false, Some("false" | "0")) => return Respelled::TurnedOff(spelled),
         (false, None | Some("true" | "1")) => None,
         (_, Some(value)) => Some(value.into()),
         (true, None) => rest.next(),
@@ -91,7 +105,7 @@ fn respell_flag(command: &Command, word: &str, rest: &mut impl Iterator<Item = O
         spelled.push("=");
         spelled.push(value);
     }
-    words.push(spelled);
+    Respelled::Word(spelled)
 }
 
 fn find<'a>(command: &'a Command, name: &str) -> Option<&'a Arg> {

@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
+use bitlathe::simplify::Binding;
 use bitlathe::{Input, Job, Limit, Limits, Outcome, Pass, Pattern, Release, WarningKind};
 use clap::{Arg, ArgMatches, Args, Command, FromArgMatches};
 
@@ -15,13 +16,17 @@ pub(crate) struct Reading {
     /// The release of the output, and of inputs that do not name theirs; a newer input is refused
     #[arg(long, value_name = "N")]
     llvm: Option<Release>,
+    /// The device image to take from offload bundles and sections, such as gfx90a or sm_70
+    #[arg(long, value_name = "ARCH")]
+    arch: Option<String>,
     #[command(flatten)]
     limits: LimitFlags,
 }
 
 impl Reading {
     pub(crate) fn job(&self) -> Job {
-        self.llvm.into_iter().fold(Job::new().limits(self.limits.0), Job::release)
+        let job = self.llvm.into_iter().fold(Job::new().limits(self.limits.0), Job::release);
+        self.arch.iter().fold(job, Job::arch)
     }
 
     pub(crate) fn open(&self, path: &Path) -> Result<Input<'static>> {
@@ -78,10 +83,17 @@ impl FromArgMatches for LimitFlags {
 #[derive(Args)]
 #[command(next_help_heading = "Passes")]
 pub(crate) struct Rewriting {
-    /// Passes with commas between: verify, internalize, globaldce, strip-dead-prototypes, expand-constexprs,
+    /// Passes with commas between: verify, internalize, globaldce, strip, strip-dead-prototypes, expand-constexprs,
+    /// always-inline, inline, inline<all>, mem2reg, sccp, instsimplify, simplifycfg, dce,
     /// merge-globals, merge-globals<cpu>, lower-samplers, ocl-to-spirv, nvvm-reflect<KEY=N;KEY=N>
     #[arg(short, long, value_name = "LIST", verbatim_doc_comment)]
     passes: Vec<String>,
+    /// After the passes, inline, fold constants and remove dead code until nothing changes
+    #[arg(long)]
+    simplify: bool,
+    /// Replace a kernel's argument, given by name or by position from 0, with a constant
+    #[arg(long, value_name = "KERNEL:ARGUMENT=VALUE", value_parser = str::parse::<Binding>)]
+    bind: Vec<Binding>,
     /// Names that the internalize pass leaves alone
     #[arg(long, value_name = "GLOB,..", value_delimiter = ',', value_parser = Pattern::new)]
     internalize_public_api_list: Vec<Pattern>,
@@ -111,6 +123,7 @@ impl Rewriting {
             job = patterns_in(path).with_context(|| shown(path))?.into_iter().fold(job, Job::public_api);
         }
         job = self.internalize_public_api_list.iter().cloned().fold(job, Job::public_api);
+        job = self.bind.iter().cloned().fold(job.simplify(self.simplify), Job::bind);
         Ok(self.mtriple.iter().fold(job.strip_debug(self.strip_debug).verify_each(self.verify_each), Job::triple))
     }
 

@@ -17,6 +17,8 @@ export type Amount = number | string;
 export interface ReadOptions {
   /** The release of the output, and of inputs that do not name theirs. A newer input is refused. */
   llvm?: number | string;
+  /** The device image to take from offload bundles and sections, such as `"gfx90a"` or `"sm_70"`. */
+  arch?: string;
   maxInputSize?: Amount;
   maxMemoryFactor?: Amount;
   maxNesting?: Amount;
@@ -29,6 +31,10 @@ export interface ReadOptions {
 export interface RewriteOptions extends ReadOptions {
   /** Passes to run in order, such as `"lower-samplers"` or `"merge-globals<cpu>"`. */
   passes?: string[];
+  /** After the passes, inlines, folds constants and removes dead code until nothing changes. */
+  simplify?: boolean;
+  /** `KERNEL:ARGUMENT=VALUE`: replaces a kernel's argument, given by name or by position from 0, with a constant. */
+  bind?: string[];
   /** Globs of the names that the `internalize` pass leaves alone. */
   internalizePublicApiList?: string[];
   stripDebug?: boolean;
@@ -58,6 +64,10 @@ export interface LinkOptions extends RewriteOptions {
   strict?: boolean;
   /** Gives library functions the program's `target-cpu` and `target-features`, where they have none. */
   inheritAttributes?: boolean;
+  /** Skips the members that hold no bitcode when an archive is linked whole. */
+  ignoreNonBitcode?: boolean;
+  /** Keeps debug-info types apart even when they have the same identifier. */
+  disableDebugInfoTypeMap?: boolean;
   /** `NAME=INTEGER`: defines a declared integer variable as a constant, ahead of any library. */
   define?: string[];
   /** `OLD=NEW`: sends the program's uses of the undefined OLD to NEW. */
@@ -103,12 +113,22 @@ export interface Kernel {
   index: number;
   name: string;
   work_group_size: [number, number, number] | null;
+  /** Bytes of shared memory that the kernel's own variables take. */
+  shared_memory: number | null;
+  /** Whether it also uses shared memory that is sized at launch. */
+  dynamic_shared_memory: boolean | null;
+  /** The most threads that a block or work-group may have. */
+  max_threads: number | null;
   arguments: {
     name: string | null;
     type: string | null;
     address_space: number | null;
     access: string | null;
     qualifiers: string | null;
+    /** Its size, alignment and offset in the parameter buffer, in bytes. */
+    size: number | null;
+    align: number | null;
+    offset: number | null;
   }[];
 }
 

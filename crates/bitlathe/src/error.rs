@@ -8,7 +8,7 @@ use core::fmt;
 use core::panic::{RefUnwindSafe, UnwindSafe};
 
 use crate::ir::LimitExceeded;
-use crate::ir::verify::Faults;
+use crate::ir::verify::{Fault, Faults};
 use crate::{Limit, bitcode, passes, printable};
 
 /// The result of anything that can be refused.
@@ -118,10 +118,13 @@ impl Error {
     }
 
     fn invalid(heading: impl fmt::Display, faults: Faults) -> Self {
-        Self::new(ErrorKind::Invalid, format_args!("{heading}\n{faults}")).caused_by(faults)
+        let mut symbols: Vec<&[u8]> = faults.iter().filter_map(Fault::symbol).collect();
+        symbols.dedup();
+        Self::new(ErrorKind::Invalid, format_args!("{heading}\n{faults}")).about(symbols.into_iter()).caused_by(faults)
     }
 
-    fn caused_by(mut self, source: impl core::error::Error + Send + Sync + 'static) -> Self {
+    /// Keeps the error of a lower layer as the source. The message should already include its text.
+    pub(crate) fn caused_by(mut self, source: impl core::error::Error + Send + Sync + 'static) -> Self {
         self.0.source = Some(LowerError(Arc::new(source)));
         self
     }
@@ -270,6 +273,6 @@ impl From<crate::ir::text::ParseError> for Error {
     fn from(error: crate::ir::text::ParseError) -> Self {
         let mut refusal = Self::new(error.limit().map_or(ErrorKind::Syntax, ErrorKind::Limit), &error);
         refusal.0.line_and_column = Some((error.line(), error.column()));
-        refusal.caused_by(error)
+        refusal.about(error.symbol().into_iter()).caused_by(error)
     }
 }

@@ -21,20 +21,24 @@
 //! | List a module's kernels, or take one out | [`passes::gpu::describe_kernels`], [`Outcome::extract_kernel`] |
 //! | Read and write one module | [`read`], [`write()`] |
 //! | Look at a module, edit it or build one | [`ir`] |
+//! | Write a pass of your own | [`ir::analysis`], [`ir::edit`] and [`ir::fold`], then [`Pass::custom`] |
 //! | Run one pass, or drive the linker step by step | [`passes`] |
 //! | Control the reader | [`bitcode`] |
 //!
-//! The crate needs only `alloc`. It does not optimise, generate machine code, or touch files.
+//! The crate needs only `alloc`. It is not an optimising compiler: it generates no machine code, and touches no file.
 //!
-//! What this reference shows keeps working in later versions. Items that it hides are not promised.
+//! What this reference shows keeps working in later versions.
 //!
 //! # Features
 //! | Feature | Default | Adds |
 //! |---|---|---|
 //! | `text` | yes | IR text as input and output |
-//! | `containers` | yes | Archives, rlibs and object files with embedded bitcode as input |
+//! | `containers` | yes | Archives, rlibs, object files, offload bundles and shader containers as input |
+//! | `compression` | yes | Offload bundles that are compressed with zlib or zstd |
 //! | `demangle` | yes | C++ and Rust names as their source spells them, in messages too |
 //! | `json` | yes | Kernels and reports as JSON |
+//! | `simplify` | yes | Inlining, constant propagation and dead code removal: `Job::simplify`, `Job::bind` and their passes |
+//! | `target-intrinsics` | yes | Raising the intrinsics of NVPTX, AMDGPU and x86 that changed between releases. Without it, they are refused |
 //! | `parallel` | no | Threads for many inputs and for large modules; the output stays the same. Needs `std` |
 //! | `arbitrary` | no | A generator of valid modules, for fuzzing. Needs `std` |
 
@@ -56,6 +60,8 @@ mod options;
 mod outcome;
 mod pass;
 mod reading;
+#[cfg(feature = "simplify")]
+mod simplify_pass;
 mod verification;
 mod warnings;
 
@@ -71,6 +77,8 @@ pub use bitlathe_ir::{Limit, Limits, Module, Release};
 pub use bitlathe_passes as passes;
 pub use bitlathe_passes::extract::KernelChoice;
 pub use bitlathe_passes::{Pattern, Warning, WarningKind};
+#[cfg(feature = "simplify")]
+pub use bitlathe_simplify as simplify;
 #[cfg(feature = "demangle")]
 pub use demangle::demangle;
 pub use error::{Error, ErrorKind, Result};
@@ -80,6 +88,8 @@ pub use library::Library;
 pub use names::printable;
 pub use outcome::{Outcome, Reason, Report};
 pub use pass::{CustomPass, Pass};
+#[cfg(feature = "simplify")]
+pub use simplify_pass::SimplifyPass;
 
 /// Reads a module from any kind of [`Input`], within the default [`Limits`] and without verifying it.
 ///

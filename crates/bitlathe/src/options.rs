@@ -21,10 +21,13 @@ impl Job {
         let switch = || value.parse::<bool>().map_err(|_| expected("true or false"));
         Ok(match name {
             "llvm" => self.release(value.parse().map_err(|_| expected("a release such as 19 or 3.8"))?),
+            "arch" => self.arch(value),
             "only-needed" => self.only_needed(switch()?),
             "internalize" => self.internalize(switch()?),
             "strict" => self.strict(switch()?),
             "inherit-attributes" => self.inherit_attributes(switch()?),
+            "ignore-non-bitcode" => self.ignore_non_bitcode(switch()?),
+            "disable-debug-info-type-map" => self.debug_type_map(!switch()?),
             "rename" => {
                 let (old, new) = pair(value).ok_or_else(|| expected("OLD=NEW"))?;
                 self.rename(old, new)
@@ -40,6 +43,10 @@ impl Job {
             "internalize-public-api-list" => {
                 value.split(',').try_fold(self, |job, names| Pattern::new(names).map(|names| job.public_api(names)))?
             }
+            #[cfg(feature = "simplify")]
+            "bind" => self.bind(value.parse()?),
+            #[cfg(feature = "simplify")]
+            "simplify" => self.simplify(switch()?),
             "keep-kernels" => self.keep_kernels(switch()?),
             "keep" => self.keep(Pattern::new(value)?),
             "no-undefined" => self.no_undefined(switch()?),

@@ -33,6 +33,9 @@ pub enum Pass {
     OclToSpirv,
     /// `nvvm-reflect<KEY=N;KEY=N>`: answers each `__nvvm_reflect` query, and deletes the code that this rules out.
     NvvmReflect(Vec<(String, i64)>),
+    /// `always-inline`, `inline`, `mem2reg`, `sccp` and the other passes of the `simplify` feature.
+    #[cfg(feature = "simplify")]
+    Simplify(crate::SimplifyPass),
     /// A pass of your own, from [`Pass::custom`].
     Custom(CustomPass),
 }
@@ -84,6 +87,16 @@ const NAMED: [(&str, Pass); 10] = [
     ("nvvm-reflect", Pass::NvvmReflect(Vec::new())),
 ];
 
+/// The words with which opt groups passes by what they run on, as in `function(mem2reg,dce)`. They mean nothing here.
+const GROUPS: [&str; 3] = ["module(", "cgscc(", "function("];
+
+fn named() -> impl Iterator<Item = (&'static str, Pass)> {
+    let all = NAMED.into_iter();
+    #[cfg(feature = "simplify")]
+    let all = all.chain(crate::SimplifyPass::NAMED.map(|(name, pass)| (name, Pass::Simplify(pass))));
+    all
+}
+
 impl Pass {
     /// Makes a pass of `function`, so that a [`Job`](crate::Job) runs it among the others.
     ///
@@ -110,6 +123,8 @@ impl Pass {
 
     /// Reads names with commas between them. A pass that bitlathe lacks is refused by name.
     ///
+    /// opt's `module(...)`, `cgscc(...)` and `function(...)` are accepted around names, and change nothing.
+    ///
     /// ```
     /// use bitlathe::Pass;
     ///
@@ -119,7 +134,23 @@ impl Pass {
     /// # Ok::<(), bitlathe::Error>(())
     /// ```
     pub fn parse_list(list: &str) -> Result<Vec<Self>> {
-        list.split(',').map(str::trim).filter(|name| !name.is_empty()).map(str::parse).collect()
+        let unbalanced = || {
+            let list = printable(list.as_bytes());
+            Error::new(ErrorKind::InvalidArgument, format_args!("the brackets in the passes `{list}` do not match"))
+        };
+        let (mut passes, mut open_groups) = (Vec::new(), 0_usize);
+        for mut name in list.split(',').map(str::trim) {
+            while let Some(inside) = GROUPS.iter().find_map(|group| name.strip_prefix(group)) {
+                (name, open_groups) = (inside.trim_start(), open_groups + 1);
+            }
+            while let Some(inside) = name.strip_suffix(')').filter(|_| open_groups > 0) {
+                (name, open_groups) = (inside.trim_end(), open_groups - 1);
+            }
+            if !name.is_empty() {
+                passes.push(name.parse()?);
+            }
+        }
+        if open_groups == 0 { Ok(passes) } else { Err(unbalanced()) }
     }
 }
 
@@ -129,7 +160,7 @@ impl fmt::Display for Pass {
         match self {
             Self::Custom(custom) => f.write_str(&printable(custom.name.as_bytes())),
             Self::NvvmReflect(_) => f.write_str("nvvm-reflect"),
-            _ => NAMED.iter().filter(|(_, pass)| pass == self).take(1).try_for_each(|(name, _)| f.write_str(name)),
+            _ => named().filter(|(_, pass)| pass == self).take(1).try_for_each(|(name, _)| f.write_str(name)),
         }
     }
 }
@@ -141,8 +172,9 @@ impl FromStr for Pass {
         if let Some(answers) = text.strip_prefix("nvvm-reflect<").and_then(|rest| rest.strip_suffix('>')) {
             return answers.split_terminator(';').map(answer).collect::<Result<_>>().map(Self::NvvmReflect);
         }
-        NAMED.into_iter().find_map(|(name, pass)| (name == text).then_some(pass)).ok_or_else(|| {
-            let (text, known) = (printable(text.as_bytes()), NAMED.map(|(name, _)| name).join(", "));
+        named().find_map(|(name, pass)| (name == text).then_some(pass)).ok_or_else(|| {
+            let (text, known) =
+                (printable(text.as_bytes()), named().map(|(name, _)| name).collect::<Vec<_>>().join(", "));
             Error::new(ErrorKind::InvalidArgument, format_args!("there is no pass `{text}`; the passes are {known}"))
         })
     }

@@ -25,7 +25,7 @@ impl Reading {
 
     /// Each module of a piece of bitcode, indexed but not decoded.
     pub(crate) fn index<'a>(self, piece: &Piece<'a>) -> Result<Vec<bitcode::Library<Bytes<'a>>>> {
-        let libraries = bitcode::Library::open_all(piece.bytes.clone(), &self.limits.for_one_of(piece.one_of).into())?;
+        let libraries = bitcode::Library::open_all(piece.bytes.clone(), &piece.limits.into())?;
         libraries.iter().try_for_each(|library| self.admit(library.dialect().release()))?;
         Ok(libraries)
     }
@@ -36,7 +36,7 @@ impl Reading {
             self.admit(module.dialect().release())?;
             return Ok(alloc::vec![module]);
         }
-        let modules = bitcode::read_all(piece.bytes.as_ref(), &self.limits.for_one_of(piece.one_of).into())?;
+        let modules = bitcode::read_all(piece.bytes.as_ref(), &piece.limits.into())?;
         modules.iter().try_for_each(|module| self.admit(module.dialect().release()))?;
         Ok(modules)
     }

@@ -5,26 +5,26 @@ use alloc::vec::Vec;
 use crate::error::InFile;
 use crate::input::Piece;
 use crate::passes::{self, Import, Linker};
-use crate::{Error, ErrorKind, Input, Job, Library, Module, Outcome, Result, warnings};
+use crate::{Input, Job, Library, Module, Outcome, Result, warnings};
 
 impl Job {
     /// Opens a library with this job's limits and release.
     pub fn open_library<'a>(&self, input: Input<'a>) -> Result<Library<'a>> {
-        Library::of_pieces(&input.pieces(&self.reading.limits)?, self.reading)
+        Library::of_pieces(&input.unpack(self.unpacking())?, self.reading)
     }
 
     /// Reads an input whole, in this job's release, and neither rewrites nor verifies it.
     ///
     /// The modules of an input that has several are linked into one.
     pub fn read(&self, input: Input<'_>) -> Result<Outcome> {
-        let mut outcome = self.decode(input.name(), &input.pieces(&self.reading.limits)?)?;
+        let mut outcome = self.decode(input.name(), &input.unpack(self.unpacking())?)?;
         self.raise(&mut outcome)?;
         Ok(outcome)
     }
 
     /// Verifies each module of an input as it stands. Unlike in other jobs, invalid debug info is a refusal.
     pub fn check(&self, input: Input<'_>) -> Result<()> {
-        for piece in input.pieces(&self.reading.limits)? {
+        for piece in input.unpack(self.unpacking())? {
             self.reading.decode(&piece)?.iter().try_for_each(|(name, module)| module.verify().in_file(name))?;
         }
         Ok(())
@@ -32,9 +32,6 @@ impl Job {
 
     /// Decodes the modules of the input called `name`, and links them if there are several.
     pub(super) fn decode(&self, name: &str, pieces: &[Piece<'_>]) -> Result<Outcome> {
-        if pieces.is_empty() {
-            return Err(Error::new(ErrorKind::Unrecognized, "the archive has no members").in_file(name));
-        }
         let outcome = |module, warnings| Outcome::new(name.into(), module, warnings, self.reading.limits);
         let (mut linker, mut warnings) = (None, Vec::new());
         for piece in pieces {

@@ -8,14 +8,17 @@ mod steps;
 use alloc::string::String;
 use alloc::vec::Vec;
 
+use crate::input::{SkippedMembers, Unpacking};
 use crate::passes::EntryPoints;
 use crate::reading::Reading;
 use crate::{Limits, Pass, Pattern, Release};
 
 /// The options of `bitlathe link` and `bitlathe opt`, as one value. It can be run many times, and from many threads.
 ///
-/// [`link`](Self::link) goes in this order: link the inputs, rename and define, take from the libraries, run the
-/// passes, keep, look for undefined symbols, verify. [`rewrite`](Self::rewrite) reads one input and starts at the passes.
+/// [`link`](Self::link) goes in this order: link the inputs, rename and define, take from the libraries, bind
+/// arguments, run the passes, keep, simplify, look for undefined symbols, verify. [`rewrite`](Self::rewrite) reads one
+/// input and starts at binding.
+///
 /// A job that fails returns no module, so a half-linked one can never be used. Its inputs and libraries do not change.
 ///
 /// ```
@@ -32,15 +35,22 @@ use crate::{Limits, Pass, Pattern, Release};
 #[must_use]
 pub struct Job {
     pub(crate) reading: Reading,
+    arch: Option<String>,
     only_needed: bool,
     internalize: bool,
     strict: bool,
     inherit_attributes: bool,
+    ignore_non_bitcode: bool,
+    skip_debug_type_map: bool,
     renames: Vec<(Vec<u8>, Vec<u8>)>,
     definitions: Vec<(Vec<u8>, i128)>,
     strip_debug: bool,
     triple: Option<String>,
     passes: Vec<Pass>,
+    #[cfg(feature = "simplify")]
+    bindings: Vec<crate::simplify::Binding>,
+    #[cfg(feature = "simplify")]
+    simplify: bool,
     public_api: Vec<Pattern>,
     entry_points: EntryPoints,
     no_undefined: bool,
@@ -82,6 +92,20 @@ impl Job {
         self.reading.release = Some(release);
         self
     }
+
+    /// Chooses among the device images of offload bundles and sections: by processor, such as `gfx90a` or `sm_70`,
+    /// by target ID, such as `gfx90a:xnack+`, or by triple. Inputs that hold no device images are read as usual.
+    ///
+    /// Without it, an input with images for several targets is refused, and the error lists them.
+    pub fn arch(self, arch: impl Into<String>) -> Self {
+        Self { arch: Some(arch.into()), ..self }
+    }
+
+    /// How this job takes its inputs apart.
+    pub(crate) fn unpacking(&self) -> Unpacking<'_> {
+        let skip = if self.ignore_non_bitcode { SkippedMembers::NonBitcode } else { SkippedMembers::None };
+        Unpacking { limits: self.reading.limits, arch: self.arch.as_deref(), skip }
+    }
 }
 
 /// Linking.
@@ -104,6 +128,17 @@ impl Job {
     /// Gives library functions the program's `target-cpu` and `target-features`, where they have none.
     pub fn inherit_attributes(self, inherit_attributes: bool) -> Self {
         Self { inherit_attributes, ..self }
+    }
+
+    /// Skips the members that hold no bitcode when an archive is linked whole, rather than refusing the archive.
+    pub fn ignore_non_bitcode(self, ignore_non_bitcode: bool) -> Self {
+        Self { ignore_non_bitcode, ..self }
+    }
+
+    /// Whether debug-info types with the same identifier become one type, as C++'s one-definition rule allows.
+    /// They do by default.
+    pub fn debug_type_map(self, debug_type_map: bool) -> Self {
+        Self { skip_debug_type_map: !debug_type_map, ..self }
     }
 
     /// Sends the program's uses of the undefined `old` to `new`, before libraries are searched.
@@ -155,6 +190,22 @@ impl Job {
     /// The job is refused when nothing matches.
     pub fn keep(self, names: Pattern) -> Self {
         Self { entry_points: self.entry_points.matching(names), ..self }
+    }
+
+    /// Replaces the uses of a kernel's argument by a constant, before the passes. The kernel's signature stays.
+    #[cfg(feature = "simplify")]
+    pub fn bind(mut self, binding: crate::simplify::Binding) -> Self {
+        self.bindings.push(binding);
+        self
+    }
+
+    /// Inlines, propagates constants and removes dead code until nothing changes, then deletes dead globals.
+    ///
+    /// This comes after the passes and [`keep`](Self::keep), and before [`no_undefined`](Self::no_undefined), so a
+    /// symbol that only a dead branch needs is no error.
+    #[cfg(feature = "simplify")]
+    pub fn simplify(self, simplify: bool) -> Self {
+        Self { simplify, ..self }
     }
 
     /// Refuses what is still used but undefined. Intrinsics and `extern_weak` symbols are allowed.

@@ -6,6 +6,7 @@ use alloc::vec::Vec;
 use core::fmt::Display;
 
 use crate::error::InFile;
+use crate::ir::GlobalId;
 use crate::names::describe;
 use crate::passes::{self, Origins, gpu};
 use crate::{Error, ErrorKind, Input, Job, Module, Outcome, Pass, Reason, Result, ir, verification};
@@ -31,15 +32,31 @@ impl Job {
     }
 
     fn run_steps(&self, outcome: &mut Outcome, origins: &Origins) -> Result<()> {
-        let linked: Vec<_> = self.why.iter().map(|name| outcome.module.find_global(name)).collect();
+        // These are looked up first, to tell a symbol that was deleted from one that was never linked.
+        let asked_about: Vec<_> = self.why.iter().map(|name| outcome.module.find_global(name)).collect();
         if self.verify_each {
             verify(outcome, origins)?;
         }
+        self.transform(outcome, origins)?;
+        if self.no_undefined {
+            self.refuse_undefined(&outcome.module)?;
+        }
+        outcome.report.reasons.extend(self.explain(&outcome.module, &asked_about)?);
+        if self.skip_verify { Ok(()) } else { verify(outcome, origins) }
+    }
+
+    /// The steps that change the module.
+    fn transform(&self, outcome: &mut Outcome, origins: &Origins) -> Result<()> {
         if self.strip_debug {
             passes::strip_debug(&mut outcome.module);
         }
         if let Some(triple) = &self.triple {
             passes::set_triple(&mut outcome.module, triple);
+        }
+        #[cfg(feature = "simplify")]
+        if !self.bindings.is_empty() {
+            crate::simplify::bind(&mut outcome.module, &self.bindings)?;
+            self.verify_after("bind", &outcome.module)?;
         }
         for pass in &self.passes {
             self.run_pass(pass, outcome, origins)?;
@@ -47,19 +64,28 @@ impl Job {
         }
         if self.prunes() {
             passes::keep(&mut outcome.module, &self.entry_points)?;
+            self.verify_after("keep", &outcome.module)?;
         }
-        if self.no_undefined {
-            self.refuse_undefined(&outcome.module)?;
+        #[cfg(feature = "simplify")]
+        if self.simplify {
+            crate::simplify::simplify(&mut outcome.module, &self.reading.limits)?;
+            self.verify_after("simplify", &outcome.module)?;
         }
+        Ok(())
+    }
+
+    /// Answers each [`Job::why`]. `linked` has the global that each name meant before any was deleted.
+    fn explain(&self, module: &Module, linked: &[Option<GlobalId>]) -> Result<Vec<Reason>> {
+        let mut reasons = Vec::new();
         for (name, linked) in self.why.iter().zip(linked) {
-            if linked.is_some_and(|id| outcome.module.is_deleted(id)) {
+            if linked.is_some_and(|id| module.is_deleted(id)) {
                 let message = format_args!("nothing keeps {}: it was linked, and then deleted", describe(name));
                 return Err(Error::new(ErrorKind::NotFound, message).about([&name[..]].into_iter()));
             }
-            let chain = passes::why(&outcome.module, name)?.into_iter().map(|id| outcome.module.global_name(id).into());
-            outcome.report.reasons.push(Reason { name: name.clone(), chain: chain.collect() });
+            let chain = passes::why(module, name)?.into_iter().map(|id| module.global_name(id).into());
+            reasons.push(Reason { name: name.clone(), chain: chain.collect() });
         }
-        if self.skip_verify { Ok(()) } else { verify(outcome, origins) }
+        Ok(reasons)
     }
 
     fn verify_after(&self, step: impl Display, module: &Module) -> Result<()> {
@@ -83,6 +109,8 @@ impl Job {
                     outcome.report.merged_globals = Some(layout);
                 }
             }
+            #[cfg(feature = "simplify")]
+            Pass::Simplify(pass) => pass.run(module, limits)?,
             Pass::Custom(custom) => custom.run(module)?,
             Pass::LowerSamplers => gpu::lower_samplers(module)?,
             Pass::OclToSpirv => gpu::ocl_to_spirv(module)?,

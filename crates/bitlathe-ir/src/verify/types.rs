@@ -146,5 +146,7 @@ fn classify(ty: Type<'_>) -> (Class, u32) {
         Type::Label => (Class::Label, 0),
         Type::Metadata => (Class::Metadata, 0),
         Type::Void | Type::Function(_) => (Class::NoValue, 0),
+        #[allow(unreachable_patterns)]
+        _ => (Class::Special, 0),
     }
 }

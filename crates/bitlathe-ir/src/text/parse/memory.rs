@@ -38,13 +38,13 @@ impl Parser<'_> {
             None if is_atomic => return Err(Fault::new(offset, "an atomic load or store must state its alignment")),
             None => self.implied_alignment(ty, |layout| layout.align),
         };
-        Ok(Access { align, volatile, atomic })
+        Ok(Access { align, volatile, atomic, ..Access::default() })
     }
 
     /// What ends a `cmpxchg` or an `atomicrmw` of a `ty`.
     fn exchange_access(&mut self, ty: TypeId, atomic: Atomic, volatile: bool) -> Result<Access> {
         let align = self.stated_alignment()?.or_else(|| self.implied_alignment(ty, |layout| layout.store_size));
-        Ok(Access { align, volatile, atomic: Some(atomic) })
+        Ok(Access { align, volatile, atomic: Some(atomic), ..Access::default() })
     }
 
     /// `, T value`

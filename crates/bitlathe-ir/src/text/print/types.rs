@@ -78,6 +78,8 @@ impl Printer<'_> {
                 self.module.words(ints).iter().for_each(|&int| self.number(", ", int));
                 self.put(")");
             }
+            #[allow(unreachable_patterns)]
+            _ => {}
         }
         None
     }

@@ -60,8 +60,14 @@ pub use model::globals::global::{
 pub use model::globals::source::{Select, Source, SourceError};
 pub use model::limits::{Limit, LimitExceeded, Limits};
 pub use model::metadata::{Attachment, AttachmentsId, Field, Meta, MetaId, Node, NodeBuf, NodeKind, Shape};
-pub use model::module::{Header, Module};
-pub use model::release::{DebugForm, Dialect, Feature, ParseReleaseError, Pointers, Release};
+pub use model::module::Module;
+pub use model::header::{AsmProperties, Header};
+pub use model::attrs::memory::{MemoryEffects, MemoryLocation, ModRef};
+pub use model::metadata::module_flags::FlagBehavior;
+pub use model::release::dialect::{DebugForm, Dialect, Pointers};
+pub use model::release::feature::Feature;
+pub use model::release::number::{ParseReleaseError, Release};
+pub use model::release::range::ReleaseRange;
 pub use model::storage::entity::{Id, IdMap, IdSet};
 #[doc(hidden)]
 pub use model::storage::hashing::Keyed;

@@ -6,6 +6,7 @@ pub(crate) mod constants;
 pub mod datalayout;
 pub mod debug_info;
 pub(crate) mod globals;
+pub(crate) mod header;
 pub(crate) mod limits;
 pub(crate) mod metadata;
 pub(crate) mod module;

@@ -11,7 +11,7 @@ use crate::model::storage::pool::Pool;
 use crate::model::storage::strings::{Namespace, Strings};
 use crate::model::types::Types;
 use crate::{
-    Body, Bundle, BundlesId, Comdat, ComdatId, ComdatSelection, Dialect, Global, GlobalId, GlobalKind, StrId, WordsId,
+    Body, Bundle, BundlesId, Comdat, ComdatId, ComdatSelection, Dialect, Global, GlobalId, GlobalKind, Header, StrId, WordsId,
 };
 
 /// An LLVM module. It owns all its data, and is `Send` and `Sync`.
@@ -41,30 +41,6 @@ pub(crate) struct GlobalSlot {
     pub(crate) body: Option<Body>,
     pub(crate) pending: bool,
     pub(crate) deleted: bool,
-}
-
-/// What a module says about itself, and about the file it came from.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Header {
-    /// `source_filename`
-    pub source_filename: Option<Vec<u8>>,
-    /// `target triple`, or empty.
-    pub triple: Vec<u8>,
-    /// `target datalayout`, or empty.
-    pub data_layout: Vec<u8>,
-    /// `module asm`: whole lines, each ending in a newline.
-    pub asm: Vec<u8>,
-    /// The libraries that a module of release 3.2 asks for. Later releases ignore them.
-    pub dependent_libraries: Vec<Vec<u8>>,
-    /// The program that wrote the file, such as `LLVM19.1.7`. It is written back while the release stays the same.
-    pub producer: Option<Vec<u8>>,
-    /// Whether the release is only the oldest that explains the input, because nothing named it.
-    pub release_is_inferred: bool,
-    /// The CPU type in the Darwin wrapper, if the file has one. It is written back.
-    pub wrapper_cpu: Option<u32>,
-    /// Whether the file held a ThinLTO summary. Any edit would make it stale, so it is not kept.
-    pub had_summary: bool,
 }
 
 impl Module {

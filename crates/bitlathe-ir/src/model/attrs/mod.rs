@@ -1,12 +1,15 @@
 //! Attributes: one attribute, the interned set in one slot, and the interned list of a function or a call.
 
 pub(crate) mod kinds;
+pub(crate) mod memory;
+mod of_globals;
 
 use smallvec::SmallVec;
 
 use crate::model::storage::entity::id;
 use crate::model::storage::pool::Pool;
-use crate::{Module, StrId, TypeId, WordsId};
+use crate::model::release::range::releases;
+use crate::{MemoryEffects, Module, ReleaseRange, StrId, TypeId, WordsId};
 pub use kinds::{AttrKind, AttrPayload};
 
 /// One attribute. It keeps the form its release gave it: an old `byval` is a flag, and a new one has a type.
@@ -32,6 +35,17 @@ impl Attr {
         match *self {
             Attr::Flag(kind) | Attr::Int(kind, _) | Attr::Type(kind, _) | Attr::Ranges(kind, _) => Some(kind),
             Attr::String(..) => None,
+        }
+    }
+
+    /// The releases that write this attribute in this form. For example, `byval` has a type from LLVM 9, and is a bare
+    /// flag before that. [`AttrKind::releases_in`] narrows this down to one slot.
+    pub fn releases(&self) -> ReleaseRange {
+        match *self {
+            Attr::Flag(kind) => kind.releases_as_flag(),
+            Attr::Int(AttrKind::MEMORY, word) => MemoryEffects::releases_of_word(word),
+            Attr::Int(kind, _) | Attr::Type(kind, _) | Attr::Ranges(kind, _) => kind.releases_with_payload(),
+            Attr::String(..) => releases!(3.3..),
         }
     }
 }
@@ -161,6 +175,14 @@ impl Module {
         let mut sets: SmallVec<[_; 8]> = self.attrs(id).into();
         sets.push((slot, self.intern_attr_set(attrs)));
         self.intern_attrs(&sets)
+    }
+
+    /// The list without the attribute of this kind in one slot.
+    pub fn without_attr(&mut self, id: AttrsId, slot: Slot, kind: AttrKind) -> AttrsId {
+        if self.find_attr(id, slot, kind).is_none() {
+            return id;
+        }
+        self.filter_attrs(id, |other, attr| other != slot || attr.kind() != Some(kind))
     }
 
     /// The list with only the attributes that `keep` accepts.

@@ -210,8 +210,8 @@ keywords! {
     CastOp {
         Trunc = "trunc", ZExt = "zext", SExt = "sext",
         FpToUi = "fptoui", FpToSi = "fptosi", UiToFp = "uitofp", SiToFp = "sitofp", FpTrunc = "fptrunc", FpExt = "fpext",
-        PtrToInt = "ptrtoint", IntToPtr = "inttoptr", BitCast = "bitcast", AddrSpaceCast = "addrspacecast",
-        PtrToAddr = "ptrtoaddr",
+        PtrToInt = "ptrtoint", IntToPtr = "inttoptr", BitCast = "bitcast", AddrSpaceCast = "addrspacecast" (3.4..),
+        PtrToAddr = "ptrtoaddr" (22..),
     }
 }
 
@@ -236,9 +236,11 @@ keywords! {
     RmwOp {
         Xchg = "xchg", Add = "add", Sub = "sub", And = "and", Nand = "nand", Or = "or", Xor = "xor",
         Max = "max", Min = "min", UMax = "umax", UMin = "umin",
-        FAdd = "fadd", FSub = "fsub", FMax = "fmax", FMin = "fmin",
-        UIncWrap = "uinc_wrap", UDecWrap = "udec_wrap", USubCond = "usub_cond", USubSat = "usub_sat",
-        FMaximum = "fmaximum", FMinimum = "fminimum",
+        FAdd = "fadd" (9..), FSub = "fsub" (9..), FMax = "fmax" (15..), FMin = "fmin" (15..),
+        UIncWrap = "uinc_wrap" (16..), UDecWrap = "udec_wrap" (16..),
+        USubCond = "usub_cond" (20..), USubSat = "usub_sat" (20..),
+        FMaximum = "fmaximum" (21..), FMinimum = "fminimum" (21..),
+        FMaximumNum = "fmaximumnum" (23..), FMinimumNum = "fminimumnum" (23..),
     }
 }
 
@@ -254,15 +256,15 @@ keywords! {
     /// The kind of a debug record.
     DebugRecord {
         /// `[value, variable, expression]`
-        Value = "#dbg_value",
+        Value = "#dbg_value" (19..),
         /// `[address, variable, expression]`
-        Declare = "#dbg_declare",
+        Declare = "#dbg_declare" (19..),
         /// `[value, variable, expression]`
-        DeclareValue = "#dbg_declare_value",
+        DeclareValue = "#dbg_declare_value" (22..),
         /// `[value, variable, expression, assignment id, address, address expression]`
-        Assign = "#dbg_assign",
+        Assign = "#dbg_assign" (19..),
         /// `[label]`
-        Label = "#dbg_label",
+        Label = "#dbg_label" (19..),
     }
 }
 
@@ -324,13 +326,15 @@ pub struct Access {
     pub volatile: bool,
     /// Present on atomic operations.
     pub atomic: Option<Atomic>,
+    /// `elementwise`, on an `atomicrmw` from LLVM 23: each element of the vector is atomic on its own.
+    pub elementwise: bool,
 }
 
 impl Access {
     /// An access that is neither volatile nor atomic.
     #[inline]
     pub fn new(align: Option<Align>) -> Self {
-        Self { align, volatile: false, atomic: None }
+        Self { align, volatile: false, atomic: None, elementwise: false }
     }
 }
 

@@ -15,6 +15,7 @@ id! {
 /// The contents of a constant, as [`Module::constant`] shows them and [`Module::intern_const`] takes them.
 ///
 /// Operands are constants or globals. `Int`, `WideInt` and `Float` with a vector type fill every element.
+/// A constant of a [byte type](Type::Byte) is an `Int` or a `WideInt` too.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Const<'m> {
@@ -230,9 +231,9 @@ impl Module {
         }
     }
 
-    /// The size of one element of [`Const::Data`]: integers of 8, 16, 32 and 64 bits, and floats of up to 64.
+    /// The size of one element of [`Const::Data`]: integers and bytes of 8, 16, 32 and 64 bits, and floats of up to 64.
     pub fn data_element_bytes(&self, element: TypeId) -> Option<usize> {
-        let bits = self.int_bits(element).or_else(|| self.float_kind(element).map(|kind| kind.bits()))?;
+        let bits = self.int_or_byte_bits(element).or_else(|| self.float_kind(element).map(|kind| kind.bits()))?;
         matches!(bits, 8 | 16 | 32 | 64).then_some(bits as usize / 8)
     }
 
@@ -267,7 +268,7 @@ impl Module {
 
     fn intern_any_const(&mut self, ty: TypeId, contents: Const<'_>) -> Value {
         let contents = match contents {
-            Const::Zero if self.int_bits(ty).is_some() => self.canonical_int(ty, &[0]),
+            Const::Zero if self.int_or_byte_bits(ty).is_some() => self.canonical_int(ty, &[0]),
             Const::Int(value) => self.canonical_int(ty, &[value]),
             Const::WideInt(words) => {
                 let words: SmallVec<[u64; 4]> = self.words(words).into();
@@ -330,7 +331,7 @@ impl Module {
             Const::Data(bytes) => {
                 let element = self.str(bytes).chunks_exact(self.data_element_bytes(ty)?).nth(index)?;
                 let bits = element.iter().rfold(0, |bits, &byte| bits << 8 | u64::from(byte));
-                if self.int_bits(ty).is_some() { Const::Int(bits) } else { Const::Float([bits, 0]) }
+                if self.int_or_byte_bits(ty).is_some() { Const::Int(bits) } else { Const::Float([bits, 0]) }
             }
             uniform @ (Const::Zero
             | Const::Undef
@@ -351,7 +352,7 @@ impl Module {
             Const::Zero => 0,
             _ => return None,
         };
-        let (is_float, bits) = match (self.int_bits(ty), contents) {
+        let (is_float, bits) = match (self.int_or_byte_bits(ty), contents) {
             (Some(width @ 1..=64), Const::Int(_) | Const::Zero) => (false, bits & u64::MAX >> (64 - width)),
             (None, Const::Float(_) | Const::Zero) => self.float_kind(ty).map(|_| (true, bits))?,
             _ => return None,
@@ -371,7 +372,7 @@ impl Module {
     #[inline]
     fn canonical_int(&mut self, ty: TypeId, words: &[u64]) -> Const<'static> {
         let scalar = self.scalar_type(ty);
-        let bits = self.int_bits(scalar).unwrap_or(64).max(1);
+        let bits = self.int_or_byte_bits(scalar).unwrap_or(64).max(1);
         let top_mask = u64::MAX >> (bits.wrapping_neg() % 64);
         if bits <= 64 {
             let value = words.first().map_or(0, |word| word & top_mask);

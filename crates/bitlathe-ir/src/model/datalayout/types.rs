@@ -132,7 +132,7 @@ impl TypeLayouts {
             return if members(ty).all(|member| Some(member) == first) { Extent::Scalable } else { Extent::Unsized };
         }
         let layout = match ty {
-            Type::Int(bits) => scalar(bits.into(), self.layout.integer(bits)),
+            Type::Int(bits) | Type::Byte(bits) => scalar(bits.into(), self.layout.integer(bits)),
             Type::Float(kind) => scalar(kind.bits().into(), self.layout.float(kind.bits())),
             Type::Pointer { space, .. } => self.pointer(space),
             Type::X86Mmx => self.vector(64),

@@ -39,7 +39,7 @@ pub use variables::Variable;
 impl crate::Module {
     /// Whether the flag `Debug Info Version` is 3. LLVM 3.7 and later drop the debug info of any other module.
     pub fn has_current_debug_version(&self) -> bool {
-        self.module_flag("Debug Info Version").and_then(|flag| self.as_int(self.meta_value(flag)?)) == Some(3)
+        self.module_flag_int("Debug Info Version") == Some(3)
     }
 }
 

@@ -96,6 +96,8 @@ pub struct Function {
     pub prefix: Option<Value>,
     /// `prologue`
     pub prologue: Option<Value>,
+    /// `prefalign`, from LLVM 23: an alignment that is wanted but, unlike [`Global::align`], not needed.
+    pub preferred_align: Option<Align>,
 }
 
 impl Global {

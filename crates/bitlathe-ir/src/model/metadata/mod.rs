@@ -1,6 +1,8 @@
 //! Metadata: strings, wrapped constants and nodes, and the places a module hangs them.
 
 pub(crate) mod column;
+mod attachment_kinds;
+pub(crate) mod module_flags;
 mod node;
 pub(crate) mod shapes;
 
@@ -274,13 +276,5 @@ impl Module {
     /// Deletes the lists whose name `keep` rejects.
     pub fn retain_named_metadata(&mut self, mut keep: impl FnMut(&[u8]) -> bool) {
         self.metadata.named.retain(|&name, _| keep(self.strings.items(name)));
-    }
-
-    /// The value of the module flag with this key.
-    pub fn module_flag(&self, key: impl AsRef<[u8]>) -> Option<MetaId> {
-        self.find_named_metadata("llvm.module.flags")?.iter().find_map(|&flag| {
-            let flag = self.node(flag)?;
-            (self.meta_str(flag.operand(1)?)? == key.as_ref()).then(|| flag.operand(2))?
-        })
     }
 }

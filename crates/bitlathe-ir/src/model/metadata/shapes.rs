@@ -61,7 +61,7 @@ keywords! {
         TemplateParams = "templateParams", ThisAdjustment = "thisAdjustment", ThrownTypes = "thrownTypes",
         Type = "type", Types = "types", Unit = "unit", UpperBound = "upperBound", Value = "value", Var = "var",
         Variable = "variable", Version = "version", VirtualIndex = "virtualIndex", Virtuality = "virtuality",
-        VtableHolder = "vtableHolder",
+        VtableHolder = "vtableHolder", Dialect = "dialect",
     }
 }
 
@@ -89,6 +89,8 @@ struct Row {
     /// Bit `n` is set if word `n` is a reference; bit 63 stands for all later words.
     references: u64,
     sizes: u64,
+    /// How many of the last fields the record holds after the tail. A node holds them before it, like all others.
+    fields_after_tail: u8,
     /// The word that holds each field, or 0.
     positions: [u8; Field::ALL.len()],
 }
@@ -107,7 +109,7 @@ const fn row(kind: NodeKind, code: u8, min_len: u8, columns: &'static [Column]) 
         word += 1;
     }
     let (tail, flags, since) = (Tail::None, (0, 0), Release::OLDEST);
-    Row { kind, code, min_len, columns, tail, flags, size_flag: 0, set_flags: 0, since, references, sizes, positions }
+    Row { kind, code, min_len, columns, tail, flags, size_flag: 0, set_flags: 0, fields_after_tail: 0, since, references, sizes, positions }
 }
 
 impl Row {
@@ -121,6 +123,10 @@ impl Row {
 
     const fn setting(self, set_flags: u8) -> Self {
         Self { set_flags, ..self }
+    }
+
+    const fn with_fields_after_tail(self, fields_after_tail: u8) -> Self {
+        Self { fields_after_tail, ..self }
     }
 
     const fn since(self, major: u8) -> Self {
@@ -144,6 +150,16 @@ impl Row {
         flags & self.flags.0 == self.flags.1
             && words.len() >= usize::from(self.min_len)
             && (self.tail != Tail::None || words.len() <= self.fixed_len())
+            && (self.fields_after_tail == 0 || self.has_fields_after_wide_integers(words))
+    }
+
+    /// Whether a record has two wide integers and then exactly the fields that follow them.
+    #[cold]
+    fn has_fields_after_wide_integers(&self, words: &[u64]) -> bool {
+        // The high half of a wide integer's first word counts the words that follow.
+        let skip = |start: usize| start.checked_add(1)?.checked_add((words.get(start)? >> 32) as usize);
+        let after_tail = usize::from(self.fields_after_tail);
+        skip(self.fixed_len() - after_tail).and_then(skip) == Some(words.len() - after_tail)
     }
 }
 
@@ -165,6 +181,29 @@ impl Shape {
         let first = usize::from(*FIRST_ROWS.get(code as usize)?);
         let mut candidates = ROWS[first..].iter().take_while(|row| u32::from(row.code) == code);
         candidates.position(|row| row.fits(words)).map(|offset| Self((first + offset) as u8))
+    }
+
+    /// Puts the operands of a bitcode record in the order of a node's words. For all shapes but
+    /// [`FIXED_POINT_TYPE_23`](Self::FIXED_POINT_TYPE_23), the two orders are the same.
+    #[inline]
+    pub fn order_as_node(self, words: &mut [u64]) {
+        if let Some((count, moved)) = self.reordered_part(words) {
+            moved.rotate_right(count);
+        }
+    }
+
+    /// Puts a node's words in the order of its bitcode record: the reverse of [`order_as_node`](Self::order_as_node).
+    #[inline]
+    pub fn order_as_record(self, words: &mut [u64]) {
+        if let Some((count, moved)) = self.reordered_part(words) {
+            moved.rotate_left(count);
+        }
+    }
+
+    #[inline]
+    fn reordered_part(self, words: &mut [u64]) -> Option<(usize, &mut [u64])> {
+        let count = usize::from(self.row().fields_after_tail);
+        (count != 0 && words.len() >= self.fixed_len()).then(|| (count, &mut words[self.fixed_len() - count..]))
     }
 
     /// What records with this code describe.
@@ -231,6 +270,13 @@ impl Shape {
     /// The newest layout of a kind.
     pub(crate) fn newest(kind: NodeKind) -> Self {
         Self(ROWS.iter().position(|row| row.kind == kind).unwrap_or(0) as u8)
+    }
+
+    /// The layout in which `release`, from 14 on, writes a kind. For a kind that it lacks, this is the newest layout.
+    #[allow(dead_code)]
+    pub(crate) fn written_by(kind: NodeKind, release: Release) -> Self {
+        let position = ROWS.iter().position(|row| row.kind == kind && row.since <= release);
+        position.map_or_else(|| Self::newest(kind), |position| Self(position as u8))
     }
 
     pub(crate) fn index(self) -> usize {
@@ -327,12 +373,15 @@ shapes! {
     BASIC_TYPE = row(K::BasicType, 15, 6, &[
         tag().or(0x24),
         string(Name, 1),
-        extent(Size, 2),
-        uint(Align, 3),
-        named(Encoding, 5, Encodings),
-        flags(7),
-        uint(NumExtraInhabitants, 6).since(20),
-        uint(DataSize, 4).since(22),
+        extent(Size, 5),
+        uint(Align, 6),
+        named(Encoding, 8, Encodings),
+        flags(10),
+        uint(NumExtraInhabitants, 9).since(20),
+        uint(DataSize, 7).since(22),
+        node(File, 3).visited(0).since(23),
+        uint(Line, 4).since(23),
+        node(Scope, 2).visited(1).since(23),
     ]).sizes_refer_when(2);
     FILE = row(K::File, 16, 3, &[
         string(Filename, 1).required(),
@@ -412,6 +461,7 @@ shapes! {
         string(Sysroot, 21),
         string(Sdk, 22),
         uint(SourceLanguageVersion, 2).since(22),
+        uint(Dialect, 23).since(23),
     ]);
     SUBPROGRAM = row(K::Subprogram, 21, 18, &[
         node(Scope, 3).always(),
@@ -625,7 +675,21 @@ shapes! {
         spelled(Stride, 11, Form::TypedBound),
         spelled(Bias, 12, Form::TypedBound),
     ]).sizes_refer_when(2).since(21);
-    /// The numerator and the denominator follow as wide integers.
+    /// The numerator and the denominator follow as wide integers. The record has the last three fields after those.
+    FIXED_POINT_TYPE_23 = row(K::FixedPointType, 49, 14, &[
+        tag().or(0x24),
+        string(Name, 1),
+        extent(Size, 5),
+        uint(Align, 6),
+        named(Encoding, 7, Encodings),
+        flags(8),
+        named(Kind, 9, FixedPointKinds).always(),
+        spelled(Factor, 10, Form::Signed),
+        node(File, 3).visited(0),
+        uint(Line, 4),
+        node(Scope, 2).visited(1),
+    ]).sizes_refer_when(2).then(Tail::Numbers).with_fields_after_tail(3).since(23);
+    /// Releases 21 and 22. The numerator and the denominator follow as wide integers.
     FIXED_POINT_TYPE = row(K::FixedPointType, 49, 11, &[
         tag().or(0x24),
         string(Name, 1),

@@ -1,8 +1,14 @@
-//! Enums whose variants are words of IR text.
+//! A macro that declares enums whose variants are keywords of IR text.
 
-/// Declares an enum with `ALL`, `keyword`, `from_keyword` and `Display`, each variant documented by its word.
+/// Declares an enum with `ALL`, `keyword`, `from_keyword`, `releases` and `Display`.
+///
+/// Each row is `Variant = "keyword"`. If only some releases have the variant, they follow in brackets: `(15..)`.
 macro_rules! keywords {
-    ($(#[$meta:meta])* $name:ident { $($(#[$variant_meta:meta])* $variant:ident = $word:literal),* $(,)? }) => {
+    (
+        $(#[$meta:meta])* $name:ident {
+            $($(#[$variant_meta:meta])* $variant:ident = $word:literal $(($($releases:tt)*))?),* $(,)?
+        }
+    ) => {
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
         $(#[$meta])*
         #[non_exhaustive]
@@ -26,6 +32,14 @@ macro_rules! keywords {
                 match word {
                     $($word => Some(Self::$variant),)*
                     _ => None,
+                }
+            }
+
+            /// The releases that have it.
+            #[inline]
+            pub const fn releases(self) -> $crate::ReleaseRange {
+                match self {
+                    $(Self::$variant => $crate::model::release::range::releases!($($($releases)*)?)),*
                 }
             }
         }

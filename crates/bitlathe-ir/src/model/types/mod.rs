@@ -17,7 +17,7 @@ keywords! {
     /// A floating-point format.
     FloatKind {
         Half = "half",
-        BFloat = "bfloat",
+        BFloat = "bfloat" (11..),
         Float = "float",
         Double = "double",
         X86Fp80 = "x86_fp80",
@@ -102,6 +102,8 @@ pub enum Type<'m> {
         /// The integer parameters.
         ints: WordsId,
     },
+    /// `bN`, from LLVM 23: this many bits of raw memory, which may hold a number or a pointer.
+    Byte(u32),
 }
 
 /// A struct with identity. It may contain itself, and may have no name.
@@ -183,6 +185,7 @@ impl<'m> Type<'m> {
             Type::X86Mmx => Type::X86Mmx,
             Type::X86Amx => Type::X86Amx,
             Type::Int(bits) => Type::Int(bits),
+            Type::Byte(bits) => Type::Byte(bits),
             Type::Float(kind) => Type::Float(kind),
             Type::Pointer { pointee, space } => Type::Pointer { pointee, space },
             Type::Array { len, element } => Type::Array { len, element },
@@ -313,6 +316,25 @@ impl Module {
     pub fn int_bits(&self, ty: TypeId) -> Option<u32> {
         match *self.types.pool.head(ty) {
             Type::Int(bits) => Some(bits),
+            _ => None,
+        }
+    }
+
+    /// The width of a byte type.
+    #[inline]
+    pub fn byte_bits(&self, ty: TypeId) -> Option<u32> {
+        match *self.types.pool.head(ty) {
+            Type::Byte(bits) => Some(bits),
+            _ => None,
+        }
+    }
+
+    /// The width of an integer type or a byte type. The constants of both are [`Const::Int`](crate::Const::Int) and
+    /// [`Const::WideInt`](crate::Const::WideInt).
+    #[inline]
+    pub fn int_or_byte_bits(&self, ty: TypeId) -> Option<u32> {
+        match *self.types.pool.head(ty) {
+            Type::Int(bits) | Type::Byte(bits) => Some(bits),
             _ => None,
         }
     }

@@ -146,7 +146,7 @@ impl Global {
                 prefix: value(function.prefix),
                 prologue: value(function.prologue),
                 gc: mapper.string(function.gc),
-                conv: function.conv,
+                ..function
             }),
             GlobalKind::Alias(target) => GlobalKind::Alias(value(target)),
             GlobalKind::IFunc(resolver) => GlobalKind::IFunc(value(resolver)),
@@ -185,7 +185,7 @@ impl Type<'_> {
                 (Type::Target { name: mapper.string(name), types, ints: mapper.words(ints) }, types)
             }
             Type::Void | Type::Label | Type::Metadata | Type::Token | Type::X86Mmx | Type::X86Amx => (self, &[]),
-            Type::Int(_) | Type::Float(_) => (self, &[]),
+            Type::Int(_) | Type::Byte(_) | Type::Float(_) => (self, &[]),
         };
         buffer.clear();
         buffer.extend(list.iter().map(|&ty| mapper.ty(ty)));

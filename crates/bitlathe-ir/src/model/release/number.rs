@@ -1,0 +1,91 @@
+//! The number of a release of LLVM.
+
+use core::fmt;
+use core::str::FromStr;
+
+use crate::{BinOp, CastOp, Feature, Op};
+
+/// A release of LLVM: 3.2 to 3.9, then whole numbers.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Release {
+    major: u8,
+    minor: u8,
+}
+
+impl Release {
+    /// The oldest release that is supported.
+    pub const OLDEST: Self = Self::new(3, 2);
+    /// The newest release that is supported. A newer one is read as far as its records are known.
+    pub const NEWEST: Self = Self::major(23);
+
+    /// The release with this version. From 4 on, the minor version does not change the format and is ignored.
+    pub const fn new(major: u8, minor: u8) -> Self {
+        Self { major, minor: if major < 4 { minor } else { 0 } }
+    }
+
+    /// A release from 4 on.
+    pub const fn major(major: u8) -> Self {
+        Self::new(major, 0)
+    }
+
+    /// The major and minor version.
+    pub const fn version(self) -> (u8, u8) {
+        (self.major, self.minor)
+    }
+
+    /// Whether this release has `feature`.
+    #[inline]
+    pub fn has(self, feature: Feature) -> bool {
+        self >= feature.since()
+    }
+
+    /// Whether this release has `op` as a constant expression.
+    pub fn has_constant_expression(self, op: &Op) -> bool {
+        let removed_in = match op {
+            Op::Gep(_) | Op::ExtractElement | Op::InsertElement | Op::ShuffleVector => return true,
+            Op::Binary(BinOp::Add | BinOp::Sub | BinOp::Xor, _) => return true,
+            Op::Cast(CastOp::Trunc | CastOp::PtrToInt | CastOp::PtrToAddr | CastOp::IntToPtr, _) => return true,
+            Op::Cast(CastOp::BitCast | CastOp::AddrSpaceCast, _) => return true,
+            Op::Binary(BinOp::Mul, _) => 21,
+            Op::Binary(BinOp::Shl, _) | Op::ICmp(..) | Op::FCmp(..) => 19,
+            Op::Binary(BinOp::And | BinOp::Or | BinOp::LShr | BinOp::AShr, _) | Op::Cast(..) => 18,
+            Op::Select(_) => 17,
+            Op::FNeg(_) => 16,
+            Op::Binary(..) => 15,
+            _ => return false,
+        };
+        self.major < removed_in
+    }
+}
+
+impl fmt::Display for Release {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if self.major < 4 { write!(f, "{}.{}", self.major, self.minor) } else { write!(f, "{}", self.major) }
+    }
+}
+
+impl fmt::Debug for Release {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "LLVM {self}")
+    }
+}
+
+/// Text that does not name a supported release.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("expected an LLVM release from {} to {}", Release::OLDEST, Release::NEWEST)]
+#[non_exhaustive]
+pub struct ParseReleaseError;
+
+impl FromStr for Release {
+    type Err = ParseReleaseError;
+
+    /// Reads `19`, `3.8` or `19.1.7`.
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        let mut numbers = text.splitn(3, '.').map(|part| part.parse::<u8>().map_err(|_| ParseReleaseError));
+        let mut next = || numbers.next().unwrap_or(Ok(0));
+        let (release, _patch) = (Self::new(next()?, next()?), next()?);
+        let known = (Self::OLDEST..=Self::NEWEST).contains(&release) && release.minor <= 9;
+        known.then_some(release).ok_or(ParseReleaseError)
+    }
+}
+

@@ -43,6 +43,7 @@ pub mod parallel;
 pub mod text;
 pub mod verify;
 
+pub use model::attrs::memory::{MemoryEffects, MemoryLocation, ModRef};
 pub use model::attrs::{Attr, AttrKind, AttrPayload, AttrSetId, AttrsId, Slot};
 pub use model::code::body::{BlockId, Body, Inst, InstId};
 pub use model::code::call::{Bundle, BundlesId, Call, CallConv, CallForm, CallOperands};
@@ -58,16 +59,16 @@ pub use model::globals::global::{
     Sanitizer, TlsModel, UnnamedAddr, Variable, Visibility,
 };
 pub use model::globals::source::{Select, Source, SourceError};
+pub use model::header::{AsmProperties, Header};
 pub use model::limits::{Limit, LimitExceeded, Limits};
+pub use model::metadata::module_flags::FlagBehavior;
 pub use model::metadata::{Attachment, AttachmentsId, Field, Meta, MetaId, Node, NodeBuf, NodeKind, Shape};
 pub use model::module::Module;
-pub use model::header::{AsmProperties, Header};
-pub use model::attrs::memory::{MemoryEffects, MemoryLocation, ModRef};
-pub use model::metadata::module_flags::FlagBehavior;
 pub use model::release::dialect::{DebugForm, Dialect, Pointers};
 pub use model::release::feature::Feature;
 pub use model::release::number::{ParseReleaseError, Release};
 pub use model::release::range::ReleaseRange;
+pub use model::skipped::Skipped;
 pub use model::storage::entity::{Id, IdMap, IdSet};
 #[doc(hidden)]
 pub use model::storage::hashing::Keyed;

@@ -2,8 +2,8 @@
 
 use alloc::vec::Vec;
 
-use crate::ReleaseRange;
 use crate::model::release::range::releases;
+use crate::{ReleaseRange, Skipped};
 
 /// What a module says about itself, and about the file it came from.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -31,6 +31,8 @@ pub struct Header {
     pub wrapper_cpu: Option<u32>,
     /// Whether the file held a ThinLTO summary. Any edit would make the summary stale, so it is not kept.
     pub had_summary: bool,
+    /// The kinds of unknown blocks and records that the reader left out. A lazy reader adds to this as it decodes bodies.
+    pub skipped: Vec<Skipped>,
     /// The pieces of `asm` that have properties, in order.
     marked_asm: Vec<MarkedAsm>,
 }

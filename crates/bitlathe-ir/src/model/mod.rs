@@ -11,6 +11,7 @@ pub(crate) mod limits;
 pub(crate) mod metadata;
 pub(crate) mod module;
 pub(crate) mod release;
+pub(crate) mod skipped;
 pub(crate) mod storage;
 pub(crate) mod types;
 pub(crate) mod walk;

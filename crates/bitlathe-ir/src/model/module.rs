@@ -11,7 +11,8 @@ use crate::model::storage::pool::Pool;
 use crate::model::storage::strings::{Namespace, Strings};
 use crate::model::types::Types;
 use crate::{
-    Body, Bundle, BundlesId, Comdat, ComdatId, ComdatSelection, Dialect, Global, GlobalId, GlobalKind, Header, StrId, WordsId,
+    Body, Bundle, BundlesId, Comdat, ComdatId, ComdatSelection, Dialect, Global, GlobalId, GlobalKind, Header, StrId,
+    WordsId,
 };
 
 /// An LLVM module. It owns all its data, and is `Send` and `Sync`.

@@ -156,7 +156,8 @@ impl MemoryEffects {
     /// the location under which the release counts it.
     pub fn to_word(self, release: Release) -> u64 {
         let effects = self.coarsened_for(release);
-        let accesses = MemoryLocation::all_in(release).rfold(0, |word, location| word << 2 | effects.at(location) as u64);
+        let accesses =
+            MemoryLocation::all_in(release).rfold(0, |word, location| word << 2 | effects.at(location) as u64);
         let version = VERSIONS.iter().filter(|&&first| first <= release).count() as u64;
         version << VERSION_SHIFT | accesses
     }
@@ -165,7 +166,8 @@ impl MemoryEffects {
     pub(super) fn releases_of_word(word: u64) -> ReleaseRange {
         let version = usize::from((word >> VERSION_SHIFT) as u8).min(VERSIONS.len());
         let of_version = version.checked_sub(1).map_or(AttrKind::MEMORY.since(), |index| VERSIONS[index]);
-        let touched = MemoryLocation::ALL.iter().filter(|&&at| version > 0 && Self::from_word(word).at(at) != ModRef::None);
+        let touched =
+            MemoryLocation::ALL.iter().filter(|&&at| version > 0 && Self::from_word(word).at(at) != ModRef::None);
         touched.map(|location| location.releases()).fold(ReleaseRange::since(of_version), ReleaseRange::intersection)
     }
 
@@ -191,7 +193,8 @@ impl MemoryEffects {
         let effects = self.coarsened_for(release);
         let strongest = |kinds: [AttrKind; 3]| {
             let flags = kinds.into_iter().filter(|kind| kind.releases().contains(release)).map(Attr::Flag);
-            { flags }.find(|&flag| Self::from_attr(flag).is_some_and(|own| own.coarsened_for(release).contains(effects)))
+            { flags }
+                .find(|&flag| Self::from_attr(flag).is_some_and(|own| own.coarsened_for(release).contains(effects)))
         };
         let attrs = if AttrKind::MEMORY.releases().contains(release) {
             [(effects != Self::ANY).then(|| Attr::Int(AttrKind::MEMORY, self.to_word(release))), None]
@@ -292,7 +295,8 @@ mod tests {
 
     #[test]
     fn each_release_gets_its_own_number() {
-        let effects = MemoryEffects::only(Arguments, ModRef::Read).with(Errno, ModRef::Write).with(Target1, ModRef::Read);
+        let effects =
+            MemoryEffects::only(Arguments, ModRef::Read).with(Errno, ModRef::Write).with(Target1, ModRef::Read);
         let words = [16, 21, 22, 23].map(|major| effects.to_word(Release::major(major)));
         assert_eq!(words, [0b10_01_01, 1 << 56 | 0b10_01_01, 1 << 56 | 0x421, 2 << 56 | 0x421]);
         assert_eq!(MemoryEffects::from_word(words[3]), effects);

@@ -3,12 +3,13 @@
 pub(crate) mod kinds;
 pub(crate) mod memory;
 mod of_globals;
+mod upgrade;
 
 use smallvec::SmallVec;
 
+use crate::model::release::range::releases;
 use crate::model::storage::entity::id;
 use crate::model::storage::pool::Pool;
-use crate::model::release::range::releases;
 use crate::{MemoryEffects, Module, ReleaseRange, StrId, TypeId, WordsId};
 pub use kinds::{AttrKind, AttrPayload};
 

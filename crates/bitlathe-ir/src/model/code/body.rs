@@ -210,6 +210,11 @@ impl Body {
         }
     }
 
+    /// Removes the names of all arguments, instructions and blocks.
+    pub fn clear_names(&mut self) {
+        self.names = None;
+    }
+
     /// Names an argument, an instruction or a block. Names may repeat: LLVM's reader tells them apart with a suffix.
     ///
     /// # Panics

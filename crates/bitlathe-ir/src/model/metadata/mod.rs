@@ -1,7 +1,7 @@
 //! Metadata: strings, wrapped constants and nodes, and the places a module hangs them.
 
-pub(crate) mod column;
 mod attachment_kinds;
+pub(crate) mod column;
 pub(crate) mod module_flags;
 mod node;
 pub(crate) mod shapes;

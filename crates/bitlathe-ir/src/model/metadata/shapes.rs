@@ -109,7 +109,21 @@ const fn row(kind: NodeKind, code: u8, min_len: u8, columns: &'static [Column]) 
         word += 1;
     }
     let (tail, flags, since) = (Tail::None, (0, 0), Release::OLDEST);
-    Row { kind, code, min_len, columns, tail, flags, size_flag: 0, set_flags: 0, fields_after_tail: 0, since, references, sizes, positions }
+    Row {
+        kind,
+        code,
+        min_len,
+        columns,
+        tail,
+        flags,
+        size_flag: 0,
+        set_flags: 0,
+        fields_after_tail: 0,
+        since,
+        references,
+        sizes,
+        positions,
+    }
 }
 
 impl Row {

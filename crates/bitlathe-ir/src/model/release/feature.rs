@@ -70,5 +70,12 @@ features! {
     Captures = (21, 0),
     /// `ptrtoaddr`. The lifetime intrinsics lose their size.
     PtrToAddr = (22, 0),
+    /// When a link appends to a module flag, the flag becomes a distinct node.
+    DistinctAppendedFlags = (15, 0),
+    /// When a comdat loses in a link, its private members become `available_externally`.
+    DropsPrivateComdatLosers = (18, 0),
+    /// A link keeps an opaque struct apart from a defined struct of the same name.
+    OpaqueStructsStayOpaque = (21, 0),
+    /// A link lists each node of named metadata only once.
+    UniqueNamedMetadata = (22, 0),
 }
-

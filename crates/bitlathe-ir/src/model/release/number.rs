@@ -88,4 +88,3 @@ impl FromStr for Release {
         known.then_some(release).ok_or(ParseReleaseError)
     }
 }
-

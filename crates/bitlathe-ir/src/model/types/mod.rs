@@ -2,11 +2,12 @@
 
 mod typing;
 
+use crate::model::release::range::releases;
 use crate::model::storage::entity::{Id, IdMap, id};
 use crate::model::storage::keyword::keywords;
 use crate::model::storage::pool::Pool;
 use crate::model::storage::strings::Namespace;
-use crate::{Module, Pointers, StrId, WordsId};
+use crate::{Module, Pointers, ReleaseRange, StrId, WordsId};
 
 id! {
     /// A type. Two types of one module are the same exactly when their ids are.
@@ -156,6 +157,24 @@ primitives! {
 }
 
 impl Type<'_> {
+    /// The releases that have this kind of type. The types inside it are not looked at.
+    pub fn releases(&self) -> ReleaseRange {
+        match *self {
+            Type::Void | Type::Label | Type::Metadata | Type::Int(_) | Type::Array { .. } => releases!(),
+            Type::Struct { .. } | Type::Named(_) | Type::Function(_) => releases!(),
+            Type::Float(kind) => kind.releases(),
+            Type::Token => releases!(3.8..),
+            Type::X86Mmx => releases!(..=19),
+            Type::X86Amx => releases!(12..),
+            Type::Pointer { pointee: Some(_), .. } => releases!(..=16),
+            Type::Pointer { pointee: None, .. } => releases!(13..),
+            Type::Vector { scalable: false, .. } => releases!(),
+            Type::Vector { scalable: true, .. } => releases!(9..),
+            Type::Target { .. } => releases!(16..),
+            Type::Byte(_) => releases!(23..),
+        }
+    }
+
     /// The widest integer type.
     pub const MAX_INT_BITS: u32 = 1 << 23;
     /// The highest address space.
@@ -274,6 +293,18 @@ impl Module {
         let id = TypeId::from_index(self.types.pool.len());
         let name = self.types.names.claim(&mut self.strings, name, id);
         self.types.pool.push(Type::Named(NamedStruct { id, name, fields: None, packed: false }), &[])
+    }
+
+    /// Renames a named struct. If the name is taken, it gets a suffix. With the empty name, it is only numbered.
+    ///
+    /// # Panics
+    /// If `id` is not a named struct.
+    pub fn rename_struct(&mut self, id: TypeId, name: StrId) {
+        let head = self.named_struct_head(id);
+        self.types.names.release(head.name);
+        let name = self.types.names.claim(&mut self.strings, name, id);
+        let fields = self.types.pool.items(id).to_vec();
+        self.types.pool.replace(id, Type::Named(NamedStruct { name, ..head }), &fields);
     }
 
     /// Gives a named struct its fields.

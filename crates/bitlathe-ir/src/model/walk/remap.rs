@@ -210,6 +210,9 @@ fn seen_as<'m>(ty: Type<'m>, target: &Module) -> Type<'m> {
         Type::Pointer { space, .. } if target.dialect().pointers() == Pointers::Opaque => {
             Type::Pointer { pointee: None, space }
         }
+        Type::X86Mmx if !ty.releases().contains(target.dialect().release()) => {
+            Type::Vector { len: 1, element: TypeId::I64, scalable: false }
+        }
         _ => ty,
     }
 }

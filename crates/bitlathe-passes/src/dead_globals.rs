@@ -2,7 +2,7 @@
 
 use alloc::vec::Vec;
 
-use bitlathe_ir::{GlobalId, IdSet, Module, Op, Reach};
+use bitlathe_ir::{GlobalId, IdMap, IdSet, Module, Op, Reach};
 
 use crate::comdats::Aliasees;
 use crate::lists;
@@ -25,9 +25,13 @@ pub fn strip_dead_prototypes(module: &mut Module) {
     delete_unless(module, |module, id| used.contains(id) || !module.is_declaration(id));
 }
 
+pub(crate) fn definitions(module: &Module) -> impl DoubleEndedIterator<Item = GlobalId> {
+    module.globals().filter(|&id| !module.is_declaration(id))
+}
+
 /// The definitions that must stay even if nothing in the module uses them.
 pub(crate) fn roots(module: &Module) -> impl Iterator<Item = GlobalId> {
-    module.globals().filter(|&id| !module.is_declaration(id) && !module.global(id).linkage.is_discardable())
+    definitions(module).filter(|&id| !module.global(id).linkage.is_discardable())
 }
 
 /// Marks what `roots` reach through operands, initializers and shared comdats.
@@ -51,7 +55,8 @@ pub(crate) fn delete_unless(module: &mut Module, keep: impl Fn(&Module, GlobalId
     delete_globals(module, &doomed);
 }
 
-/// Unlike other metadata, `!associated` must not hold `null`, so it goes with the symbol that it names.
+/// Deletes globals, and each `!associated` attachment that names one of them. Other metadata gets `null` in place of a
+/// deleted global, but LLVM refuses `null` in `!associated`.
 pub(crate) fn delete_globals(module: &mut Module, doomed: &[GlobalId]) {
     const KIND: &str = "associated";
     module.delete_globals(doomed.iter().copied());
@@ -65,11 +70,13 @@ pub(crate) fn delete_globals(module: &mut Module, doomed: &[GlobalId]) {
     }
 }
 
+/// Takes the functions that only return out of `llvm.global_ctors`.
 pub(crate) fn drop_empty_constructors(module: &mut Module) {
     let Some(list) = module.find_global(lists::CONSTRUCTORS) else { return };
+    let mut is_empty = IdMap::<GlobalId, Option<bool>>::default();
     lists::retain(module, list, |module, entry| {
         let function = lists::field(module, entry, 1).and_then(|function| function.as_global());
-        !function.is_some_and(|function| does_nothing(module, function))
+        !function.is_some_and(|function| *is_empty[function].get_or_insert_with(|| does_nothing(module, function)))
     });
 }
 

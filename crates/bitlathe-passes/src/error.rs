@@ -12,16 +12,17 @@ use bitlathe_ir::{Limit, LimitExceeded, SourceError};
 pub type Result<T, E = Error> = core::result::Result<T, E>;
 
 /// A refusal. It prints as a message for a person; programs match on [`Error::kind`].
-#[derive(Debug, thiserror::Error)]
-pub struct Error(Box<Details>);
+#[derive(Debug)]
+pub struct Error(Box<Refusal>);
 
 #[derive(Debug)]
-struct Details {
+struct Refusal {
     kind: ErrorKind,
     message: String,
     symbols: Vec<Vec<u8>>,
     file: Option<String>,
-    unreadable: Option<SourceError>,
+    /// The error of the layer below, for [`ErrorKind::Source`] and [`ErrorKind::Limit`].
+    cause: Option<SourceError>,
 }
 
 /// The cause of an [`Error`].
@@ -49,25 +50,28 @@ pub enum ErrorKind {
 }
 
 impl Error {
+    /// A refusal that prints as `message`, for a pass in another crate.
+    ///
+    /// ```
+    /// use bitlathe_passes::{Error, ErrorKind};
+    ///
+    /// let error = Error::new(ErrorKind::Unsupported, "@fib calls itself").about(b"fib");
+    /// assert!(error.symbols().eq([b"fib"]));
+    /// ```
     #[cold]
-    pub(crate) fn new(kind: ErrorKind, message: impl fmt::Display) -> Self {
-        Self(Box::new(Details {
-            kind,
-            message: message.to_string(),
-            symbols: Vec::new(),
-            file: None,
-            unreadable: None,
-        }))
+    pub fn new(kind: ErrorKind, message: impl fmt::Display) -> Self {
+        Self(Box::new(Refusal { kind, message: message.to_string(), symbols: Vec::new(), file: None, cause: None }))
     }
 
-    /// `pass` has no correct result because of `symbol`.
+    /// A refusal by `pass`, which has no correct result because of `symbol`.
     #[cold]
     pub(crate) fn refused(pass: &str, symbol: &[u8], reason: impl fmt::Display) -> Self {
         Self::new(ErrorKind::Unsupported, format_args!("{pass}: @{}: {reason}", Shown(symbol))).about(symbol)
     }
 
     /// Records a symbol that the message is about.
-    pub(crate) fn about(mut self, symbol: &[u8]) -> Self {
+    #[must_use]
+    pub fn about(mut self, symbol: &[u8]) -> Self {
         self.0.symbols.push(symbol.to_vec());
         self
     }
@@ -76,11 +80,11 @@ impl Error {
     #[cold]
     pub(crate) fn unreadable(cause: SourceError) -> Self {
         let mut error = Self::new(ErrorKind::Source, &cause);
-        error.0.unreadable = Some(cause);
+        error.0.cause = Some(cause);
         error
     }
 
-    /// Blames one input, unless another is blamed already.
+    /// Names the input at fault, unless one is named already.
     pub(crate) fn in_file(mut self, name: &str) -> Self {
         self.0.file.get_or_insert_with(|| name.into());
         self
@@ -96,9 +100,11 @@ impl Error {
         self.0.file.as_deref()
     }
 
-    /// What the [`Source`](bitlathe_ir::Source) reported, to downcast. The message already holds its text.
+    /// The error that a [`Source`](bitlathe_ir::Source) reported, which can be downcast to the reader's error type.
+    ///
+    /// [`source`](core::error::Error::source) gives the same error. The message already includes its text.
     pub fn source_error(&self) -> Option<&SourceError> {
-        self.0.unreadable.as_ref()
+        self.0.cause.as_ref().filter(|_| self.0.kind == ErrorKind::Source)
     }
 
     /// The cause.
@@ -114,14 +120,22 @@ impl Error {
 
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.file().map_or(Ok(()), |file| write!(f, "{file}: "))?;
+        self.file().map_or(Ok(()), |file| write!(f, "{}: ", Shown(file.as_bytes())))?;
         f.write_str(self.message())
+    }
+}
+
+impl core::error::Error for Error {
+    fn source(&self) -> Option<&(dyn core::error::Error + 'static)> {
+        Some(&**self.0.cause.as_ref()?)
     }
 }
 
 impl From<LimitExceeded> for Error {
     fn from(exceeded: LimitExceeded) -> Self {
-        Self::new(ErrorKind::Limit(exceeded.limit), exceeded)
+        let mut error = Self::new(ErrorKind::Limit(exceeded.limit), exceeded);
+        error.0.cause = Some(exceeded.into());
+        error
     }
 }
 
@@ -132,5 +146,13 @@ mod tests {
     #[test]
     fn a_result_costs_one_word() {
         assert_eq!(size_of::<Result<()>>(), size_of::<usize>());
+    }
+
+    #[test]
+    fn a_readers_error_stays_the_source_and_a_file_name_stays_on_one_line() {
+        let error = Error::unreadable(fmt::Error.into()).in_file("a\nb.bc").in_file("other.bc");
+        assert!(core::error::Error::source(&error).is_some_and(|cause| cause.is::<fmt::Error>()));
+        assert_eq!(error.file(), Some("a\nb.bc"));
+        assert!(error.to_string().starts_with(r"a\0Ab.bc: "));
     }
 }

@@ -3,15 +3,16 @@
 use alloc::vec::Vec;
 
 use bitlathe_ir::{ComdatSelection, DllStorage, Global, GlobalId, GlobalKind, IdSet, Linkage, Module, Visibility};
+use hashbrown::HashSet;
 
-use crate::comdats::{Aliasees, Members};
+use crate::comdats::{Aliasees, ComdatMembers};
 use crate::lists;
 use crate::triple::Triple;
 
 /// Makes every definition internal unless `keep` accepts its name, as LLVM's `internalize` does.
 ///
 /// These stay as they are too: what `llvm.used` lists, `dllexport` symbols, `externally_initialized` variables, ifuncs,
-/// LLVM's own lists, the symbols that code generators refer to, and every member of a comdat of which one stays.
+/// LLVM's own lists, the symbols that code generators refer to, and the whole of a comdat if one member stays.
 pub fn internalize(module: &mut Module, mut keep: impl FnMut(&[u8]) -> bool) {
     internalize_except(module, |module, id| keep(module.global_name(id)));
 }
@@ -21,20 +22,42 @@ pub(crate) fn internalize_except(module: &mut Module, keep: impl FnMut(&Module, 
     let members = aliasees.members(module, module.globals());
     let used = lists::listed_globals(module, lists::USED).collect();
     let all: Vec<GlobalId> = module.globals().collect();
-    Internalizer { aliasees, members: &members, used: &used }.run(module, &all, keep);
+    let target = TargetRules::of(Triple(&module.header().triple));
+    Internalizer { aliasees: &mut aliasees, members: &members, used: &used, target }.run(module, &all, keep);
 }
 
-/// What internalizing needs to know of the whole module. A linker keeps it up to date, rather than looking again.
+/// The ways in which internalizing depends on the target.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct TargetRules {
+    is_aix: bool,
+    is_nvptx: bool,
+    is_wasm: bool,
+}
+
+impl TargetRules {
+    pub(crate) fn of(triple: Triple<'_>) -> Self {
+        Self {
+            is_aix: triple.is_aix(),
+            is_nvptx: triple.architecture().starts_with(b"nvptx"),
+            is_wasm: triple.is_wasm(),
+        }
+    }
+}
+
+/// What internalizing needs to know of the whole module. The linker keeps these tables up to date, so that it can
+/// internalize one input without looking at the earlier ones.
 pub(crate) struct Internalizer<'a> {
-    pub(crate) aliasees: Aliasees,
-    pub(crate) members: &'a Members,
+    pub(crate) aliasees: &'a mut Aliasees,
+    pub(crate) members: &'a ComdatMembers,
     /// What `llvm.used` lists.
     pub(crate) used: &'a IdSet<GlobalId>,
+    pub(crate) target: TargetRules,
 }
 
 impl Internalizer<'_> {
+    /// Makes the `candidates` internal, apart from those that must stay and those that `keep` accepts.
     pub(crate) fn run(
-        mut self,
+        self,
         module: &mut Module,
         candidates: &[GlobalId],
         mut keep: impl FnMut(&Module, GlobalId) -> bool,
@@ -42,10 +65,10 @@ impl Internalizer<'_> {
         let mut stays = |module: &Module, id: GlobalId| {
             is_reached_from_outside(module, id) || (!module.global(id).linkage.is_local() && keep(module, id))
         };
-        let mut seen = IdSet::default();
+        let mut seen = HashSet::new();
         for &id in candidates {
             let Some(comdat) = self.aliasees.comdat(module, id) else {
-                if !(self.used.contains(id) || is_reserved(module, id) || stays(module, id)) {
+                if !(self.used.contains(id) || is_reserved(module.global_name(id), self.target) || stays(module, id)) {
                     make_internal(module.global_mut(id));
                 }
                 continue;
@@ -55,10 +78,11 @@ impl Internalizer<'_> {
                 continue;
             }
             members.iter().for_each(|&member| make_internal(module.global_mut(member)));
-            // The group still ties its sections together, but must no longer yield to another of its name.
+            // The comdat still keeps its members together, but a linker must no longer drop it for another comdat of
+            // the same name. WebAssembly has no selection kind for that.
             match members[..] {
                 [only] => module.global_mut(only).comdat = None,
-                _ if Triple(&module.header().triple).is_wasm() => {}
+                _ if self.target.is_wasm => {}
                 _ => module.set_comdat_selection(comdat, ComdatSelection::NoDeduplicate),
             }
         }
@@ -75,14 +99,13 @@ fn is_reached_from_outside(module: &Module, id: GlobalId) -> bool {
 }
 
 /// LLVM's lists, and the symbols that a code generator or a GPU loader looks for by name.
-fn is_reserved(module: &Module, id: GlobalId) -> bool {
-    let triple = Triple(&module.header().triple);
-    match module.global_name(id) {
+fn is_reserved(name: &[u8], target: TargetRules) -> bool {
+    match name {
         lists::USED | lists::CONSTRUCTORS | lists::DESTRUCTORS => true,
-        b"llvm.compiler.used" | b"llvm.global.annotations" | b"__stack_chk_fail" => true,
-        b"__ssp_canary_word" => triple.is_aix(),
-        b"__stack_chk_guard" => !triple.is_aix(),
-        b"__llvm_rpc_client" => triple.architecture().starts_with(b"nvptx"),
+        lists::COMPILER_USED | lists::ANNOTATIONS | b"__stack_chk_fail" => true,
+        b"__ssp_canary_word" => target.is_aix,
+        b"__stack_chk_guard" => !target.is_aix,
+        b"__llvm_rpc_client" => target.is_nvptx,
         _ => false,
     }
 }

@@ -1,76 +1,41 @@
-//! Cutting a linked module down to its entry points, and asking what is left and why.
+//! Cutting a linked module down to its entry points.
 
-use alloc::sync::Arc;
+use alloc::vec;
 use alloc::vec::Vec;
 
-use bitlathe_ir::{Escaped, GlobalId, IdMap, IdSet, Linkage, Module, Reach};
+use bitlathe_ir::{GlobalId, IdSet, Module, Visibility};
 
-use crate::dead_globals::{delete_unless, drop_empty_constructors, mark_live, roots};
+use crate::assembly::globals_used_by_assembly;
+use crate::dead_globals::{definitions, delete_unless, drop_empty_constructors, mark_live, roots};
 use crate::internalize::internalize_except;
-use crate::{Error, ErrorKind, Pattern, Result, gpu, nearest};
+use crate::module_flags::integer;
+use crate::{EntryPoints, Error, ErrorKind, PatternSet, Result, gpu, nearest};
 
-/// The definitions that a module is kept for.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-#[must_use]
-pub struct EntryPoints {
-    kernels: bool,
-    patterns: Vec<Pattern>,
-}
+/// OpenMP's runtime finds the settings of a kernel in variables that have the kernel's name and one of these endings.
+const OPENMP_KERNEL_SUFFIXES: [&str; 3] = ["_kernel_environment", "_dynamic_environment", "_exec_mode"];
 
-impl EntryPoints {
-    /// None.
-    pub fn new() -> Self {
-        Self::default()
-    }
-
-    /// Whether every kernel is one.
-    pub fn kernels(self, kernels: bool) -> Self {
-        Self { kernels, ..self }
-    }
-
-    /// Adds the definitions whose names match.
-    pub fn matching(mut self, names: Pattern) -> Self {
-        self.patterns.push(names);
-        self
-    }
-
-    /// Whether nothing is named.
-    pub fn is_empty(&self) -> bool {
-        !self.kernels && self.patterns.is_empty()
-    }
-
-    pub(crate) fn in_module(&self, module: &Module) -> IdSet<GlobalId> {
-        let kernels = if self.kernels { gpu::kernels(module) } else { Vec::new() };
-        let is_named = |&id: &GlobalId| self.patterns.iter().any(|pattern| pattern.matches(module.global_name(id)));
-        module.globals().filter(is_named).chain(kernels).collect()
-    }
-}
+/// The host writes the device library's own settings into variables whose names start with this.
+const OPENMP_RUNTIME_PREFIX: &[u8] = b"__omp_rtl_";
 
 /// Makes everything internal but the entry points, then deletes what those do not reach.
 ///
-/// They themselves stay, whatever their linkage.
+/// The entry points stay whatever their linkage. So do the symbols that are reached by name rather than through the IR:
+/// those that module assembly uses, and the variables that OpenMP's runtime looks up.
 ///
 /// # Errors
 /// [`ErrorKind::NotFound`] if there is no kernel to keep, or a pattern matches no definition. The module is then unchanged.
 pub fn keep(module: &mut Module, entry_points: &EntryPoints) -> Result<()> {
-    let mut kept = IdSet::default();
-    if entry_points.kernels {
-        kept = gpu::kernels(module).into_iter().collect();
-        if kept.is_empty() {
-            return Err(Error::new(
-                ErrorKind::NotFound,
-                "there is no kernel to keep; name the entry points with --keep",
-            ));
-        }
+    let kernels = if entry_points.kernels { gpu::kernels(module) } else { Vec::new() };
+    if entry_points.kernels && kernels.is_empty() {
+        return Err(Error::new(ErrorKind::NotFound, "there is no kernel to keep; name the entry points with --keep"));
     }
-    for pattern in &entry_points.patterns {
-        let matches = definitions(module).filter(|&id| pattern.matches(module.global_name(id)));
-        if matches.map(|id| kept.insert(id)).count() == 0 {
-            let names = definitions(module).map(|id| module.global_name(id));
-            let hint = nearest::hint(pattern.as_str().trim_matches('*').as_bytes(), names);
-            return Err(Error::new(ErrorKind::NotFound, format_args!("no definition matches '{pattern}'{hint}")));
-        }
+    let mut kept: IdSet<GlobalId> = matching(module, &entry_points.patterns)?.into_iter().chain(kernels).collect();
+    let mut reached_by_name = globals_used_by_assembly(module);
+    reached_by_name.extend(openmp_variables(module, &kept, entry_points.kernels));
+    for id in reached_by_name.into_iter().filter(|&id| !module.is_declaration(id)) {
+        kept.insert(id);
     }
+
     internalize_except(module, |_, id| kept.contains(id));
     drop_empty_constructors(module);
     let live = mark_live(module, roots(module).chain(kept.iter()));
@@ -78,68 +43,82 @@ pub fn keep(module: &mut Module, entry_points: &EntryPoints) -> Result<()> {
     Ok(())
 }
 
-fn definitions(module: &Module) -> impl Iterator<Item = GlobalId> {
-    module.globals().filter(|&id| !module.is_declaration(id))
+/// The definitions that any pattern matches. A pattern that matches none is probably a typing error, and is refused.
+fn matching(module: &Module, patterns: &PatternSet) -> Result<Vec<GlobalId>> {
+    let (mut found, mut has_matched) = (Vec::new(), vec![false; patterns.patterns().len()]);
+    for id in definitions(module).take_while(|_| !patterns.is_empty()) {
+        let positions = patterns.positions_matching(module.global_name(id));
+        if positions.map(|position| has_matched[position] = true).count() > 0 {
+            found.push(id);
+        }
+    }
+    let Some(position) = has_matched.iter().position(|&matched| !matched) else { return Ok(found) };
+    let pattern = &patterns.patterns()[position];
+    let names = definitions(module).map(|id| module.global_name(id));
+    let hint = nearest::hint(pattern.as_str().trim_matches('*').as_bytes(), names);
+    Err(Error::new(ErrorKind::NotFound, format_args!("no definition matches '{pattern}'{hint}")))
 }
 
-/// Refuses `name` as no symbol of the module, offering the nearest that is.
-pub(crate) fn no_such_symbol(module: &Module, name: &[u8]) -> Error {
-    let hint = nearest::hint(name, module.globals().map(|id| module.global_name(id)));
-    Error::new(ErrorKind::NotFound, format_args!("the module has no symbol '{}'{hint}", Escaped(name))).about(name)
+/// The variables that OpenMP's runtime looks up in a device image when it launches the `kept` functions.
+fn openmp_variables(module: &Module, kept: &IdSet<GlobalId>, keeps_all_kernels: bool) -> Vec<GlobalId> {
+    let belongs_to_kept_kernel = |&id: &GlobalId| {
+        let kernel = OPENMP_KERNEL_SUFFIXES.iter().find_map(|end| module.global_name(id).strip_suffix(end.as_bytes()));
+        kernel.and_then(|name| module.find_global(name)).is_some_and(|kernel| kept.contains(kernel))
+    };
+    let mut variables: Vec<GlobalId> = module.variables().filter(belongs_to_kept_kernel).collect();
+    if keeps_all_kernels || !variables.is_empty() {
+        variables.extend(module.variables().filter(|&id| {
+            module.global_name(id).starts_with(OPENMP_RUNTIME_PREFIX)
+                && module.global(id).visibility != Visibility::Hidden
+        }));
+        variables.extend(declare_target_variables(module));
+    }
+    variables
 }
 
-/// A symbol that is used but not defined.
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Undefined {
-    name: Vec<u8>,
-    /// Shared, since one function with a long name may use any number of symbols.
-    user: Arc<[u8]>,
+/// The variables that the host maps by name. Clang lists each as `!{i32 1, !"name", ...}`; kind 0 is for kernels.
+fn declare_target_variables(module: &Module) -> impl Iterator<Item = GlobalId> {
+    module.find_named_metadata("omp_offload.info").unwrap_or_default().iter().filter_map(|&entry| {
+        let entry = module.node(entry).filter(|entry| integer(module, entry.operand(0)) == Some(1))?;
+        match module.meta(entry.operand(1)?) {
+            bitlathe_ir::Meta::String(name) => module.global_named(name),
+            _ => None,
+        }
+    })
 }
 
-impl Undefined {
-    /// Its name.
-    pub fn name(&self) -> &[u8] {
-        &self.name
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Pattern;
+    use crate::testing::{module, symbols};
+
+    #[test]
+    fn what_assembly_uses_stays_but_not_a_part_of_its_name() {
+        let mut module = module(
+            r#"module asm "detour: jmp handler"
+            define void @main() { ret void }
+            define void @handler() { ret void }
+            define void @hand() { ret void }"#,
+        );
+        keep(&mut module, &EntryPoints::new().matching(Pattern::new("main").unwrap())).unwrap();
+        assert_eq!(symbols(&module), "external handler, external main");
     }
 
-    /// The name of a function that uses it, or of a variable or an alias if no function does.
-    pub fn user(&self) -> &[u8] {
-        &self.user
+    #[test]
+    fn the_variables_that_openmp_looks_up_stay_visible() {
+        let mut module = module(
+            r#"@k_kernel_environment = weak_odr protected constant i8 0
+            @other_kernel_environment = weak_odr protected constant i8 0
+            @__omp_rtl_device_environment = weak protected global i8 0
+            @__omp_rtl_debug_kind = weak_odr hidden constant i8 0
+            @mapped = protected global i8 0
+            define amdgpu_kernel void @k() { ret void }
+            !omp_offload.info = !{!0}
+            !0 = !{i32 1, !"mapped", i32 0, i32 0}"#,
+        );
+        keep(&mut module, &EntryPoints::new().kernels(true)).unwrap();
+        let expected = "weak __omp_rtl_device_environment, external k, weak_odr k_kernel_environment, external mapped";
+        assert_eq!(symbols(&module), expected);
     }
-}
-
-/// The declarations that a definition uses, in module order, apart from intrinsics, `extern_weak` symbols and those
-/// that a pattern in `allowed` matches.
-pub fn undefined_symbols(module: &Module, allowed: &[Pattern]) -> Vec<Undefined> {
-    let mut used = Reach::default();
-    let others = definitions(module).filter(|&id| !module.global(id).is_function());
-    module.bodies().map(|(id, _)| id).chain(others).for_each(|id| used.scan(module, id));
-    let missing = module.globals().filter(|&id| {
-        module.is_declaration(id) && !module.is_intrinsic(id) && module.global(id).linkage != Linkage::ExternWeak
-    });
-    let mut names = IdMap::<GlobalId, Option<Arc<[u8]>>>::default();
-    let mut name_of = |user| names[user].get_or_insert_with(|| module.global_name(user).into()).clone();
-    missing
-        .filter_map(|id| Some((module.global_name(id), used.referrer(id)?)))
-        .filter(|(name, _)| !allowed.iter().any(|pattern| pattern.matches(name)))
-        .map(|(name, user)| Undefined { name: name.into(), user: name_of(user) })
-        .collect()
-}
-
-/// A shortest chain of references that keeps `name`: a symbol that other modules can use first, and `name` last.
-///
-/// If no such symbol reaches `name`, the chain starts at another definition, or is `name` alone.
-///
-/// # Errors
-/// [`ErrorKind::NotFound`] if the module has no such symbol.
-pub fn why(module: &Module, name: impl AsRef<[u8]>) -> Result<Vec<GlobalId>> {
-    let name = name.as_ref();
-    let target = module.find_global(name).ok_or_else(|| no_such_symbol(module, name))?;
-    let mut live = mark_live(module, roots(module));
-    if !live.contains(target) {
-        live = mark_live(module, definitions(module).filter(|&id| id != target));
-    }
-    let mut chain: Vec<GlobalId> = core::iter::successors(Some(target), |&id| live.referrer(id)).collect();
-    chain.reverse();
-    Ok(chain)
 }

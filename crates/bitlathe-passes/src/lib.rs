@@ -27,9 +27,12 @@
 
 extern crate alloc;
 
+mod assembly;
 mod comdats;
 mod dead_globals;
+mod entry_points;
 mod error;
+mod explain;
 pub mod extract;
 pub mod gpu;
 mod internalize;
@@ -40,22 +43,26 @@ pub mod mangle;
 mod module_flags;
 mod nearest;
 mod pattern;
+mod pattern_set;
 mod raise;
 mod strip_debug;
+mod strip_symbols;
+#[cfg(test)]
+mod testing;
 mod triple;
-mod upgrade;
 mod warning;
 
 pub use dead_globals::{eliminate_dead_globals, strip_dead_prototypes};
+pub use entry_points::EntryPoints;
 pub use error::{Error, ErrorKind, Result};
+pub use explain::{KeepChains, Undefined, undefined_symbols, why};
 pub use internalize::internalize;
-pub use keep::{EntryPoints, Undefined, keep, undefined_symbols, why};
-#[doc(hidden)]
-pub use link::Origins;
-pub use link::{Import, Linked, Linker};
+pub use keep::keep;
+pub use link::{Import, Linked, Linker, Origins};
 pub use pattern::Pattern;
-pub use raise::raise;
+pub use pattern_set::PatternSet;
+pub use raise::{raise, upgraded};
 pub use strip_debug::strip_debug;
+pub use strip_symbols::strip_symbols;
 pub use triple::set_triple;
-pub use upgrade::upgraded;
 pub use warning::{Warning, WarningKind};

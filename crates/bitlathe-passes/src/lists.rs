@@ -5,10 +5,12 @@ use alloc::vec::Vec;
 use bitlathe_ir::{Const, Global, GlobalId, Module, Type, TypeId, Value};
 
 pub(crate) const USED: &[u8] = b"llvm.used";
+pub(crate) const COMPILER_USED: &[u8] = b"llvm.compiler.used";
+pub(crate) const ANNOTATIONS: &[u8] = b"llvm.global.annotations";
 pub(crate) const CONSTRUCTORS: &[u8] = b"llvm.global_ctors";
 pub(crate) const DESTRUCTORS: &[u8] = b"llvm.global_dtors";
 
-/// The entries of a list. One that holds nothing but zeros has none.
+/// The entries of a list. A list that is `zeroinitializer` counts as empty.
 pub(crate) fn entries(module: &Module, list: GlobalId) -> &[Value] {
     match module.global(list).initializer().and_then(|value| module.as_constant(value)) {
         Some(Const::Aggregate(entries)) => entries,
@@ -32,7 +34,7 @@ pub(crate) fn retain(module: &mut Module, list: GlobalId, mut keep: impl FnMut(&
     kept.len()
 }
 
-/// Gives `list` these entries, and so another type. With typed pointers, its users get a cast.
+/// Gives `list` these entries, which changes its array type. With typed pointers, its users get a cast to the old type.
 fn set_entries(module: &mut Module, list: GlobalId, element: TypeId, entries: &[Value]) {
     let (old_type, resized) = (module.global(list).pointer_type(), holding(module, list, element, entries));
     module.set_global(list, resized);
@@ -58,7 +60,8 @@ pub(crate) fn field(module: &Module, entry: Value, index: usize) -> Option<Value
     }
 }
 
-/// The elements of an array, however it is stored. Refuses a long run of zeros, which a few bytes can claim.
+/// The elements of an array, however it is stored. A long `zeroinitializer` gives `None`, because a few bytes of input
+/// could otherwise ask for any amount of memory.
 pub(crate) fn elements(module: &mut Module, array: Value) -> Option<Vec<Value>> {
     let stored = match module.as_constant(array)? {
         Const::Data(bytes) => module.str(bytes).len(),
@@ -67,11 +70,13 @@ pub(crate) fn elements(module: &mut Module, array: Value) -> Option<Vec<Value>> 
     module.const_elements(array, stored.max(1 << 16))
 }
 
+/// Whether `name` is the list of constructors or the list of destructors.
 pub(crate) fn is_structor_list(name: &[u8]) -> bool {
     name == CONSTRUCTORS || name == DESTRUCTORS
 }
 
-/// Adds the third field, a null key, to constructor entries of two. Gives the type of the entries.
+/// Adds a null key to constructor entries that have only a priority and a function, as old releases wrote them.
+/// Returns the new type of the entries.
 pub(crate) fn widen_entries(module: &mut Module, element: TypeId, entries: &mut [Value]) -> TypeId {
     let Some(&[priority, function]) = module.struct_fields(element) else { return element };
     let key = module.pointer_type(TypeId::I8, 0);

@@ -5,13 +5,14 @@ use core::mem;
 
 use bitlathe_ir::Escaped;
 
-/// The end of a message that offers the first of the `names` fewest typing slips from `wanted`.
+/// The end of a message, which suggests the name that differs least from `wanted`. It is empty if there are no `names`.
 pub(crate) fn hint<'n>(wanted: &[u8], names: impl Iterator<Item = &'n [u8]>) -> String {
     let nearest = names.filter(|name| !name.is_empty()).min_by_key(|name| edit_distance(wanted, name));
     nearest.map(|name| alloc::format!("; the nearest name is '{}'", Escaped(name))).unwrap_or_default()
 }
 
-/// Insertions, deletions and replacements. Mangled names run to kilobytes, and their start tells enough.
+/// The Levenshtein distance between the starts of two names. Mangled names can be kilobytes long, and the cost of
+/// comparing them whole grows with the square of that.
 fn edit_distance(a: &[u8], b: &[u8]) -> usize {
     const COMPARED: usize = 128;
     let (a, b) = (&a[..a.len().min(COMPARED)], &b[..b.len().min(COMPARED)]);

@@ -1,5 +1,6 @@
 //! Choosing symbols by name: LLVM's glob patterns.
 
+use alloc::boxed::Box;
 use alloc::string::String;
 use alloc::vec::Vec;
 use core::fmt;
@@ -20,16 +21,26 @@ use crate::{Error, ErrorKind, Result};
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Pattern {
     text: String,
-    parts: Vec<Part>,
+    parts: Vec<GlobPart>,
 }
 
 type ByteSet = BitArr!(for 256, in u32);
 
 #[derive(Debug, Clone, PartialEq, Eq)]
-enum Part {
+enum GlobPart {
     Byte(u8),
-    OneOf(ByteSet),
+    /// Boxed, since a list may hold a hundred thousand plain names, and each of their bytes is a part.
+    OneOf(Box<ByteSet>),
     AnyRun,
+}
+
+impl GlobPart {
+    fn as_byte(&self) -> Option<u8> {
+        match *self {
+            Self::Byte(byte) => Some(byte),
+            _ => None,
+        }
+    }
 }
 
 impl Pattern {
@@ -49,16 +60,32 @@ impl Pattern {
         &self.text
     }
 
+    /// The bytes that every match starts with.
+    pub(crate) fn prefix(&self) -> Vec<u8> {
+        self.parts.iter().map_while(GlobPart::as_byte).collect()
+    }
+
+    /// The bytes that every match ends with.
+    pub(crate) fn suffix(&self) -> Vec<u8> {
+        let length = self.parts.iter().rev().map_while(GlobPart::as_byte).count();
+        self.parts[self.parts.len() - length..].iter().filter_map(GlobPart::as_byte).collect()
+    }
+
+    /// The one name that matches, if the pattern has no wildcard.
+    pub(crate) fn plain_name(&self) -> Option<Vec<u8>> {
+        self.parts.iter().map(GlobPart::as_byte).collect()
+    }
+
     /// Whether the whole of `name` matches.
     pub fn matches(&self, name: &[u8]) -> bool {
         let (mut part, mut at) = (0, 0);
-        // Only the latest `*` ever needs to take more, so there is one place to go back to.
+        // After a mismatch, the latest `*` takes one more byte. Going back to an earlier `*` could never help.
         let mut retry = None;
         while let Some(&byte) = name.get(at) {
             match self.parts.get(part) {
-                Some(Part::AnyRun) => retry = Some((part, at + 1)),
-                Some(Part::Byte(wanted)) if *wanted == byte => at += 1,
-                Some(Part::OneOf(set)) if set[usize::from(byte)] => at += 1,
+                Some(GlobPart::AnyRun) => retry = Some((part, at + 1)),
+                Some(GlobPart::Byte(wanted)) if *wanted == byte => at += 1,
+                Some(GlobPart::OneOf(set)) if set[usize::from(byte)] => at += 1,
                 _ => {
                     let Some((run, end)) = retry else { return false };
                     (part, at, retry) = (run, end, Some((run, end + 1)));
@@ -66,7 +93,7 @@ impl Pattern {
             }
             part += 1;
         }
-        self.parts[part..].iter().all(|part| *part == Part::AnyRun)
+        self.parts[part..].iter().all(|part| *part == GlobPart::AnyRun)
     }
 }
 
@@ -76,21 +103,21 @@ impl fmt::Display for Pattern {
     }
 }
 
-fn parse(mut text: &[u8]) -> Result<Vec<Part>, &'static str> {
+fn parse(mut text: &[u8]) -> Result<Vec<GlobPart>, &'static str> {
     let mut parts = Vec::new();
     while let Some(&first) = text.split_off_first() {
         parts.push(match first {
-            b'*' => Part::AnyRun,
-            b'?' => Part::OneOf(!ByteSet::ZERO),
-            b'[' => Part::OneOf(parse_class(&mut text)?),
-            b'\\' => Part::Byte(*text.split_off_first().ok_or("ends in a lone \\")?),
-            byte => Part::Byte(byte),
+            b'*' => GlobPart::AnyRun,
+            b'?' => GlobPart::OneOf(Box::new(!ByteSet::ZERO)),
+            b'[' => GlobPart::OneOf(parse_class(&mut text)?.into()),
+            b'\\' => GlobPart::Byte(*text.split_off_first().ok_or("ends in a lone \\")?),
+            byte => GlobPart::Byte(byte),
         });
     }
     Ok(parts)
 }
 
-/// Takes what follows a `[`, through its `]`. A `]` that comes first is a member.
+/// Consumes a class from after its `[` through its `]`. A `]` right after the `[` is a member of the class.
 fn parse_class(text: &mut &[u8]) -> Result<ByteSet, &'static str> {
     let negated = matches!(text.first(), Some(b'!' | b'^'));
     let start = usize::from(negated);

@@ -42,7 +42,7 @@ pub(crate) fn is_debug_intrinsic(module: &Module, global: GlobalId) -> bool {
 pub(crate) struct Stripper {
     pub(crate) changed: bool,
     attachments: IdMap<AttachmentsId, Option<AttachmentsId>>,
-    /// What each node under `!llvm.loop` becomes, where `Some(None)` is nothing at all.
+    /// What each node under `!llvm.loop` becomes, once it is known. `Some(None)` means that the node is dropped.
     loop_nodes: IdMap<MetaId, Option<Option<MetaId>>>,
 }
 
@@ -85,7 +85,8 @@ impl Stripper {
         stripped
     }
 
-    /// A loop's node holds its start and end locations, and so may the nodes for the loops that will follow from it.
+    /// Removes the `DILocation`s from a `!llvm.loop` node, and from the follow-up nodes nested in it. Gives `None` if
+    /// nothing else was in the node.
     fn strip_loop(&mut self, module: &mut Module, root: MetaId) -> Option<MetaId> {
         let mut stack = vec![(root, false)];
         while let Some((id, operands_done)) = stack.pop() {

@@ -23,13 +23,15 @@ impl<'a> Triple<'a> {
         names.iter().any(|name| self.part(2).starts_with(name.as_bytes()))
     }
 
-    /// The instruction set under one of its names. ARM and Thumb code mix, so they count as one.
+    /// One fixed name for each instruction set. ARM and Thumb count as one, since their code can be mixed.
     pub(crate) fn architecture(self) -> &'a [u8] {
         match self.part(0) {
             b"amd64" | b"x86_64h" => b"x86_64",
             [b'i', b'3'..=b'9', b'8', b'6'] => b"i386",
             b"arm64" | b"arm64e" | b"arm64ec" => b"aarch64",
             b"arm64_32" => b"aarch64_32",
+            // LLVM 23 renamed this architecture, and lets the new name carry a version, as in `amdgpu9.00`.
+            name if name.starts_with(b"amdgpu") => b"amdgcn",
             b"ppc" | b"ppc32" => b"powerpc",
             b"ppc64" => b"powerpc64",
             b"ppc64le" => b"powerpc64le",
@@ -40,7 +42,7 @@ impl<'a> Triple<'a> {
         }
     }
 
-    /// Whether code for the two can be joined with no word of warning. Versions of a system do not count.
+    /// Whether code for the two can be joined without a warning. The versions of an operating system may differ.
     pub(crate) fn agrees_with(self, other: Self) -> bool {
         let system = |triple: Self| match split_version(triple.part(2)).0 {
             b"macosx" => b"macos",
@@ -62,7 +64,7 @@ impl<'a> Triple<'a> {
         [(); 3].map(|()| numbers.next().and_then(|digits| str::from_utf8(digits).ok()?.parse().ok()).unwrap_or(0))
     }
 
-    fn is_apple(self) -> bool {
+    pub(crate) fn is_apple(self) -> bool {
         self.part(1) == b"apple"
     }
 
@@ -72,6 +74,17 @@ impl<'a> Triple<'a> {
 
     pub(crate) fn is_wasm(self) -> bool {
         self.part(0).starts_with(b"wasm")
+    }
+
+    /// Whether address space 3 is the memory that the threads of a GPU's work-group share.
+    pub(crate) fn has_shared_memory(self) -> bool {
+        ["amdgcn", "nvptx", "r600", "spir"].iter().any(|name| self.architecture().starts_with(name.as_bytes()))
+    }
+
+    /// Whether the symbol of a C function or variable is its name after an underscore.
+    pub(crate) fn prefixes_symbols_with_underscore(self) -> bool {
+        let is_mach_o = self.is_apple() || self.system_is(&["darwin", "macos"]) || self.0.ends_with(b"-macho");
+        is_mach_o || (self.is_coff() && self.architecture() == b"i386")
     }
 
     /// NVIDIA's device library names no real system, and goes with any NVPTX target.
@@ -85,7 +98,7 @@ impl<'a> Triple<'a> {
             || (self.system_is(&["windows", "win32", "mingw32", "cygwin", "uefi"]) && !self.0.ends_with(b"-elf"))
     }
 
-    /// What puts the assembler in this target's mode, where modules of two modes may be joined.
+    /// The directives that select ARM or Thumb mode. A link puts them before each input's assembly, as modes may differ.
     pub(crate) fn assembly_preamble(self) -> &'static [u8] {
         match self.architecture() {
             b"arm" | b"armeb" if self.0.starts_with(b"thumb") => b".text\n.balign 2\n.thumb\n",

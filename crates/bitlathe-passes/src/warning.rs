@@ -1,7 +1,9 @@
-//! What a pass or a job has to say when it does not refuse.
+//! Warnings: what a pass or a job reports without refusing.
 
 use alloc::string::{String, ToString};
 use core::fmt;
+
+use bitlathe_ir::Escaped;
 
 /// Something suspect, or left out, that did not stop the work. It prints as a message; programs match on [`Warning::kind`].
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -30,6 +32,10 @@ pub enum WarningKind {
     Summary,
     /// The output is in a newer release than any bitcode input, because text does not name its own.
     Release,
+    /// A library's constructors or destructors were linked, although nothing needs the archive member that has them.
+    Constructors,
+    /// Part of an input was passed over: records that the reader does not know, or an archive without bitcode.
+    Skipped,
 }
 
 impl Warning {
@@ -40,7 +46,7 @@ impl Warning {
     }
 
     pub(crate) fn in_file(self, name: &str) -> Self {
-        Self::new(self.kind, format_args!("{name}: {}", self.message))
+        Self::new(self.kind, format_args!("{}: {}", Escaped(name.as_bytes()), self.message))
     }
 
     /// The cause.

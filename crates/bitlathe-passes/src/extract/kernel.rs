@@ -10,11 +10,9 @@ use bitlathe_ir::{
 use crate::dead_globals::mark_live;
 use crate::gpu::kernels::{global_in, is_kernel_convention, kernels};
 use crate::gpu::symbols::delete;
-use crate::lists::{self, CONSTRUCTORS, DESTRUCTORS, USED};
+use crate::lists::{self, ANNOTATIONS, COMPILER_USED, CONSTRUCTORS, DESTRUCTORS, USED};
 use crate::{Error, ErrorKind, Result, nearest};
 
-const COMPILER_USED: &[u8] = b"llvm.compiler.used";
-const ANNOTATIONS: &[u8] = b"llvm.global.annotations";
 const KERNEL_LIST: &str = "opencl.kernels";
 /// The named metadata whose entries are each about one symbol.
 const SYMBOL_LISTS: [&str; 4] = [KERNEL_LIST, "nvvm.annotations", "spirv.EntryPoint", "spirv.ExecutionMode"];

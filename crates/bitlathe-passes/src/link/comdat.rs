@@ -14,7 +14,7 @@ use super::input::Input;
 use super::output::Output;
 use super::release::Rule;
 use super::resolve::size_of;
-use crate::comdats::{Aliasees, Members, base};
+use crate::comdats::{Aliasees, ComdatMembers, base};
 use crate::triple::Triple;
 use crate::{Error, ErrorKind, Result};
 
@@ -33,7 +33,7 @@ pub(super) struct SourceComdats {
     loaded_aliases: IdSet<GlobalId>,
     winners: IdMap<ComdatId, Option<Winner>>,
     /// The members of them all, once listed.
-    members: Option<Members>,
+    members: Option<ComdatMembers>,
     /// How many were listed one at a time.
     lookups: u32,
 }
@@ -44,7 +44,7 @@ impl Input<'_> {
         if self.module().comdats().len() == 0 && self.bindings.mode == Mode::Whole {
             return Ok(());
         }
-        let (mut members, mut aliased, mut contested) = (Members::default(), IdSet::default(), Vec::new());
+        let (mut members, mut aliased, mut contested) = (ComdatMembers::default(), IdSet::default(), Vec::new());
         for &id in candidates {
             let Some(object) = self.object_of(id)? else { continue };
             let Some(comdat) = self.module().global(object).comdat else { continue };

@@ -129,6 +129,11 @@ fn internalize(output: &mut Output, defined: &[GlobalId]) {
     let Output { module, tables } = output;
     let file = tables.files.len() - 1;
     let index = &tables.index;
-    let internalizer = Internalizer { aliasees, members: &index.members, used: &index.used };
+    let internalizer = Internalizer {
+        aliasees: &mut aliasees,
+        members: &index.members,
+        used: &index.used,
+        target: crate::internalize::TargetRules::of(crate::triple::Triple(&module.header().triple)),
+    };
     internalizer.run(module, defined, |_, id| index.origins[id] as usize != file);
 }

@@ -84,7 +84,6 @@ pub struct Linked {
     /// What was suspect, in the order it was met.
     pub warnings: Vec<Warning>,
     /// The input that each global came from.
-    #[doc(hidden)]
     pub origins: Origins,
 }
 

@@ -14,7 +14,7 @@ use super::debug::OdrTypes;
 use super::flags::Flags;
 use super::specialize::Defines;
 use super::structs::Structs;
-use crate::comdats::{Aliasees, Members};
+use crate::comdats::{Aliasees, ComdatMembers};
 use crate::raise::{self, is_newer, joint_dialect, raise_module};
 use crate::{EntryPoints, Error, ErrorKind, Result, Warning, WarningKind, lists};
 
@@ -69,7 +69,7 @@ pub(super) struct Index {
     /// Intrinsics that lost their name to one of another signature.
     pub(super) displaced_intrinsics: HashMap<(StrId, TypeId), GlobalId>,
     /// May also hold former members, and repeats; see [`comdat::members`].
-    pub(super) members: Members,
+    pub(super) members: ComdatMembers,
     /// What is left of comdats that lost to larger ones.
     pub(super) orphans: Vec<GlobalId>,
     /// What `llvm.used` lists.

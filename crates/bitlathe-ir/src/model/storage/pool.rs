@@ -52,6 +52,11 @@ impl Span {
         }
     }
 
+    /// The span of `len` items that starts where this one does.
+    pub(crate) fn with_len(self, len: usize) -> Self {
+        Self { start: self.start, len: len as u32 }
+    }
+
     #[inline]
     pub(crate) fn range(self) -> Range<usize> {
         self.start as usize..self.start as usize + self.len as usize

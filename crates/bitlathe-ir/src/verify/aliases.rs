@@ -1,20 +1,21 @@
-//! Aliases and ifuncs.
+//! The rules on aliases and ifuncs: what they may point to, and that aliases form no cycle.
 
 use alloc::vec;
 
 use hashbrown::HashMap;
 
-use super::cause::{Check, Findings, Site, cause, ensure, same_type};
-use super::constants::Holds;
-use super::context::Context;
+use super::cause::{Check, FaultSite, Findings, cause, ensure, same_type};
+use super::constant_facts::Holds;
+use super::context::VerifyContext;
 use super::release::Rule;
-use super::types::Class;
+use super::type_facts::TypeClass;
 use crate::{Const, GlobalId, GlobalKind, Linkage, Module, Value, ValueKind};
 
-/// Resolvers are rarely behind more than one alias. Longer chains are taken on trust, which keeps the time linear.
+/// How many aliases are followed from an ifunc to its resolver. A longer chain is accepted unchecked, because following
+/// it for every ifunc could take quadratic time. Real chains have one alias at most.
 const MAX_ALIASES_TO_RESOLVER: usize = 16;
 
-impl Context<'_> {
+impl VerifyContext<'_> {
     pub(super) fn check_alias(&self, id: GlobalId, target: Option<Value>) -> Check {
         let (module, alias) = (self.module, self.module.global(id));
         let target = target.ok_or_else(|| cause!("the alias has no target"))?;
@@ -77,7 +78,7 @@ impl Context<'_> {
         }
         let returns_pointer = module
             .signature(module.global(function).value_type())
-            .is_some_and(|signature| self.types[signature.result].is_scalar(Class::Pointer));
+            .is_some_and(|signature| self.types[signature.result].is_scalar(TypeClass::Pointer));
         ensure!(returns_pointer || !self.enforces(Rule::ResolversReturnPointers), "the resolver must return a pointer");
         Ok(())
     }
@@ -90,33 +91,34 @@ fn aliasee(module: &Module, value: Value) -> Option<Value> {
     }
 }
 
-enum Step {
+enum SearchStep {
     Enter(Value),
     Leave(Value),
 }
 
-/// One depth-first search through all aliases and the expressions between them.
+/// Finds cycles of aliases, with one depth-first search through all aliases and the constant expressions between them.
 pub(super) fn check_cycles(module: &Module, findings: &mut Findings) {
     let mut is_open: HashMap<Value, bool> = HashMap::new();
     for root in module.globals().filter(|&id| aliasee(module, id.into()).is_some()) {
-        let mut steps = vec![Step::Enter(root.into())];
+        let mut steps = vec![SearchStep::Enter(root.into())];
         let mut has_cycle = false;
         while let Some(step) = steps.pop() {
             match step {
-                Step::Leave(value) => _ = is_open.insert(value, false),
-                Step::Enter(value) => match is_open.get(&value) {
+                SearchStep::Leave(value) => _ = is_open.insert(value, false),
+                SearchStep::Enter(value) => match is_open.get(&value) {
                     Some(&open) => has_cycle |= open,
                     None => {
                         is_open.insert(value, true);
-                        steps.push(Step::Leave(value));
+                        steps.push(SearchStep::Leave(value));
                         let operands = module.as_constant(value).map_or(&[][..], |constant| constant.operands());
-                        steps.extend(aliasee(module, value).iter().chain(operands).map(|&next| Step::Enter(next)));
+                        steps
+                            .extend(aliasee(module, value).iter().chain(operands).map(|&next| SearchStep::Enter(next)));
                     }
                 },
             }
         }
         if has_cycle {
-            findings.fatal(Site::global(root), Err(cause!("aliases form a cycle")));
+            findings.fatal(FaultSite::global(root), Err(cause!("aliases form a cycle")));
         }
     }
 }

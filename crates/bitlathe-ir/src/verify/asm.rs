@@ -5,22 +5,23 @@ use alloc::vec::Vec;
 use hashbrown::HashMap;
 
 use super::cause::{Check, ensure, same_type};
+use super::context::VerifyContext;
 use super::release::Rule;
-use super::types::Class;
-use super::worker::Worker;
+use super::type_facts::TypeClass;
 use crate::{AttrKind, Call, CallForm, InlineAsm, Pointers, Slot, StrId, TypeId};
 
+/// Checks calls of inline assembly, and parses each constraint string only once.
 #[derive(Default)]
-pub(super) struct Memo(HashMap<StrId, Constraints>);
+pub(super) struct AsmChecker(HashMap<StrId, AsmConstraints>);
 
 #[derive(Default)]
-struct Constraints {
-    /// For each argument: whether the assembly works on what it points to.
+struct AsmConstraints {
+    /// For each argument, whether its constraint is indirect (`*m`): the argument then points to the real operand.
     indirect: Vec<bool>,
     labels: usize,
 }
 
-impl Constraints {
+impl AsmConstraints {
     fn parse(text: &[u8]) -> Self {
         let mut all = Self::default();
         for constraint in text.split(|&byte| byte == b',') {
@@ -36,12 +37,18 @@ impl Constraints {
     }
 }
 
-impl Worker<'_> {
-    pub(super) fn check_asm_call(&mut self, call: &Call, asm: &InlineAsm, types: &[TypeId]) -> Check {
-        let (cx, module) = (self.cx, self.cx.module);
+impl AsmChecker {
+    pub(super) fn check_call(
+        &mut self,
+        cx: &VerifyContext<'_>,
+        call: &Call,
+        asm: &InlineAsm,
+        types: &[TypeId],
+    ) -> Check {
+        let module = cx.module;
         same_type("the assembly", asm.signature, call.signature)?;
         let constraints =
-            self.asm.0.entry(asm.constraints).or_insert_with(|| Constraints::parse(module.str(asm.constraints)));
+            self.0.entry(asm.constraints).or_insert_with(|| AsmConstraints::parse(module.str(asm.constraints)));
         ensure!(
             constraints.indirect.len() <= types.len(),
             "the constraints need {} arguments",
@@ -51,7 +58,7 @@ impl Worker<'_> {
             let is_typed = module.find_attr(call.attrs, Slot::Param(index), AttrKind::ELEMENTTYPE).is_some();
             ensure!(indirect || !is_typed, "`elementtype` is only for indirect constraints");
             ensure!(
-                !indirect || cx.types[ty].is_scalar(Class::Pointer),
+                !indirect || cx.types[ty].is_scalar(TypeClass::Pointer),
                 "an indirect constraint needs a pointer, not {}",
                 ty
             );
@@ -62,7 +69,8 @@ impl Worker<'_> {
         }
         if let CallForm::CallBr(targets) = call.form {
             ensure!(!asm.unwind, "the assembly of `callbr` cannot unwind");
-            // Before label constraints, block addresses were arguments, and LLVM converts those.
+            // Before LLVM 15 the indirect targets were passed as `blockaddress` arguments, and later releases still
+            // convert that form.
             let counted = constraints.labels > 0 && cx.enforces(Rule::AsmLabelsAreCounted);
             let fits = if counted { constraints.labels == targets.into() } else { types.len() >= targets.into() };
             ensure!(fits, "`callbr` needs one label constraint for each indirect target");

@@ -3,78 +3,19 @@
 use alloc::vec::Vec;
 use core::cell::OnceCell;
 
-use super::attributes::Kinds;
-use super::cause::{Check, Site, cause, ensure, same_type};
-use super::constants::Holds;
-use super::dominators::refill;
-use super::flow::Flow;
-use super::operations::wrong_operands;
+use super::cause::{Check, FaultSite, cause, ensure, same_type, wrong_operands};
+use super::checker::Checker;
+use super::constant_facts::Holds;
+use super::position::{At, FunctionScope, check_targets};
 use super::release::Rule;
-use super::types::Class;
-use super::worker::Worker;
-use crate::{
-    AttrKind, BlockId, Body, CallForm, Const, GlobalId, Id, Inst, InstId, Op, Signature, Slot, TypeId, Value, ValueKind,
-};
+use super::type_facts::TypeClass;
+use crate::{AttrKind, BlockId, Body, CallForm, Const, GlobalId, Id, Inst, InstId, Op, Slot, TypeId, Value, ValueKind};
 
-/// Buffers that are reused from one body to the next.
-#[derive(Default)]
-pub(super) struct Scratch {
-    pub(super) flow: Flow,
-    /// The funclet pads and catchswitches of this body.
-    pub(super) pads: Vec<InstId>,
-    /// The type that this body's landing pads and resumes agree on.
-    pub(super) exception: Option<TypeId>,
-    pub(super) has_swift_error: bool,
-    /// By instruction: whether the walk has passed it.
-    passed: Vec<bool>,
-    operand_types: Vec<TypeId>,
-    sorted: Vec<(u32, Value)>,
-}
-
-/// The function that is being checked.
-pub(super) struct Function<'m> {
-    pub(super) id: GlobalId,
-    pub(super) body: &'m Body,
-    pub(super) signature: Signature<'m>,
-    /// The kinds of attribute anywhere on it.
-    pub(super) attrs: Kinds,
-    /// By block: the exception pad that opens it.
-    pub(super) pads: OnceCell<Vec<Option<InstId>>>,
-    entry: BlockId,
-    hides_args: bool,
-}
-
-/// The instruction that is being checked.
-pub(super) struct At<'m> {
-    pub(super) function: &'m Function<'m>,
-    pub(super) block: BlockId,
-    pub(super) id: InstId,
-    pub(super) inst: &'m Inst,
-    pub(super) operands: &'m [Value],
-}
-
-impl Function<'_> {
-    pub(super) fn site(&self, inst: InstId) -> Site {
-        Site { global: Some(self.id), inst: Some(inst), node: None }
-    }
-
-    /// The operation that defines a value, if an instruction does.
-    pub(super) fn op_of(&self, value: Value) -> Option<&Op> {
-        value.as_inst().map(|inst| &self.body.inst(inst).op)
-    }
-}
-
-impl At<'_> {
-    pub(super) fn site(&self) -> Site {
-        self.function.site(self.id)
-    }
-}
-
-impl<'c> Worker<'c> {
+impl<'c> Checker<'c> {
     pub(super) fn check_body(&mut self, id: GlobalId, body: &'c Body) {
         let function = match self.enter(id, body) {
             Ok(function) => function,
-            Err(cause) => return self.findings.fatal(Site::global(id), Err(cause)),
+            Err(cause) => return self.findings.fatal(FaultSite::global(id), Err(cause)),
         };
         let mut types = core::mem::take(&mut self.scratch.operand_types);
         for block in body.blocks() {
@@ -89,20 +30,22 @@ impl<'c> Worker<'c> {
         }
     }
 
-    fn enter(&mut self, id: GlobalId, body: &'c Body) -> Check<Function<'c>> {
+    /// Resets the scratch state for a new body, and checks that the body can be walked at all.
+    fn enter(&mut self, id: GlobalId, body: &'c Body) -> Check<FunctionScope<'c>> {
         let (module, global) = (self.cx.module, self.cx.module.global(id));
         same_type("the body", body.signature(), global.value_type())?;
         let signature = module.signature(body.signature()).filter(|_| global.is_function());
         let signature = signature.ok_or_else(|| cause!("only a function can have a body"))?;
         let entry = body.entry().ok_or_else(|| cause!("the body has no blocks"))?;
-        let attrs = self.kinds_anywhere(global.attrs);
+        let attrs = self.attributes.kinds_anywhere(global.attrs);
         self.scratch.flow.reset();
         self.scratch.pads.clear();
         self.scratch.exception = None;
         self.scratch.has_swift_error = attrs.has(AttrKind::SWIFTERROR);
-        refill(&mut self.scratch.passed, body.inst_count(), false);
-        let is_naked = self.kinds_at(global.attrs, Slot::Function).has(AttrKind::NAKED);
-        Ok(Function {
+        self.scratch.passed.clear();
+        self.scratch.passed.resize(body.inst_count(), false);
+        let is_naked = self.attributes.kinds_at(global.attrs, Slot::Function).has(AttrKind::NAKED);
+        Ok(FunctionScope {
             id,
             body,
             signature,
@@ -113,10 +56,10 @@ impl<'c> Worker<'c> {
         })
     }
 
-    fn check_block(&mut self, function: &Function<'c>, block: BlockId, types: &mut Vec<TypeId>) {
+    fn check_block(&mut self, function: &FunctionScope<'c>, block: BlockId, types: &mut Vec<TypeId>) {
         let body = function.body;
         if body.first_inst(block).is_none() {
-            self.findings.fatal(Site::global(function.id), Err(cause!("a block is empty")));
+            self.findings.fatal(FaultSite::global(function.id), Err(cause!("a block is empty")));
         }
         let mut past_phis = false;
         for id in body.block_insts(block) {
@@ -131,7 +74,7 @@ impl<'c> Worker<'c> {
         }
     }
 
-    /// Checks that each operand exists and can be used here, and collects their types.
+    /// Checks that each operand exists and may be used here, and puts the type of each into `types`.
     #[inline]
     fn check_operands(&mut self, at: &At<'_>, types: &mut Vec<TypeId>) -> Check {
         let (cx, function) = (self.cx, at.function);
@@ -178,8 +121,9 @@ impl<'c> Worker<'c> {
         Ok(())
     }
 
-    /// A local value that is passed as metadata need not dominate its use.
-    fn check_local_metadata(&self, function: &Function<'_>, operand: Value) -> Check {
+    /// Checks a local value that is passed as metadata. It must exist, but unlike other operands it need not dominate
+    /// the use.
+    fn check_local_metadata(&self, function: &FunctionScope<'_>, operand: Value) -> Check {
         let (body, module) = (function.body, self.cx.module);
         let exists = |value: Value| match value.kind() {
             ValueKind::Inst(id) => {
@@ -200,6 +144,10 @@ impl<'c> Worker<'c> {
         Ok(())
     }
 
+    /// Checks that `definition` dominates its use as the operand at `position`.
+    ///
+    /// This does not call `DominatorTree::inst_dominates`, because the walk already knows the order within a block, and
+    /// because the common cases need no dominator tree.
     #[inline]
     fn check_dominance(&mut self, at: &At<'_>, position: usize, definition: InstId) -> Check {
         let body = at.function.body;
@@ -211,7 +159,7 @@ impl<'c> Worker<'c> {
             return Ok(());
         }
         ensure!(body.has_block(home), "it uses an instruction whose block is not in the function");
-        // A phi uses its value at the end of the predecessor.
+        // A phi uses each incoming value at the end of the predecessor that it comes from.
         let incoming = is_phi.then(|| at.operands.get(position + 1)?.as_block().filter(|&from| body.has_block(from)));
         let place = incoming.flatten().unwrap_or(at.block);
         let flow = &mut self.scratch.flow;
@@ -219,11 +167,12 @@ impl<'c> Worker<'c> {
             // The result of an invoke exists only along its normal edge.
             (Op::Call(call), &[.., normal, _]) if call.form == CallForm::Invoke => {
                 normal.as_block().filter(|&normal| body.has_block(normal)).is_none_or(|normal| {
-                    (is_phi && (place, at.block) == (home, normal)) || flow.edge_dominates(body, home, normal, place)
+                    (is_phi && (place, at.block) == (home, normal))
+                        || flow.tree(body).edge_dominates(home, normal, place)
                 })
             }
-            _ if home == place => is_phi || !flow.is_reachable(body, place),
-            _ => home == at.function.entry || flow.dominates(body, home, place),
+            _ if home == place => is_phi || !flow.tree(body).is_reachable(place),
+            _ => home == at.function.entry || flow.tree(body).dominates(home, place),
         };
         ensure!(dominates || definition != at.id, "only a phi may use its own result");
         ensure!(dominates, "{} does not dominate this use", Value::from(definition));
@@ -270,7 +219,7 @@ impl<'c> Worker<'c> {
             }
             (Op::IndirectBr, &[address, ..]) => {
                 ensure!(
-                    self.cx.types[address].is_scalar(Class::Pointer),
+                    self.cx.types[address].is_scalar(TypeClass::Pointer),
                     "the address has type {}, not a pointer type",
                     address
                 );
@@ -283,7 +232,7 @@ impl<'c> Worker<'c> {
 
     fn check_switch(&mut self, at: &At<'_>, ty: TypeId) -> Check {
         let (module, cases) = (self.cx.module, &mut self.scratch.sorted);
-        ensure!(self.cx.types[ty].is_scalar(Class::Int), "`switch` does not work on {}", ty);
+        ensure!(self.cx.types[ty].is_scalar(TypeClass::Int), "`switch` does not work on {}", ty);
         check_targets(at, &at.operands[1..2])?;
         cases.clear();
         for &[case, target] in at.operands[2..].as_chunks().0 {
@@ -309,7 +258,7 @@ impl<'c> Worker<'c> {
             same_type("an incoming value", types[0], ty)?;
             entries.push((from.index() as u32, pair[0]));
         }
-        let predecessors = self.scratch.flow.predecessors(at.function.body, at.block);
+        let predecessors = self.scratch.flow.graph(at.function.body).predecessors(at.block);
         ensure!(
             entries.len() == predecessors.len(),
             "the edges into the block number {}, and the phi's entries {}",
@@ -318,7 +267,7 @@ impl<'c> Worker<'c> {
         );
         entries.sort_unstable_by_key(|&(from, _)| from);
         ensure!(
-            entries.iter().map(|(from, _)| from).eq(predecessors),
+            entries.iter().map(|&(from, _)| from as usize).eq(predecessors.iter().map(|block| block.index())),
             "the phi's entries are not the block's predecessors"
         );
         ensure!(
@@ -329,6 +278,7 @@ impl<'c> Worker<'c> {
     }
 }
 
+/// Checks where an instruction stands in its block: phis first, then any exception pad, and a terminator last.
 #[inline]
 fn check_position(at: &At<'_>, past_phis: bool) -> Check {
     let (body, op) = (at.function.body, &at.inst.op);
@@ -346,16 +296,6 @@ fn check_position(at: &At<'_>, past_phis: bool) -> Check {
     }
     if body.has_names() && at.inst.ty == TypeId::VOID {
         ensure!(body.name(at.id.into()).is_empty(), "an instruction without a result cannot have a name");
-    }
-    Ok(())
-}
-
-/// Checks the operands that an instruction passes control to.
-#[inline]
-pub(super) fn check_targets(at: &At<'_>, targets: &[Value]) -> Check {
-    for target in targets {
-        let block = target.as_block().ok_or_else(|| cause!("a target is not a block"))?;
-        ensure!(block != at.function.entry, "nothing may branch to the entry block");
     }
     Ok(())
 }

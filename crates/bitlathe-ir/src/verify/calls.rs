@@ -1,14 +1,14 @@
 //! Calls, invokes and `callbr`: arguments, operand bundles, guaranteed tail calls and Swift's error values.
 
-use super::attributes::{Holder, Kinds};
-use super::body::{At, Function, check_targets};
-use super::cause::{Check, cause, ensure, same_type};
-use super::context::{Context, Role};
-use super::intrinsics::is_now_an_instruction;
-use super::operations::wrong_operands;
+use super::attr_kinds::AttrKindSet;
+use super::attributes::AttrHolder;
+use super::cause::{Check, cause, ensure, same_type, wrong_operands};
+use super::checker::Checker;
+use super::context::{GlobalRole, VerifyContext};
+use super::known_intrinsics::is_now_an_instruction;
+use super::position::{At, FunctionScope, bundles, check_targets};
 use super::release::Rule;
-use super::types::Class;
-use super::worker::Worker;
+use super::type_facts::TypeClass;
 use super::{conventions, pads};
 use crate::{
     Attr, AttrKind as K, AttrsId, BundlesId, Call, CallForm, CallOperands, CastOp, Const, InstId, Module, Op,
@@ -29,19 +29,7 @@ const SINGLE_BUNDLES: [(&str, Option<usize>, Option<Rule>); 9] = [
     ("ptrauth", Some(2), Some(Rule::PtrauthBundles)),
 ];
 
-/// Each bundle's tag and operands.
-pub(super) fn bundles<'a>(
-    module: &'a Module,
-    call: &Call,
-    mut bundled: &'a [Value],
-) -> impl Iterator<Item = (&'a [u8], &'a [Value])> + use<'a> {
-    module
-        .bundles(call.bundles)
-        .iter()
-        .map_while(move |bundle| Some((module.str(bundle.tag), bundled.split_off(..bundle.len as usize)?)))
-}
-
-impl Worker<'_> {
+impl Checker<'_> {
     /// Whether the operand at `position` is passed as metadata.
     #[inline]
     pub(super) fn is_metadata_position(&self, at: &At<'_>, position: usize) -> bool {
@@ -56,7 +44,10 @@ impl Worker<'_> {
         }
     }
 
-    /// An intrinsic can be the callee, and the operand of `clang.arc.attachedcall`.
+    /// Whether the operand at `position` is an intrinsic in a place that allows one.
+    ///
+    /// An intrinsic has no address, so it can only be the callee. The one exception is that a `clang.arc.attachedcall`
+    /// bundle names an `llvm.objc.` intrinsic.
     #[inline]
     pub(super) fn may_name_intrinsic(&self, at: &At<'_>, position: usize) -> bool {
         let (module, Op::Call(call)) = (self.cx.module, &at.inst.op) else { return false };
@@ -74,7 +65,7 @@ impl Worker<'_> {
         let operands = module.call_operands(call, at.operands).ok_or_else(|| wrong_operands(&at.inst.op))?;
         let (callee_type, arg_types) = (types[0], &types[1..=operands.args.len()]);
         ensure!(
-            cx.types[callee_type].is_scalar(Class::Pointer),
+            cx.types[callee_type].is_scalar(TypeClass::Pointer),
             "the callee has type {}, not a pointer type",
             callee_type
         );
@@ -85,11 +76,12 @@ impl Worker<'_> {
         conventions::check_call(cx, call.conv)?;
 
         let holder = self.check_callee(at, call, &operands, arg_types)?;
-        let kinds = self.check_attrs(call.attrs, signature, arg_types, holder)?;
-        if kinds.has(K::SPECULATABLE) && holder != Holder::Intrinsic {
+        let kinds = self.attributes.check_list(call.attrs, signature, arg_types, holder)?;
+        if kinds.has(K::SPECULATABLE) && holder != AttrHolder::Intrinsic {
             let callee = module.strip_pointer_casts(operands.callee).as_global();
-            let agrees =
-                callee.is_some_and(|id| self.kinds_at(module.global(id).attrs, Slot::Function).has(K::SPECULATABLE));
+            let agrees = callee.is_some_and(|id| {
+                self.attributes.kinds_at(module.global(id).attrs, Slot::Function).has(K::SPECULATABLE)
+            });
             ensure!(agrees, "a call can be `speculatable` only if its callee is");
         }
         if kinds.has(K::INALLOCA) {
@@ -106,7 +98,9 @@ impl Worker<'_> {
         match (call.form, operands.successors) {
             (CallForm::MustTail, _) => self.check_must_tail(at, call, signature, holder),
             (CallForm::Invoke, &[_, unwind]) => pads::check_unwind_target(at.function, unwind),
-            (CallForm::CallBr(_), _) if holder == Holder::Ordinary => Err(cause!("`callbr` cannot call a function")),
+            (CallForm::CallBr(_), _) if holder == AttrHolder::Ordinary => {
+                Err(cause!("`callbr` cannot call a function"))
+            }
             _ => Ok(()),
         }
     }
@@ -117,34 +111,34 @@ impl Worker<'_> {
         call: &Call,
         operands: &CallOperands<'_>,
         arg_types: &[TypeId],
-    ) -> Check<Holder> {
+    ) -> Check<AttrHolder> {
         let (cx, module) = (self.cx, self.cx.module);
         if let Some(id) = operands.callee.as_global()
-            && let Role::Intrinsic(known) = cx.globals[id].role
+            && let GlobalRole::Intrinsic(known) = cx.globals[id].role
         {
             if !is_now_an_instruction(module.global_name(id)) {
                 same_type("the intrinsic", module.global(id).value_type(), call.signature)?;
             }
             cx.check_intrinsic_call(at, call, id, known, operands.args)?;
-            return Ok(Holder::Intrinsic);
+            return Ok(AttrHolder::Intrinsic);
         }
         let fixed = module.signature(call.signature).map_or(&[][..], |signature| signature.params);
         check_ordinary_types(cx, at.inst.ty, fixed)?;
         ensure!(!arg_types.contains(&TypeId::METADATA), "only an intrinsic can take metadata");
         if let Some(Const::InlineAsm(asm)) = module.as_constant(operands.callee) {
-            self.check_asm_call(call, &asm, arg_types)?;
-            return Ok(Holder::InlineAsm);
+            self.asm.check_call(cx, call, &asm, arg_types)?;
+            return Ok(AttrHolder::InlineAsm);
         }
-        Ok(Holder::Ordinary)
+        Ok(AttrHolder::Ordinary)
     }
 
-    fn check_must_tail(&mut self, at: &At<'_>, call: &Call, callee: Signature<'_>, holder: Holder) -> Check {
+    fn check_must_tail(&mut self, at: &At<'_>, call: &Call, callee: Signature<'_>, holder: AttrHolder) -> Check {
         let (module, caller) = (self.cx.module, at.function.signature);
         let global = module.global(at.function.id);
         let alike = |a: TypeId, b: TypeId| {
             a == b || module.address_space(a).is_some_and(|space| module.address_space(b) == Some(space))
         };
-        ensure!(holder != Holder::InlineAsm, "`musttail` cannot call inline assembly");
+        ensure!(holder != AttrHolder::InlineAsm, "`musttail` cannot call inline assembly");
         ensure!(caller.variadic == callee.variadic, "`musttail` needs both functions to be variadic, or neither");
         ensure!(alike(caller.result, callee.result), "`musttail` needs the caller's result type");
         ensure!(
@@ -155,12 +149,12 @@ impl Worker<'_> {
 
         if conventions::guarantees_tail_calls(call.conv) {
             ensure!(!caller.variadic, "this calling convention has no variadic tail calls");
-            for kinds in [at.function.attrs, self.kinds_anywhere(call.attrs)] {
+            for kinds in [at.function.attrs, self.attributes.kinds_anywhere(call.attrs)] {
                 let banned = kinds.among(&[K::BYREF, K::INALLOCA, K::PREALLOCATED, K::SWIFTERROR]).first();
                 banned
                     .map_or(Ok(()), |kind| Err(cause!("this calling convention has no tail calls with `{}`", kind)))?;
             }
-        } else if holder == Holder::Ordinary {
+        } else if holder == AttrHolder::Ordinary {
             let same_params = caller.params.len() == callee.params.len()
                 && caller.params.iter().zip(callee.params).all(|(&a, &b)| alike(a, b));
             ensure!(same_params, "`musttail` needs the caller's parameter types");
@@ -173,8 +167,8 @@ impl Worker<'_> {
         Ok(())
     }
 
-    /// An error slot can only be loaded, stored to, and passed on as one.
-    pub(super) fn check_swift_errors(&mut self, function: &Function<'_>) {
+    /// Checks that each `swifterror` value is only loaded from, stored to, or passed as a `swifterror` argument.
+    pub(super) fn check_swift_errors(&mut self, function: &FunctionScope<'_>) {
         for inst in function.body.insts() {
             self.findings.fatal(function.site(inst), check_swift_error_uses(self.cx, function, inst));
         }
@@ -193,18 +187,18 @@ fn check_arguments(signature: Signature<'_>, types: &[TypeId]) -> Check {
     types.iter().zip(signature.params).try_for_each(|(&got, &wanted)| same_type("an argument", got, wanted))
 }
 
-/// Some types exist only between intrinsics.
+/// Refuses `metadata`, `token` and `x86_amx` in the signature of a function that is not an intrinsic.
 #[inline]
-pub(super) fn check_ordinary_types(cx: &Context<'_>, result: TypeId, params: &[TypeId]) -> Check {
+pub(super) fn check_ordinary_types(cx: &VerifyContext<'_>, result: TypeId, params: &[TypeId]) -> Check {
     for &ty in params.iter().chain([&result]) {
         let reserved = matches!(ty, TypeId::METADATA | TypeId::TOKEN)
-            || (cx.types[ty].class == Class::Special && cx.is_reserved_amx(ty));
+            || (cx.types[ty].class == TypeClass::Special && cx.is_reserved_amx(ty));
         ensure!(!reserved, "only an intrinsic can take or return {}", ty);
     }
     Ok(())
 }
 
-fn check_bundles(cx: &Context<'_>, at: &At<'_>, call: &Call, operands: &CallOperands<'_>) -> Check {
+fn check_bundles(cx: &VerifyContext<'_>, at: &At<'_>, call: &Call, operands: &CallOperands<'_>) -> Check {
     let module = cx.module;
     let is_i32 = |value: Value| module.as_int(value).is_some() && module.type_of(value) == TypeId::I32;
     let is_function =
@@ -224,7 +218,7 @@ fn check_bundles(cx: &Context<'_>, at: &At<'_>, call: &Call, operands: &CallOper
                 ensure!(!is_function(operands.callee), "a direct call cannot have a \"ptrauth\" bundle");
                 is_i32(key) && at.function.body.type_of(module, discriminator) == TypeId::I64
             }
-            // LLVM drops the older form, which has no function.
+            // This bundle holds one function. An older form held none, and LLVM drops that form as it reads.
             ("clang.arc.attachedcall", [_, _, ..]) => false,
             _ => count.is_none_or(|count| count == inputs.len()),
         };
@@ -233,7 +227,7 @@ fn check_bundles(cx: &Context<'_>, at: &At<'_>, call: &Call, operands: &CallOper
     Ok(())
 }
 
-/// Only a `bitcast` of the result may come between the call and the `ret` of it.
+/// Requires a `musttail` call to be followed by a `ret` of its result, with at most a `bitcast` in between.
 fn check_tail_position(module: &Module, at: &At<'_>) -> Check {
     let body = at.function.body;
     let following = core::iter::successors(body.next_inst(at.id), |&inst| body.next_inst(inst));
@@ -253,7 +247,7 @@ fn check_tail_position(module: &Module, at: &At<'_>) -> Check {
 
 /// The attributes that decide how a parameter is passed.
 fn passing(module: &Module, list: AttrsId, index: u32) -> impl Iterator<Item = &Attr> {
-    let kinds = Kinds::of(&[
+    let kinds = AttrKindSet::of(&[
         K::ALIGNSTACK,
         K::BYREF,
         K::BYVAL,
@@ -270,7 +264,7 @@ fn passing(module: &Module, list: AttrsId, index: u32) -> impl Iterator<Item = &
     kinded.filter(move |attr| attr.kind().is_some_and(|kind| kinds.has(kind)))
 }
 
-fn check_swift_error_uses(cx: &Context<'_>, function: &Function<'_>, inst: InstId) -> Check {
+fn check_swift_error_uses(cx: &VerifyContext<'_>, function: &FunctionScope<'_>, inst: InstId) -> Check {
     let (module, body) = (cx.module, function.body);
     let marks = |list, index| module.find_attr(list, Slot::Param(index), K::SWIFTERROR).is_some();
     let is_slot = |value: Value| match value.as_arg() {
@@ -284,7 +278,7 @@ fn check_swift_error_uses(cx: &Context<'_>, function: &Function<'_>, inst: InstI
         Op::Alloca(alloca) if alloca.swifterror => {
             let is_single = operands.first().is_some_and(|&count| module.as_int(count) == Some(1));
             ensure!(
-                is_single && cx.types[alloca.allocated].is_scalar(Class::Pointer),
+                is_single && cx.types[alloca.allocated].is_scalar(TypeClass::Pointer),
                 "a `swifterror` slot must hold one pointer"
             );
             operands

@@ -1,32 +1,34 @@
-//! Faults before they are put into words: cheap to make, to copy and to remember.
+//! Faults as the checks produce them: a message template and a few ids.
+//!
+//! They are cheap to make, copy and cache. Only the faults that get listed are put into words, by `report`.
 
 use alloc::vec::Vec;
 
 use crate::datalayout::DataLayoutError;
-use crate::{AttrKind, Field, GlobalId, InstId, MetaId, StrId, TypeId, Value};
+use crate::{AttrKind, Field, GlobalId, InstId, MetaId, Op, StrId, TypeId, Value};
 
 /// How many faults of each severity are kept. The rest are only counted.
 const MAX_LISTED: usize = 1000;
 
-/// The first fault in what was checked. Whatever follows from it is not reported.
+/// The result of a check. A check stops at its first fault, since further faults would mostly be consequences.
 pub(super) type Check<T = ()> = Result<T, Cause>;
 
 /// A message in which each `{}` stands for the next detail.
 #[derive(Clone, Copy)]
 pub(super) struct Cause {
     pub(super) text: &'static str,
-    pub(super) details: [Option<Detail>; 3],
+    pub(super) details: [Option<CauseDetail>; 3],
 }
 
 impl Cause {
     #[cold]
-    pub(super) fn new(text: &'static str, details: &[Detail]) -> Self {
+    pub(super) fn new(text: &'static str, details: &[CauseDetail]) -> Self {
         Self { text, details: core::array::from_fn(|index| details.get(index).copied()) }
     }
 }
 
 #[derive(Clone, Copy)]
-pub(super) enum Detail {
+pub(super) enum CauseDetail {
     Type(TypeId),
     Value(Value),
     Str(StrId),
@@ -36,7 +38,7 @@ pub(super) enum Detail {
 
 macro_rules! details {
     ($($source:ty => $make:expr,)*) => {$(
-        impl From<$source> for Detail {
+        impl From<$source> for CauseDetail {
             fn from(source: $source) -> Self {
                 ($make)(source)
             }
@@ -45,16 +47,16 @@ macro_rules! details {
 }
 
 details! {
-    TypeId => Detail::Type,
-    Value => Detail::Value,
-    GlobalId => |id: GlobalId| Detail::Value(id.into()),
-    StrId => Detail::Str,
-    &'static str => Detail::Word,
-    AttrKind => |kind: AttrKind| Detail::Word(kind.keyword()),
-    Field => |field: Field| Detail::Word(field.keyword()),
-    u64 => Detail::Number,
-    u32 => |number: u32| Detail::Number(number.into()),
-    usize => |number: usize| Detail::Number(number as u64),
+    TypeId => CauseDetail::Type,
+    Value => CauseDetail::Value,
+    GlobalId => |id: GlobalId| CauseDetail::Value(id.into()),
+    StrId => CauseDetail::Str,
+    &'static str => CauseDetail::Word,
+    AttrKind => |kind: AttrKind| CauseDetail::Word(kind.keyword()),
+    Field => |field: Field| CauseDetail::Word(field.keyword()),
+    u64 => CauseDetail::Number,
+    u32 => |number: u32| CauseDetail::Number(number.into()),
+    usize => |number: usize| CauseDetail::Number(number as u64),
 }
 
 macro_rules! cause {
@@ -80,15 +82,19 @@ pub(super) fn same_type(what: &'static str, got: TypeId, wanted: TypeId) -> Chec
     Ok(())
 }
 
-/// Where a fault is. With no part, it is in the module as a whole.
+pub(super) fn wrong_operands(op: &Op) -> Cause {
+    cause!("`{}` has the wrong number or kind of operands", op.mnemonic())
+}
+
+/// Where a fault is. If no field is set, the fault is in the module as a whole.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Site {
+pub(super) struct FaultSite {
     pub(super) global: Option<GlobalId>,
     pub(super) inst: Option<InstId>,
     pub(super) node: Option<MetaId>,
 }
 
-impl Site {
+impl FaultSite {
     pub(super) fn global(global: GlobalId) -> Self {
         Self { global: Some(global), ..Self::default() }
     }
@@ -99,46 +105,47 @@ impl Site {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Severity {
+pub(super) enum FaultSeverity {
     Fatal,
-    /// Stripping the debug info cures it.
+    /// The module is valid once its debug info is stripped.
     DebugInfo,
 }
 
+/// The faults found so far.
 #[derive(Default)]
 pub(super) struct Findings {
     pub(super) data_layout: Option<DataLayoutError>,
-    pub(super) fatal: Listing,
-    pub(super) debug_info: Listing,
+    pub(super) fatal: FaultListing,
+    pub(super) debug_info: FaultListing,
 }
 
 #[derive(Default)]
-pub(super) struct Listing {
-    pub(super) listed: Vec<(Site, Cause)>,
+pub(super) struct FaultListing {
+    pub(super) listed: Vec<(FaultSite, Cause)>,
     pub(super) count: usize,
 }
 
-impl Listing {
+impl FaultListing {
     #[cold]
-    fn extend(&mut self, faults: &[(Site, Cause)], count: usize) {
+    fn extend(&mut self, faults: &[(FaultSite, Cause)], count: usize) {
         self.listed.extend(faults.iter().take(MAX_LISTED - self.listed.len()));
         self.count += count;
     }
 }
 
 impl Findings {
-    /// Keeps the fault, if there is one.
+    /// Records the fault, if the check failed.
     #[inline]
-    pub(super) fn note(&mut self, severity: Severity, site: Site, check: Check) {
+    pub(super) fn note(&mut self, severity: FaultSeverity, site: FaultSite, check: Check) {
         if let Err(cause) = check {
-            let listing = if severity == Severity::Fatal { &mut self.fatal } else { &mut self.debug_info };
+            let listing = if severity == FaultSeverity::Fatal { &mut self.fatal } else { &mut self.debug_info };
             listing.extend(&[(site, cause)], 1);
         }
     }
 
     #[inline]
-    pub(super) fn fatal(&mut self, site: Site, check: Check) {
-        self.note(Severity::Fatal, site, check);
+    pub(super) fn fatal(&mut self, site: FaultSite, check: Check) {
+        self.note(FaultSeverity::Fatal, site, check);
     }
 
     pub(super) fn append(&mut self, later: Self) {

@@ -1,23 +1,20 @@
-//! What every check reads: the module, and a summary of each of its types, globals and constants.
+//! What every check can read: the module, and the facts that were gathered about its types, globals and constants.
 
-use super::cause::Findings;
-use super::constants::Constants;
-use super::intrinsics::Intrinsic;
-use super::operations::Masks;
+use super::attr_kinds::AllowedKinds;
+use super::constant_facts::ConstantFacts;
+use super::known_intrinsics::Intrinsic;
 use super::release::Rule;
-use super::types::Types;
-use super::{attributes, debug};
+use super::type_facts::TypeFacts;
 use crate::datalayout::DataLayout;
-use crate::{GlobalId, IdMap, Linkage, MetaId, Module, Type, TypeId, Value};
+use crate::{Feature, GlobalId, IdMap, Linkage, MetaId, Module, NodeKind, Type, TypeId, Value};
 
-pub(super) struct Context<'m> {
+pub(super) struct VerifyContext<'m> {
     pub(super) module: &'m Module,
     pub(super) layout: DataLayout,
-    pub(super) types: Types,
+    pub(super) types: IdMap<TypeId, TypeFacts>,
     pub(super) globals: IdMap<GlobalId, GlobalFacts>,
-    pub(super) constants: Constants,
-    pub(super) slots: attributes::Slots,
-    pub(super) masks: Masks,
+    pub(super) constants: ConstantFacts,
+    pub(super) slots: AllowedKinds,
     pub(super) checks_debug_info: bool,
     pub(super) is_amdgpu: bool,
     pub(super) is_coff: bool,
@@ -25,13 +22,14 @@ pub(super) struct Context<'m> {
 
 #[derive(Clone, Copy, Default)]
 pub(super) struct GlobalFacts {
-    pub(super) role: Role,
+    pub(super) role: GlobalRole,
     /// A function's `!dbg`, if it is a subprogram and debug info is checked.
     pub(super) subprogram: Option<MetaId>,
 }
 
+/// What a global means to LLVM, which is decided by its name.
 #[derive(Clone, Copy, Default)]
-pub(super) enum Role {
+pub(super) enum GlobalRole {
     Ordinary,
     /// With its rules, if it is one of those whose signature is known here.
     Intrinsic(Option<Intrinsic>),
@@ -43,36 +41,33 @@ pub(super) enum Role {
     Deleted,
 }
 
-impl<'m> Context<'m> {
-    pub(super) fn new(module: &'m Module, findings: &mut Findings) -> Self {
-        let mut cx = Self {
+impl<'m> VerifyContext<'m> {
+    /// A context whose tables are still empty. `prepare` fills them.
+    pub(super) fn new(module: &'m Module, layout: DataLayout) -> Self {
+        let triple = &module.header().triple;
+        Self {
             module,
-            layout: DataLayout::default(),
-            types: Types::default(),
+            layout,
+            types: IdMap::filled(TypeFacts::VOID),
             globals: IdMap::default(),
-            constants: Constants::default(),
-            slots: attributes::Slots::new(),
-            masks: Masks::new(module),
-            checks_debug_info: debug::is_checked(module),
-            is_amdgpu: [&b"amdgcn"[..], b"r600"].iter().any(|arch| module.header().triple.starts_with(arch)),
-            is_coff: is_coff(&module.header().triple),
-        };
-        match module.data_layout() {
-            Ok(layout) => {
-                findings.data_layout = layout.fault_in(module.dialect().release()).cloned();
-                cx.layout = layout;
-            }
-            Err(error) => findings.data_layout = Some(error),
+            constants: ConstantFacts::default(),
+            slots: AllowedKinds::new(),
+            checks_debug_info: module.has_current_debug_version() && module.dialect().has(Feature::DebugNodes),
+            is_amdgpu: [&b"amdgcn"[..], b"amdgpu", b"r600"].iter().any(|arch| triple.starts_with(arch)),
+            is_coff: is_coff(triple),
         }
-        cx.types = Types::new(&cx, findings);
-        for id in module.globals() {
-            let subprogram = cx.checks_debug_info.then(|| debug::attached_subprogram(module, id)).flatten();
-            cx.globals[id] = GlobalFacts { role: role(module, id), subprogram };
-        }
-        cx.constants = Constants::new(&cx);
-        cx
     }
 
+    /// Works out the entry of [`globals`](Self::globals) for a global that has not been deleted.
+    pub(super) fn global_facts(&self, id: GlobalId) -> GlobalFacts {
+        let (module, global) = (self.module, self.module.global(id));
+        let is_subprogram = |&node: &MetaId| module.node(node).is_some_and(|node| node.kind() == NodeKind::Subprogram);
+        let is_described = self.checks_debug_info && global.is_function();
+        let attached = is_described.then(|| module.find_attachment(global.attachments, "dbg")).flatten();
+        GlobalFacts { role: role(module, id), subprogram: attached.filter(is_subprogram) }
+    }
+
+    /// Whether the module's release has this rule.
     #[inline]
     pub(super) fn enforces(&self, rule: Rule) -> bool {
         rule.holds_in(self.module)
@@ -90,10 +85,10 @@ impl<'m> Context<'m> {
 
     #[inline]
     pub(super) fn is_intrinsic(&self, value: Value) -> bool {
-        value.as_global().is_some_and(|id| matches!(self.globals[id].role, Role::Intrinsic(_)))
+        value.as_global().is_some_and(|id| matches!(self.globals[id].role, GlobalRole::Intrinsic(_)))
     }
 
-    /// The integer of up to 64 bits that metadata wraps.
+    /// The number, if this metadata wraps an integer of at most 64 bits.
     pub(super) fn meta_int(&self, id: Option<MetaId>) -> Option<u64> {
         self.module.as_int(self.module.meta_value(id?)?)
     }
@@ -103,15 +98,15 @@ impl<'m> Context<'m> {
     }
 }
 
-fn role(module: &Module, id: GlobalId) -> Role {
+fn role(module: &Module, id: GlobalId) -> GlobalRole {
     let (global, Some(name)) = (module.global(id), module.global_name(id).strip_prefix(b"llvm.")) else {
-        return Role::Ordinary;
+        return GlobalRole::Ordinary;
     };
     match name {
-        _ if global.is_function() => Role::Intrinsic(Intrinsic::find(module, name, global.value_type())),
-        b"used" | b"compiler.used" if global.is_variable() => Role::UsedList,
-        b"global_ctors" | b"global_dtors" if global.is_variable() => Role::ConstructorList,
-        _ => Role::Ordinary,
+        _ if global.is_function() => GlobalRole::Intrinsic(Intrinsic::find(module, name, global.value_type())),
+        b"used" | b"compiler.used" if global.is_variable() => GlobalRole::UsedList,
+        b"global_ctors" | b"global_dtors" if global.is_variable() => GlobalRole::ConstructorList,
+        _ => GlobalRole::Ordinary,
     }
 }
 

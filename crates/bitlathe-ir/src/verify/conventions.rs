@@ -1,8 +1,8 @@
 //! What calling conventions demand of signatures and calls.
 
-use super::attributes::Kinds;
+use super::attr_kinds::AttrKindSet;
 use super::cause::{Check, cause, ensure};
-use super::context::Context;
+use super::context::VerifyContext;
 use super::release::Rule;
 use crate::{AttrKind as K, CallConv, Signature};
 
@@ -22,7 +22,7 @@ fn is_kernel(conv: CallConv) -> bool {
     matches!(conv, CallConv::AMDGPU_KERNEL | CallConv::SPIR_KERNEL) || AMDGPU_CHAINS.contains(&conv)
 }
 
-/// Whether only a device's scheduler starts such a function.
+/// Whether a function with this convention is started by the GPU's driver, and not called by other code.
 fn is_entry_point(conv: CallConv) -> bool {
     is_kernel(conv) || AMDGPU_SHADERS.contains(&conv)
 }
@@ -31,8 +31,14 @@ pub(super) fn guarantees_tail_calls(conv: CallConv) -> bool {
     matches!(conv, TAIL | SWIFT_TAIL)
 }
 
-/// `kinds` are the attributes anywhere on the function.
-pub(super) fn check_function(cx: &Context<'_>, conv: CallConv, signature: Signature<'_>, kinds: Kinds) -> Check {
+/// Checks a function's signature against its convention. `kinds` are the attributes that appear anywhere on the
+/// function.
+pub(super) fn check_function(
+    cx: &VerifyContext<'_>,
+    conv: CallConv,
+    signature: Signature<'_>,
+    kinds: AttrKindSet,
+) -> Check {
     ensure!(conv.0 <= CallConv::MAX.0, "there is no calling convention {}", u32::from(conv.0));
     if conv == CallConv::C || !cx.enforces(Rule::ConventionsLimitSignatures) {
         return Ok(());
@@ -54,7 +60,7 @@ pub(super) fn check_function(cx: &Context<'_>, conv: CallConv, signature: Signat
 }
 
 #[inline]
-pub(super) fn check_call(cx: &Context<'_>, conv: CallConv) -> Check {
+pub(super) fn check_call(cx: &VerifyContext<'_>, conv: CallConv) -> Check {
     if conv != CallConv::C {
         ensure!(conv.0 <= CallConv::MAX.0, "there is no calling convention {}", u32::from(conv.0));
         let is_uncallable =

@@ -1,20 +1,20 @@
 //! Variables and function headers: linkage, comdats, initializers, and the lists that LLVM knows by name.
 
-use super::attributes::Holder;
+use super::attributes::AttrHolder;
 use super::calls::check_ordinary_types;
 use super::cause::{Check, cause, ensure, same_type};
-use super::context::{Context, Role};
+use super::checker::Checker;
+use super::context::{GlobalRole, VerifyContext};
 use super::conventions;
 use super::release::Rule;
-use super::types::Class;
-use super::worker::Worker;
+use super::type_facts::TypeClass;
 use crate::datalayout::Extent;
 use crate::{
     AttrKind, Const, DllStorage, Function, Global, GlobalId, GlobalKind, Linkage, Pointers, Slot, Type, TypeId,
     UnnamedAddr, Value, Variable, Visibility,
 };
 
-impl Worker<'_> {
+impl Checker<'_> {
     pub(super) fn check_global(&mut self, id: GlobalId) -> Check {
         let (cx, global) = (self.cx, self.cx.module.global(id));
         ensure!(!cx.module.global_name(id).contains(&0), "a name cannot hold a zero byte");
@@ -36,32 +36,35 @@ impl Worker<'_> {
             .into_iter()
             .flatten()
             .try_for_each(|value| cx.check_initializer(value))?;
-        let holder = if let Role::Intrinsic(known) = cx.globals[id].role {
+        let holder = if let GlobalRole::Intrinsic(known) = cx.globals[id].role {
             ensure!(is_declaration, "an intrinsic cannot have a body");
             if known.is_some() {
-                // LLVM replaces its attributes with its own, after it has made room for every slot up to the last.
+                // LLVM replaces the attributes of a known intrinsic with its own, so they need no checks. But first it
+                // allocates a slot for every parameter up to the last one that has attributes, so that index must not
+                // be huge.
                 let last = cx.module.attrs(global.attrs).last();
                 ensure!(!matches!(last, Some((Slot::Param(0x100_0000..), _))), "attributes follow the last parameter");
                 return Ok(());
             }
-            Holder::Intrinsic
+            AttrHolder::Intrinsic
         } else {
             check_ordinary_types(cx, signature.result, signature.params)?;
-            Holder::Ordinary
+            AttrHolder::Ordinary
         };
-        let kinds = self.check_attrs(global.attrs, signature, signature.params, holder)?;
+        let kinds = self.attributes.check_list(global.attrs, signature, signature.params, holder)?;
         let of_calls = kinds.among(&[AttrKind::BUILTIN, AttrKind::ELEMENTTYPE]).first();
         of_calls.map_or(Ok(()), |kind| Err(cause!("`{}` is only for calls", kind)))?;
         ensure!(
             !kinds.has(AttrKind::SRET) || signature.result == TypeId::VOID,
             "a function with `sret` must return void"
         );
-        if self.kinds_at(global.attrs, Slot::Function).has(AttrKind::JUMPTABLE) {
+        if self.attributes.kinds_at(global.attrs, Slot::Function).has(AttrKind::JUMPTABLE) {
             ensure!(global.unnamed_addr == Some(UnnamedAddr::Global), "`jumptable` needs `unnamed_addr`");
         }
         if function.conv == conventions::X86_INTERRUPT && cx.module.dialect().pointers() == Pointers::Opaque {
             ensure!(
-                signature.params.is_empty() || self.kinds_at(global.attrs, Slot::Param(0)).has(AttrKind::BYVAL),
+                signature.params.is_empty()
+                    || self.attributes.kinds_at(global.attrs, Slot::Param(0)).has(AttrKind::BYVAL),
                 "an interrupt handler's first parameter must be `byval`"
             );
         }
@@ -69,7 +72,7 @@ impl Worker<'_> {
     }
 }
 
-impl Context<'_> {
+impl VerifyContext<'_> {
     fn check_linkage(&self, id: GlobalId, global: &Global) -> Check {
         let (linkage, is_declaration) = (global.linkage, self.module.is_declaration(id));
         ensure!(
@@ -94,7 +97,7 @@ impl Context<'_> {
                 "on Windows, the global that a comdat is named after cannot be private"
             );
         }
-        // LLVM's reader ignores the DLL storage of a local.
+        // LLVM's reader ignores the DLL storage of a global with local linkage.
         let Some(storage) = global.dll_storage.filter(|_| !linkage.is_local()) else { return Ok(()) };
         let too_hidden = global.visibility == Visibility::Hidden
             || (storage == DllStorage::Import && global.visibility == Visibility::Protected);
@@ -133,14 +136,14 @@ impl Context<'_> {
             );
         }
         let role = self.globals[id].role;
-        if let Role::UsedList | Role::ConstructorList = role {
+        if let GlobalRole::UsedList | GlobalRole::ConstructorList = role {
             ensure!(global.linkage == Linkage::Appending, "this list must be `appending`");
         }
         match (role, module.sequence(ty)) {
-            (Role::UsedList, Some((element, _))) if self.enforces(Rule::UsedListsHoldGlobals) => {
+            (GlobalRole::UsedList, Some((element, _))) if self.enforces(Rule::UsedListsHoldGlobals) => {
                 self.check_used_list(element, initializer)
             }
-            (Role::ConstructorList, Some((element, _))) => self.check_constructor_type(element),
+            (GlobalRole::ConstructorList, Some((element, _))) => self.check_constructor_type(element),
             _ => Ok(()),
         }
     }
@@ -153,13 +156,14 @@ impl Context<'_> {
         let holds_globals =
             matches!(module.as_constant(list), Some(Const::Aggregate(entries)) if entries.iter().all(is_named_global));
         ensure!(
-            holds_globals && self.types[element].is_scalar(Class::Pointer),
+            holds_globals && self.types[element].is_scalar(TypeClass::Pointer),
             "this list must hold one or more named globals, and nothing else"
         );
         Ok(())
     }
 
-    /// LLVM adds the third field to old lists that lack it.
+    /// Checks the element type of `llvm.global_ctors` or `llvm.global_dtors`. Old lists lack the third field, which
+    /// LLVM adds as it reads.
     fn check_constructor_type(&self, entry: TypeId) -> Check {
         let module = self.module;
         let fits = match module.struct_fields(entry) {

@@ -1,16 +1,15 @@
 //! The instructions that reserve, read and write memory, atomic ones included.
 
-use super::cause::{Check, cause, ensure, same_type};
-use super::context::Context;
-use super::operations::wrong_operands;
+use super::cause::{Check, cause, ensure, same_type, wrong_operands};
+use super::context::VerifyContext;
 use super::release::Rule;
-use super::types::Class;
+use super::type_facts::TypeClass;
 use crate::datalayout::Extent;
 use crate::{Access, Alloca, CmpXchg, Feature, Op, Ordering, RmwOp, TypeId};
 
 const AMDGPU_PRIVATE_SPACE: u32 = 5;
 
-impl Context<'_> {
+impl VerifyContext<'_> {
     #[inline]
     pub(super) fn check_memory(&self, op: &Op, ty: TypeId, types: &[TypeId]) -> Check {
         match (*op, types) {
@@ -35,7 +34,7 @@ impl Context<'_> {
 
     fn check_alloca(&self, alloca: &Alloca, ty: TypeId, count: TypeId) -> Check {
         ensure!(self.types[alloca.allocated].is_sized(), "{} has no size", alloca.allocated);
-        ensure!(self.types[count].is_scalar(Class::Int), "the count has type {}, not an integer type", count);
+        ensure!(self.types[count].is_scalar(TypeClass::Int), "the count has type {}, not an integer type", count);
         let space = self.module.address_space(ty).ok_or_else(|| cause!("`alloca` gives a pointer, not {}", ty))?;
         let required = if !self.module.dialect().has(Feature::OpaquePointers) {
             self.layout.alloca_address_space()
@@ -50,12 +49,17 @@ impl Context<'_> {
 
     #[inline]
     fn check_access(&self, pointer: TypeId, value: TypeId) -> Check {
-        ensure!(self.types[pointer].is_scalar(Class::Pointer), "the address has type {}, not a pointer type", pointer);
+        ensure!(
+            self.types[pointer].is_scalar(TypeClass::Pointer),
+            "the address has type {}, not a pointer type",
+            pointer
+        );
         ensure!(self.types[value].is_sized(), "{} has no size", value);
         self.check_pointee(pointer, value)
     }
 
-    /// A load or a store. `opposite` is the ordering that belongs to the other of the two.
+    /// Checks a load or a store. `opposite` is the ordering that it cannot have: `release` for a load, `acquire` for a
+    /// store.
     #[inline]
     fn check_transfer(&self, op: &Op, access: &Access, pointer: TypeId, value: TypeId, opposite: Ordering) -> Check {
         self.check_access(pointer, value)?;
@@ -65,7 +69,7 @@ impl Context<'_> {
         self.check_atomic_value(value)
     }
 
-    /// What `cmpxchg` and `atomicrmw` have in common.
+    /// Checks the rules that `cmpxchg` and `atomicrmw` share.
     fn check_update(&self, op: &Op, access: &Access, pointer: TypeId, value: TypeId) -> Check {
         self.check_access(pointer, value)?;
         let atomic = access.atomic.ok_or_else(|| cause!("`{}` needs an ordering", op.mnemonic()))?;
@@ -78,7 +82,11 @@ impl Context<'_> {
         let can_fail = matches!(exchange.failure, Ordering::Monotonic | Ordering::Acquire | Ordering::SeqCst);
         ensure!(can_fail, "`cmpxchg` cannot be {} on failure", exchange.failure.keyword());
         let facts = &self.types[value];
-        ensure!(facts.is_scalar(Class::Int) || facts.is_scalar(Class::Pointer), "`cmpxchg` does not work on {}", value);
+        ensure!(
+            facts.is_scalar(TypeClass::Int) || facts.is_scalar(TypeClass::Pointer),
+            "`cmpxchg` does not work on {}",
+            value
+        );
         ensure!(
             self.module.struct_fields(ty) == Some(&[value, TypeId::I1]),
             "`cmpxchg` of {} does not give {}",
@@ -93,16 +101,16 @@ impl Context<'_> {
         match update {
             RmwOp::Xchg => facts.lanes.is_none(),
             RmwOp::FAdd | RmwOp::FSub | RmwOp::FMax | RmwOp::FMin | RmwOp::FMaximum | RmwOp::FMinimum => {
-                facts.class == Class::Float
+                facts.class == TypeClass::Float
             }
-            _ => facts.is_scalar(Class::Int),
+            _ => facts.is_scalar(TypeClass::Int),
         }
     }
 
     fn check_atomic_value(&self, ty: TypeId) -> Check {
         let facts = &self.types[ty];
         ensure!(
-            matches!(facts.class, Class::Int | Class::Float | Class::Pointer),
+            matches!(facts.class, TypeClass::Int | TypeClass::Float | TypeClass::Pointer),
             "{} cannot be accessed atomically",
             ty
         );

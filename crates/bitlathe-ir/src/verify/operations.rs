@@ -1,63 +1,24 @@
-//! The types of the operations that instructions and constant expressions share.
+//! The operand and result types of the operations that can be both instructions and constant expressions.
 
-use hashbrown::HashMap;
-
-use super::cause::{Cause, Check, cause, ensure, same_type};
-use super::context::Context;
+use super::cause::{Check, cause, ensure, same_type, wrong_operands};
+use super::context::VerifyContext;
 use super::release::Rule;
-use super::types::{Class, TypeFacts};
+use super::type_facts::{TypeClass, TypeFacts};
 use crate::datalayout::Extent;
-use crate::{CastOp, Const, ConstId, Feature, Gep, Module, Op, TypeId, Value};
+use crate::{CastOp, Feature, Gep, Op, TypeId, Value};
 
-pub(super) fn wrong_operands(op: &Op) -> Cause {
-    cause!("`{}` has the wrong number or kind of operands", op.mnemonic())
-}
-
-/// The highest index in each long vector of `i32`, since any number of shuffles may share one as their mask.
-pub(super) struct Masks(HashMap<ConstId, u64>);
-
-impl Masks {
-    const SHORT: u32 = 64;
-
-    pub(super) fn new(module: &Module) -> Self {
-        let is_long =
-            |&id: &ConstId| module.vector_len(module.const_type(id)).is_some_and(|(len, _)| len > Self::SHORT);
-        Self(module.constants().filter(is_long).map(|id| (id, Self::scan(module, id))).collect())
-    }
-
-    fn highest_index(&self, module: &Module, mask: ConstId) -> u64 {
-        self.0.get(&mask).copied().unwrap_or_else(|| Self::scan(module, mask))
-    }
-
-    fn scan(module: &Module, mask: ConstId) -> u64 {
-        let index = |element: Option<Const<'_>>| match element {
-            Some(Const::Int(index)) => index,
-            Some(Const::Zero | Const::Undef | Const::Poison) => 0,
-            _ => u64::MAX,
-        };
-        let highest = match module.constant(mask) {
-            Const::Data(bytes) => {
-                module.str(bytes).as_chunks().0.iter().map(|&index| u32::from_le_bytes(index).into()).max()
-            }
-            Const::Aggregate(elements) => elements.iter().map(|&element| index(module.as_constant(element))).max(),
-            uniform => Some(index(Some(uniform))),
-        };
-        highest.unwrap_or(0)
-    }
-}
-
-impl Context<'_> {
+impl VerifyContext<'_> {
     /// Checks an operation that yields `ty` from `operands` of these `types`.
     #[inline]
     pub(super) fn check_operation(&self, op: &Op, ty: TypeId, operands: &[Value], types: &[TypeId]) -> Check {
         let module = self.module;
         match (*op, types) {
             (Op::FNeg(_), &[value]) => {
-                self.works_on(op, value, &[Class::Float])?;
+                self.works_on(op, value, &[TypeClass::Float])?;
                 same_type("the result", ty, value)
             }
             (Op::Binary(binary, _), &[left, right]) => {
-                self.works_on(op, left, &[if binary.is_float() { Class::Float } else { Class::Int }])?;
+                self.works_on(op, left, &[if binary.is_float() { TypeClass::Float } else { TypeClass::Int }])?;
                 same_type("the second operand", right, left)?;
                 same_type("the result", ty, left)
             }
@@ -73,9 +34,9 @@ impl Context<'_> {
                 Ok(())
             }
             (Op::ICmp(..), &[left, right]) => {
-                self.check_comparison(op, ty, [left, right], &[Class::Int, Class::Pointer])
+                self.check_comparison(op, ty, [left, right], &[TypeClass::Int, TypeClass::Pointer])
             }
-            (Op::FCmp(..), &[left, right]) => self.check_comparison(op, ty, [left, right], &[Class::Float]),
+            (Op::FCmp(..), &[left, right]) => self.check_comparison(op, ty, [left, right], &[TypeClass::Float]),
             (Op::Select(_), &[condition, then, otherwise]) => {
                 let fits = condition == TypeId::I1 || self.is_mask_for(condition, then);
                 ensure!(fits, "{} cannot choose between values of type {}", condition, then);
@@ -108,7 +69,7 @@ impl Context<'_> {
     }
 
     #[inline]
-    fn works_on(&self, op: &Op, ty: TypeId, classes: &[Class]) -> Check {
+    fn works_on(&self, op: &Op, ty: TypeId, classes: &[TypeClass]) -> Check {
         ensure!(classes.contains(&self.types[ty].class), "`{}` does not work on {}", op.mnemonic(), ty);
         Ok(())
     }
@@ -119,7 +80,7 @@ impl Context<'_> {
         self.module.scalar_type(mask) == TypeId::I1 && self.types[mask].lanes == self.types[values].lanes
     }
 
-    fn check_comparison(&self, op: &Op, ty: TypeId, [left, right]: [TypeId; 2], classes: &[Class]) -> Check {
+    fn check_comparison(&self, op: &Op, ty: TypeId, [left, right]: [TypeId; 2], classes: &[TypeClass]) -> Check {
         self.works_on(op, left, classes)?;
         same_type("the second operand", right, left)?;
         ensure!(self.is_mask_for(ty, left), "comparing values of type {} does not give {}", left, ty);
@@ -127,11 +88,11 @@ impl Context<'_> {
     }
 
     fn is_target_identity(&self, from: TypeId, to: TypeId) -> bool {
-        from == to && self.types[from].class == Class::Special
+        from == to && self.types[from].class == TypeClass::Special
     }
 
     fn can_cast(&self, cast: CastOp, from: &TypeFacts, to: &TypeFacts) -> bool {
-        use Class::{Float, Int, Pointer};
+        use TypeClass::{Float, Int, Pointer};
         let (classes, widths_fit) = match cast {
             CastOp::BitCast => return self.can_bitcast(from, to),
             CastOp::Trunc => ((Int, Int), from.scalar > to.scalar),
@@ -150,14 +111,16 @@ impl Context<'_> {
 
     fn can_bitcast(&self, from: &TypeFacts, to: &TypeFacts) -> bool {
         let lanes = |facts: &TypeFacts| facts.lanes.unwrap_or((1, false));
-        if (from.class, to.class) == (Class::Pointer, Class::Pointer) {
-            // SPIR 1.2's producers kept changing address spaces this way, and do not name their release.
+        if (from.class, to.class) == (TypeClass::Pointer, TypeClass::Pointer) {
+            // `bitcast` could change the address space until `addrspacecast` arrived. Producers of SPIR 1.2 went on
+            // doing so after that, and their files do not name a release.
             let may_change_space =
                 !self.module.dialect().has(Feature::AddrSpaceCast) || self.module.header().release_is_inferred;
             return lanes(from) == lanes(to) && (from.scalar == to.scalar || may_change_space);
         }
         let bits = |facts: &TypeFacts| {
-            let is_plain = matches!(facts.class, Class::Int | Class::Float | Class::Special) && facts.scalar != 0;
+            let is_plain =
+                matches!(facts.class, TypeClass::Int | TypeClass::Float | TypeClass::Special) && facts.scalar != 0;
             is_plain.then(|| (u64::from(facts.scalar) * u64::from(lanes(facts).0), lanes(facts).1))
         };
         bits(from).is_some() && bits(from) == bits(to)
@@ -165,7 +128,7 @@ impl Context<'_> {
 
     fn element_of(&self, vector: TypeId, index: TypeId) -> Check<TypeId> {
         ensure!(self.types[vector].lanes.is_some(), "{} is not a vector", vector);
-        ensure!(self.types[index].is_scalar(Class::Int), "the index has type {}, not an integer type", index);
+        ensure!(self.types[index].is_scalar(TypeClass::Int), "the index has type {}, not an integer type", index);
         Ok(self.module.scalar_type(vector))
     }
 
@@ -187,14 +150,14 @@ impl Context<'_> {
 
         // A scalable mask can only repeat the first element.
         let limit = if scalable { 1 } else { 2 * u64::from(len) };
-        let chooses = self.masks.highest_index(module, id) < limit;
+        let chooses = self.constants.highest_mask_index(module, id) < limit;
         ensure!(chooses, "the mask picks an element that neither vector has");
         Ok(())
     }
 
     fn check_gep(&self, gep: &Gep, ty: TypeId, base: TypeId, indices: &[Value], index_types: &[TypeId]) -> Check {
         let (module, pointer, source) = (self.module, &self.types[base], &self.types[gep.source]);
-        ensure!(pointer.class == Class::Pointer, "the base has type {}, not a pointer type", base);
+        ensure!(pointer.class == TypeClass::Pointer, "the base has type {}, not a pointer type", base);
         self.check_pointee(module.scalar_type(base), gep.source)?;
         ensure!(source.is_sized(), "`getelementptr` cannot step over {}, which has no size", gep.source);
         if source.extent == Extent::Scalable && self.enforces(Rule::NoGepIntoScalableStruct) {
@@ -206,7 +169,7 @@ impl Context<'_> {
         let mut lanes = pointer.lanes;
         for &index in index_types {
             let facts = &self.types[index];
-            ensure!(facts.class == Class::Int, "an index has type {}, not an integer type", index);
+            ensure!(facts.class == TypeClass::Int, "an index has type {}, not an integer type", index);
             lanes = lanes.or(facts.lanes);
             ensure!(facts.lanes.is_none() || facts.lanes == lanes, "the vector operands differ in length");
         }
@@ -215,7 +178,7 @@ impl Context<'_> {
             .ok_or_else(|| cause!("the indices name no member of {}", gep.source))?;
         let result = &self.types[ty];
         ensure!(
-            (result.class, result.scalar, result.lanes) == (Class::Pointer, pointer.scalar, lanes),
+            (result.class, result.scalar, result.lanes) == (TypeClass::Pointer, pointer.scalar, lanes),
             "the operands do not give {}",
             ty
         );

@@ -1,11 +1,11 @@
-//! Faults in words, as callers see them.
+//! The public form of faults: each is put into words, with a quotation of its instruction or node.
 
 use alloc::format;
 use alloc::string::{String, ToString};
 use alloc::vec::Vec;
 use core::fmt;
 
-use super::cause::{Cause, Detail, Findings, Severity, Site};
+use super::cause::{Cause, CauseDetail, FaultSeverity, FaultSite, Findings};
 #[cfg(feature = "text")]
 use crate::text::Excerpts;
 use crate::{Escaped, GlobalId, InstId, Module, StrId, ValueKind};
@@ -26,8 +26,8 @@ pub struct Faults {
 /// Control characters in its text are escaped.
 #[derive(Clone)]
 pub struct Fault {
-    severity: Severity,
-    site: Site,
+    severity: FaultSeverity,
+    site: FaultSite,
     symbol: Option<Vec<u8>>,
     /// How the message refers to the global, such as `@f`.
     place: Option<String>,
@@ -52,11 +52,15 @@ impl Faults {
         self.listed.iter().all(Fault::is_debug_info)
     }
 
-    pub(super) fn describe(module: &Module, findings: Findings) -> Self {
+    /// Puts the findings into words, if there are any.
+    pub(super) fn describe(module: &Module, findings: Findings) -> Result<(), Self> {
+        if findings.is_empty() {
+            return Ok(());
+        }
         let Findings { data_layout, fatal, debug_info } = findings;
         let mut listed = Vec::from_iter(data_layout.map(|error| Fault {
-            severity: Severity::Fatal,
-            site: Site::default(),
+            severity: FaultSeverity::Fatal,
+            site: FaultSite::default(),
             symbol: None,
             place: None,
             message: error.to_string(),
@@ -64,20 +68,20 @@ impl Faults {
         }));
         let count = listed.len() + fatal.count + debug_info.count;
         let mut wording = Wording { module, excerpts: Excerpts::new(module) };
-        for (severity, listing) in [(Severity::Fatal, fatal), (Severity::DebugInfo, debug_info)] {
+        for (severity, listing) in [(FaultSeverity::Fatal, fatal), (FaultSeverity::DebugInfo, debug_info)] {
             listed.extend(listing.listed.into_iter().map(|(site, cause)| wording.fault(severity, site, cause)));
         }
-        Self { listed, count }
+        Err(Self { listed, count })
     }
 }
 
 impl Fault {
-    /// Whether stripping the debug info cures it.
+    /// Whether the fault is in debug info, so that stripping the debug info removes it.
     pub fn is_debug_info(&self) -> bool {
-        self.severity == Severity::DebugInfo
+        self.severity == FaultSeverity::DebugInfo
     }
 
-    /// The function or other global that it is in, or that first led to the faulty metadata.
+    /// The function or other global that holds the fault. For faulty metadata, the first global that refers to it.
     pub fn global(&self) -> Option<GlobalId> {
         self.site.global
     }
@@ -153,7 +157,7 @@ struct Wording<'m> {
 }
 
 impl Wording<'_> {
-    fn fault(&mut self, severity: Severity, site: Site, cause: Cause) -> Fault {
+    fn fault(&mut self, severity: FaultSeverity, site: FaultSite, cause: Cause) -> Fault {
         let mut message = String::new();
         let mut details = cause.details.into_iter().flatten();
         for piece in cause.text.split("{}") {
@@ -167,13 +171,13 @@ impl Wording<'_> {
         Fault { severity, site, symbol, place: site.global.map(|global| self.global(global)), message, excerpts }
     }
 
-    fn detail(&mut self, site: Site, detail: Detail) -> String {
+    fn detail(&mut self, site: FaultSite, detail: CauseDetail) -> String {
         match detail {
-            Detail::Type(ty) => self.excerpts.ty(ty),
-            Detail::Str(text) => self.quote(text),
-            Detail::Word(word) => word.into(),
-            Detail::Number(number) => number.to_string(),
-            Detail::Value(value) => match (value.kind(), site.global) {
+            CauseDetail::Type(ty) => self.excerpts.ty(ty),
+            CauseDetail::Str(text) => self.quote(text),
+            CauseDetail::Word(word) => word.into(),
+            CauseDetail::Number(number) => number.to_string(),
+            CauseDetail::Value(value) => match (value.kind(), site.global) {
                 (ValueKind::Global(global), _) => self.global(global),
                 (ValueKind::Const(_), _) => format!("`{}`", self.excerpts.value(value)),
                 (ValueKind::Inst(inst), Some(function)) => {
@@ -200,9 +204,9 @@ impl Wording<'_> {
 }
 
 #[cfg(not(feature = "text"))]
-use bare::Excerpts;
+use bare::IdExcerpts as Excerpts;
 
-/// Stands in for the printer in a build without it.
+/// Without the feature `text` there is no printer, so messages show ids in place of IR.
 #[cfg(not(feature = "text"))]
 mod bare {
     use alloc::format;
@@ -210,9 +214,9 @@ mod bare {
 
     use crate::{GlobalId, InstId, MetaId, Module, Type, TypeId, Value};
 
-    pub(super) struct Excerpts<'m>(&'m Module);
+    pub(super) struct IdExcerpts<'m>(&'m Module);
 
-    impl<'m> Excerpts<'m> {
+    impl<'m> IdExcerpts<'m> {
         pub(super) fn new(module: &'m Module) -> Self {
             Self(module)
         }

@@ -5,28 +5,23 @@ use alloc::vec::Vec;
 
 use smallvec::SmallVec;
 
-use super::lexer::Kind;
-use super::{Fault, Parser, Result};
+use super::error::{Result, TextFault};
+use super::lexer::TokenKind;
+use super::parser::Parser;
+use super::state::AttrGroup;
 use crate::text::syntax::attrs::{
     ACCESSES, ALLOC_KINDS, CAPTURE_BITS, CAPTURES, FLOAT_CLASSES, Memory, NO_COUNT, UNWIND_TABLE_ASYNC,
     UNWIND_TABLE_SYNC, modernise,
 };
 use crate::text::syntax::lookup;
-use crate::text::syntax::release::{Change, Dated, convention_of};
+use crate::text::syntax::release::{Dated, TextChange, convention_of};
 use crate::{Align, Attr, AttrKind, AttrPayload, AttrSetId, AttrsId, CallConv, Slot, WordsId};
 
-/// The attributes of a function as a whole. Text gives the function's alignment among them.
-#[derive(Clone, Copy)]
-pub(super) struct Group {
-    pub set: AttrSetId,
-    pub align: Option<Align>,
-}
-
-/// The sets of a function or a call, as they are read.
-pub(super) type Sets = SmallVec<[(Slot, AttrSetId); 8]>;
+/// The attribute sets of the result and the parameters of a function or a call.
+pub(super) type SlotSets = SmallVec<[(Slot, AttrSetId); 8]>;
 
 impl Parser<'_> {
-    /// `attributes #N = { ... }`. A second group with one number adds to the first.
+    /// Reads `attributes #N = { ... }`. A second group with the same number adds to the first.
     pub(super) fn attribute_group(&mut self) -> Result<()> {
         self.skip();
         let number = self.group_number().ok_or_else(|| self.expected("a group number, such as `#0`"))?;
@@ -39,18 +34,18 @@ impl Parser<'_> {
 
     #[inline]
     fn group_number(&mut self) -> Option<u32> {
-        let number = self.token.number().filter(|_| self.token.kind == Kind::Hash)?;
+        let number = self.token.number().filter(|_| self.token.kind == TokenKind::Hash)?;
         u32::try_from(number).ok().inspect(|_| self.skip())
     }
 
-    /// The attributes and group numbers after a function's parameters, a call's arguments or a variable.
+    /// Reads the attributes and group numbers that follow a function's parameters, a call's arguments or a variable.
     #[inline]
-    pub(super) fn function_attributes(&mut self) -> Result<Group> {
+    pub(super) fn function_attributes(&mut self) -> Result<AttrGroup> {
         self.function_attributes_with(None)
     }
 
-    fn function_attributes_with(&mut self, earlier: Option<Group>) -> Result<Group> {
-        let mut groups: SmallVec<[Group; 2]> = earlier.into_iter().collect();
+    fn function_attributes_with(&mut self, earlier: Option<AttrGroup>) -> Result<AttrGroup> {
+        let mut groups: SmallVec<[AttrGroup; 2]> = earlier.into_iter().collect();
         let mut align = None;
         self.attrs.clear();
         loop {
@@ -67,14 +62,14 @@ impl Parser<'_> {
         }
         let align = groups.iter().rev().find_map(|group| group.align).or(align);
         if let ([group], []) = (&groups[..], &self.attrs[..]) {
-            return Ok(Group { set: group.set, align });
+            return Ok(AttrGroup { set: group.set, align });
         }
         modernise(&mut self.attrs, Slot::Function, self.release);
         for group in groups {
             self.spend(size_of_val(self.module.attr_set(group.set)) as u64)?;
             self.attrs.extend_from_slice(self.module.attr_set(group.set));
         }
-        Ok(Group { set: self.intern_attribute_set()?, align })
+        Ok(AttrGroup { set: self.intern_attribute_set()?, align })
     }
 
     fn intern_attribute_set(&mut self) -> Result<AttrSetId> {
@@ -84,7 +79,7 @@ impl Parser<'_> {
 
     /// Adds the attributes of a result or a parameter to `sets`.
     #[inline]
-    pub(super) fn slot_attributes(&mut self, slot: Slot, sets: &mut Sets) -> Result<()> {
+    pub(super) fn slot_attributes(&mut self, slot: Slot, sets: &mut SlotSets) -> Result<()> {
         self.attrs.clear();
         while let Some(attr) = self.attribute(slot)? {
             self.attrs.push(attr);
@@ -96,7 +91,7 @@ impl Parser<'_> {
         Ok(())
     }
 
-    pub(super) fn intern_sets(&mut self, function: AttrSetId, mut sets: Sets) -> AttrsId {
+    pub(super) fn intern_sets(&mut self, function: AttrSetId, mut sets: SlotSets) -> AttrsId {
         if function != AttrSetId::EMPTY {
             sets.insert(0, (Slot::Function, function));
         }
@@ -106,12 +101,14 @@ impl Parser<'_> {
     #[inline]
     fn attribute(&mut self, slot: Slot) -> Result<Option<Attr>> {
         match self.token.kind {
-            Kind::String => {
+            TokenKind::String => {
                 let key = self.interned_string()?;
                 let value = if self.eat(b'=') { self.interned_string()? } else { Default::default() };
                 Ok(Some(Attr::String(key, value)))
             }
-            Kind::Word => AttrKind::from_keyword(self.token.word_str()).map(|kind| self.known(kind, slot)).transpose(),
+            TokenKind::Word => {
+                AttrKind::from_keyword(self.token.word_str()).map(|kind| self.known(kind, slot)).transpose()
+            }
             _ => Ok(None),
         }
     }
@@ -145,7 +142,7 @@ impl Parser<'_> {
         self.parenthesised(|parser| match kind {
             AttrKind::ALLOCSIZE => parser.number_pair(|_| NO_COUNT),
             AttrKind::VSCALE_RANGE => parser.number_pair(|least| least),
-            AttrKind::UWTABLE if !parser.has(Change::UnwindTableKinds) => {
+            AttrKind::UWTABLE if !parser.has(TextChange::UnwindTableKinds) => {
                 Err(parser.lacks(parser.token.offset, "kinds of `uwtable`"))
             }
             AttrKind::UWTABLE => {
@@ -160,7 +157,7 @@ impl Parser<'_> {
         })
     }
 
-    /// `A` or `A, B`, with A in the high half of the word.
+    /// Reads `A` or `A, B`, and puts A in the high half of the word. A missing B is `default(A)`.
     fn number_pair(&mut self, default: fn(u64) -> u64) -> Result<u64> {
         let first = u64::from(self.u32()?);
         Ok(first << 32 | if self.eat(b',') { self.u32()?.into() } else { default(first) })
@@ -176,7 +173,7 @@ impl Parser<'_> {
     fn memory_effects(&mut self) -> Result<u64> {
         const AN_ACCESS: &str = "`none`, `read`, `write` or `readwrite`";
         let mut memory = Memory([0; 6]);
-        if self.token.kind != Kind::Label && self.peek().kind != Kind::Punct(b':') {
+        if self.token.kind != TokenKind::Label && self.peek().kind != TokenKind::Punct(b':') {
             memory.0.fill(self.expect_listed(ACCESSES, AN_ACCESS)?);
             if !self.eat(b',') {
                 return Ok(memory.encode(self.release));
@@ -186,7 +183,7 @@ impl Parser<'_> {
             let named = |&&at: &&usize| at != Memory::OTHER && Memory::LOCATIONS[at].as_bytes() == self.token.text;
             let location = Memory::locations(self.release).iter().find(named);
             let &location = location.ok_or_else(|| self.expected("a location, such as `argmem:`"))?;
-            if self.advance().kind != Kind::Label {
+            if self.advance().kind != TokenKind::Label {
                 self.expect(b':')?;
             }
             memory.0[location] = self.expect_listed(ACCESSES, AN_ACCESS)?;
@@ -210,7 +207,7 @@ impl Parser<'_> {
     fn captures(&mut self) -> Result<u64> {
         let (mut other, mut result) = (0, None);
         loop {
-            if self.eat_if(self.token.kind == Kind::Label && self.token.text == b"ret") {
+            if self.eat_if(self.token.kind == TokenKind::Label && self.token.text == b"ret") {
                 result = Some(0);
             }
             *result.as_mut().unwrap_or(&mut other) |= self.expect_listed(CAPTURES, "`none`, `address` or the like")?;
@@ -226,7 +223,7 @@ impl Parser<'_> {
         self.range(bits)
     }
 
-    /// `lower, upper`
+    /// Reads `lower, upper`.
     pub(super) fn range(&mut self, bits: u32) -> Result<WordsId> {
         let mut words = Vec::from([bits.into()]);
         self.bounds(bits, &mut words)?;
@@ -258,7 +255,7 @@ impl Parser<'_> {
         Ok(())
     }
 
-    /// A calling convention, which is C if none is written.
+    /// Reads a calling convention. If none is written, it is C.
     pub(super) fn convention(&mut self) -> Result<CallConv> {
         let (offset, highest) = (self.token.offset, u64::from(CallConv::MAX.0));
         let known = match self.token.word() {
@@ -274,7 +271,7 @@ impl Parser<'_> {
                 self.skip();
                 let width = if self.at(b'(') { self.parenthesised(Self::u32)? } else { 128 };
                 return convention_of(format!("riscv_vls_cc({width})").as_bytes())
-                    .ok_or_else(|| Fault::new(offset, "expected a width that is a power of two from 32 to 65536"));
+                    .ok_or_else(|| TextFault::new(offset, "expected a width that is a power of two from 32 to 65536"));
             }
             word => convention_of(word),
         };

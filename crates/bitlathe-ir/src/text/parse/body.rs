@@ -1,43 +1,20 @@
 //! The body of a function: its blocks, and the names of its values, which may be used before they are defined.
 
 use alloc::vec::Vec;
-use core::ops::Range;
 
-use hashbrown::HashMap;
+use super::error::{Result, TextFault};
+use super::lexer::{Token, TokenKind};
+use super::parser::Parser;
+use super::state::BlockLabels;
+use super::tables::TextName;
+use crate::{BlockId, GlobalId, Id, Inst, Meta, Op, TypeId, Value};
 
-use super::lexer::{Kind, Token};
-use super::names::{Name, Table};
-use super::{Fault, Parser, Result};
-use crate::{BlockId, GlobalId, Id, IdMap, Inst, Meta, Op, TypeId, Value};
-
-/// Until its definition, a value is the argument this far past its index in `Locals::early_values`.
+/// A value that is used before its definition stands in the body as an argument that cannot exist: this number plus its
+/// index in `BodyNames::early_values`. The placeholders are replaced at the end of the body.
 const FIRST_PLACEHOLDER: u32 = 1 << 28;
 
-/// The names of the body being read.
-#[derive(Default)]
-pub(super) struct Locals {
-    function: Option<GlobalId>,
-    defined: Table<(Value, TypeId)>,
-    /// Each use of a value that was not yet defined: the name, the type it was given, and the place.
-    early_values: Vec<(Name, TypeId, usize)>,
-    /// The blocks that were used before their label, and each one's first use.
-    early_blocks: Table<BlockId>,
-    first_uses: Vec<(BlockId, usize)>,
-}
-
-/// The blocks that `blockaddress` can name from outside their function.
-#[derive(Default)]
-pub(super) struct Labels {
-    /// Every block so far, and each function's run of them. Few are ever named, so they are indexed only on demand.
-    all: Vec<(Name, BlockId)>,
-    runs: IdMap<GlobalId, Range<usize>>,
-    blocks: HashMap<(GlobalId, Name), BlockId>,
-    /// For each function not yet read, the blocks that were named, which get its first ids, and where.
-    promised: HashMap<GlobalId, Vec<(Name, usize)>>,
-}
-
 impl Parser<'_> {
-    pub(super) fn body(&mut self, function: GlobalId, params: &[(Option<Name>, usize)]) -> Result<()> {
+    pub(super) fn body(&mut self, function: GlobalId, params: &[(Option<TextName>, usize)]) -> Result<()> {
         let signature = self.module.global(function).value_type();
         self.body.reset(signature);
         self.locals.function = Some(function);
@@ -69,29 +46,29 @@ impl Parser<'_> {
     }
 
     #[inline]
-    fn define(&mut self, name: Option<Name>, offset: usize, value: Value, ty: TypeId) -> Result<()> {
+    fn define(&mut self, name: Option<TextName>, offset: usize, value: Value, ty: TypeId) -> Result<()> {
         let name = self.locals.defined.claim(name, offset)?;
         self.bind(name, value, ty);
         Ok(())
     }
 
     #[inline]
-    fn bind(&mut self, name: Name, value: Value, ty: TypeId) {
+    fn bind(&mut self, name: TextName, value: Value, ty: TypeId) {
         self.locals.defined.insert(name, (value, ty));
-        if let Name::Text(text) = name {
+        if let TextName::Text(text) = name {
             self.body.set_name(value, text);
         }
     }
 
     /// Takes a name of this kind, if one is next.
     #[inline(always)]
-    fn own_name(&mut self, kind: Kind) -> Result<Option<Name>> {
+    fn own_name(&mut self, kind: TokenKind) -> Result<Option<TextName>> {
         let token = self.token;
         self.eat_if(token.kind == kind).then(|| self.name_of(token)).transpose()
     }
 
     fn block(&mut self, function: GlobalId) -> Result<()> {
-        let (offset, label) = (self.token.offset, self.own_name(Kind::Label)?);
+        let (offset, label) = (self.token.offset, self.own_name(TokenKind::Label)?);
         let name = self.locals.defined.claim(label, offset)?;
         let block = self.locals.early_blocks.get(name).unwrap_or_else(|| self.body.create_block());
         self.body.place_block(block, None);
@@ -104,7 +81,7 @@ impl Parser<'_> {
 
     /// Reads an instruction with its name and attachments, and says whether it ends the block.
     fn statement(&mut self, block: BlockId) -> Result<bool> {
-        let (offset, name) = (self.token.offset, self.own_name(Kind::Local)?);
+        let (offset, name) = (self.token.offset, self.own_name(TokenKind::Local)?);
         if name.is_some() {
             self.expect(b'=')?;
         }
@@ -115,14 +92,14 @@ impl Parser<'_> {
         if inst.ty != TypeId::VOID {
             self.define(name, offset, id.into(), inst.ty)?;
         } else if name.is_some() {
-            return Err(Fault::new(offset, "this instruction has no result to name"));
+            return Err(TextFault::new(offset, "this instruction has no result to name"));
         }
         Ok(inst.op.is_terminator())
     }
 
     fn resolve_early_uses(&mut self) -> Result<()> {
         if let Some((_, offset)) = self.locals.first_uses.drain(..).find(|&(block, _)| !self.body.has_block(block)) {
-            return Err(Fault::new(offset, "the function has no block of this name"));
+            return Err(TextFault::new(offset, "the function has no block of this name"));
         }
         if self.locals.early_values.is_empty() {
             return Ok(());
@@ -141,7 +118,7 @@ impl Parser<'_> {
         Ok(())
     }
 
-    fn early_block(&mut self, name: Name, offset: usize) -> BlockId {
+    fn early_block(&mut self, name: TextName, offset: usize) -> BlockId {
         self.locals.early_blocks.get(name).unwrap_or_else(|| {
             let block = self.body.create_block();
             self.locals.early_blocks.insert(name, block);
@@ -160,7 +137,7 @@ impl Parser<'_> {
             None => {
                 let index = self.locals.early_values.len() as u32;
                 if index >= FIRST_PLACEHOLDER {
-                    return Err(Fault::new(token.offset, "too many values are used before their definition"));
+                    return Err(TextFault::new(token.offset, "too many values are used before their definition"));
                 }
                 self.locals.early_values.push((name, ty, token.offset));
                 Ok(Value::arg(FIRST_PLACEHOLDER + index))
@@ -168,11 +145,11 @@ impl Parser<'_> {
         }
     }
 
-    /// The block of a `blockaddress`.
+    /// Reads the block of a `blockaddress`.
     pub(super) fn addressed_block(&mut self, function: GlobalId) -> Result<BlockId> {
-        let token = self.expect_kind(Kind::Local, "the name of a block")?;
+        let token = self.expect_kind(TokenKind::Local, "the name of a block")?;
         let (name, read) = (self.name_of(token)?, self.module.body(function).is_some());
-        let Labels { all, runs, blocks, .. } = &mut self.labels;
+        let BlockLabels { all, runs, blocks, .. } = &mut self.labels;
         blocks.extend(runs[function].by_ref().map(|index| ((function, all[index].0), all[index].1)));
         if let Some(&block) = self.labels.blocks.get(&(function, name)) {
             return Ok(block);
@@ -181,7 +158,7 @@ impl Parser<'_> {
             return Ok(self.early_block(name, token.offset));
         }
         if read {
-            return Err(Fault::new(token.offset, "the function has no block of this name"));
+            return Err(TextFault::new(token.offset, "the function has no block of this name"));
         }
         let promised = self.labels.promised.entry(function).or_default();
         let block = BlockId::from_index(promised.len());
@@ -192,16 +169,16 @@ impl Parser<'_> {
 
     pub(super) fn check_promised_blocks(&self) -> Result<()> {
         let first = self.labels.promised.values().flatten().map(|&(_, offset)| offset).min();
-        first.map_or(Ok(()), |offset| Err(Fault::new(offset, "`blockaddress` needs a function that has a body")))
+        first.map_or(Ok(()), |offset| Err(TextFault::new(offset, "`blockaddress` needs a function that has a body")))
     }
 
-    /// A value of type `ty`.
+    /// Reads a value of type `ty`.
     #[inline]
     pub(super) fn value(&mut self, ty: TypeId) -> Result<Value> {
         if ty == TypeId::METADATA {
             return self.metadata_operand();
         }
-        if self.token.kind == Kind::Local {
+        if self.token.kind == TokenKind::Local {
             let token = self.advance();
             return self.local(token, ty);
         }
@@ -229,15 +206,15 @@ impl Parser<'_> {
         self.operand(TypeId::LABEL)
     }
 
-    /// Metadata, a local value, or a `!DIArgList`.
+    /// Reads metadata, a local value that is passed as metadata, or a `!DIArgList`.
     pub(super) fn metadata_operand(&mut self) -> Result<Value> {
-        if self.eat_if(self.token.kind == Kind::MetaName && self.token.text == b"DIArgList") {
+        if self.eat_if(self.token.kind == TokenKind::MetaName && self.token.text == b"DIArgList") {
             let mut values = Vec::new();
             self.list(b"()", |parser| parser.wrapped_value().map(|value| values.push(value)))?;
             return Ok(self.body.create(Inst::new(Op::ArgList, TypeId::METADATA), &values).into());
         }
         match self.token.kind {
-            Kind::MetaName | Kind::Punct(b'!') => self.metadata().map(Value::from),
+            TokenKind::MetaName | TokenKind::Punct(b'!') => self.metadata().map(Value::from),
             _ => self.wrapped_value(),
         }
     }

@@ -4,21 +4,22 @@ use alloc::vec::Vec;
 
 use smallvec::SmallVec;
 
-use super::attrs::Sets;
-use super::lexer::{Kind, Token};
-use super::names::Name;
-use super::{Fault, Parser, Result};
+use super::attrs::SlotSets;
+use super::error::{Result, TextFault};
+use super::lexer::{Token, TokenKind};
+use super::parser::Parser;
+use super::tables::TextName;
 use crate::text::syntax::debug::{operand_count, record_of_intrinsic};
-use crate::text::syntax::release::Change;
+use crate::text::syntax::release::TextChange;
 use crate::{
     Bundle, BundlesId, Call, CallForm, Const, DebugForm, DebugRecord, Flags, Global, InlineAsm, Inst, NodeKind, Op,
     Signature, Slot, Type, TypeId, Value,
 };
 
-/// What is called. It is written before the arguments, but they may be what gives it a type.
-enum Callee<'t> {
+/// A callee as it is written. It cannot be resolved until the arguments are read, because they may determine its type.
+enum WrittenCallee<'t> {
     Token(Token<'t>),
-    /// With the place of its constraints.
+    /// Inline assembly, and the offset of its constraints.
     Asm(InlineAsm, usize),
     Constant(Value, usize),
 }
@@ -33,18 +34,18 @@ impl<'t> Parser<'t> {
 
     pub(super) fn call(&mut self, form: CallForm) -> Result<Inst> {
         let flags = self.flags(if form.successor_count() == 0 { Flags::FAST } else { Flags::empty() });
-        let (conv, mut sets) = (self.convention()?, Sets::new());
+        let (conv, mut sets) = (self.convention()?, SlotSets::new());
         self.slot_attributes(Slot::Return, &mut sets)?;
         let space = self.address_space()?.unwrap_or(self.layouts.data_layout().program_address_space());
         let (offset, written) = (self.token.offset, self.result_type()?);
         let callee = self.callee()?;
-        // The callee's place is kept with any value.
+        // This placeholder is replaced by the callee below.
         self.operands.push(Value::arg(0));
         let arguments = self.arguments(form, &mut sets)?;
         let (signature, result) = self.call_signature(written, &arguments, offset)?;
         let group = self.function_attributes()?;
         if group.align.is_some() {
-            return Err(Fault::new(offset, "a call cannot have an alignment"));
+            return Err(TextFault::new(offset, "a call cannot have an alignment"));
         }
         if let Some(record) = self.replacing_record(&callee, &arguments, offset)? {
             self.operands.remove(0);
@@ -56,7 +57,7 @@ impl<'t> Parser<'t> {
         Ok(Inst::new(Op::Call(Call { signature, attrs, bundles, conv, flags, form }), result))
     }
 
-    fn callee(&mut self) -> Result<Callee<'t>> {
+    fn callee(&mut self) -> Result<WrittenCallee<'t>> {
         let offset = self.token.offset;
         if self.eat_word("asm") {
             let (side_effects, align_stack) = (self.eat_word("sideeffect"), self.eat_word("alignstack"));
@@ -64,19 +65,22 @@ impl<'t> Parser<'t> {
             let text = self.interned_string()?;
             self.expect(b',')?;
             let (offset, plain) = (self.token.offset, InlineAsm::new(TypeId::VOID, text, self.interned_string()?));
-            return Ok(Callee::Asm(InlineAsm { side_effects, align_stack, intel_dialect, unwind, ..plain }, offset));
+            return Ok(WrittenCallee::Asm(
+                InlineAsm { side_effects, align_stack, intel_dialect, unwind, ..plain },
+                offset,
+            ));
         }
         Ok(match self.token.word() {
-            b"" | b"null" | b"undef" | b"poison" | b"zeroinitializer" => Callee::Token(self.advance()),
-            _ => Callee::Constant(self.constant_of_any_type()?, offset),
+            b"" | b"null" | b"undef" | b"poison" | b"zeroinitializer" => WrittenCallee::Token(self.advance()),
+            _ => WrittenCallee::Constant(self.constant_of_any_type()?, offset),
         })
     }
 
-    fn arguments(&mut self, form: CallForm, sets: &mut Sets) -> Result<ArgumentTypes> {
+    fn arguments(&mut self, form: CallForm, sets: &mut SlotSets) -> Result<ArgumentTypes> {
         let mut types = ArgumentTypes::new();
         // A `musttail` call passes on its caller's further arguments, which it shows as `...`.
         self.list(b"()", |parser| {
-            if parser.eat_if(form == CallForm::MustTail && parser.token.kind == Kind::Dots) {
+            if parser.eat_if(form == CallForm::MustTail && parser.token.kind == TokenKind::Dots) {
                 return if parser.at(b')') { Ok(()) } else { Err(parser.expected("`)`")) };
             }
             let (offset, ty) = (parser.token.offset, parser.ty()?);
@@ -88,7 +92,7 @@ impl<'t> Parser<'t> {
         Ok(types)
     }
 
-    /// As an argument, a node of one constant is that constant, and a node of one `null` is the empty node.
+    /// Adds an argument. As in LLVM, a node of one constant becomes that constant, and `!{null}` becomes `!{}`.
     #[inline]
     fn push_argument(&mut self, value: Value) {
         let node = value.as_meta().and_then(|id| self.module.node(id));
@@ -101,7 +105,8 @@ impl<'t> Parser<'t> {
         self.operands.push(argument);
     }
 
-    /// The type of the function and of its result. The type that is `written` may be either.
+    /// Returns the callee's function type and the result type. The type that was `written` in the call may be either of
+    /// them.
     fn call_signature(
         &mut self,
         written: TypeId,
@@ -116,7 +121,7 @@ impl<'t> Parser<'t> {
         };
         if arguments.len() < params.len() || (arguments.len() > params.len() && !variadic) {
             let (wanted, found) = (params.len(), arguments.len());
-            return Err(Fault::new(offset, format_args!("expected {wanted} arguments, found {found}")));
+            return Err(TextFault::new(offset, format_args!("expected {wanted} arguments, found {found}")));
         }
         for (&param, &(ty, offset)) in params.iter().zip(arguments) {
             self.check_type(offset, param, ty)?;
@@ -124,26 +129,27 @@ impl<'t> Parser<'t> {
         Ok((written, result))
     }
 
-    fn callee_value(&mut self, callee: Callee<'_>, signature: TypeId, space: u32) -> Result<Value> {
+    fn callee_value(&mut self, callee: WrittenCallee<'_>, signature: TypeId, space: u32) -> Result<Value> {
         let pointer = self.module.pointer_type(signature, space);
         match callee {
-            Callee::Asm(asm, offset) => {
-                self.check_constraints(asm, signature).map_err(|cause| Fault::new(offset, cause))?;
+            WrittenCallee::Asm(asm, offset) => {
+                self.check_constraints(asm, signature).map_err(|cause| TextFault::new(offset, cause))?;
                 let pointer = self.module.pointer_type(signature, 0);
                 Ok(self.module.intern_const(pointer, Const::InlineAsm(InlineAsm { signature, ..asm })))
             }
-            Callee::Constant(value, offset) => {
+            WrittenCallee::Constant(value, offset) => {
                 self.check_type(offset, pointer, self.module.type_of(value)).map(|()| value)
             }
-            Callee::Token(token) if token.kind == Kind::Local => self.local(token, pointer),
-            Callee::Token(token) if token.kind == Kind::Global && token.text.starts_with(b"llvm.") => {
+            WrittenCallee::Token(token) if token.kind == TokenKind::Local => self.local(token, pointer),
+            WrittenCallee::Token(token) if token.kind == TokenKind::Global && token.text.starts_with(b"llvm.") => {
                 self.intrinsic(token, signature, space)
             }
-            Callee::Token(token) => self.literal(token, pointer),
+            WrittenCallee::Token(token) => self.literal(token, pointer),
         }
     }
 
-    /// LLVM checks this in text alone, so the verifier cannot.
+    /// Checks the constraints of inline assembly against its result. LLVM's parser has these rules and its bitcode
+    /// reader does not, so they do not belong in the verifier.
     fn check_constraints(&self, asm: InlineAsm, signature: TypeId) -> core::result::Result<(), &'static str> {
         let constraints = self.module.str(asm.constraints).split(|&byte| byte == b',');
         let outputs = constraints.clone().filter(|text| text.starts_with(b"=") && !text.starts_with(b"=*")).count();
@@ -166,15 +172,16 @@ impl<'t> Parser<'t> {
         }
     }
 
-    /// An intrinsic that the text does not declare gets a declaration for each type it is called with.
+    /// Resolves a callee whose name starts with `llvm.`. If the text does not declare it, it gets one declaration for
+    /// each type that it is called with.
     ///
-    /// These have no attributes, and are told apart by a number: LLVM adds the attributes and the suffixes for the types
-    /// when it reads the module.
+    /// Those declarations have no attributes, and their names differ only by a number. LLVM adds the attributes and the
+    /// proper suffixes when it reads the module.
     fn intrinsic(&mut self, token: Token<'_>, signature: TypeId, space: u32) -> Result<Value> {
         let name = self.text_of(token)?;
-        let id = match self.globals.get(Name::Text(name)) {
+        let id = match self.globals.get(TextName::Text(name)) {
             Some(id) => id,
-            None if self.has(Change::ImplicitIntrinsics) => *self
+            None if self.has(TextChange::ImplicitIntrinsics) => *self
                 .intrinsics
                 .entry((name, signature))
                 .or_insert_with(|| self.module.add_global(Global::function(name, signature).in_address_space(space))),
@@ -210,25 +217,26 @@ impl<'t> Parser<'t> {
         let (offset, before) = (self.token.offset, self.operands.len());
         self.list(b"[]", Self::label_operand)?;
         let count = u16::try_from(self.operands.len() - before);
-        count.map(CallForm::CallBr).map_err(|_| Fault::new(offset, "`callbr` takes at most 65535 indirect targets"))
+        count.map(CallForm::CallBr).map_err(|_| TextFault::new(offset, "`callbr` takes at most 65535 indirect targets"))
     }
 
     /// The record that a call to `llvm.dbg.*` stands for, in a release that has records.
     #[inline]
     fn replacing_record(
         &mut self,
-        callee: &Callee<'_>,
+        callee: &WrittenCallee<'_>,
         arguments: &ArgumentTypes,
         offset: usize,
     ) -> Result<Option<DebugRecord>> {
         let record = match callee {
-            Callee::Token(token) if token.kind == Kind::Global => record_of_intrinsic(token.text),
+            WrittenCallee::Token(token) if token.kind == TokenKind::Global => record_of_intrinsic(token.text),
             _ => None,
         };
         let Some(record) = record.filter(|_| self.module.dialect().debug_form() == DebugForm::Records) else {
             return Ok(None);
         };
-        // Old text has an offset after the value, which must be zero.
+        // Before LLVM 6, `llvm.dbg.value` had an offset after the value. Only an offset of zero has an equivalent
+        // today.
         let has_offset = record == DebugRecord::Value && arguments.len() == 4 && self.module.is_zero(self.operands[2]);
         if has_offset {
             self.operands.remove(2);
@@ -236,19 +244,19 @@ impl<'t> Parser<'t> {
         let count = operand_count(record);
         let given = arguments.iter().filter(|&&(ty, _)| ty == TypeId::METADATA).count();
         if given != count || arguments.len() != count + usize::from(has_offset) {
-            return Err(Fault::new(offset, format_args!("expected {count} arguments of type `metadata`")));
+            return Err(TextFault::new(offset, format_args!("expected {count} arguments of type `metadata`")));
         }
         Ok(Some(record))
     }
 
-    /// The rest of a record that starts with `token`.
+    /// Reads the rest of a debug record whose keyword is `token`.
     pub(super) fn debug_record(&mut self, token: Token<'_>) -> Result<Inst> {
         let record = DebugRecord::ALL.iter().find(|record| record.keyword().as_bytes()[1..] == *token.text);
         let &record =
             record.ok_or_else(|| self.expected_at(token.offset, "an instruction or a record such as `#dbg_value`"))?;
         let has_records = self.module.dialect().debug_form() == DebugForm::Records;
         self.require(
-            has_records && (record != DebugRecord::DeclareValue || self.has(Change::DeclareValue)),
+            has_records && (record != DebugRecord::DeclareValue || self.has(TextChange::DeclareValue)),
             token.offset,
         )?;
         self.expect(b'(')?;

@@ -4,17 +4,18 @@ use alloc::vec;
 
 use smallvec::SmallVec;
 
-use super::lexer::{Kind, Token, decimal};
+use super::error::{Result, TextFault};
+use super::lexer::{Token, TokenKind, decimal};
+use super::parser::Parser;
 use super::spellings::Spelling;
-use super::{Fault, Parser, Result};
 use crate::text::syntax::escape::unescape;
 use crate::text::syntax::float::parse_float;
-use crate::text::syntax::release::Change;
+use crate::text::syntax::release::TextChange;
 use crate::{Const, GlobalId, Limit, Op, Type, TypeId, Value};
 
 /// The kinds of constant that have operands.
 #[derive(Clone, Copy)]
-pub(super) enum Compound {
+pub(super) enum CompoundKind {
     Array,
     Vector,
     Struct { packed: bool },
@@ -23,7 +24,7 @@ pub(super) enum Compound {
     Expression(Op),
 }
 
-impl Compound {
+impl CompoundKind {
     fn close(self) -> u8 {
         match self {
             Self::Array => b']',
@@ -36,17 +37,17 @@ impl Compound {
 
 /// A constant whose operands are being read.
 #[derive(Clone, Copy)]
-struct Open {
-    compound: Compound,
-    /// The type written before it. A callee and the target of an alias have none.
+struct OpenConstant {
+    compound: CompoundKind,
+    /// The type that was written before the constant. A callee and the target of an alias have none.
     ty: Option<TypeId>,
     offset: usize,
-    /// Where its operands start in the list that all open constants share.
+    /// Where its operands start in the list of operands that all open constants share.
     first: usize,
 }
 
 impl Parser<'_> {
-    /// `T constant`
+    /// Reads a type and a constant of that type.
     pub(super) fn typed_constant(&mut self) -> Result<Value> {
         let ty = self.ty()?;
         self.constant(ty)
@@ -55,26 +56,26 @@ impl Parser<'_> {
     #[inline]
     pub(super) fn constant(&mut self, ty: TypeId) -> Result<Value> {
         let is_common_word = matches!(self.token.word(), b"poison" | b"undef" | b"null");
-        if is_common_word || matches!(self.token.kind, Kind::Integer | Kind::Float | Kind::Global) {
+        if is_common_word || matches!(self.token.kind, TokenKind::Integer | TokenKind::Float | TokenKind::Global) {
             let token = self.advance();
             return self.literal(token, ty);
         }
         self.nested_constant(Some(ty))
     }
 
-    /// A constant that says its own type, as an expression does.
+    /// Reads a constant whose type follows from its own text, as that of an expression does.
     pub(super) fn constant_of_any_type(&mut self) -> Result<Value> {
         self.nested_constant(None)
     }
 
     fn nested_constant(&mut self, mut ty: Option<TypeId>) -> Result<Value> {
-        let mut open: SmallVec<[Open; 4]> = SmallVec::new();
+        let mut open: SmallVec<[OpenConstant; 4]> = SmallVec::new();
         let mut operands: SmallVec<[Value; 32]> = SmallVec::new();
         loop {
             let offset = self.token.offset;
             let mut more = match self.open_constant()? {
                 Some(compound) => {
-                    open.push(Open { compound, ty, offset, first: operands.len() });
+                    open.push(OpenConstant { compound, ty, offset, first: operands.len() });
                     self.check(Limit::Nesting, open.len())?;
                     !self.at(compound.close())
                 }
@@ -90,7 +91,8 @@ impl Parser<'_> {
                 operands.push(value);
                 more = !open.is_empty() && self.eat(b',');
             }
-            if let Some(Open { compound: Compound::Expression(Op::Gep(gep)), first, .. }) = open.last_mut() {
+            if let Some(OpenConstant { compound: CompoundKind::Expression(Op::Gep(gep)), first, .. }) = open.last_mut()
+            {
                 self.in_range_index(gep, operands.len() - *first)?;
             }
             ty = Some(self.ty()?);
@@ -98,41 +100,41 @@ impl Parser<'_> {
     }
 
     /// Reads up to the first operand, if the next constant has operands.
-    fn open_constant(&mut self) -> Result<Option<Compound>> {
+    fn open_constant(&mut self) -> Result<Option<CompoundKind>> {
         let Token { kind, offset, .. } = self.token;
         Ok(Some(match kind {
-            Kind::Punct(_) if self.eat(b'[') => Compound::Array,
-            Kind::Punct(_) if self.eat(b'{') => Compound::Struct { packed: false },
-            Kind::Punct(_) if self.eat(b'<') => match self.eat(b'{') {
-                true => Compound::Struct { packed: true },
-                false => Compound::Vector,
+            TokenKind::Punct(_) if self.eat(b'[') => CompoundKind::Array,
+            TokenKind::Punct(_) if self.eat(b'{') => CompoundKind::Struct { packed: false },
+            TokenKind::Punct(_) if self.eat(b'<') => match self.eat(b'{') {
+                true => CompoundKind::Struct { packed: true },
+                false => CompoundKind::Vector,
             },
-            Kind::Word if self.eat_word("splat") => self.expect(b'(').map(|()| Compound::Splat)?,
-            Kind::Word if self.eat_word("ptrauth") => {
-                self.require(self.has(Change::PtrAuth), offset)?;
-                self.expect(b'(').map(|()| Compound::PtrAuth)?
+            TokenKind::Word if self.eat_word("splat") => self.expect(b'(').map(|()| CompoundKind::Splat)?,
+            TokenKind::Word if self.eat_word("ptrauth") => {
+                self.require(self.has(TextChange::PtrAuth), offset)?;
+                self.expect(b'(').map(|()| CompoundKind::PtrAuth)?
             }
-            Kind::Word => return Ok(self.open_expression()?.map(Compound::Expression)),
+            TokenKind::Word => return Ok(self.open_expression()?.map(CompoundKind::Expression)),
             _ => return Ok(None),
         }))
     }
 
-    fn close_constant(&mut self, open: Open, operands: &[Value]) -> Result<Value> {
-        let Open { compound, ty, offset, .. } = open;
+    fn close_constant(&mut self, open: OpenConstant, operands: &[Value]) -> Result<Value> {
+        let OpenConstant { compound, ty, offset, .. } = open;
         let target = match compound {
-            Compound::Expression(Op::Cast(..)) => self.expect_word("to").and_then(|()| self.ty()).map(Some)?,
+            CompoundKind::Expression(Op::Cast(..)) => self.expect_word("to").and_then(|()| self.ty()).map(Some)?,
             _ => None,
         };
         self.expect(compound.close())?;
-        if let Compound::Struct { packed: true } = compound {
+        if let CompoundKind::Struct { packed: true } = compound {
             self.expect(b'>')?;
         }
         let value = match (compound, ty) {
-            (Compound::Expression(op), _) => self.close_expression(op, operands, target, offset)?,
-            (Compound::PtrAuth, _) => self.ptr_auth(operands, offset)?,
-            (Compound::Splat, Some(ty)) => self.splat(ty, operands, offset)?,
+            (CompoundKind::Expression(op), _) => self.close_expression(op, operands, target, offset)?,
+            (CompoundKind::PtrAuth, _) => self.ptr_auth(operands, offset)?,
+            (CompoundKind::Splat, Some(ty)) => self.splat(ty, operands, offset)?,
             (_, Some(ty)) => self.aggregate(compound, ty, operands, offset)?,
-            (_, None) => return Err(Fault::new(offset, "expected a pointer")),
+            (_, None) => return Err(TextFault::new(offset, "expected a pointer")),
         };
         self.check(Limit::Nesting, self.module.const_depth(value) as usize)?;
         self.of_type(value, ty, offset)
@@ -142,27 +144,27 @@ impl Parser<'_> {
         ty.map_or(Ok(()), |ty| self.check_type(offset, ty, self.module.type_of(value))).map(|()| value)
     }
 
-    fn aggregate(&mut self, compound: Compound, ty: TypeId, elements: &[Value], offset: usize) -> Result<Value> {
+    fn aggregate(&mut self, compound: CompoundKind, ty: TypeId, elements: &[Value], offset: usize) -> Result<Value> {
         let (fields, len) = match (compound, self.module.ty(ty)) {
-            (Compound::Array, Type::Array { len, element }) => (&[element][..], len),
-            (Compound::Vector, Type::Vector { len, element, scalable: false }) => (&[element][..], len.into()),
-            (Compound::Struct { packed: written }, Type::Struct { fields, packed })
+            (CompoundKind::Array, Type::Array { len, element }) => (&[element][..], len),
+            (CompoundKind::Vector, Type::Vector { len, element, scalable: false }) => (&[element][..], len.into()),
+            (CompoundKind::Struct { packed: written }, Type::Struct { fields, packed })
             | (
-                Compound::Struct { packed: written },
+                CompoundKind::Struct { packed: written },
                 Type::Named(crate::NamedStruct { fields: Some(fields), packed, .. }),
             ) if written == packed => (fields, fields.len() as u64),
             _ => return Err(self.unsuited(offset, ty)),
         };
         if elements.len() as u64 != len {
-            return Err(Fault::new(offset, format_args!("expected {len} elements, found {}", elements.len())));
+            return Err(TextFault::new(offset, format_args!("expected {len} elements, found {}", elements.len())));
         }
         for (&element, &field) in elements.iter().zip(fields.iter().cycle()) {
             self.check_type(offset, field, self.module.type_of(element))?;
         }
         // LLVM reads `[]` as `undef`, or in later releases as `poison`.
         let contents = match (compound, elements) {
-            (Compound::Array, []) if self.has(Change::PoisonEmptyArrays) => Const::Poison,
-            (Compound::Array, []) => Const::Undef,
+            (CompoundKind::Array, []) if self.has(TextChange::PoisonEmptyArrays) => Const::Poison,
+            (CompoundKind::Array, []) => Const::Undef,
             _ => Const::Aggregate(elements),
         };
         Ok(self.module.intern_const(ty, contents))
@@ -170,7 +172,7 @@ impl Parser<'_> {
 
     fn splat(&mut self, ty: TypeId, operands: &[Value], offset: usize) -> Result<Value> {
         let (&[element], Some((len, scalable))) = (operands, self.module.vector_len(ty)) else {
-            return Err(Fault::new(offset, "`splat` takes one element, and makes a vector"));
+            return Err(TextFault::new(offset, "`splat` takes one element, and makes a vector"));
         };
         self.check_type(offset, self.module.scalar_type(ty), self.module.type_of(element))?;
         match self.module.as_constant(element) {
@@ -193,9 +195,9 @@ impl Parser<'_> {
     fn ptr_auth(&mut self, written: &[Value], offset: usize) -> Result<Value> {
         let pointer = self.module.pointer_type(TypeId::VOID, 0);
         let defaults = [self.module.zero(TypeId::I64), self.module.zero(pointer), self.module.zero(pointer)];
-        let count = if self.has(Change::DeactivationSymbol) { 5 } else { 4 };
+        let count = if self.has(TextChange::DeactivationSymbol) { 5 } else { 4 };
         if !(2..=count).contains(&written.len()) {
-            return Err(Fault::new(offset, format_args!("`ptrauth` takes 2 to {count} operands")));
+            return Err(TextFault::new(offset, format_args!("`ptrauth` takes 2 to {count} operands")));
         }
         let operands = [written, &defaults[written.len() - 2..count - 2]].concat();
         self.check_type(offset, TypeId::I32, self.module.type_of(operands[1]))?;
@@ -203,7 +205,7 @@ impl Parser<'_> {
         Ok(self.module.intern_const(self.module.type_of(written[0]), Const::PtrAuth(&operands)))
     }
 
-    /// A constant without operands.
+    /// Reads a constant that has no operands.
     fn flat_constant(&mut self, ty: Option<TypeId>) -> Result<Value> {
         let token = self.advance();
         let (global, contents) = match (token.word(), ty) {
@@ -229,7 +231,7 @@ impl Parser<'_> {
     }
 
     fn global_reference(&mut self) -> Result<GlobalId> {
-        let token = self.expect_kind(Kind::Global, "the name of a global")?;
+        let token = self.expect_kind(TokenKind::Global, "the name of a global")?;
         self.global_named(token)
     }
 
@@ -240,7 +242,7 @@ impl Parser<'_> {
     }
 
     fn byte_string(&mut self, ty: TypeId) -> Result<Value> {
-        let token = self.expect_kind(Kind::String, "a string")?;
+        let token = self.expect_kind(TokenKind::String, "a string")?;
         let bytes = unescape(token.text);
         let found = self.module.intern_type(Type::Array { len: bytes.len() as u64, element: TypeId::I8 });
         self.check_type(token.offset, ty, found)?;
@@ -248,14 +250,14 @@ impl Parser<'_> {
         Ok(self.module.intern_const(ty, Const::Data(bytes)))
     }
 
-    /// A constant that is one token.
+    /// The constant of type `ty` that a single token spells.
     #[inline]
     pub(super) fn literal(&mut self, token: Token<'_>, ty: TypeId) -> Result<Value> {
         let spelling = match token.kind {
-            Kind::Global => {
+            TokenKind::Global => {
                 return self.global_named(token).and_then(|id| self.of_type(id.into(), Some(ty), token.offset));
             }
-            Kind::Integer | Kind::Float | Kind::Word => {
+            TokenKind::Integer | TokenKind::Float | TokenKind::Word => {
                 Spelling::of_literal(&self.text[token.offset..], token.text.len(), ty)
             }
             _ => None,
@@ -271,7 +273,7 @@ impl Parser<'_> {
     fn new_literal(&mut self, token: Token<'_>, ty: TypeId) -> Result<Value> {
         let contents = match (token.word(), self.module.ty(ty)) {
             (_, Type::Int(bits)) if token.is_integer() => self.integer_of_width(token, bits)?,
-            (_, Type::Float(kind)) if token.kind == Kind::Float => match parse_float(token.text, kind) {
+            (_, Type::Float(kind)) if token.kind == TokenKind::Float => match parse_float(token.text, kind) {
                 Some(bits) => Const::Float([bits as u64, (bits >> 64) as u64]),
                 None => {
                     return Err(self.expected_at(token.offset, format_args!("a number that `{kind}` holds exactly")));
@@ -292,7 +294,7 @@ impl Parser<'_> {
         Ok(self.module.intern_const(ty, contents))
     }
 
-    /// Like LLVM, this cuts a number that is too wide.
+    /// An integer of `bits` bits. As in LLVM, a number that is too wide is truncated.
     #[inline]
     fn integer_of_width(&mut self, token: Token<'_>, bits: u32) -> Result<Const<'static>> {
         let small = match token.text {
@@ -309,7 +311,7 @@ impl Parser<'_> {
     }
 
     #[cold]
-    fn unsuited(&self, offset: usize, ty: TypeId) -> Fault {
-        Fault::new(offset, format_args!("this cannot be a constant of type `{}`", self.type_text(ty)))
+    fn unsuited(&self, offset: usize, ty: TypeId) -> TextFault {
+        TextFault::new(offset, format_args!("this cannot be a constant of type `{}`", self.type_text(ty)))
     }
 }

@@ -3,27 +3,28 @@
 use alloc::borrow::Cow;
 use core::fmt::Display;
 
-use super::lexer::{Kind, Lexer, Token, decimal};
-use super::{Fault, Parser, Result};
+use super::error::{Result, TextFault};
+use super::lexer::{Lexer, Token, TokenKind, decimal};
+use super::parser::Parser;
 use crate::text::syntax::escape::unescape;
 use crate::text::syntax::integer::{MOST_DECIMAL_DIGITS, Natural, hex_word};
 use crate::text::syntax::lookup;
 use crate::{Align, Escaped, StrId};
 
 /// An integer literal of any size.
-pub(super) struct Integer {
+pub(super) struct IntegerLiteral {
     pub negative: bool,
     pub magnitude: Natural,
 }
 
 impl<'t> Token<'t> {
-    /// The word, or nothing if this is another kind of token.
+    /// The text of a word. It is empty for any other kind of token.
     #[inline]
     pub(super) fn word(&self) -> &'t [u8] {
-        if self.kind == Kind::Word { self.text } else { b"" }
+        if self.kind == TokenKind::Word { self.text } else { b"" }
     }
 
-    /// The same for the tables that are keyed by `str`.
+    /// [`word`](Self::word) as a `str`.
     #[inline]
     pub(super) fn word_str(&self) -> &'t str {
         str::from_utf8(self.word()).unwrap_or_default()
@@ -32,26 +33,32 @@ impl<'t> Token<'t> {
     /// Whether this is `12`, `-12`, `u0xC` or `s0xC`.
     #[inline]
     pub(super) fn is_integer(&self) -> bool {
-        self.kind == Kind::Integer || matches!(self.word(), [b'u' | b's', b'0', b'x', ..])
+        self.kind == TokenKind::Integer || matches!(self.word(), [b'u' | b's', b'0', b'x', ..])
     }
 
-    pub(super) fn integer(&self) -> Result<Integer> {
-        let fault = |message| Fault::new(self.offset, message);
-        if self.kind == Kind::Integer {
+    pub(super) fn integer(&self) -> Result<IntegerLiteral> {
+        let fault = |message| TextFault::new(self.offset, message);
+        if self.kind == TokenKind::Integer {
             let digits = self.text.strip_prefix(b"-").unwrap_or(self.text);
             if digits.len() > MOST_DECIMAL_DIGITS {
                 return Err(fault(
                     "this number is over the limit for decimals; write it as u0x and hexadecimal digits",
                 ));
             }
-            return Ok(Integer { negative: digits.len() < self.text.len(), magnitude: Natural::from_decimal(digits) });
+            return Ok(IntegerLiteral {
+                negative: digits.len() < self.text.len(),
+                magnitude: Natural::from_decimal(digits),
+            });
         }
         let digits = self.text.get(3..).filter(|_| self.is_integer());
         let bits = digits.and_then(Natural::from_hex).ok_or_else(|| fault("expected an integer"))?;
         // The highest bit that is set is the sign of an `s0x` number.
         let width = bits.bit_length() as u32;
         let negative = self.text[0] == b's' && width > 0;
-        Ok(Integer { negative, magnitude: if negative { Natural::new(&bits.into_words(true, width)) } else { bits } })
+        Ok(IntegerLiteral {
+            negative,
+            magnitude: if negative { Natural::new(&bits.into_words(true, width)) } else { bits },
+        })
     }
 }
 
@@ -64,7 +71,10 @@ impl<'t> Parser<'t> {
         token
     }
 
-    /// The lexer is inlined here alone, so that it writes the token in place. Copying it took a sixth of `as`.
+    /// Moves to the next token.
+    ///
+    /// The lexer is inlined here and nowhere else, so that it writes the token in place. Returning the token by value
+    /// took a sixth of the time of `bitlathe as`.
     #[inline(never)]
     pub(super) fn skip(&mut self) {
         self.token = self.lexer.next_inline();
@@ -88,42 +98,42 @@ impl<'t> Parser<'t> {
     }
 
     #[cold]
-    pub(super) fn fault(&self, message: impl Display) -> Fault {
-        Fault::new(self.token.offset, message)
+    pub(super) fn fault(&self, message: impl Display) -> TextFault {
+        TextFault::new(self.token.offset, message)
     }
 
     #[cold]
-    pub(super) fn expected(&self, what: impl Display) -> Fault {
+    pub(super) fn expected(&self, what: impl Display) -> TextFault {
         self.expected_at(self.token.offset, what)
     }
 
     #[cold]
-    pub(super) fn expected_at(&self, offset: usize, what: impl Display) -> Fault {
+    pub(super) fn expected_at(&self, offset: usize, what: impl Display) -> TextFault {
         let token = Lexer::at(self.text, offset).next();
         let found = match (token.kind, token.text) {
-            (Kind::End, _) => "the end of the text",
-            (Kind::Invalid, [b'"', ..] | [b'%' | b'@' | b'$', b'"', ..]) => "a string that is never closed",
-            (Kind::Invalid, [b'/', b'*', ..]) => "a comment that is never closed",
-            (Kind::Invalid, _) => "a character that starts no token",
+            (TokenKind::End, _) => "the end of the text",
+            (TokenKind::Invalid, [b'"', ..] | [b'%' | b'@' | b'$', b'"', ..]) => "a string that is never closed",
+            (TokenKind::Invalid, [b'/', b'*', ..]) => "a comment that is never closed",
+            (TokenKind::Invalid, _) => "a character that starts no token",
             _ => {
                 let found = self.spelling(token.offset);
-                return Fault::new(token.offset, format_args!("expected {what}, found `{found}`"));
+                return TextFault::new(token.offset, format_args!("expected {what}, found `{found}`"));
             }
         };
-        Fault::new(token.offset, format_args!("expected {what}, found {found}"))
+        TextFault::new(token.offset, format_args!("expected {what}, found {found}"))
     }
 
-    /// The fault for something at `offset` that other releases have.
+    /// The fault for a construct at `offset` that the text's release does not have.
     #[cold]
-    pub(super) fn lacks(&self, offset: usize, what: impl Display) -> Fault {
+    pub(super) fn lacks(&self, offset: usize, what: impl Display) -> TextFault {
         let hint = match self.release_is_named {
             true => "",
             false => "; name the text's release with --llvm or ParseOptions::release",
         };
-        Fault::new(offset, format_args!("LLVM {} has no {what}{hint}", self.release))
+        TextFault::new(offset, format_args!("LLVM {} has no {what}{hint}", self.release))
     }
 
-    /// Refuses the token at `offset` unless the release has it.
+    /// Refuses the token at `offset` unless it is `present` in the release.
     #[inline]
     pub(super) fn require(&self, present: bool, offset: usize) -> Result<()> {
         if present { Ok(()) } else { Err(self.lacks(offset, format_args!("`{}`", self.spelling(offset)))) }
@@ -131,7 +141,7 @@ impl<'t> Parser<'t> {
 
     #[inline]
     pub(super) fn at(&self, punct: u8) -> bool {
-        self.token.kind == Kind::Punct(punct)
+        self.token.kind == TokenKind::Punct(punct)
     }
 
     #[inline]
@@ -168,7 +178,7 @@ impl<'t> Parser<'t> {
     }
 
     #[inline]
-    pub(super) fn expect_kind(&mut self, kind: Kind, what: &str) -> Result<Token<'t>> {
+    pub(super) fn expect_kind(&mut self, kind: TokenKind, what: &str) -> Result<Token<'t>> {
         if self.token.kind == kind { Ok(self.advance()) } else { Err(self.expected(what)) }
     }
 
@@ -187,11 +197,11 @@ impl<'t> Parser<'t> {
         self.expect_keyword(|word| lookup(table, word.as_bytes()), what)
     }
 
-    /// After an item of a list: takes a comma and answers true, or takes `close`.
+    /// Reads what follows an item of a list. Returns true for a comma, and false for `close`.
     #[inline]
     pub(super) fn continues(&mut self, close: u8) -> Result<bool> {
         match self.token.kind {
-            Kind::Punct(punct) if punct == b',' || punct == close => {
+            TokenKind::Punct(punct) if punct == b',' || punct == close => {
                 self.skip();
                 Ok(punct == b',')
             }
@@ -199,7 +209,7 @@ impl<'t> Parser<'t> {
         }
     }
 
-    /// A list between `brackets`, separated by commas, that may be empty.
+    /// Reads a list between `brackets`, whose items are separated by commas. It may be empty.
     #[inline]
     pub(super) fn list(&mut self, brackets: &[u8; 2], mut item: impl FnMut(&mut Self) -> Result<()>) -> Result<()> {
         self.expect(brackets[0])?;
@@ -222,8 +232,8 @@ impl<'t> Parser<'t> {
     /// Moves past the braces or parentheses that the current token opens.
     pub(super) fn skip_group(&mut self) -> Result<()> {
         let (open, close) = match self.token.kind {
-            Kind::Punct(b'(') => (b'(', b')'),
-            Kind::Punct(b'{') => (b'{', b'}'),
+            TokenKind::Punct(b'(') => (b'(', b')'),
+            TokenKind::Punct(b'{') => (b'{', b'}'),
             _ => return Err(self.expected("`(` or `{`")),
         };
         let closed = self.lexer.skip_group(open, close);
@@ -236,7 +246,7 @@ impl<'t> Parser<'t> {
     #[inline]
     pub(super) fn unsigned(&mut self, highest: u64) -> Result<u64> {
         let value = match self.token.kind {
-            Kind::Integer => decimal(self.token.text),
+            TokenKind::Integer => decimal(self.token.text),
             _ => self.token.word().strip_prefix(b"u0x").and_then(hex_word),
         };
         match value.filter(|&value| value <= highest) {
@@ -254,7 +264,7 @@ impl<'t> Parser<'t> {
 
     /// A signed integer that fits `T`.
     pub(super) fn signed<T: core::str::FromStr>(&mut self) -> Result<T> {
-        let digits = str::from_utf8(self.token.text).ok().filter(|_| self.token.kind == Kind::Integer);
+        let digits = str::from_utf8(self.token.text).ok().filter(|_| self.token.kind == TokenKind::Integer);
         let bits = 8 * size_of::<T>();
         let value = digits.and_then(|digits| digits.parse().ok());
         value.inspect(|_| self.skip()).ok_or_else(|| self.expected(format_args!("a signed number of {bits} bits")))
@@ -270,7 +280,7 @@ impl<'t> Parser<'t> {
     }
 
     pub(super) fn string(&mut self) -> Result<Cow<'t, [u8]>> {
-        Ok(unescape(self.expect_kind(Kind::String, "a string")?.text))
+        Ok(unescape(self.expect_kind(TokenKind::String, "a string")?.text))
     }
 
     pub(super) fn interned_string(&mut self) -> Result<StrId> {

@@ -2,39 +2,42 @@
 
 use alloc::vec::Vec;
 
-use super::cursor::Integer;
-use super::lexer::{Kind, Lexer};
-use super::metadata::Open;
-use super::{Fault, Parser, Result};
+use super::cursor::IntegerLiteral;
+use super::error::{Result, TextFault};
+use super::lexer::{Lexer, TokenKind};
+use super::open_node::OpenNode;
+use super::parser::Parser;
 use crate::model::metadata::column::{Column, Form, Vocabulary};
 use crate::text::syntax::debug::{
-    IS_DEFINITION, IS_UNSIGNED, LANGUAGE_IS_NAME, OP_CONSTS, PACKED, Packed, rotate, stored_as,
+    IS_DEFINITION, IS_UNSIGNED, LANGUAGE_IS_NAME, OP_CONSTS, PACKED, PackedField, rotate, stored_as,
 };
-use crate::text::syntax::dwarf::{LANGUAGE_NAMES, Names, OPERATIONS};
-use crate::text::syntax::release::{Change, Dated};
+use crate::text::syntax::dwarf::{LANGUAGE_NAMES, NumberNames, OPERATIONS};
+use crate::text::syntax::release::{Dated, TextChange};
 use crate::{Escaped, Field, Meta, MetaId, Node, NodeKind, Shape, TypeId};
 
-/// In `Open::given`, a column has the bit of its word. The packed fields and then the irregular ones follow.
+/// `OpenNode::given` has a bit for each field. A column uses the position of its word, the packed fields start here,
+/// and the fields that `irregular_field` reads come last.
 const FIRST_PACKED_BIT: usize = 32;
 const FIRST_IRREGULAR_BIT: usize = FIRST_PACKED_BIT + PACKED.len();
 
 impl Parser<'_> {
-    /// Starts the words of a node: as many as the release writes.
+    /// Starts a node with the default of every word that the release writes.
     pub(super) fn push_defaults(&mut self, shape: Shape) {
-        self.words.push(shape.first_word(self.has(Change::SizeReferences)));
+        self.words.push(shape.first_word(self.has(TextChange::SizeReferences)));
         let columns = shape.columns().iter().take_while(|column| column.exists_in(self.release));
         self.words.extend(columns.map(|column| column.default));
     }
 
-    /// Reads one field. If its value is metadata, stops before that and answers true.
-    pub(super) fn field(&mut self, open: &mut Open<'_>) -> Result<bool> {
+    /// Reads one field. If its value is metadata, this stops before the value and returns true, so that the caller can
+    /// read it without recursion.
+    pub(super) fn field(&mut self, open: &mut OpenNode<'_>) -> Result<bool> {
         let kind = open.shape.kind();
         if kind == NodeKind::Expression {
             let element = self.expression_element()?;
             self.words.push(element);
             return Ok(false);
         }
-        let label = self.expect_kind(Kind::Label, "a field, such as `name:`")?;
+        let label = self.expect_kind(TokenKind::Label, "a field, such as `name:`")?;
         let field = str::from_utf8(label.text).ok().and_then(Field::from_keyword);
         let position = field.and_then(|field| open.shape.position(stored_as(field, self.release)));
         let column = position.map(|position| (position, &open.shape.columns()[position - 1]));
@@ -56,16 +59,16 @@ impl Parser<'_> {
         Ok(false)
     }
 
-    /// The word of a field, or nothing if metadata is next.
+    /// Reads the value of a field and returns its word. Returns `None`, reading nothing, if the value is metadata.
     fn column_value(&mut self, column: &Column) -> Result<Option<u64>> {
         let is_number = self.token.is_integer();
         let reference = match column.form {
             Form::String => {
                 let text = self.string()?;
-                let kept = !text.is_empty() || (column.field == Field::Source && self.has(Change::EmptySource));
+                let kept = !text.is_empty() || (column.field == Field::Source && self.has(TextChange::EmptySource));
                 kept.then(|| self.module.add_meta_str(text))
             }
-            Form::Extent if !self.has(Change::SizeReferences) => return self.unsigned(u64::MAX).map(Some),
+            Form::Extent if !self.has(TextChange::SizeReferences) => return self.unsigned(u64::MAX).map(Some),
             Form::Extent if is_number => self.unsigned(u64::MAX).map(|size| Some(self.wrapped_number(size)))?,
             Form::Bound | Form::TypedBound if is_number => {
                 self.signed::<i64>().map(|bound| Some(self.wrapped_number(bound as u64)))?
@@ -92,11 +95,11 @@ impl Parser<'_> {
             Form::Unsigned(bits) => self.unsigned(u64::MAX >> (64 - bits)),
             Form::Signed => Ok(i64::from(self.signed::<i32>()?) as u64),
             Form::Biased => Ok(self.u32()?.wrapping_add(1).into()),
-            Form::Named(vocabulary) => self.named_number(Names::of(vocabulary)),
+            Form::Named(vocabulary) => self.named_number(NumberNames::of(vocabulary)),
             Form::Flags(vocabulary) => {
-                let mut flags = self.named_number(Names::of(vocabulary))?;
+                let mut flags = self.named_number(NumberNames::of(vocabulary))?;
                 while self.eat(b'|') {
-                    flags |= self.named_number(Names::of(vocabulary))?;
+                    flags |= self.named_number(NumberNames::of(vocabulary))?;
                 }
                 Ok(flags)
             }
@@ -104,7 +107,7 @@ impl Parser<'_> {
         }
     }
 
-    fn named_number(&mut self, names: &Names) -> Result<u64> {
+    fn named_number(&mut self, names: &NumberNames) -> Result<u64> {
         if self.token.is_integer() {
             return self.u32().map(u64::from);
         }
@@ -118,12 +121,12 @@ impl Parser<'_> {
         if self.token.is_integer() {
             return self.unsigned(u64::MAX);
         }
-        let encodings = Names::of(Vocabulary::Encodings);
+        let encodings = NumberNames::of(Vocabulary::Encodings);
         let number = |word: &str| OPERATIONS.number(word.as_bytes()).or_else(|| encodings.number(word.as_bytes()));
         self.expect_keyword(number, "a number or an operation, such as `DW_OP_deref`")
     }
 
-    fn packed_field(&mut self, open: &Open<'_>, packed: &Packed, offset: usize) -> Result<()> {
+    fn packed_field(&mut self, open: &OpenNode<'_>, packed: &PackedField, offset: usize) -> Result<()> {
         let position = packed.within.and_then(|field| open.shape.position(field)).unwrap_or(0);
         let needs = if packed.kind == NodeKind::Label { open.shape.fixed_len() - 1 } else { position };
         self.require(open.first + needs < self.words.len(), offset)?;
@@ -136,7 +139,8 @@ impl Parser<'_> {
         Ok(())
     }
 
-    fn irregular_field(&mut self, open: &mut Open<'_>, label: &[u8], offset: usize) -> Result<()> {
+    /// Reads a field that is neither a column nor some bits of one.
+    fn irregular_field(&mut self, open: &mut OpenNode<'_>, label: &[u8], offset: usize) -> Result<()> {
         let index = match (open.shape.kind(), label) {
             (NodeKind::Enumerator, b"value") | (NodeKind::FixedPointType, b"numerator") => 0,
             (NodeKind::FixedPointType, b"denominator") => 1,
@@ -146,25 +150,27 @@ impl Parser<'_> {
                 return self.expect(b'{');
             }
             (NodeKind::CompileUnit, b"sourceLanguageName") => {
-                self.require(self.has(Change::LanguageNames), offset)?;
+                self.require(self.has(TextChange::LanguageNames), offset)?;
                 let position = open.shape.position(Field::Language).unwrap_or(0);
                 self.words[open.first + position] = self.named_number(&LANGUAGE_NAMES)? | LANGUAGE_IS_NAME;
                 return mark_given(open, position, offset);
             }
-            (kind, _) => return Err(Fault::new(offset, format_args!("`!{kind}` has no field `{}`", Escaped(label)))),
+            (kind, _) => {
+                return Err(TextFault::new(offset, format_args!("`!{kind}` has no field `{}`", Escaped(label))));
+            }
         };
         self.token.integer()?;
         open.wide[index] = Some(self.advance().offset);
         mark_given(open, FIRST_IRREGULAR_BIT + index, offset)
     }
 
-    /// Checks that the fields are all there, and adds the words that depend on several.
-    pub(super) fn complete_fields(&mut self, open: &Open<'_>) -> Result<()> {
+    /// Checks that every required field was given, and adds the words that depend on several fields.
+    pub(super) fn complete_fields(&mut self, open: &OpenNode<'_>) -> Result<()> {
         let (shape, kind) = (open.shape, open.shape.kind());
-        let fault = |message| Err(Fault::new(open.offset, format_args!("this `!{kind}` {message}")));
+        let fault = |message| Err(TextFault::new(open.offset, format_args!("this `!{kind}` {message}")));
         let missing = |(index, column): &(usize, &Column)| column.required && open.given >> (index + 1) & 1 == 0;
         if let Some((_, column)) = shape.columns().iter().enumerate().find(missing) {
-            return Err(Fault::new(
+            return Err(TextFault::new(
                 open.offset,
                 format_args!("expected the field `{}` in this `!{kind}`", column.field),
             ));
@@ -179,7 +185,7 @@ impl Parser<'_> {
             NodeKind::File if word(Field::ChecksumKind) == 0 && word(Field::Checksum) != 0 => {
                 return fault("has a `checksum` without a `checksumkind`");
             }
-            // Only the length of the record says that there is no source.
+            // A file without `source` has a shorter record. It does not store a null.
             NodeKind::File if word(Field::Source) == 0 => self.words.truncate(self.words.len() - 1),
             NodeKind::Enumerator if open.wide[0].is_none() => return fault("needs a `value`"),
             NodeKind::Enumerator => {
@@ -200,12 +206,13 @@ impl Parser<'_> {
         Ok(())
     }
 
-    /// The width and the record's words for the integer at `offset`. It has 64 bits, as compilers give it, if it fits.
+    /// The width and the encoded words of the integer at `offset`. Like compilers, this uses 64 bits if the number
+    /// fits.
     fn wide_field(&self, offset: Option<usize>, unsigned: bool) -> Result<(u64, Vec<u64>)> {
         let Some(offset) = offset else { return Ok((64, Vec::from([0]))) };
-        let Integer { negative, magnitude } = Lexer::at(self.text, offset).next().integer()?;
+        let IntegerLiteral { negative, magnitude } = Lexer::at(self.text, offset).next().integer()?;
         if negative && unsigned {
-            return Err(Fault::new(offset, "an unsigned value cannot be negative"));
+            return Err(TextFault::new(offset, "an unsigned value cannot be negative"));
         }
         let is_least = negative && magnitude.is_power_of_two();
         let bits = (magnitude.bit_length() as u32 + u32::from(!unsigned && !is_least)).max(64);
@@ -215,9 +222,9 @@ impl Parser<'_> {
     }
 }
 
-fn mark_given(open: &mut Open<'_>, bit: usize, offset: usize) -> Result<()> {
+fn mark_given(open: &mut OpenNode<'_>, bit: usize, offset: usize) -> Result<()> {
     if open.given >> bit & 1 != 0 {
-        return Err(Fault::new(offset, "this field was already given"));
+        return Err(TextFault::new(offset, "this field was already given"));
     }
     open.given |= 1 << bit;
     Ok(())

@@ -9,7 +9,7 @@ use crate::{Limit, LimitExceeded};
 
 /// Why the parser stopped, and at which byte. It becomes a [`ParseError`] once it reaches the top of the parser.
 #[derive(Debug)]
-pub(super) struct Fault(Box<Unlocated>);
+pub(super) struct TextFault(Box<Unlocated>);
 
 #[derive(Debug)]
 struct Unlocated {
@@ -19,9 +19,9 @@ struct Unlocated {
     limit: Option<Limit>,
 }
 
-pub(super) type Result<T> = core::result::Result<T, Fault>;
+pub(super) type Result<T> = core::result::Result<T, TextFault>;
 
-impl Fault {
+impl TextFault {
     #[cold]
     pub(super) fn new(offset: usize, message: impl fmt::Display) -> Self {
         Self(Box::new(Unlocated { offset, message: alloc::format!("{message}"), symbol: None, limit: None }))
@@ -57,7 +57,7 @@ impl Fault {
         let column = head.chars().count();
         let hidden = column.saturating_sub(CONTEXT);
         let shown = head.chars().skip(hidden).chain(tail.chars().take(CONTEXT));
-        ParseError(Box::new(Details {
+        ParseError(Box::new(ParseErrorDetails {
             line: before.iter().filter(|byte| is_break(byte)).count() + 1 - pairs,
             column: column + 1,
             message: message.chars().map(harmless).collect(),
@@ -72,7 +72,8 @@ impl Fault {
 /// How many characters of a long line are shown on each side of the fault.
 const CONTEXT: usize = 160;
 
-/// Keeps the text of a file from steering a terminal, one character for one so that the caret stays in place.
+/// Replaces a control character, so that a quoted line cannot send commands to a terminal. One character replaces one,
+/// which keeps the caret in place.
 fn harmless(character: char) -> char {
     match character {
         '\t' => ' ',
@@ -85,10 +86,10 @@ fn harmless(character: char) -> char {
 ///
 /// It displays as `line:column: message`, then the line itself and a caret.
 #[derive(Clone, PartialEq, Eq)]
-pub struct ParseError(Box<Details>);
+pub struct ParseError(Box<ParseErrorDetails>);
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-struct Details {
+struct ParseErrorDetails {
     line: usize,
     column: usize,
     message: String,
@@ -127,7 +128,7 @@ impl ParseError {
 
 impl fmt::Display for ParseError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Details { line, column, message, source, caret, .. } = &*self.0;
+        let ParseErrorDetails { line, column, message, source, caret, .. } = &*self.0;
         write!(f, "{line}:{column}: {message}\n{source}\n{:caret$}", "")?;
         f.write_char('^')
     }

@@ -2,13 +2,14 @@
 
 use smallvec::SmallVec;
 
-use super::lexer::Kind;
-use super::{Fault, Parser, Result};
-use crate::text::syntax::release::{Change, Dated};
+use super::error::{Result, TextFault};
+use super::lexer::TokenKind;
+use super::parser::Parser;
+use crate::text::syntax::release::{Dated, TextChange};
 use crate::text::syntax::{FLAG_WORDS, flags_of};
 use crate::{BinOp, CastOp, Const, Flags, FloatPredicate, Gep, IntPredicate, Op, TypeId, Value};
 
-/// The operation that a word names, before its flags and the like are known.
+/// The operation that a word names, with placeholders for its flags, predicate and source type.
 #[inline]
 pub(super) fn shared_operation(word: &str) -> Option<Op> {
     let none = Flags::empty();
@@ -28,7 +29,7 @@ pub(super) fn shared_operation(word: &str) -> Option<Op> {
     })
 }
 
-/// How many operands a shared operation takes; for `getelementptr`, at least.
+/// How many operands an operation takes. `getelementptr` may take more.
 pub(super) fn arity(op: &Op) -> usize {
     match op {
         Op::Gep(_) | Op::FNeg(_) | Op::Cast(..) => 1,
@@ -45,7 +46,7 @@ impl Parser<'_> {
     #[inline]
     pub(super) fn flags(&mut self, allowed: Flags) -> Flags {
         let mut flags = Flags::empty();
-        while self.token.kind == Kind::Word
+        while self.token.kind == TokenKind::Word
             && let Some(&(flag, _)) =
                 FLAG_WORDS.iter().find(|&&(flag, word)| allowed.contains(flag) && self.at_word(word))
         {
@@ -80,7 +81,8 @@ impl Parser<'_> {
         Ok(op)
     }
 
-    /// What a shared operation other than a cast yields. There are at least `arity` operands.
+    /// The result type of an operation other than a cast. The caller has checked that there are at least `arity`
+    /// operands.
     #[inline]
     pub(super) fn yielded(&mut self, op: &Op, types: &[TypeId], operands: &[Value], offset: usize) -> Result<TypeId> {
         Ok(match op {
@@ -89,7 +91,7 @@ impl Parser<'_> {
             Op::ExtractElement => self.module.scalar_type(types[0]),
             Op::ShuffleVector => self.module.shaped_like(types[2], self.module.scalar_type(types[0])),
             Op::Gep(gep) => self.module.gep_type(gep.source, types, &operands[1..]).ok_or_else(|| {
-                Fault::new(offset, "`getelementptr` needs a pointer, and indices that lead into its type")
+                TextFault::new(offset, "`getelementptr` needs a pointer, and indices that lead into its type")
             })?,
             _ => types[0],
         })
@@ -104,18 +106,18 @@ impl Parser<'_> {
         }
         let mut op = self.modifiers(op, offset)?;
         let Op::Gep(gep) = &mut op else {
-            // Bitcode has a place for the flags of arithmetic alone.
+            // The record of a constant expression can store only `nuw`, `nsw` and `exact`, and only on arithmetic.
             if !(op.flags() - Flags::NUW - Flags::NSW - Flags::EXACT).is_empty()
                 || matches!(op, Op::Cast(_, f) if !f.is_empty())
             {
-                return Err(Fault::new(offset, "a constant cannot have these flags"));
+                return Err(TextFault::new(offset, "a constant cannot have these flags"));
             }
             return self.expect(b'(').map(|()| Some(op));
         };
         let bounds = self.token.offset;
         let has_bounds = self.eat_word("inrange");
         if has_bounds {
-            self.require(self.has(Change::InRangeBounds), bounds)?;
+            self.require(self.has(TextChange::InRangeBounds), bounds)?;
             self.skip_group()?;
         }
         self.expect(b'(')?;
@@ -127,7 +129,8 @@ impl Parser<'_> {
         Ok(Some(op))
     }
 
-    /// Reads the `inrange(..)` at `offset`. Its width is that of an index of the pointer which is next.
+    /// Goes back to read the `inrange(..)` at `offset`. Its bounds are as wide as the index of the base pointer, whose
+    /// type is written later and is the next thing in the text.
     fn in_range_bounds(&mut self, offset: usize) -> Result<crate::WordsId> {
         let (base, ty) = (self.token.offset, self.ty()?);
         let space = self.module.address_space(self.module.scalar_type(ty)).unwrap_or(0);
@@ -143,10 +146,10 @@ impl Parser<'_> {
     pub(super) fn in_range_index(&mut self, gep: &mut Gep, position: usize) -> Result<()> {
         let offset = self.token.offset;
         if position > 0 && self.eat_word("inrange") {
-            if self.has(Change::InRangeBounds) {
+            if self.has(TextChange::InRangeBounds) {
                 return Err(self.lacks(offset, "`inrange` on an index"));
             }
-            let index = u16::try_from(position - 1).map_err(|_| Fault::new(offset, "too many indices"))?;
+            let index = u16::try_from(position - 1).map_err(|_| TextFault::new(offset, "too many indices"))?;
             gep.in_range_index = Some(index);
         }
         Ok(())
@@ -161,7 +164,7 @@ impl Parser<'_> {
     ) -> Result<Value> {
         let wanted = arity(&op);
         if operands.len() < wanted || (operands.len() > wanted && !matches!(op, Op::Gep(_))) {
-            return Err(Fault::new(offset, format_args!("expected {wanted} operands, found {}", operands.len())));
+            return Err(TextFault::new(offset, format_args!("expected {wanted} operands, found {}", operands.len())));
         }
         let types: SmallVec<[TypeId; 4]> = operands.iter().map(|&operand| self.module.type_of(operand)).collect();
         self.check_alike(&op, &types, offset)?;
@@ -172,7 +175,8 @@ impl Parser<'_> {
         Ok(self.module.intern_const(ty, Const::Expr(op, operands)))
     }
 
-    /// Checks the operands whose type bitcode does not store, because it follows from another's.
+    /// Checks the operands whose type must follow from that of another operand. Bitcode does not store their types, so
+    /// a mismatch could not be written.
     #[inline]
     pub(super) fn check_alike(&self, op: &Op, types: &[TypeId], offset: usize) -> Result<()> {
         match op {

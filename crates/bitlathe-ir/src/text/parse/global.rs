@@ -6,10 +6,11 @@ use alloc::vec::Vec;
 
 use smallvec::SmallVec;
 
-use super::attrs::Sets;
-use super::lexer::{Kind, Token};
-use super::names::Name;
-use super::{Fault, Parser, Result};
+use super::attrs::SlotSets;
+use super::error::{Result, TextFault};
+use super::lexer::{Token, TokenKind};
+use super::parser::Parser;
+use super::tables::TextName;
 use crate::text::syntax::debug::record_of_intrinsic;
 use crate::text::syntax::escape::unescape;
 use crate::text::syntax::{SANITIZER_WORDS, lookup};
@@ -18,21 +19,21 @@ use crate::{
     Slot, StrId, TlsModel, Type, TypeId, UnnamedAddr, Value, Variable, Visibility,
 };
 
-/// What the head of a global tells its rest.
-pub(super) struct Head {
+/// What reading the head of a global found, and reading the rest of it needs.
+pub(super) struct GlobalHead {
     id: GlobalId,
     /// Whether an initializer or a body follows.
     defined: bool,
-    /// Where a declaration's attachments are, which stand before its head.
+    /// The offset of the attachments of a declaration, which are written right after `declare`.
     attachments: Option<usize>,
     /// The attributes of a function's result and parameters.
-    sets: Sets,
-    /// The name of each parameter, and its place.
-    params: Vec<(Option<Name>, usize)>,
+    sets: SlotSets,
+    /// The name of each parameter, and its offset in the text.
+    params: Vec<(Option<TextName>, usize)>,
 }
 
 impl Parser<'_> {
-    /// The words from the linkage to the DLL storage, and whether the linkage was among them.
+    /// Reads the linkage, `dso_local`, the visibility and the DLL storage. Also returns whether a linkage was written.
     fn linkage_words(&mut self) -> Result<(Global, bool)> {
         let mut global = Global::variable(StrId::EMPTY, TypeId::VOID);
         let (offset, linkage) = (self.token.offset, self.keyword(Linkage::from_keyword));
@@ -41,7 +42,7 @@ impl Parser<'_> {
         global.visibility = self.keyword(Visibility::from_keyword).unwrap_or(Visibility::Default);
         global.dll_storage = self.keyword(DllStorage::from_keyword);
         if global.linkage.is_local() && global.visibility != Visibility::Default {
-            return Err(Fault::new(offset, "a global with this linkage must have default visibility"));
+            return Err(TextFault::new(offset, "a global with this linkage must have default visibility"));
         }
         global.dso_local |= global.is_implicitly_dso_local();
         Ok((global, linkage.is_some()))
@@ -55,7 +56,7 @@ impl Parser<'_> {
         Ok(id)
     }
 
-    pub(super) fn data_head(&mut self) -> Result<Option<Head>> {
+    pub(super) fn data_head(&mut self) -> Result<Option<GlobalHead>> {
         let token = self.advance();
         self.expect(b'=')?;
         let (mut global, has_linkage) = self.linkage_words()?;
@@ -77,11 +78,11 @@ impl Parser<'_> {
             self.expect(b',')?;
             global.address_space = self.target_address_space()?;
         } else if matches!(self.module.ty(global.value_type), Type::Function(_) | Type::Label | Type::Metadata) {
-            return Err(Fault::new(offset, "a variable cannot have this type"));
+            return Err(TextFault::new(offset, "a variable cannot have this type"));
         }
         let defined = !(has_linkage && matches!(global.linkage, Linkage::External | Linkage::ExternWeak));
         let id = self.add_global(token, global)?;
-        Ok(Some(Head { id, defined, attachments: None, sets: Sets::new(), params: Vec::new() }))
+        Ok(Some(GlobalHead { id, defined, attachments: None, sets: SlotSets::new(), params: Vec::new() }))
     }
 
     fn thread_local(&mut self) -> Result<Option<TlsModel>> {
@@ -95,13 +96,14 @@ impl Parser<'_> {
             .map(Some)
     }
 
-    /// An alias is in the address space of its target, which may mention globals that are not yet known.
+    /// Finds the address space of an alias, which is that of its target. The target may mention globals that are not
+    /// known yet, so this looks ahead for the target's type and then goes back.
     fn target_address_space(&mut self) -> Result<u32> {
         let start = self.token;
         match self.token.word() {
             b"getelementptr" => {
                 while !self.eat(b'(') {
-                    let has_bounds = self.expect_kind(Kind::Word, "`(`")?.text == b"inrange";
+                    let has_bounds = self.expect_kind(TokenKind::Word, "`(`")?.text == b"inrange";
                     if has_bounds {
                         self.skip_group()?;
                     }
@@ -114,8 +116,8 @@ impl Parser<'_> {
                 self.expect(b'(')?;
                 while !self.eat_word("to") {
                     match self.token.kind {
-                        Kind::Punct(b'(') => self.skip_group()?,
-                        Kind::Punct(b')') | Kind::End => return Err(self.expected("`to`")),
+                        TokenKind::Punct(b'(') => self.skip_group()?,
+                        TokenKind::Punct(b')') | TokenKind::End => return Err(self.expected("`to`")),
                         _ => self.skip(),
                     }
                 }
@@ -127,20 +129,21 @@ impl Parser<'_> {
         self.module.address_space(ty).ok_or_else(|| self.expected_at(start.offset, "a pointer"))
     }
 
-    /// There is no head for a declaration that the release drops.
-    pub(super) fn function_head(&mut self) -> Result<Option<Head>> {
+    /// Reads a function up to its address space. Returns `None` for the declaration of a debug intrinsic, in a release
+    /// whose parser turns its calls into records and drops it.
+    pub(super) fn function_head(&mut self) -> Result<Option<GlobalHead>> {
         let defined = self.advance().text == b"define";
-        let attachments = (!defined && self.token.kind == Kind::MetaName).then_some(self.token.offset);
-        while self.eat_if(!defined && self.token.kind == Kind::MetaName) {
+        let attachments = (!defined && self.token.kind == TokenKind::MetaName).then_some(self.token.offset);
+        while self.eat_if(!defined && self.token.kind == TokenKind::MetaName) {
             self.skip_node()?;
         }
         let (mut global, _) = self.linkage_words()?;
         global.kind = GlobalKind::Function(Function { conv: self.convention()?, ..Function::default() });
-        let (mut sets, mut params) = (Sets::new(), Vec::new());
+        let (mut sets, mut params) = (SlotSets::new(), Vec::new());
         self.slot_attributes(Slot::Return, &mut sets)?;
         let (offset, result) = (self.token.offset, self.result_type()?);
         self.check_result(result, offset)?;
-        let token = self.expect_kind(Kind::Global, "the name of the function")?;
+        let token = self.expect_kind(TokenKind::Global, "the name of the function")?;
         global.value_type = self.parameters(result, &mut sets, &mut params)?;
         global.unnamed_addr = self.keyword(UnnamedAddr::from_keyword);
         global.address_space = self.address_space()?.unwrap_or(self.layouts.data_layout().program_address_space());
@@ -148,18 +151,18 @@ impl Parser<'_> {
         if has_records && !defined && record_of_intrinsic(token.text).is_some() {
             return Ok(None);
         }
-        Ok(Some(Head { id: self.add_global(token, global)?, defined, attachments, sets, params }))
+        Ok(Some(GlobalHead { id: self.add_global(token, global)?, defined, attachments, sets, params }))
     }
 
     fn parameters(
         &mut self,
         result: TypeId,
-        sets: &mut Sets,
-        names: &mut Vec<(Option<Name>, usize)>,
+        sets: &mut SlotSets,
+        names: &mut Vec<(Option<TextName>, usize)>,
     ) -> Result<TypeId> {
         let (mut params, mut variadic) = (SmallVec::<[TypeId; 8]>::new(), false);
         self.list(b"()", |parser| {
-            variadic = parser.eat_if(parser.token.kind == Kind::Dots);
+            variadic = parser.eat_if(parser.token.kind == TokenKind::Dots);
             if variadic {
                 return if parser.at(b')') { Ok(()) } else { Err(parser.expected("`)`")) };
             }
@@ -168,14 +171,14 @@ impl Parser<'_> {
             parser.slot_attributes(Slot::Param(params.len() as u32), sets)?;
             params.push(ty);
             let token = parser.token;
-            let name = parser.eat_if(token.kind == Kind::Local).then(|| parser.name_of(token)).transpose()?;
+            let name = parser.eat_if(token.kind == TokenKind::Local).then(|| parser.name_of(token)).transpose()?;
             names.push((name, token.offset));
             Ok(())
         })?;
         self.intern_type(Type::Function(Signature { result, params: &params, variadic }))
     }
 
-    pub(super) fn finish_global(&mut self, head: Head) -> Result<()> {
+    pub(super) fn finish_global(&mut self, head: GlobalHead) -> Result<()> {
         let mut global = *self.module.global(head.id);
         let mut attachments = Vec::new();
         match global.kind {
@@ -186,7 +189,7 @@ impl Parser<'_> {
             _ => global.set_initializer(Some(self.typed_constant()?)),
         }
         while self.eat(b',') {
-            if self.token.kind == Kind::MetaName && !matches!(global.kind, GlobalKind::Alias(_)) {
+            if self.token.kind == TokenKind::MetaName && !matches!(global.kind, GlobalKind::Alias(_)) {
                 attachments.push(self.attachment()?);
             } else if !(self.placement(&mut global)? || self.variable_property(&mut global)?) {
                 return Err(self.expected("a property, such as `align` or `section`"));
@@ -227,9 +230,9 @@ impl Parser<'_> {
     fn comdat_reference(&mut self, own_name: StrId, offset: usize) -> Result<ComdatId> {
         if !self.at(b'(') {
             let comdat = self.module.find_comdat(self.module.str(own_name));
-            return comdat.ok_or_else(|| Fault::new(offset, "no comdat has the name of this global"));
+            return comdat.ok_or_else(|| TextFault::new(offset, "no comdat has the name of this global"));
         }
-        let token = self.parenthesised(|parser| parser.expect_kind(Kind::Comdat, "a comdat, such as `$name`"))?;
+        let token = self.parenthesised(|parser| parser.expect_kind(TokenKind::Comdat, "a comdat, such as `$name`"))?;
         self.module.find_comdat(unescape(token.text)).ok_or_else(|| self.undefined(token.offset))
     }
 
@@ -245,7 +248,7 @@ impl Parser<'_> {
         Ok(flag.is_some())
     }
 
-    fn finish_function(&mut self, head: Head, mut global: Global, mut function: Function) -> Result<()> {
+    fn finish_function(&mut self, head: GlobalHead, mut global: Global, mut function: Function) -> Result<()> {
         let mut attachments = Vec::new();
         if let Some(offset) = head.attachments {
             let rest = self.token.offset;
@@ -272,7 +275,7 @@ impl Parser<'_> {
     }
 
     fn function_attachments(&mut self, attachments: &mut Vec<Attachment>) -> Result<()> {
-        while self.token.kind == Kind::MetaName {
+        while self.token.kind == TokenKind::MetaName {
             attachments.push(self.attachment()?);
         }
         Ok(())

@@ -1,11 +1,12 @@
-//! Instructions other than calls and those that touch memory, and what any instruction ends with.
+//! Instructions other than calls and memory accesses, and the attachments that end any instruction.
 
 use smallvec::SmallVec;
 
+use super::error::{Result, TextFault};
 use super::expression::{arity, shared_operation};
-use super::lexer::{Kind, Lexer};
+use super::lexer::{Lexer, TokenKind};
+use super::parser::Parser;
 use super::spellings::Spelling;
-use super::{Fault, Parser, Result};
 use crate::{Attachment, CallForm, Flags, Inst, MetaId, NodeKind, Op, TypeId, WordsId};
 
 impl Parser<'_> {
@@ -42,10 +43,10 @@ impl Parser<'_> {
             b"cleanuppad" => (self.pad().map(|()| Op::CleanupPad)?, TypeId::TOKEN),
             b"catchret" => (self.catchret()?, TypeId::VOID),
             b"cleanupret" => (self.cleanupret()?, TypeId::VOID),
-            _ if token.kind == Kind::Hash => return self.debug_record(token),
+            _ if token.kind == TokenKind::Hash => return self.debug_record(token),
             _ => match shared_operation(token.word_str()) {
                 Some(op) => self.computation(op, token.offset)?,
-                None if matches!(token.kind, Kind::Label | Kind::Punct(b'}')) => {
+                None if matches!(token.kind, TokenKind::Label | TokenKind::Punct(b'}')) => {
                     return Err(
                         self.expected_at(token.offset, "an instruction that ends the block, such as `br` or `ret`")
                     );
@@ -56,16 +57,16 @@ impl Parser<'_> {
         Ok(Inst::new(op, ty))
     }
 
-    /// Takes a comma, and says whether more than attachments follows it.
+    /// Takes a comma if one is next. Returns true if it was followed by something other than attachments.
     #[inline]
     pub(super) fn more(&mut self) -> bool {
-        self.eat(b',') && self.token.kind != Kind::MetaName
+        self.eat(b',') && self.token.kind != TokenKind::MetaName
     }
 
     /// Reads the attachments of an instruction. The comma before the first may have been taken.
     #[inline]
     pub(super) fn attach(&mut self, inst: &mut Inst) -> Result<()> {
-        if !self.eat(b',') && self.token.kind != Kind::MetaName {
+        if !self.eat(b',') && self.token.kind != TokenKind::MetaName {
             return Ok(());
         }
         let start = self.token.offset;
@@ -74,14 +75,14 @@ impl Parser<'_> {
         };
         if let Some(known) = self.attachment_spellings.get(line) {
             self.seek(start + line.len);
-            if !self.at(b',') && self.token.kind != Kind::MetaName {
+            if !self.at(b',') && self.token.kind != TokenKind::MetaName {
                 inst.attachments = known;
                 return Ok(());
             }
             self.seek(start);
         }
         self.read_attachments(inst)?;
-        // The line is their spelling only if they ended just there.
+        // The rest of the line can be cached only if the attachments ended exactly at its end.
         if inst.location.is_none() && Lexer::at(self.text, start + line.len).next().offset == self.token.offset {
             self.attachment_spellings.insert(line, inst.attachments);
         }
@@ -92,15 +93,15 @@ impl Parser<'_> {
         let mut list: SmallVec<[Attachment; 4]> = SmallVec::new();
         let mut more = true;
         while more {
-            if self.eat_if(self.token.kind == Kind::MetaName && self.token.text == b"dbg") {
+            if self.eat_if(self.token.kind == TokenKind::MetaName && self.token.text == b"dbg") {
                 inst.location = Some(self.location()?);
             } else {
                 list.push(self.attachment()?);
             }
-            more = self.eat(b',') || self.token.kind == Kind::MetaName;
+            more = self.eat(b',') || self.token.kind == TokenKind::MetaName;
         }
         if !list.is_empty() {
-            // Of several with one kind, the last stays.
+            // If a kind is given twice, the last attachment wins.
             list.reverse();
             list.sort_by_key(|attachment| self.module.attachment_kind_position(attachment.kind));
             list.dedup_by_key(|attachment| attachment.kind);
@@ -112,10 +113,10 @@ impl Parser<'_> {
     pub(super) fn location(&mut self) -> Result<MetaId> {
         let (offset, id) = (self.token.offset, self.metadata()?);
         let is_location = self.module.node(id).is_some_and(|node| node.kind() == NodeKind::Location);
-        if is_location { Ok(id) } else { Err(Fault::new(offset, "expected a `!DILocation`")) }
+        if is_location { Ok(id) } else { Err(TextFault::new(offset, "expected a `!DILocation`")) }
     }
 
-    /// An instruction that could also be a constant expression.
+    /// Reads an instruction whose operation could also be a constant expression.
     fn computation(&mut self, op: Op, offset: usize) -> Result<(Op, TypeId)> {
         let mut op = self.modifiers(op, offset)?;
         if let Op::Gep(gep) = &mut op {
@@ -207,7 +208,7 @@ impl Parser<'_> {
         Ok((Op::Phi(flags), ty))
     }
 
-    /// The indices into `aggregate`, and the type they lead to.
+    /// Reads the indices into `aggregate`, and also returns the type that they lead to.
     fn member_path(&mut self, aggregate: TypeId) -> Result<(WordsId, TypeId)> {
         self.expect(b',')?;
         let offset = self.token.offset;
@@ -216,7 +217,7 @@ impl Parser<'_> {
             path.push(self.u32()?.into());
         }
         let member = self.module.member_type(aggregate, &path).ok_or_else(|| {
-            Fault::new(offset, format_args!("these indices lead to no member of `{}`", self.type_text(aggregate)))
+            TextFault::new(offset, format_args!("these indices lead to no member of `{}`", self.type_text(aggregate)))
         })?;
         Ok((self.module.intern_words(&path), member))
     }
@@ -247,20 +248,20 @@ impl Parser<'_> {
             let (token, clause) = (self.advance(), self.typed_constant()?);
             let is_array = matches!(self.module.ty(self.module.type_of(clause)), crate::Type::Array { .. });
             if is_array != (token.text == b"filter") {
-                return Err(Fault::new(token.offset, "`filter` takes an array, and `catch` anything else"));
+                return Err(TextFault::new(token.offset, "`filter` takes an array, and `catch` anything else"));
             }
             self.operands.push(clause);
         }
         Ok((Op::LandingPad { cleanup }, ty))
     }
 
-    /// `within %pad` or `from %pad`
+    /// Reads `within %pad` or `from %pad`.
     fn pad_after(&mut self, word: &str) -> Result<()> {
         self.expect_word(word)?;
         self.operand(TypeId::TOKEN)
     }
 
-    /// `unwind label %block`, or `unwind to caller`, which gives false.
+    /// Reads `unwind label %block` and returns true, or `unwind to caller` and returns false.
     fn unwind_target(&mut self) -> Result<bool> {
         self.expect_word("unwind")?;
         if self.eat_word("to") {

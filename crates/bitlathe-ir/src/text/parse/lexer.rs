@@ -5,11 +5,11 @@ use nom::bytes::complete::{tag, take_till, take_until, take_while};
 use nom::character::complete::{char, digit0, digit1, one_of};
 use nom::combinator::{opt, recognize};
 use nom::sequence::delimited;
-use nom::{IResult, Parser};
+use nom::{IResult, Parser as _};
 
-/// What a token is. The comments show the text; `Token::text` holds the part in capitals.
+/// The kind of a token. In the examples, `Token::text` holds the part that is in capitals or digits.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Kind {
+pub(super) enum TokenKind {
     /// A keyword, a type such as `i32`, or a name such as `DW_TAG_member`.
     Word,
     /// `NAME:`, `"NAME":` or `12:`.
@@ -43,7 +43,7 @@ pub(super) enum Kind {
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Token<'t> {
-    pub kind: Kind,
+    pub kind: TokenKind,
     /// Whether `text` stood in quotes, so that it may hold escapes and is never a number.
     pub quoted: bool,
     pub text: &'t [u8],
@@ -99,9 +99,10 @@ fn is_name_byte(byte: u8) -> bool {
 
 type Lexed<'t, T> = IResult<&'t [u8], T, ()>;
 /// A token's kind, whether it is quoted, and its text.
-type Piece<'t> = (Kind, bool, &'t [u8]);
+type TokenParts<'t> = (TokenKind, bool, &'t [u8]);
 
-/// Most tokens are a name of a few bytes, and nom's `take_while1` is not inlined without LTO.
+/// Reads a name. This is written by hand because most tokens are names of a few bytes, and without LTO the compiler
+/// does not inline nom's `take_while1`.
 #[inline(always)]
 fn name(input: &[u8]) -> Lexed<'_, &[u8]> {
     let (text, rest) = input.split_at(input.iter().position(|&byte| !is_name_byte(byte)).unwrap_or(input.len()));
@@ -124,71 +125,72 @@ fn decimal_float(input: &[u8]) -> Lexed<'_, &[u8]> {
 
 /// What follows `%`, `@`, `$`, `#` or `^`.
 #[inline(always)]
-fn after_sigil(kind: Kind, input: &[u8]) -> Lexed<'_, Piece<'_>> {
+fn after_sigil(kind: TokenKind, input: &[u8]) -> Lexed<'_, TokenParts<'_>> {
     let is_quoted = input.first() == Some(&b'"');
     let (rest, text) = if is_quoted { quoted(input) } else { name(input) }?;
     Ok((rest, (kind, is_quoted, text)))
 }
 
-fn after_bang(input: &[u8]) -> Lexed<'_, Piece<'_>> {
+fn after_bang(input: &[u8]) -> Lexed<'_, TokenParts<'_>> {
     if input.first().is_some_and(u8::is_ascii_digit) {
-        return Ok((input, (Kind::Punct(b'!'), false, b"!")));
+        return Ok((input, (TokenKind::Punct(b'!'), false, b"!")));
     }
     let (rest, text) = take_while(|byte| is_name_byte(byte) || byte == b'\\')(input)?;
-    Ok((rest, if text.is_empty() { (Kind::Punct(b'!'), false, b"!") } else { (Kind::MetaName, false, text) }))
+    Ok((rest, if text.is_empty() { (TokenKind::Punct(b'!'), false, b"!") } else { (TokenKind::MetaName, false, text) }))
 }
 
-fn string_or_label(input: &[u8]) -> Lexed<'_, Piece<'_>> {
+fn string_or_label(input: &[u8]) -> Lexed<'_, TokenParts<'_>> {
     Ok(match quoted(input)? {
-        ([b':', rest @ ..], text) => (rest, (Kind::Label, true, text)),
-        (rest, text) => (rest, (Kind::String, true, text)),
+        ([b':', rest @ ..], text) => (rest, (TokenKind::Label, true, text)),
+        (rest, text) => (rest, (TokenKind::String, true, text)),
     })
 }
 
 /// A token that starts with a name byte: a label, a word, a number, a comdat or `...`.
 #[inline(always)]
-fn bare(input: &[u8]) -> Lexed<'_, Piece<'_>> {
+fn bare(input: &[u8]) -> Lexed<'_, TokenParts<'_>> {
     let (rest, text) = name(input)?;
     if let [b':', rest @ ..] = rest {
-        return Ok((rest, (Kind::Label, false, text)));
+        return Ok((rest, (TokenKind::Label, false, text)));
     }
     let kind = match text {
-        [b'a'..=b'z' | b'A'..=b'Z' | b'_', ..] => Kind::Word,
-        [b'0', b'x', ..] => Kind::Float,
-        [b'$', ..] => return after_sigil(Kind::Comdat, &input[1..]),
-        b"..." => Kind::Dots,
-        _ if text.iter().all(u8::is_ascii_digit) => Kind::Integer,
+        [b'a'..=b'z' | b'A'..=b'Z' | b'_', ..] => TokenKind::Word,
+        [b'0', b'x', ..] => TokenKind::Float,
+        [b'$', ..] => return after_sigil(TokenKind::Comdat, &input[1..]),
+        b"..." => TokenKind::Dots,
+        _ if text.iter().all(u8::is_ascii_digit) => TokenKind::Integer,
         _ => return number(input),
     };
     Ok((rest, (kind, false, text)))
 }
 
-fn number(input: &[u8]) -> Lexed<'_, Piece<'_>> {
+fn number(input: &[u8]) -> Lexed<'_, TokenParts<'_>> {
     let (rest, _) = digit1(input.strip_prefix(b"-").unwrap_or(input))?;
     if rest.first() == Some(&b'.') {
         return float(input);
     }
-    Ok((rest, (Kind::Integer, false, &input[..input.len() - rest.len()])))
+    Ok((rest, (TokenKind::Integer, false, &input[..input.len() - rest.len()])))
 }
 
-fn float(input: &[u8]) -> Lexed<'_, Piece<'_>> {
-    decimal_float.map(|text| (Kind::Float, false, text)).parse(input)
+fn float(input: &[u8]) -> Lexed<'_, TokenParts<'_>> {
+    decimal_float.map(|text| (TokenKind::Float, false, text)).parse(input)
 }
 
-/// Chooses by the first byte, as trying each alternative in turn would cost most of the parse.
+/// Reads one token. It dispatches on the first byte, since trying each alternative in turn would take most of the parse
+/// time.
 #[inline(always)]
-fn piece(input: &[u8]) -> Lexed<'_, Piece<'_>> {
+fn piece(input: &[u8]) -> Lexed<'_, TokenParts<'_>> {
     let Some((&first, rest)) = input.split_first() else {
-        return Ok((input, (Kind::End, false, input)));
+        return Ok((input, (TokenKind::End, false, input)));
     };
     match first {
         b'=' | b',' | b'*' | b'|' | b':' | b'(' | b')' | b'[' | b']' | b'{' | b'}' | b'<' | b'>' => {
-            Ok((rest, (Kind::Punct(first), false, &input[..1])))
+            Ok((rest, (TokenKind::Punct(first), false, &input[..1])))
         }
-        b'%' => after_sigil(Kind::Local, rest),
-        b'@' => after_sigil(Kind::Global, rest),
-        b'#' => after_sigil(Kind::Hash, rest),
-        b'^' => after_sigil(Kind::Summary, rest),
+        b'%' => after_sigil(TokenKind::Local, rest),
+        b'@' => after_sigil(TokenKind::Global, rest),
+        b'#' => after_sigil(TokenKind::Hash, rest),
+        b'^' => after_sigil(TokenKind::Summary, rest),
         b'!' => after_bang(rest),
         b'"' => string_or_label(input),
         b'+' => float(input),
@@ -214,7 +216,7 @@ impl<'t> Lexer<'t> {
 
     #[inline(always)]
     fn after_blanks(&self) -> &'t [u8] {
-        // Whether one space comes first is too even a bet for a branch.
+        // About half of all tokens follow one space, so a branch here would often be mispredicted.
         let mut rest = &self.rest[usize::from(self.rest.first() == Some(&b' '))..];
         while rest.first().is_some_and(|&byte| STARTS_BLANK[usize::from(byte)]) {
             rest = match rest {
@@ -238,7 +240,7 @@ impl<'t> Lexer<'t> {
     pub(super) fn next_inline(&mut self) -> Token<'t> {
         let start = self.after_blanks();
         let offset = self.text.len() - start.len();
-        let (rest, (kind, quoted, text)) = piece(start).unwrap_or((start, (Kind::Invalid, false, start)));
+        let (rest, (kind, quoted, text)) = piece(start).unwrap_or((start, (TokenKind::Invalid, false, start)));
         self.rest = rest;
         Token { kind, quoted, text, offset }
     }
@@ -248,7 +250,7 @@ impl<'t> Lexer<'t> {
         let is_stop = |byte: u8| (byte == open) | (byte == close) | (byte == b'"') | (byte == b';') | (byte == b'/');
         let mut depth = 1usize;
         while depth > 0 {
-            // Folding without an early exit lets the compiler check a whole chunk at a time.
+            // `fold` has no early exit, unlike `any`, so the compiler can check a whole chunk at a time.
             let is_plain = |chunk: &&[u8; 32]| !chunk.iter().fold(false, |found, &byte| found | is_stop(byte));
             let rest = &self.rest[32 * self.rest.as_chunks().0.iter().take_while(is_plain).count()..];
             let rest = &rest[rest.iter().position(|&byte| is_stop(byte))?..];
@@ -271,29 +273,34 @@ mod tests {
 
     use super::*;
 
-    fn tokens(text: &str) -> Vec<(Kind, &str)> {
+    fn tokens(text: &str) -> Vec<(TokenKind, &str)> {
         let mut lexer = Lexer::at(text.as_bytes(), 0);
         core::iter::repeat_with(|| lexer.next())
-            .take_while(|token| !matches!(token.kind, Kind::End | Kind::Invalid))
+            .take_while(|token| !matches!(token.kind, TokenKind::End | TokenKind::Invalid))
             .map(|token| (token.kind, core::str::from_utf8(token.text).unwrap()))
             .collect()
     }
 
     #[test]
     fn a_colon_makes_a_label_of_anything() {
-        let labels = ["a.b", "12", "-1", "$x", "a b"].map(|text| (Kind::Label, text));
+        let labels = ["a.b", "12", "-1", "$x", "a b"].map(|text| (TokenKind::Label, text));
         assert_eq!(tokens("a.b: 12: -1: $x: \"a b\":"), labels);
     }
 
     #[test]
     fn numbers_end_where_their_digits_do() {
-        let want = [(Kind::Float, "-1.5e+10"), (Kind::Integer, "4"), (Kind::Word, "x"), (Kind::Float, "0xK00")];
+        let want = [
+            (TokenKind::Float, "-1.5e+10"),
+            (TokenKind::Integer, "4"),
+            (TokenKind::Word, "x"),
+            (TokenKind::Float, "0xK00"),
+        ];
         assert_eq!(tokens("-1.5e+10 4x 0xK00"), want);
     }
 
     #[test]
     fn comments_end_at_any_line_ending() {
-        assert_eq!(tokens("; a\rb ; c\r\n/* ; */ d"), [(Kind::Word, "b"), (Kind::Word, "d")]);
+        assert_eq!(tokens("; a\rb ; c\r\n/* ; */ d"), [(TokenKind::Word, "b"), (TokenKind::Word, "d")]);
     }
 
     #[test]

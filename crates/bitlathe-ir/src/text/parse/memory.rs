@@ -1,8 +1,9 @@
 //! The instructions that touch memory. An alignment that is left out is filled in from the data layout.
 
-use super::{Fault, Parser, Result};
+use super::error::{Result, TextFault};
+use super::parser::Parser;
 use crate::datalayout::TypeLayout;
-use crate::text::syntax::release::{Change, Dated};
+use crate::text::syntax::release::{Dated, TextChange};
 use crate::{Access, Align, Alloca, Atomic, CmpXchg, Op, Ordering, RmwOp, StrId, TypeId};
 
 impl Parser<'_> {
@@ -25,23 +26,26 @@ impl Parser<'_> {
         self.alignment().map(Some)
     }
 
-    /// There is none for a scalable type, which LLVM aligns when it reads the module, nor for one without a size.
+    /// The alignment that the data layout implies. A type without a size has none, and neither has a scalable type:
+    /// LLVM fills that in when it reads the module.
     fn implied_alignment(&mut self, ty: TypeId, bytes: fn(TypeLayout) -> u64) -> Option<Align> {
         Align::from_bytes(bytes(self.layouts.of(&self.module, ty)?))
     }
 
-    /// What ends a load or a store of a `ty`.
+    /// Reads the ordering and the alignment that end a load or a store of a `ty`.
     fn plain_access(&mut self, ty: TypeId, is_atomic: bool, volatile: bool, offset: usize) -> Result<Access> {
         let atomic = is_atomic.then(|| self.atomic()).transpose()?;
         let align = match self.stated_alignment()? {
             Some(align) => Some(align),
-            None if is_atomic => return Err(Fault::new(offset, "an atomic load or store must state its alignment")),
+            None if is_atomic => {
+                return Err(TextFault::new(offset, "an atomic load or store must state its alignment"));
+            }
             None => self.implied_alignment(ty, |layout| layout.align),
         };
         Ok(Access { align, volatile, atomic, ..Access::default() })
     }
 
-    /// What ends a `cmpxchg` or an `atomicrmw` of a `ty`.
+    /// Reads the alignment that ends a `cmpxchg` or an `atomicrmw` of a `ty`.
     fn exchange_access(&mut self, ty: TypeId, atomic: Atomic, volatile: bool) -> Result<Access> {
         let align = self.stated_alignment()?.or_else(|| self.implied_alignment(ty, |layout| layout.store_size));
         Ok(Access { align, volatile, atomic: Some(atomic), ..Access::default() })
@@ -111,7 +115,7 @@ impl Parser<'_> {
             align = self.implied_alignment(allocated, |layout| layout.preferred_align);
         }
         let layout_space = self.layouts.data_layout().alloca_address_space();
-        let space = match self.has(Change::AllocaSpaceIsZero) {
+        let space = match self.has(TextChange::AllocaSpaceIsZero) {
             true => space.unwrap_or(0),
             false if space.is_none_or(|space| space == layout_space) => layout_space,
             false => return Err(self.lacks(offset, "`alloca` outside the data layout's address space")),

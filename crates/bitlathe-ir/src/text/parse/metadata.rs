@@ -1,77 +1,41 @@
-//! Metadata: the loop that reads nodes inside nodes, and jumps to the definition of each `!N` at its first mention.
+//! Metadata. When `!N` is first mentioned, the parser jumps to its definition, reads it and comes back.
 //!
-//! A node is thus made after its operands, so that equal nodes get one id. Only a cycle needs an id ahead of time.
+//! A node is therefore created after its operands, which lets the module give equal nodes the same id. Only a node in a
+//! cycle needs an id before it is complete.
 
 use smallvec::SmallVec;
 
-use super::lexer::{Kind, Lexer, Token};
-use super::outline::Item;
-use super::{Fault, Parser, Result};
+use super::error::{Result, TextFault};
+use super::lexer::TokenKind;
+use super::open_node::{Detour, OpenNode};
+use super::outline::TopItem;
+use super::parser::Parser;
+use super::state::NodeDefinition;
 use crate::text::syntax::release::Dated;
 use crate::{Attachment, Meta, MetaId, Node, NodeKind, Shape};
 
-/// How far a numbered node has been read.
-#[derive(Clone, Copy)]
-pub(super) enum Definition {
-    /// From just after its `=`, to the next item.
-    Unread {
-        start: usize,
-        end: usize,
-    },
-    /// It has an id only if one of its operands has led back to it.
-    Open(Option<MetaId>),
-    Done(MetaId),
-}
-
-/// The way back from the definition of a numbered node.
-struct Detour<'t> {
-    number: u32,
-    end: usize,
-    resume: (Lexer<'t>, Token<'t>),
-}
-
-/// A node whose operands are being read.
-pub(super) struct Open<'t> {
-    pub shape: Shape,
-    pub distinct: bool,
-    pub offset: usize,
-    /// Where its words start in `Parser::words`.
-    pub first: usize,
-    /// A bit for each field that has been given.
-    pub given: u64,
-    /// Whether the next field or element is the first, and so has no comma before it.
-    pub fresh: bool,
-    /// Whether this is within `{ }`, where operands are appended.
-    pub in_list: bool,
-    /// Otherwise, the word that the operand being read is for.
-    pub target: usize,
-    /// The places of the wide integers, which can only be read once all fields are known.
-    pub wide: [Option<usize>; 2],
-    detour: Option<Detour<'t>>,
-}
-
-type Stack<'t> = SmallVec<[Open<'t>; 4]>;
+type OpenNodes<'t> = SmallVec<[OpenNode<'t>; 4]>;
 
 impl<'t> Parser<'t> {
-    pub(super) fn declare_node(&mut self, item: Item) -> Result<()> {
+    pub(super) fn declare_node(&mut self, item: TopItem) -> Result<()> {
         self.expect(b'!')?;
         let number = self.u32()?;
         if self.nodes.get(number).is_some() {
-            return Err(Fault::new(item.start, "this number is already defined"));
+            return Err(TextFault::new(item.start, "this number is already defined"));
         }
-        self.nodes.insert(number, Definition::Unread { start: self.lexer.offset(), end: item.end });
+        self.nodes.insert(number, NodeDefinition::Unread { start: self.lexer.offset(), end: item.end });
         Ok(())
     }
 
     /// `!kind !node`
     pub(super) fn attachment(&mut self) -> Result<Attachment> {
-        let token = self.expect_kind(Kind::MetaName, "an attachment, such as `!dbg`")?;
+        let token = self.expect_kind(TokenKind::MetaName, "an attachment, such as `!dbg`")?;
         let kind = self.text_of(token)?;
         self.module.declare_attachment_kind(kind);
         Ok(Attachment { kind, node: self.node()? })
     }
 
-    /// Metadata that is neither a string nor a constant.
+    /// Reads metadata that must be a node.
     pub(super) fn node(&mut self) -> Result<MetaId> {
         let (token, id) = (self.token, self.metadata()?);
         self.module.node(id).map(|_| id).ok_or_else(|| self.expected_at(token.offset, "a metadata node"))
@@ -79,14 +43,14 @@ impl<'t> Parser<'t> {
 
     pub(super) fn skip_node(&mut self) -> Result<()> {
         if !self.eat(b'!') {
-            self.expect_kind(Kind::MetaName, "a metadata node")?;
+            self.expect_kind(TokenKind::MetaName, "a metadata node")?;
         }
-        if self.eat_if(self.token.kind == Kind::Integer) { Ok(()) } else { self.skip_group() }
+        if self.eat_if(self.token.kind == TokenKind::Integer) { Ok(()) } else { self.skip_group() }
     }
 
-    /// A node, a string or a typed constant.
+    /// Reads a node, a string or a typed constant.
     pub(super) fn metadata(&mut self) -> Result<MetaId> {
-        let mut stack = Stack::new();
+        let mut stack = OpenNodes::new();
         let mut done = self.start_metadata(&mut stack)?;
         while let Some(open) = stack.last_mut() {
             match done.map(|id| MetaId::to_word(Some(id))) {
@@ -102,18 +66,19 @@ impl<'t> Parser<'t> {
         done.ok_or_else(|| self.expected("metadata"))
     }
 
-    /// Reads metadata that has no operands or is known already. Otherwise opens a node.
-    fn start_metadata(&mut self, stack: &mut Stack<'t>) -> Result<Option<MetaId>> {
+    /// Reads metadata that has no operands or was read before, and returns it. Any other node is opened and pushed on
+    /// `stack`.
+    fn start_metadata(&mut self, stack: &mut OpenNodes<'t>) -> Result<Option<MetaId>> {
         let offset = self.token.offset;
-        if self.token.kind == Kind::MetaName {
+        if self.token.kind == TokenKind::MetaName {
             stack.push(self.open_node(None)?);
         } else if !self.eat(b'!') {
             let value = self.typed_constant()?;
             return Ok(Some(self.module.add_meta(Meta::Value(value))));
-        } else if self.token.kind == Kind::String {
+        } else if self.token.kind == TokenKind::String {
             let text = self.interned_string()?;
             return Ok(Some(self.module.add_meta(Meta::String(text))));
-        } else if self.token.kind == Kind::Integer {
+        } else if self.token.kind == TokenKind::Integer {
             return self.numbered_node(offset, stack);
         } else {
             self.seek(offset);
@@ -122,18 +87,22 @@ impl<'t> Parser<'t> {
         Ok(None)
     }
 
-    fn numbered_node(&mut self, offset: usize, stack: &mut Stack<'t>) -> Result<Option<MetaId>> {
+    fn numbered_node(&mut self, offset: usize, stack: &mut OpenNodes<'t>) -> Result<Option<MetaId>> {
         let number = self.u32()?;
-        match self.nodes.get(number).ok_or_else(|| Fault::new(offset, format_args!("`!{number}` is not defined")))? {
-            Definition::Done(id) | Definition::Open(Some(id)) => Ok(Some(id)),
-            Definition::Open(None) => {
+        match self
+            .nodes
+            .get(number)
+            .ok_or_else(|| TextFault::new(offset, format_args!("`!{number}` is not defined")))?
+        {
+            NodeDefinition::Done(id) | NodeDefinition::Open(Some(id)) => Ok(Some(id)),
+            NodeDefinition::Open(None) => {
                 let id = self.module.reserve_node();
-                self.nodes.insert(number, Definition::Open(Some(id)));
+                self.nodes.insert(number, NodeDefinition::Open(Some(id)));
                 Ok(Some(id))
             }
-            Definition::Unread { start, end } => {
+            NodeDefinition::Unread { start, end } => {
                 let detour = Detour { number, end, resume: (self.lexer, self.token) };
-                self.nodes.insert(number, Definition::Open(None));
+                self.nodes.insert(number, NodeDefinition::Open(None));
                 self.seek(start);
                 stack.push(self.open_node(Some(detour))?);
                 Ok(None)
@@ -141,7 +110,7 @@ impl<'t> Parser<'t> {
         }
     }
 
-    fn open_node(&mut self, detour: Option<Detour<'t>>) -> Result<Open<'t>> {
+    fn open_node(&mut self, detour: Option<Detour<'t>>) -> Result<OpenNode<'t>> {
         let offset = self.token.offset;
         let distinct = detour.is_some() && self.eat_word("distinct");
         let first = self.words.len();
@@ -149,7 +118,7 @@ impl<'t> Parser<'t> {
             self.expect(b'{')?;
             Shape::TUPLE
         } else {
-            let name = str::from_utf8(self.token.text).ok().filter(|_| self.token.kind == Kind::MetaName);
+            let name = str::from_utf8(self.token.text).ok().filter(|_| self.token.kind == TokenKind::MetaName);
             let kind = name.and_then(NodeKind::from_keyword);
             let shape = Shape::newest(kind.ok_or_else(|| self.expected("`!{` or a node such as `!DILocation`"))?);
             self.require(shape.exists_in(self.release), self.token.offset)?;
@@ -159,11 +128,23 @@ impl<'t> Parser<'t> {
             shape
         };
         let in_list = shape == Shape::TUPLE;
-        Ok(Open { shape, distinct, offset, first, given: 0, fresh: true, in_list, target: 0, wide: [None; 2], detour })
+        Ok(OpenNode {
+            shape,
+            distinct,
+            offset,
+            first,
+            given: 0,
+            fresh: true,
+            in_list,
+            target: 0,
+            wide: [None; 2],
+            detour,
+        })
     }
 
-    /// Reads on until an operand that is metadata is next, and answers true; or to the end of the node.
-    fn reach_operand(&mut self, open: &mut Open<'t>) -> Result<bool> {
+    /// Reads fields and nulls until the next operand is metadata, and returns true. Returns false at the end of the
+    /// node.
+    fn reach_operand(&mut self, open: &mut OpenNode<'t>) -> Result<bool> {
         loop {
             let close = if open.in_list { b'}' } else { b')' };
             let more = if core::mem::take(&mut open.fresh) { !self.eat(close) } else { self.continues(close)? };
@@ -178,10 +159,10 @@ impl<'t> Parser<'t> {
         }
     }
 
-    fn close_node(&mut self, open: Open<'t>) -> Result<MetaId> {
+    fn close_node(&mut self, open: OpenNode<'t>) -> Result<MetaId> {
         self.complete_fields(&open)?;
         let reserved = match open.detour.as_ref().and_then(|detour| self.nodes.get(detour.number)) {
-            Some(Definition::Open(id)) => id,
+            Some(NodeDefinition::Open(id)) => id,
             _ => None,
         };
         let words = &self.words[open.first..];
@@ -189,7 +170,7 @@ impl<'t> Parser<'t> {
         let id = match reserved {
             None => self.module.add_meta(Meta::Node(node)),
             Some(id) => {
-                // A node that holds itself can equal no other.
+                // As in LLVM, a node that is its own operand is distinct.
                 let distinct = open.distinct || node.references().any(|operand| operand == id);
                 self.module.set_meta(id, Meta::Node(Node::new(open.shape, distinct, words)));
                 id
@@ -198,7 +179,7 @@ impl<'t> Parser<'t> {
         self.words.truncate(open.first);
         if let Some(Detour { number, end, resume }) = open.detour {
             self.expect_end(end)?;
-            self.nodes.insert(number, Definition::Done(id));
+            self.nodes.insert(number, NodeDefinition::Done(id));
             (self.lexer, self.token) = resume;
         }
         Ok(id)

@@ -1,10 +1,12 @@
-//! The order in which items are read, and the small ones: the header, comdats and named metadata.
+//! Reads the top-level items in the order that their references need. The header, comdats and named metadata are read
+//! here.
 
 use alloc::vec::Vec;
 
-use super::lexer::Kind;
-use super::outline::{Item, ItemKind, symbol_at};
-use super::{Fault, Parser, Result};
+use super::error::{Result, TextFault};
+use super::lexer::TokenKind;
+use super::outline::{TopItem, TopItemKind, symbol_at};
+use super::parser::Parser;
 use crate::datalayout::{DataLayout, TypeLayouts};
 use crate::{ComdatSelection, Module};
 
@@ -20,29 +22,29 @@ impl Parser<'_> {
         }
     }
 
-    fn read_items(&mut self, items: &[Item]) -> Result<()> {
-        self.module.header_mut().had_summary = items.iter().any(|item| item.kind == ItemKind::Summary);
-        self.read_each(items, ItemKind::Header, Self::header_item)?;
-        self.read_each(items, ItemKind::Comdat, Self::comdat_definition)?;
-        self.start_each(items, ItemKind::Type, |parser, _| parser.declare_type())?;
-        self.read_each(items, ItemKind::Type, Self::type_definition)?;
-        self.read_each(items, ItemKind::AttributeGroup, Self::attribute_group)?;
-        self.start_each(items, ItemKind::Node, Self::declare_node)?;
+    fn read_items(&mut self, items: &[TopItem]) -> Result<()> {
+        self.module.header_mut().had_summary = items.iter().any(|item| item.kind == TopItemKind::Summary);
+        self.read_each(items, TopItemKind::Header, Self::header_item)?;
+        self.read_each(items, TopItemKind::Comdat, Self::comdat_definition)?;
+        self.start_each(items, TopItemKind::Type, |parser, _| parser.declare_type())?;
+        self.read_each(items, TopItemKind::Type, Self::type_definition)?;
+        self.read_each(items, TopItemKind::AttributeGroup, Self::attribute_group)?;
+        self.start_each(items, TopItemKind::Node, Self::declare_node)?;
         self.globals(items)?;
-        self.start_each(items, ItemKind::NamedMetadata, |parser, item| {
+        self.start_each(items, TopItemKind::NamedMetadata, |parser, item| {
             parser.named_metadata()?;
             parser.expect_end(item.end)
         })?;
-        // What nothing mentions must be well formed too.
-        self.start_each(items, ItemKind::Node, |parser, _| parser.metadata().map(drop))?;
+        // Nodes that nothing mentions have not been read yet, and must be well formed too.
+        self.start_each(items, TopItemKind::Node, |parser, _| parser.metadata().map(drop))?;
         self.check_promised_blocks()
     }
 
     fn start_each(
         &mut self,
-        items: &[Item],
-        kind: ItemKind,
-        mut read: impl FnMut(&mut Self, Item) -> Result<()>,
+        items: &[TopItem],
+        kind: TopItemKind,
+        mut read: impl FnMut(&mut Self, TopItem) -> Result<()>,
     ) -> Result<()> {
         for &item in items.iter().filter(|item| item.kind == kind) {
             self.seek(item.start);
@@ -51,20 +53,20 @@ impl Parser<'_> {
         Ok(())
     }
 
-    fn read_each(&mut self, items: &[Item], kind: ItemKind, read: fn(&mut Self) -> Result<()>) -> Result<()> {
+    fn read_each(&mut self, items: &[TopItem], kind: TopItemKind, read: fn(&mut Self) -> Result<()>) -> Result<()> {
         self.start_each(items, kind, |parser, item| {
             read(parser)?;
             parser.expect_end(item.end)
         })
     }
 
-    /// Every global gets its name and type before any is read further.
-    fn globals(&mut self, items: &[Item]) -> Result<()> {
+    /// Reads the heads of all globals first, so that initializers and bodies can refer to any of them.
+    fn globals(&mut self, items: &[TopItem]) -> Result<()> {
         let mut heads = Vec::new();
         for item in items {
             let read_head = match item.kind {
-                ItemKind::Data => Self::data_head,
-                ItemKind::Function => Self::function_head,
+                TopItemKind::Data => Self::data_head,
+                TopItemKind::Function => Self::function_head,
                 _ => continue,
             };
             self.seek(item.start);
@@ -99,7 +101,8 @@ impl Parser<'_> {
             _ if self.eat_word("datalayout") => {
                 self.expect(b'=')?;
                 let (offset, text) = (self.token.offset, self.string()?);
-                self.layouts = TypeLayouts::new(DataLayout::parse(&text).map_err(|error| Fault::new(offset, error))?);
+                self.layouts =
+                    TypeLayouts::new(DataLayout::parse(&text).map_err(|error| TextFault::new(offset, error))?);
                 self.module.header_mut().data_layout = text.into();
             }
             _ => return Err(self.expected("`triple` or `datalayout`")),
@@ -111,7 +114,7 @@ impl Parser<'_> {
         let token = self.advance();
         let name = self.text_of(token)?;
         if self.module.find_comdat(self.module.str(name)).is_some() {
-            return Err(Fault::new(token.offset, "this name is already defined"));
+            return Err(TextFault::new(token.offset, "this name is already defined"));
         }
         self.expect(b'=')?;
         self.expect_word("comdat")?;
@@ -122,7 +125,7 @@ impl Parser<'_> {
     }
 
     fn named_metadata(&mut self) -> Result<()> {
-        let token = self.expect_kind(Kind::MetaName, "a name")?;
+        let token = self.expect_kind(TokenKind::MetaName, "a name")?;
         let name = self.text_of(token)?;
         self.expect(b'=')?;
         self.expect(b'!')?;

@@ -2,12 +2,13 @@
 
 use alloc::vec::Vec;
 
-use super::lexer::{Kind, Lexer};
-use super::{Parser, Result};
+use super::error::Result;
+use super::lexer::{Lexer, TokenKind};
+use super::parser::Parser;
 use crate::text::syntax::escape::unescape;
 
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum ItemKind {
+pub(super) enum TopItemKind {
     /// `source_filename`, `target` or `module asm`.
     Header,
     Type,
@@ -23,8 +24,8 @@ pub(super) enum ItemKind {
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Item {
-    pub kind: ItemKind,
+pub(super) struct TopItem {
+    pub kind: TopItemKind,
     pub start: usize,
     /// Where the next item starts.
     pub end: usize,
@@ -38,8 +39,8 @@ pub(super) fn first_pointer_is_typed(text: &[u8]) -> bool {
     loop {
         let token = lexer.next();
         match token.kind {
-            Kind::Punct(b'*') => return true,
-            Kind::End | Kind::Invalid => return false,
+            TokenKind::Punct(b'*') => return true,
+            TokenKind::End | TokenKind::Invalid => return false,
             _ if token.word() == b"ptr" => return false,
             _ => {}
         }
@@ -47,32 +48,32 @@ pub(super) fn first_pointer_is_typed(text: &[u8]) -> bool {
 }
 
 /// The name of the global whose definition holds the byte at `offset`.
-pub(super) fn symbol_at(text: &[u8], items: &[Item], offset: usize) -> Option<Vec<u8>> {
+pub(super) fn symbol_at(text: &[u8], items: &[TopItem], offset: usize) -> Option<Vec<u8>> {
     let item = items.iter().rfind(|item| item.start <= offset)?;
-    if !matches!(item.kind, ItemKind::Data | ItemKind::Function) {
+    if !matches!(item.kind, TopItemKind::Data | TopItemKind::Function) {
         return None;
     }
     let mut lexer = Lexer::at(&text[..item.end], item.start);
     let mut tokens = core::iter::repeat_with(|| lexer.next());
-    let name = tokens.find(|token| matches!(token.kind, Kind::Global | Kind::Invalid | Kind::End))?;
-    (name.kind == Kind::Global && name.number().is_none()).then(|| unescape(name.text).into_owned())
+    let name = tokens.find(|token| matches!(token.kind, TokenKind::Global | TokenKind::Invalid | TokenKind::End))?;
+    (name.kind == TokenKind::Global && name.number().is_none()).then(|| unescape(name.text).into_owned())
 }
 
 impl Parser<'_> {
-    pub(super) fn outline(&mut self) -> Result<Vec<Item>> {
-        let mut items: Vec<Item> = Vec::new();
-        while self.token.kind != Kind::End {
+    pub(super) fn outline(&mut self) -> Result<Vec<TopItem>> {
+        let mut items: Vec<TopItem> = Vec::new();
+        while self.token.kind != TokenKind::End {
             if let Some(kind) = self.item_kind() {
                 let start = self.token.offset;
                 if let Some(last) = items.last_mut() {
                     last.end = start;
                 }
-                items.push(Item { kind, start, end: self.text.len() });
+                items.push(TopItem { kind, start, end: self.text.len() });
             }
             match self.token.kind {
                 _ if items.is_empty() => return Err(self.expected(AN_ITEM)),
-                Kind::Invalid => return Err(self.expected("more of this item or a new one")),
-                Kind::Punct(b'(' | b'{') => self.skip_group()?,
+                TokenKind::Invalid => return Err(self.expected("more of this item or a new one")),
+                TokenKind::Punct(b'(' | b'{') => self.skip_group()?,
                 _ => self.skip(),
             }
         }
@@ -80,28 +81,28 @@ impl Parser<'_> {
     }
 
     /// The kind of item that the current token starts, if it starts one.
-    fn item_kind(&self) -> Option<ItemKind> {
+    fn item_kind(&self) -> Option<TopItemKind> {
         let mut ahead = self.lexer;
         let kind = match self.token.kind {
-            Kind::Word => {
+            TokenKind::Word => {
                 return match self.token.text {
-                    b"define" | b"declare" => Some(ItemKind::Function),
-                    b"attributes" => Some(ItemKind::AttributeGroup),
-                    b"source_filename" | b"module" => Some(ItemKind::Header),
-                    b"target" if ahead.next().kind == Kind::Word => Some(ItemKind::Header),
-                    b"uselistorder" | b"uselistorder_bb" => Some(ItemKind::UseListOrder),
+                    b"define" | b"declare" => Some(TopItemKind::Function),
+                    b"attributes" => Some(TopItemKind::AttributeGroup),
+                    b"source_filename" | b"module" => Some(TopItemKind::Header),
+                    b"target" if ahead.next().kind == TokenKind::Word => Some(TopItemKind::Header),
+                    b"uselistorder" | b"uselistorder_bb" => Some(TopItemKind::UseListOrder),
                     _ => None,
                 };
             }
-            Kind::Local => ItemKind::Type,
-            Kind::Comdat => ItemKind::Comdat,
-            Kind::Global => ItemKind::Data,
-            Kind::MetaName => ItemKind::NamedMetadata,
-            Kind::Summary => ItemKind::Summary,
-            Kind::Punct(b'!') if ahead.next().kind == Kind::Integer => ItemKind::Node,
+            TokenKind::Local => TopItemKind::Type,
+            TokenKind::Comdat => TopItemKind::Comdat,
+            TokenKind::Global => TopItemKind::Data,
+            TokenKind::MetaName => TopItemKind::NamedMetadata,
+            TokenKind::Summary => TopItemKind::Summary,
+            TokenKind::Punct(b'!') if ahead.next().kind == TokenKind::Integer => TopItemKind::Node,
             _ => return None,
         };
-        (ahead.next().kind == Kind::Punct(b'=')).then_some(kind)
+        (ahead.next().kind == TokenKind::Punct(b'=')).then_some(kind)
     }
 
     /// Checks that an item was read to its end.

@@ -1,11 +1,14 @@
-//! Remembers short types, literals and attachments by their text. A few spellings make up most of a body.
+//! Small caches from a short piece of text to the type, literal or attachments that it spells.
+//!
+//! A few spellings, such as `i32` and `!tbaa !5`, make up most of a body. Looking one up by its bytes is faster than
+//! parsing and interning it again.
 
 use crate::{Id, TypeId};
 
 const LONGEST: usize = 16;
 const SLOT_BITS: u32 = 10;
 
-/// The start of some text.
+/// Up to 16 bytes of text, packed into one integer.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) struct Spelling {
     bytes: u128,
@@ -13,7 +16,8 @@ pub(super) struct Spelling {
 }
 
 impl Spelling {
-    /// A vector to its `>`, a pointer with an address space to its `)`, or a word that a space or a comma follows.
+    /// The likely extent of the type that `text` starts with: a vector up to its `>`, a pointer with an address space
+    /// up to its `)`, or a word up to a space or a comma.
     #[inline]
     pub(super) fn of_type(text: &[u8]) -> Option<Self> {
         let window = text.first_chunk::<LONGEST>()?;
@@ -36,7 +40,7 @@ impl Spelling {
         Some(Self { bytes: bytes | (ty.index() as u128) << (8 * ROOM), len })
     }
 
-    /// All that is left of a line.
+    /// The rest of the line, if it is short.
     #[inline]
     pub(super) fn of_line(text: &[u8]) -> Option<Self> {
         let bytes = u128::from_le_bytes(*text.first_chunk()?);
@@ -56,7 +60,7 @@ impl Spelling {
     }
 }
 
-/// The position of the first `byte`, or 16.
+/// The position of the first `byte` among the 16 bytes, or 16 if there is none. All bytes are tested at once.
 #[inline]
 fn first_of(bytes: u128, byte: u8) -> usize {
     const ONES: u128 = u128::MAX / 0xFF;
@@ -64,7 +68,7 @@ fn first_of(bytes: u128, byte: u8) -> usize {
     (differences.wrapping_sub(ONES) & !differences & ONES << 7).trailing_zeros() as usize / 8
 }
 
-/// Spellings that collide replace each other, so no text can make this slow.
+/// A cache with one entry for each hash. A collision replaces the entry, so no input can make a lookup slow.
 pub(super) struct Spellings<T>(alloc::boxed::Box<[Option<(Spelling, T)>]>);
 
 impl<T: Copy> Default for Spellings<T> {
@@ -80,7 +84,7 @@ impl<T: Copy> Spellings<T> {
     }
 
     pub(super) fn insert(&mut self, spelling: Spelling, meaning: T) {
-        // A comment may go on further the next time.
+        // Text with a comment is not cached: the same bytes could start a longer comment elsewhere.
         if !spelling.bytes.to_le_bytes()[..spelling.len].iter().any(|byte| b";/".contains(byte)) {
             self.0[spelling.slot()] = Some((spelling, meaning));
         }

@@ -4,15 +4,16 @@ use alloc::vec::Vec;
 
 use smallvec::SmallVec;
 
-use super::lexer::{Kind, Lexer, decimal};
+use super::error::{Result, TextFault};
+use super::lexer::{Lexer, TokenKind, decimal};
+use super::parser::Parser;
 use super::spellings::Spelling;
-use super::{Fault, Parser, Result};
-use crate::text::syntax::release::Change;
+use crate::text::syntax::release::TextChange;
 use crate::{Feature, FloatKind, Limit, Pointers, Signature, StrId, Type, TypeId};
 
 /// A type whose parts are being read. `first` is where its parts start in the list that all open types share.
 #[derive(Clone, Copy)]
-enum Open {
+enum OpenType {
     Array { len: u64 },
     Vector { len: u32, scalable: bool },
     Struct { packed: bool, first: usize },
@@ -20,14 +21,14 @@ enum Open {
     Target { name: StrId, first: usize },
 }
 
-/// What reading a little more of a type led to.
-enum Step {
-    /// The next tokens are a part of this.
-    Open(Open),
+/// The state after reading a little more of a type.
+enum TypeStep {
+    /// This type has been opened, and one of its parts comes next.
+    Open(OpenType),
     Done(TypeId),
 }
 
-type Parts = SmallVec<[TypeId; 16]>;
+type TypeParts = SmallVec<[TypeId; 16]>;
 
 impl Parser<'_> {
     /// Gives a struct its id, so that any type can mention it.
@@ -38,7 +39,7 @@ impl Parser<'_> {
         if self.at_word("opaque") || self.at_struct() {
             let name = self.name_of(token)?;
             if self.types.get(name).is_some() {
-                return Err(Fault::new(token.offset, "this name is already defined"));
+                return Err(TextFault::new(token.offset, "this name is already defined"));
             }
             self.types.insert(name, self.module.add_struct(name.text()));
         }
@@ -46,7 +47,7 @@ impl Parser<'_> {
     }
 
     fn at_struct(&self) -> bool {
-        self.at(b'{') || (self.at(b'<') && self.peek().kind == Kind::Punct(b'{'))
+        self.at(b'{') || (self.at(b'<') && self.peek().kind == TokenKind::Punct(b'{'))
     }
 
     pub(super) fn type_definition(&mut self) -> Result<()> {
@@ -68,8 +69,9 @@ impl Parser<'_> {
                 }
                 self.module.set_struct_fields(id, &fields, packed);
             }
-            Some(_) => return Err(Fault::new(token.offset, "this name is already defined")),
-            // Any other type only gets a second name, from here on.
+            Some(_) => return Err(TextFault::new(token.offset, "this name is already defined")),
+            // The definition of a type that is not a struct is only an alias. Unlike a struct, it cannot be used before
+            // this point.
             None => {
                 let ty = self.ty()?;
                 self.types.insert(name, ty);
@@ -78,17 +80,17 @@ impl Parser<'_> {
         Ok(())
     }
 
-    /// Any type but `void`.
+    /// Reads any type but `void`.
     #[inline]
     pub(super) fn ty(&mut self) -> Result<TypeId> {
         let offset = self.token.offset;
         match self.result_type()? {
-            TypeId::VOID => Err(Fault::new(offset, "only the result of a function can be `void`")),
+            TypeId::VOID => Err(TextFault::new(offset, "only the result of a function can be `void`")),
             ty => Ok(ty),
         }
     }
 
-    /// Any type.
+    /// Reads any type, `void` included.
     #[inline]
     pub(super) fn result_type(&mut self) -> Result<TypeId> {
         let start = self.token.offset;
@@ -101,7 +103,7 @@ impl Parser<'_> {
             self.seek(start);
         }
         let ty = self.nested_type()?;
-        // It is this type's spelling only if the type ended just there.
+        // The spelling can be cached only if the type ended exactly at its end.
         if Lexer::at(self.text, start + spelling.len).next().offset == self.token.offset {
             self.type_spellings.insert(spelling, ty);
         }
@@ -115,18 +117,18 @@ impl Parser<'_> {
 
     fn nested_type(&mut self) -> Result<TypeId> {
         let (mut offset, mut step) = (self.token.offset, self.start_type(0)?);
-        let mut open: SmallVec<[(Open, usize); 4]> = SmallVec::new();
-        let mut parts = Parts::new();
+        let mut open: SmallVec<[(OpenType, usize); 4]> = SmallVec::new();
+        let mut parts = TypeParts::new();
         loop {
             step = match step {
-                Step::Open(inner) => {
+                TypeStep::Open(inner) => {
                     open.push((inner, offset));
                     self.check(Limit::Nesting, open.len())?;
                     offset = self.token.offset;
                     self.start_type(parts.len())?
                 }
-                Step::Done(ty) if self.at_suffix() => self.type_suffix(ty, &mut parts)?,
-                Step::Done(ty) => {
+                TypeStep::Done(ty) if self.at_suffix() => self.type_suffix(ty, &mut parts)?,
+                TypeStep::Done(ty) => {
                     let Some((outer, outer_offset)) = open.pop() else { return Ok(ty) };
                     self.check_part(outer, ty, offset)?;
                     offset = outer_offset;
@@ -144,10 +146,10 @@ impl Parser<'_> {
     }
 
     #[inline]
-    fn start_type(&mut self, first: usize) -> Result<Step> {
+    fn start_type(&mut self, first: usize) -> Result<TypeStep> {
         let token = self.advance();
-        Ok(Step::Done(match token.kind {
-            Kind::Word => match token.text {
+        Ok(TypeStep::Done(match token.kind {
+            TokenKind::Word => match token.text {
                 b"void" => TypeId::VOID,
                 b"label" => TypeId::LABEL,
                 b"metadata" => TypeId::METADATA,
@@ -170,16 +172,19 @@ impl Parser<'_> {
                     None => return Err(self.expected_at(token.offset, "a type")),
                 },
             },
-            Kind::Local => {
+            TokenKind::Local => {
                 let name = self.name_of(token)?;
                 self.types.get(name).ok_or_else(|| {
-                    Fault::new(token.offset, format_args!("the type `{}` is not defined", self.spelling(token.offset)))
+                    TextFault::new(
+                        token.offset,
+                        format_args!("the type `{}` is not defined", self.spelling(token.offset)),
+                    )
                 })?
             }
-            Kind::Punct(b'[') => return Ok(Step::Open(Open::Array { len: self.length(u64::MAX)? })),
-            Kind::Punct(b'{') => return self.start_struct(false, first),
-            Kind::Punct(b'<') if self.eat(b'{') => return self.start_struct(true, first),
-            Kind::Punct(b'<') => return self.start_vector(),
+            TokenKind::Punct(b'[') => return Ok(TypeStep::Open(OpenType::Array { len: self.length(u64::MAX)? })),
+            TokenKind::Punct(b'{') => return self.start_struct(false, first),
+            TokenKind::Punct(b'<') if self.eat(b'{') => return self.start_struct(true, first),
+            TokenKind::Punct(b'<') => return self.start_vector(),
             _ => return Err(self.expected_at(token.offset, "a type")),
         }))
     }
@@ -191,46 +196,50 @@ impl Parser<'_> {
         Ok(len)
     }
 
-    fn start_vector(&mut self) -> Result<Step> {
+    fn start_vector(&mut self) -> Result<TypeStep> {
         let scalable = self.eat_word("vscale");
         if scalable {
             self.expect_word("x")?;
         }
         let offset = self.token.offset;
         match self.length(u32::MAX.into())? {
-            0 => Err(Fault::new(offset, "a vector needs at least one element")),
-            len => Ok(Step::Open(Open::Vector { len: len as u32, scalable })),
+            0 => Err(TextFault::new(offset, "a vector needs at least one element")),
+            len => Ok(TypeStep::Open(OpenType::Vector { len: len as u32, scalable })),
         }
     }
 
-    fn start_struct(&mut self, packed: bool, first: usize) -> Result<Step> {
-        if self.eat(b'}') { self.close_struct(&[], packed) } else { Ok(Step::Open(Open::Struct { packed, first })) }
+    fn start_struct(&mut self, packed: bool, first: usize) -> Result<TypeStep> {
+        if self.eat(b'}') {
+            self.close_struct(&[], packed)
+        } else {
+            Ok(TypeStep::Open(OpenType::Struct { packed, first }))
+        }
     }
 
-    fn close_struct(&mut self, fields: &[TypeId], packed: bool) -> Result<Step> {
+    fn close_struct(&mut self, fields: &[TypeId], packed: bool) -> Result<TypeStep> {
         if packed {
             self.expect(b'>')?;
         }
-        self.intern_type(Type::Struct { fields, packed }).map(Step::Done)
+        self.intern_type(Type::Struct { fields, packed }).map(TypeStep::Done)
     }
 
-    fn start_target_type(&mut self, offset: usize, first: usize) -> Result<Step> {
-        self.require(self.has(Change::TargetTypes), offset)?;
+    fn start_target_type(&mut self, offset: usize, first: usize) -> Result<TypeStep> {
+        self.require(self.has(TextChange::TargetTypes), offset)?;
         self.expect(b'(')?;
         let name = self.interned_string()?;
         self.continue_target_type(name, first, &[])
     }
 
-    fn continue_target_type(&mut self, name: StrId, first: usize, types: &[TypeId]) -> Result<Step> {
+    fn continue_target_type(&mut self, name: StrId, first: usize, types: &[TypeId]) -> Result<TypeStep> {
         let mut ints: SmallVec<[u64; 8]> = SmallVec::new();
         while self.continues(b')')? {
             if ints.is_empty() && !self.token.is_integer() {
-                return Ok(Step::Open(Open::Target { name, first }));
+                return Ok(TypeStep::Open(OpenType::Target { name, first }));
             }
             ints.push(self.u32()?.into());
         }
         let ints = self.module.intern_words(&ints);
-        self.intern_type(Type::Target { name, types, ints }).map(Step::Done)
+        self.intern_type(Type::Target { name, types, ints }).map(TypeStep::Done)
     }
 
     fn opaque_pointer(&mut self, offset: usize) -> Result<TypeId> {
@@ -249,7 +258,7 @@ impl Parser<'_> {
             return Ok(None);
         }
         self.parenthesised(|parser| {
-            if parser.token.kind != Kind::String {
+            if parser.token.kind != TokenKind::String {
                 return Ok(Some(parser.unsigned(Type::MAX_ADDRESS_SPACE.into())? as u32));
             }
             let layout = parser.layouts.data_layout();
@@ -265,7 +274,7 @@ impl Parser<'_> {
     }
 
     /// Makes `ty` the target of a pointer, or the result of a function.
-    fn type_suffix(&mut self, ty: TypeId, parts: &mut Parts) -> Result<Step> {
+    fn type_suffix(&mut self, ty: TypeId, parts: &mut TypeParts) -> Result<TypeStep> {
         let offset = self.token.offset;
         if self.eat(b'(') {
             self.check_result(ty, offset)?;
@@ -275,73 +284,79 @@ impl Parser<'_> {
         let space = self.address_space()?.unwrap_or(0);
         self.expect(b'*')?;
         if matches!(ty, TypeId::VOID | TypeId::LABEL | TypeId::METADATA | TypeId::TOKEN) {
-            return Err(Fault::new(offset, "there are no pointers to this type; use `i8*` or `ptr`"));
+            return Err(TextFault::new(offset, "there are no pointers to this type; use `i8*` or `ptr`"));
         }
         let pointer = self.module.pointer_type(ty, space);
         self.check(Limit::Nesting, self.module.type_depth(pointer) as usize)?;
-        Ok(Step::Done(pointer))
+        Ok(TypeStep::Done(pointer))
     }
 
-    fn continue_signature(&mut self, result: TypeId, first: usize, more: bool, parts: &mut Parts) -> Result<Step> {
-        let variadic = more && self.eat_if(self.token.kind == Kind::Dots);
+    fn continue_signature(
+        &mut self,
+        result: TypeId,
+        first: usize,
+        more: bool,
+        parts: &mut TypeParts,
+    ) -> Result<TypeStep> {
+        let variadic = more && self.eat_if(self.token.kind == TokenKind::Dots);
         if variadic {
             self.expect(b')')?;
         } else if more {
-            return Ok(Step::Open(Open::Function { result, first }));
+            return Ok(TypeStep::Open(OpenType::Function { result, first }));
         }
         let ty = self.intern_type(Type::Function(Signature { result, params: &parts[first..], variadic }))?;
         parts.truncate(first);
-        Ok(Step::Done(ty))
+        Ok(TypeStep::Done(ty))
     }
 
-    /// Goes on with `outer`, whose latest part is `part`.
-    fn continue_type(&mut self, outer: Open, part: TypeId, parts: &mut Parts) -> Result<Step> {
+    /// Goes on reading `outer`, after its latest `part`.
+    fn continue_type(&mut self, outer: OpenType, part: TypeId, parts: &mut TypeParts) -> Result<TypeStep> {
         let (first, step) = match outer {
-            Open::Array { len } => {
+            OpenType::Array { len } => {
                 self.expect(b']')?;
-                return self.intern_type(Type::Array { len, element: part }).map(Step::Done);
+                return self.intern_type(Type::Array { len, element: part }).map(TypeStep::Done);
             }
-            Open::Vector { len, scalable } => {
+            OpenType::Vector { len, scalable } => {
                 self.expect(b'>')?;
-                return self.intern_type(Type::Vector { len, element: part, scalable }).map(Step::Done);
+                return self.intern_type(Type::Vector { len, element: part, scalable }).map(TypeStep::Done);
             }
-            Open::Function { result, first } => {
+            OpenType::Function { result, first } => {
                 parts.push(part);
                 let more = self.continues(b')')?;
                 return self.continue_signature(result, first, more, parts);
             }
-            Open::Struct { packed, first } => {
+            OpenType::Struct { packed, first } => {
                 parts.push(part);
                 let more = self.continues(b'}')?;
-                (first, if more { Step::Open(outer) } else { self.close_struct(&parts[first..], packed)? })
+                (first, if more { TypeStep::Open(outer) } else { self.close_struct(&parts[first..], packed)? })
             }
-            Open::Target { name, first } => {
+            OpenType::Target { name, first } => {
                 parts.push(part);
                 (first, self.continue_target_type(name, first, &parts[first..])?)
             }
         };
-        if matches!(step, Step::Done(_)) {
+        if matches!(step, TypeStep::Done(_)) {
             parts.truncate(first);
         }
         Ok(step)
     }
 
-    fn check_part(&self, outer: Open, part: TypeId, offset: usize) -> Result<()> {
+    fn check_part(&self, outer: OpenType, part: TypeId, offset: usize) -> Result<()> {
         match outer {
-            Open::Array { .. } | Open::Struct { .. } => self.check_member(part, offset),
-            Open::Vector { .. } => match self.module.ty(part) {
+            OpenType::Array { .. } | OpenType::Struct { .. } => self.check_member(part, offset),
+            OpenType::Vector { .. } => match self.module.ty(part) {
                 Type::Int(_) | Type::Float(_) | Type::Pointer { .. } | Type::Target { .. } => Ok(()),
-                _ => Err(Fault::new(offset, "a vector holds integers, floating-point numbers or pointers")),
+                _ => Err(TextFault::new(offset, "a vector holds integers, floating-point numbers or pointers")),
             },
-            Open::Function { .. } => self.check_parameter(part, offset),
-            Open::Target { .. } => Ok(()),
+            OpenType::Function { .. } => self.check_parameter(part, offset),
+            OpenType::Target { .. } => Ok(()),
         }
     }
 
     fn check_member(&self, ty: TypeId, offset: usize) -> Result<()> {
         match self.module.ty(ty) {
             Type::Void | Type::Label | Type::Metadata | Type::Token | Type::Function(_) => {
-                Err(Fault::new(offset, "an array or a struct cannot hold this type"))
+                Err(TextFault::new(offset, "an array or a struct cannot hold this type"))
             }
             _ => Ok(()),
         }
@@ -349,7 +364,7 @@ impl Parser<'_> {
 
     pub(super) fn check_parameter(&self, ty: TypeId, offset: usize) -> Result<()> {
         match self.module.ty(ty) {
-            Type::Void | Type::Function(_) => Err(Fault::new(offset, "a parameter cannot have this type")),
+            Type::Void | Type::Function(_) => Err(TextFault::new(offset, "a parameter cannot have this type")),
             _ => Ok(()),
         }
     }
@@ -357,7 +372,7 @@ impl Parser<'_> {
     pub(super) fn check_result(&self, ty: TypeId, offset: usize) -> Result<()> {
         match self.module.ty(ty) {
             Type::Label | Type::Metadata | Type::Function(_) => {
-                Err(Fault::new(offset, "a function cannot return this type"))
+                Err(TextFault::new(offset, "a function cannot return this type"))
             }
             _ => Ok(()),
         }
@@ -370,9 +385,9 @@ impl Parser<'_> {
     }
 
     #[cold]
-    fn wrong_type(&self, offset: usize, wanted: TypeId, found: TypeId) -> Fault {
+    fn wrong_type(&self, offset: usize, wanted: TypeId, found: TypeId) -> TextFault {
         let (wanted, found) = (self.type_text(wanted), self.type_text(found));
-        Fault::new(offset, format_args!("expected a value of type `{wanted}`, found one of type `{found}`"))
+        TextFault::new(offset, format_args!("expected a value of type `{wanted}`, found one of type `{found}`"))
     }
 
     pub(super) fn type_text(&self, ty: TypeId) -> alloc::string::String {

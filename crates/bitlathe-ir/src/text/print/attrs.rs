@@ -2,35 +2,17 @@
 
 use alloc::vec::Vec;
 
-use hashbrown::{DefaultHashBuilder, HashMap};
-use indexmap::IndexMap;
-
-use super::{Printer, Result};
+use super::output::Result;
+use super::printer::Printer;
 use crate::text::syntax::attrs::{
     ACCESSES, ALLOC_KINDS, CAPTURE_BITS, CAPTURES, FLOAT_CLASSES, Memory, NO_COUNT, UNWIND_TABLE_SYNC, modernise,
 };
 use crate::text::syntax::intrinsics::Intrinsic;
 use crate::text::syntax::release::convention_word;
-use crate::{Attr, AttrKind, AttrPayload, AttrSetId, AttrsId, CallConv, GlobalId, IdMap, Slot, TypeId};
+use crate::{Attr, AttrKind, AttrPayload, AttrSetId, AttrsId, CallConv, GlobalId, Slot, TypeId};
 
-/// The sets that have a `#N`.
-#[derive(Default)]
-pub(super) struct Groups {
-    numbers: IdMap<AttrSetId, Option<u32>>,
-    /// The same for the declarations of intrinsics.
-    intrinsics: HashMap<(AttrSetId, Intrinsic), Option<u32>>,
-    /// By number: the attributes as they print, and where the text of their comment is kept.
-    contents: IndexMap<Vec<Attr>, (u32, u32), DefaultHashBuilder>,
-}
-
-impl Groups {
-    /// Sets that print alike share a number.
-    fn number(&mut self, attrs: Vec<Attr>) -> Option<u32> {
-        (!attrs.is_empty()).then(|| self.contents.insert_full(attrs, (0, 0)).0 as u32)
-    }
-}
-
-/// Attributes print by what they carry, and then by name. String attributes are in order already.
+/// The sort key of an attribute. LLVM orders attributes by the kind of their argument, and then by name. String
+/// attributes come last, and are stored in order already.
 fn place(attr: &Attr) -> (u8, &'static str) {
     let class = match attr {
         Attr::Flag(kind) => u8::from(kind.payload() == AttrPayload::Type),
@@ -42,7 +24,7 @@ fn place(attr: &Attr) -> (u8, &'static str) {
     (class, attr.kind().map_or("", AttrKind::sort_key))
 }
 
-/// Whether this is a `byval` or the like from before they named their type.
+/// Whether this is a `byval`, `sret` or `inalloca` from a release in which it did not name its type.
 fn lacks_type(attr: &Attr) -> bool {
     matches!(attr, Attr::Flag(kind) if kind.payload() == AttrPayload::Type)
 }
@@ -55,7 +37,7 @@ impl Printer<'_> {
         attrs
     }
 
-    /// The attributes of a result or of a parameter of type `ty`, each after a space.
+    /// Prints the attributes of a result or of a parameter of type `ty`, each after a space.
     #[inline]
     pub(super) fn slot_attributes(&mut self, attrs: AttrsId, slot: Slot, ty: TypeId) -> Result {
         if attrs == AttrsId::EMPTY {
@@ -85,7 +67,7 @@ impl Printer<'_> {
         Ok(())
     }
 
-    /// The number of the attributes for a call or a global as a whole, if it has any.
+    /// The number of the group that holds the function attributes of `attrs`, if there are any.
     #[inline]
     pub(super) fn group_number(&mut self, attrs: AttrsId) -> Option<u32> {
         let set = Some(self.module.slot_set(attrs, Slot::Function)).filter(|&set| set != AttrSetId::EMPTY)?;
@@ -116,7 +98,7 @@ impl Printer<'_> {
         number.into_iter().for_each(|number| self.number(" #", number));
     }
 
-    /// The comment above a function with this group.
+    /// Prints the comment `; Function Attrs: ...` for a function with this group.
     pub(super) fn attribute_comment(&mut self, number: u32) -> Result {
         let Some((all, &kept)) = self.groups.contents.get_index(number as usize) else { return Ok(()) };
         let known = &all[..all.partition_point(|attr| attr.kind().is_some())];
@@ -204,7 +186,8 @@ impl Printer<'_> {
         self.put(")");
     }
 
-    /// The words that together cover `bits`. A word for no bits is printed only when there are none.
+    /// Prints words from `table` until every bit of `bits` is covered. A word whose mask is 0 is printed only if `bits`
+    /// is 0.
     fn words_of(&mut self, bits: u64, table: &[(u64, &str)], separator: &str) {
         let mut left = bits;
         for &(mask, word) in table {
@@ -239,7 +222,7 @@ impl Printer<'_> {
         }
     }
 
-    /// A space and the convention, unless that is C.
+    /// Prints a space and the calling convention, unless the convention is C.
     #[inline]
     pub(super) fn convention(&mut self, convention: CallConv) {
         if convention != CallConv::C {

@@ -3,18 +3,19 @@
 use alloc::vec;
 use alloc::vec::Vec;
 
-use super::{Printer, Result};
+use super::output::Result;
+use super::printer::Printer;
 use crate::{BlockId, Body, Id};
 
 const COMMENT_COLUMN: usize = 50;
 
 /// For each block, a chain of the edges that lead to it. The latest edge comes first, as in LLVM's use-lists.
-struct Predecessors {
+struct PredecessorChains {
     first: Vec<Option<u32>>,
     edges: Vec<(BlockId, Option<u32>)>,
 }
 
-impl Predecessors {
+impl PredecessorChains {
     fn of(body: &Body) -> Self {
         let (mut first, mut edges) = (vec![None; body.block_count()], Vec::new());
         for block in body.blocks() {
@@ -42,7 +43,7 @@ impl<'m> Printer<'m> {
                 self.put("\n");
                 let start = self.out.bytes.len();
                 self.label(block);
-                self.predecessors(start, block, predecessors.get_or_insert_with(|| Predecessors::of(body)))?;
+                self.predecessors(start, block, predecessors.get_or_insert_with(|| PredecessorChains::of(body)))?;
                 self.put("\n");
             } else if !body.name(block.into()).is_empty() {
                 self.label(block);
@@ -64,7 +65,7 @@ impl<'m> Printer<'m> {
         self.put(":");
     }
 
-    fn predecessors(&mut self, line_start: usize, block: BlockId, all: &Predecessors) -> Result {
+    fn predecessors(&mut self, line_start: usize, block: BlockId, all: &PredecessorChains) -> Result {
         let bytes = &mut self.out.bytes;
         bytes.resize((line_start + COMMENT_COLUMN).max(bytes.len() + 1), b' ');
         self.put(if all.of_block(block).next().is_some() { "; preds = " } else { "; No predecessors!" });

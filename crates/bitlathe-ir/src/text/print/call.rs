@@ -1,6 +1,7 @@
 //! Calls in all their forms, and debug records.
 
-use super::{Printer, Result};
+use super::output::Result;
+use super::printer::Printer;
 use crate::text::syntax::debug::record_of_intrinsic;
 use crate::{Body, Call, CallForm, DebugForm, DebugRecord, Feature, MetaId, Op, Signature, Slot, TypeId, Value};
 
@@ -36,7 +37,8 @@ impl<'m> Printer<'m> {
     fn arguments(&mut self, body: &'m Body, call: &Call, params: &[TypeId], args: &[Value]) -> Result {
         self.put("(");
         self.join(", ", (0u32..).zip(args), |printer, (position, &arg)| {
-            // A local value stands as it is where the callee takes metadata.
+            // A local value that is passed as metadata is stored without a wrapper, so only the parameter shows that it
+            // is metadata.
             let wrapped = params.get(position as usize) == Some(&TypeId::METADATA);
             let ty = if wrapped { TypeId::METADATA } else { printer.type_of(arg) };
             printer.ty(ty)?;
@@ -50,7 +52,7 @@ impl<'m> Printer<'m> {
         Ok(())
     }
 
-    /// An operand of a bundle or a pad.
+    /// Prints an operand of a bundle or of a funclet pad.
     pub(super) fn extra_argument(&mut self, body: &'m Body, operand: Value) -> Result {
         if self.type_of(operand) != TypeId::METADATA {
             return self.typed(operand);
@@ -90,7 +92,7 @@ impl<'m> Printer<'m> {
         }
     }
 
-    /// Metadata, a local value with its type, or a `!DIArgList`.
+    /// Prints metadata, a local value with its type, or a `!DIArgList`.
     fn metadata_operand(&mut self, body: &'m Body, operand: Value) -> Result {
         let Some(list) = operand.as_inst().filter(|&id| matches!(body.inst(id).op, Op::ArgList)) else {
             return self.wrapped(operand);
@@ -108,7 +110,8 @@ impl<'m> Printer<'m> {
         }
     }
 
-    /// The record that an instruction prints as, and its operands. Releases that have records print no debug intrinsics.
+    /// The debug record that an instruction prints as, with its operands. In a release that has records, llvm-dis
+    /// prints a call of a debug intrinsic as a record too.
     #[inline]
     pub(super) fn as_record<'a>(&self, op: &Op, operands: &'a [Value]) -> Option<(DebugRecord, &'a [Value])> {
         match op {

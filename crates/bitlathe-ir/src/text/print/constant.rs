@@ -2,12 +2,12 @@
 
 use smallvec::SmallVec;
 
-use super::output::Mark;
-use super::{Printer, Result};
+use super::output::{Result, TextMark};
+use super::printer::Printer;
 use crate::text::syntax::FLAG_WORDS;
 use crate::text::syntax::float::push_float;
 use crate::text::syntax::integer::{push_signed, push_wide, sign_extend};
-use crate::text::syntax::release::Change;
+use crate::text::syntax::release::TextChange;
 use crate::{Const, ConstId, Flags, InlineAsm, NamedStruct, Op, Type, TypeId, Value, ValueKind, WordsId};
 
 impl Printer<'_> {
@@ -20,7 +20,7 @@ impl Printer<'_> {
         }
     }
 
-    /// `T value`
+    /// Prints a value after its type.
     #[inline]
     pub(super) fn typed(&mut self, value: Value) -> Result {
         self.ty(self.type_of(value))?;
@@ -42,9 +42,11 @@ impl Printer<'_> {
         }
     }
 
+    /// Prints a constant whose text is not cached. Nested constants are kept on an explicit stack, each with the number
+    /// of its operands that have been printed.
     fn new_constant(&mut self, root: ConstId) -> Result {
         self.check_constant_fits(root)?;
-        let mut open: SmallVec<[(ConstId, usize, Mark); 8]> = SmallVec::new();
+        let mut open: SmallVec<[(ConstId, usize, TextMark); 8]> = SmallVec::new();
         open.push((root, 0, self.out.mark()));
         while let Some((id, printed, mark)) = open.pop() {
             self.out.pause()?;
@@ -65,7 +67,8 @@ impl Printer<'_> {
         Ok(())
     }
 
-    /// Prints what follows the first `printed` operands of a constant, up to the next operand, and gives that.
+    /// Prints the text that follows the first `printed` operands of a constant. Returns the operand that comes next, or
+    /// `None` at the end of the constant.
     fn until_operand(&mut self, id: ConstId, printed: usize) -> Result<Option<Value>> {
         let (ty, constant) = (self.module.const_type(id), self.module.constant(id));
         if printed == 0
@@ -102,7 +105,7 @@ impl Printer<'_> {
 
     /// The number that a vector repeats, if it prints as a splat.
     fn splat_element(&self, ty: TypeId, constant: Const<'_>) -> Option<Value> {
-        self.module.vector_len(ty).filter(|_| self.has(Change::Splats))?;
+        self.module.vector_len(ty).filter(|_| self.has(TextChange::Splats))?;
         let element = match constant {
             Const::Aggregate([first, rest @ ..]) if rest.iter().all(|element| element == first) => *first,
             Const::Expr(Op::ShuffleVector, &[one, _, mask]) if self.module.is_zero(mask) => {
@@ -161,7 +164,7 @@ impl Printer<'_> {
         Ok(None)
     }
 
-    /// The word of an operation, its flags and its predicate.
+    /// Prints the opcode of an operation, its flags and its predicate.
     #[inline]
     pub(super) fn operation(&mut self, op: &Op) {
         self.put(op.mnemonic());
@@ -173,7 +176,7 @@ impl Printer<'_> {
         }
     }
 
-    /// A space and a word.
+    /// Prints a space and a word.
     #[inline]
     pub(super) fn word(&mut self, word: &str) {
         self.put(" ");
@@ -200,7 +203,7 @@ impl Printer<'_> {
         }
     }
 
-    /// Each range as `lower, upper` between `open` and `close`.
+    /// Prints each range as `lower, upper`, between `open` and `close`.
     pub(super) fn ranges(&mut self, id: WordsId, open: &str, close: &str) {
         let ranges = self.module.ranges(id);
         for (index, (lower, upper)) in ranges.iter().enumerate() {
@@ -213,10 +216,11 @@ impl Printer<'_> {
         }
     }
 
-    /// The mask of a shuffle, with its type. It is never a splat, and a release has one word for an unused element.
+    /// Prints the mask of a shuffle, with its type. LLVM never prints a mask as a splat, and prints every unused
+    /// element as `undef` or every one as `poison`, depending on the release.
     pub(super) fn mask(&mut self, mask: Value) -> Result {
         let (module, ty) = (self.module, self.type_of(mask));
-        let unused = if self.has(Change::PoisonMasks) { "poison" } else { "undef" };
+        let unused = if self.has(TextChange::PoisonMasks) { "poison" } else { "undef" };
         let is_unused = |element: &Value| matches!(module.as_constant(*element), Some(Const::Undef | Const::Poison));
         self.ty(ty)?;
         self.put(" ");
@@ -254,7 +258,7 @@ impl Printer<'_> {
                 let width = self.module.int_bits(scalar).unwrap_or(64);
                 push_wide(&mut self.out.bytes, self.module.words(words), width, true);
             }
-            Const::Data(bytes) => self.data(ty, self.module.str(bytes), self.has(Change::Splats))?,
+            Const::Data(bytes) => self.data(ty, self.module.str(bytes), self.has(TextChange::Splats))?,
             Const::BlockAddress(function, block) => {
                 self.put("blockaddress(");
                 self.global_name(function)?;
@@ -277,7 +281,7 @@ impl Printer<'_> {
         Ok(())
     }
 
-    /// A floating-point number, or an integer of up to 64 bits.
+    /// Prints a floating-point number, or an integer of up to 64 bits.
     fn scalar(&mut self, ty: TypeId, bits: u128) {
         match self.module.ty(ty) {
             Type::Float(kind) => push_float(&mut self.out.bytes, kind, bits),

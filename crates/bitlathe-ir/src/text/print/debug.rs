@@ -3,84 +3,29 @@
 use alloc::rc::Rc;
 use alloc::vec::Vec;
 
-use super::{Printer, Result};
-use crate::model::metadata::column::{Column, Form, Storage, Vocabulary};
+use super::output::Result;
+use super::plans::PlanEntry;
+use super::printer::Printer;
+use crate::model::metadata::column::{Column, Form, Vocabulary};
 use crate::text::syntax::debug::{
-    IS_UNSIGNED, LANGUAGE_IS_NAME, OP_CONSTS, PACKED, Packed, RATIONAL, SIGNED_FIXED, VIRTUALITY, stored_as, unrotate,
+    IS_UNSIGNED, LANGUAGE_IS_NAME, OP_CONSTS, PACKED, PackedField, RATIONAL, SIGNED_FIXED, VIRTUALITY, stored_as,
+    unrotate,
 };
-use crate::text::syntax::dwarf::{LANGUAGE_NAMES, Names};
+use crate::text::syntax::dwarf::{LANGUAGE_NAMES, NumberNames};
 use crate::text::syntax::integer::{push_signed, push_wide};
-use crate::text::syntax::release::Change;
-use crate::{Field, MetaId, Node, NodeKind, Shape};
+use crate::text::syntax::release::TextChange;
+use crate::{Field, MetaId, Node, NodeKind};
 
-#[derive(Clone, Copy)]
-enum Entry {
-    Column(&'static Column),
-    Packed(&'static Packed),
-    /// What follows the named fields in the record.
-    Tail,
-}
-
-/// What the table says about one shape, sorted for use.
-struct Plan {
-    printed: Vec<Entry>,
-    /// The words that may be references, in the order they are followed.
-    visited: Vec<usize>,
-}
-
-impl Plan {
-    fn of(shape: Shape) -> Self {
-        let newest = Shape::newest(shape.kind());
-        let own = shape.columns().iter().filter(|column| newest.position(column.field).is_none());
-        let columns: Vec<_> = newest.columns().iter().chain(own).filter(|column| column.form != Form::Hidden).collect();
-        let packed = PACKED.iter().filter(|packed| packed.kind == shape.kind());
-        let mut printed: Vec<_> = columns.iter().map(|&column| (column.place, Entry::Column(column))).collect();
-        printed.push((u8::MAX, Entry::Tail));
-        printed.extend(packed.filter_map(|packed| Some((packed.place?, Entry::Packed(packed)))));
-        printed.sort_by_key(|&(place, _)| place);
-        let references = columns.iter().filter(|column| column.storage != Storage::Number);
-        let visit =
-            |column: &Column| column.visit.map(usize::from).or(newest.position(column.field)).unwrap_or(usize::MAX);
-        let mut visited: Vec<_> =
-            references.filter_map(|column| Some((visit(column), shape.position(column.field)?))).collect();
-        visited.sort_unstable();
-        Self {
-            printed: printed.into_iter().map(|(_, entry)| entry).collect(),
-            visited: visited.into_iter().map(|(_, position)| position).collect(),
-        }
-    }
-}
-
-#[derive(Default)]
-pub(super) struct Plans(Vec<Option<Rc<Plan>>>);
-
-impl Plans {
-    fn of(&mut self, shape: Shape) -> &Rc<Plan> {
-        self.0.resize(self.0.len().max(shape.index() + 1), None);
-        self.0[shape.index()].get_or_insert_with(|| Rc::new(Plan::of(shape)))
-    }
-
-    /// Appends what a node refers to, in the order that LLVM keeps its operands.
-    pub(super) fn push_references(&mut self, node: Node<'_>, out: &mut Vec<MetaId>) {
-        if matches!(node.kind(), NodeKind::Tuple | NodeKind::Generic) {
-            return out.extend(node.references());
-        }
-        let mask = node.shape().reference_mask(node.words());
-        let positions = self.of(node.shape()).visited.iter().filter(|&position| mask >> position & 1 != 0);
-        out.extend(positions.filter_map(|&position| MetaId::from_word(*node.words().get(position)?)));
-    }
-}
-
-/// The word of `spFlags`, which older subprograms hold as several fields.
+/// The `spFlags` of a subprogram. Before LLVM 8 they were separate fields, which are combined here.
 fn subprogram_flags(node: Node<'_>) -> u64 {
     let older =
-        |packed: &Packed| Some((node.number(Field::from_keyword(packed.label)?)? & packed.mask()) << packed.shift);
+        |packed: &PackedField| Some((node.number(Field::from_keyword(packed.label)?)? & packed.mask()) << packed.shift);
     let replaced = PACKED.iter().filter(|packed| packed.within == Some(Field::SpFlags));
     node.number(Field::SpFlags).unwrap_or_else(|| replaced.filter_map(older).sum())
 }
 
-/// A node's fields as they are being printed.
-struct Fields<'m> {
+/// The node whose fields are being printed, and whether any field has been printed yet.
+struct OpenFields<'m> {
     node: Node<'m>,
     started: bool,
 }
@@ -89,25 +34,25 @@ impl Printer<'_> {
     pub(super) fn debug_node(&mut self, node: Node<'_>) -> Result {
         self.put(node.kind().keyword());
         self.put("(");
-        let mut fields = Fields { node, started: false };
+        let mut fields = OpenFields { node, started: false };
         for &entry in &Rc::clone(self.plans.of(node.shape())).printed {
             match entry {
-                Entry::Column(column) => self.column(&mut fields, column)?,
-                Entry::Packed(packed) => self.packed(&mut fields, packed),
-                Entry::Tail => self.tail(&mut fields)?,
+                PlanEntry::Column(column) => self.column(&mut fields, column)?,
+                PlanEntry::Packed(packed) => self.packed(&mut fields, packed),
+                PlanEntry::Tail => self.tail(&mut fields)?,
             }
         }
         self.put(")");
         Ok(())
     }
 
-    fn field_label(&mut self, fields: &mut Fields<'_>, label: &str) {
+    fn field_label(&mut self, fields: &mut OpenFields<'_>, label: &str) {
         self.put_if(core::mem::replace(&mut fields.started, true), ", ");
         self.put(label);
         self.put(": ");
     }
 
-    fn column(&mut self, fields: &mut Fields<'_>, column: &Column) -> Result {
+    fn column(&mut self, fields: &mut OpenFields<'_>, column: &Column) -> Result {
         let (node, field) = (fields.node, stored_as(column.field, self.release));
         if let Some(id) = node.reference(field) {
             return self.reference_field(fields, column, id);
@@ -136,7 +81,7 @@ impl Printer<'_> {
         Ok(())
     }
 
-    fn reference_field(&mut self, fields: &mut Fields<'_>, column: &Column, id: MetaId) -> Result {
+    fn reference_field(&mut self, fields: &mut OpenFields<'_>, column: &Column, id: MetaId) -> Result {
         let module = self.module;
         let label = column.field.keyword();
         let number = match column.form {
@@ -152,7 +97,7 @@ impl Printer<'_> {
             }
             _ => None,
         };
-        let keeps_empty = column.always || (column.field == Field::Source && self.has(Change::EmptySource));
+        let keeps_empty = column.always || (column.field == Field::Source && self.has(TextChange::EmptySource));
         match (module.meta_str(id).filter(|_| column.form == Form::String), number) {
             (Some([]), _) if !keeps_empty => {}
             (_, Some(0)) if column.form == Form::Extent => {}
@@ -172,7 +117,7 @@ impl Printer<'_> {
         Ok(())
     }
 
-    /// A number, or a null reference.
+    /// Prints the word of a field that refers to no metadata: a number, or else `null`.
     fn number_in_form(&mut self, form: Form, word: u64) {
         match form {
             Form::Metadata | Form::TypedBound | Form::Hidden => self.put("null"),
@@ -182,12 +127,12 @@ impl Printer<'_> {
             Form::Signed => push_signed(&mut self.out.bytes, (word as i32).into()),
             Form::Bound | Form::ExpressionBound => push_signed(&mut self.out.bytes, word as i64),
             Form::Boolean => self.put(if word == 0 { "false" } else { "true" }),
-            Form::Named(vocabulary) => self.named_number(Names::of(vocabulary), word),
+            Form::Named(vocabulary) => self.named_number(NumberNames::of(vocabulary), word),
             Form::Flags(vocabulary) => self.flag_names(vocabulary, word),
         }
     }
 
-    pub(super) fn named_number(&mut self, names: &Names, number: u64) {
+    pub(super) fn named_number(&mut self, names: &NumberNames, number: u64) {
         match names.name(number) {
             Some(name) => [names.prefix, name].into_iter().for_each(|text| self.put(text)),
             None => self.number("", number),
@@ -198,7 +143,7 @@ impl Printer<'_> {
         const ACCESS: u64 = 3;
         const INHERITANCE: u64 = 3 << 16;
         const INDIRECT_VIRTUAL_BASE: u64 = 0x24;
-        let names = Names::of(vocabulary);
+        let names = NumberNames::of(vocabulary);
         let indirect = if flags & INDIRECT_VIRTUAL_BASE == INDIRECT_VIRTUAL_BASE { INDIRECT_VIRTUAL_BASE } else { 0 };
         let groups = if vocabulary == Vocabulary::NodeFlags { [ACCESS, INHERITANCE, indirect] } else { [0; 3] };
         let mut left = flags;
@@ -214,7 +159,7 @@ impl Printer<'_> {
         }
     }
 
-    fn packed(&mut self, fields: &mut Fields<'_>, packed: &Packed) {
+    fn packed(&mut self, fields: &mut OpenFields<'_>, packed: &PackedField) {
         let word = match packed.within {
             Some(field) => fields.node.number(field),
             None => fields.node.words().first().copied(),
@@ -227,7 +172,7 @@ impl Printer<'_> {
         }
     }
 
-    fn tail(&mut self, fields: &mut Fields<'_>) -> Result {
+    fn tail(&mut self, fields: &mut OpenFields<'_>) -> Result {
         let node = fields.node;
         match node.kind() {
             NodeKind::Generic if !node.tail().is_empty() => {
@@ -246,7 +191,8 @@ impl Printer<'_> {
             NodeKind::FixedPointType if node.number(Field::Kind) == Some(RATIONAL) => {
                 let (mut rest, signed) = (node.tail(), node.number(Field::Encoding) == Some(SIGNED_FIXED));
                 for label in ["numerator", "denominator"] {
-                    // The first word holds the number of words, and below that the width.
+                    // Each integer starts with a word that holds its count of words in the high half and its width in
+                    // the low half.
                     let head = rest.split_off_first().copied().unwrap_or(0);
                     let words = rest.split_off(..(head >> 32) as usize).unwrap_or_default();
                     self.wide_field(fields, label, words, head, signed);
@@ -257,7 +203,7 @@ impl Printer<'_> {
         Ok(())
     }
 
-    fn wide_field(&mut self, fields: &mut Fields<'_>, label: &str, rotated: &[u64], bits: u64, signed: bool) {
+    fn wide_field(&mut self, fields: &mut OpenFields<'_>, label: &str, rotated: &[u64], bits: u64, signed: bool) {
         self.field_label(fields, label);
         let words: Vec<u64> = rotated.iter().copied().map(unrotate).collect();
         push_wide(&mut self.out.bytes, &words, bits as u32, signed);

@@ -3,8 +3,10 @@
 use alloc::string::String;
 use core::fmt::{self, Display};
 
-use super::names::globals_in_order;
-use super::{PrintError, Printer, Result, stream};
+use super::numbering::globals_in_order;
+use super::output::Result;
+use super::printer::Printer;
+use super::stream::{PrintError, stream};
 use crate::{AttachmentsId, GlobalId, InstId, Limits, MetaId, Module, Op, TypeId, Value};
 
 const LONGEST_EXCERPT: usize = 400;
@@ -101,7 +103,8 @@ impl Printer<'_> {
     }
 }
 
-/// Text over the default limit ends with a comment that says so, since `Display` may fail only if its formatter does.
+/// Runs the printer for a `Display` impl. `Display` may fail only if its formatter fails, so text that is over the
+/// default limit is cut, and ends with a comment that says so.
 fn show(module: &Module, f: &mut fmt::Formatter<'_>, print: impl FnOnce(&mut Printer<'_>) -> Result) -> fmt::Result {
     match stream(module, &Limits::default(), |piece| f.write_str(piece), print) {
         Ok(()) => Ok(()),

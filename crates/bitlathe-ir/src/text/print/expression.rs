@@ -1,12 +1,14 @@
-//! `!DIExpression`. Its operations print by name only if it is well formed; otherwise every element is a number.
+//! Prints a `!DIExpression`. As in LLVM, operations print by name if the expression is well formed, and as numbers if
+//! not.
 
 use alloc::borrow::Cow;
 use alloc::vec::Vec;
 
-use super::{Printer, Result};
+use super::output::Result;
+use super::printer::Printer;
 use crate::Node;
 use crate::model::metadata::column::Vocabulary;
-use crate::text::syntax::dwarf::{Names, OPERATIONS};
+use crate::text::syntax::dwarf::{NumberNames, OPERATIONS};
 
 const DEREF: u64 = 0x06;
 const CONSTU: u64 = 0x10;
@@ -58,14 +60,14 @@ fn is_well_formed(elements: &[u64]) -> bool {
     true
 }
 
-/// The elements as releases from 5 on spell them.
+/// The elements of an expression, with the operations of versions before LLVM 5 rewritten as LLVM rewrites them.
 fn current_elements<'m>(node: Node<'m>) -> Cow<'m, [u64]> {
     let version = node.words().first().map_or(0, |flags| flags >> 1);
     let (mut rest, mut elements) = (node.tail(), Vec::new());
     if version >= 3 {
         return rest.into();
     }
-    // A leading `deref` used to apply last.
+    // In versions 0 and 1, a `DW_OP_deref` at the start took effect at the end.
     let deref = version < 2 && rest.first() == Some(&DEREF);
     rest = &rest[usize::from(deref)..];
     loop {
@@ -110,7 +112,7 @@ impl Printer<'_> {
             [bits, encoding] if converts => {
                 self.number(", ", bits);
                 self.put(", ");
-                self.named_number(Names::of(Vocabulary::Encodings), encoding);
+                self.named_number(NumberNames::of(Vocabulary::Encodings), encoding);
             }
             _ => arguments.iter().for_each(|&argument| self.number(", ", argument)),
         }

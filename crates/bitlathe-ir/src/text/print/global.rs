@@ -1,6 +1,7 @@
 //! Variables, aliases, ifuncs and the headers of functions.
 
-use super::{Printer, Result};
+use super::output::Result;
+use super::printer::Printer;
 use crate::text::syntax::SANITIZER_WORDS;
 use crate::{
     Const, Function, Global, GlobalId, GlobalKind, Linkage, Signature, Slot, StrId, TlsModel, Value, Variable,
@@ -8,7 +9,7 @@ use crate::{
 };
 
 impl Printer<'_> {
-    /// A global, to the end of its last line.
+    /// Prints a global, with the newline that ends it.
     pub(super) fn global(&mut self, id: GlobalId) -> Result {
         let global = self.module.global(id);
         match &global.kind {
@@ -21,7 +22,7 @@ impl Printer<'_> {
         self.out.pause()
     }
 
-    /// The words from the linkage to the DLL storage, each after a space.
+    /// Prints the linkage, `dso_local`, the visibility and the DLL storage, each after a space.
     fn linkage_words(&mut self, global: &Global) {
         if global.linkage != Linkage::External || global.as_variable().is_some_and(|own| own.initializer.is_none()) {
             self.word(global.linkage.keyword());
@@ -142,7 +143,7 @@ impl Printer<'_> {
         self.body(body)
     }
 
-    /// From the attributes of the result to the end of the parameters.
+    /// Prints a function's result, name and parameters, with their attributes.
     fn prototype(&mut self, id: GlobalId, global: &Global, with_names: bool) -> Result {
         let unsound = Signature { result: global.value_type(), params: &[], variadic: false };
         let Signature { result, params, variadic } = self.module.signature(global.value_type()).unwrap_or(unsound);

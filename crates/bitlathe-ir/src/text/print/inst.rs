@@ -1,10 +1,11 @@
-//! Instructions other than calls. Any number of operands prints, since the module may not have been verified.
+//! Instructions other than calls. The module may not be valid, so an instruction prints with any number of operands.
 
-use super::{Printer, Result};
+use super::output::Result;
+use super::printer::Printer;
 use crate::{Access, Align, Alloca, Atomic, Body, InstId, Op, Ordering, Type, TypeId, Value};
 
 impl<'m> Printer<'m> {
-    /// An instruction, without its indentation.
+    /// Prints an instruction, without its indentation.
     pub(super) fn inst(&mut self, body: &'m Body, id: InstId) -> Result {
         let (inst, operands) = (body.inst(id), body.operands(id));
         if let Some((record, operands)) = self.as_record(&inst.op, operands) {
@@ -74,7 +75,7 @@ impl<'m> Printer<'m> {
         }
     }
 
-    /// Each operand with its type, the first after a space.
+    /// Prints each operand with its type, starting with a space.
     #[inline]
     fn operands(&mut self, operands: &[Value]) -> Result {
         self.put_if(!operands.is_empty(), " ");
@@ -88,7 +89,7 @@ impl<'m> Printer<'m> {
         Ok(())
     }
 
-    /// Two operands of one type share it.
+    /// Prints two operands of the same type, and the type only once.
     #[inline]
     fn alike_operands(&mut self, operands: &[Value]) -> Result {
         match *operands {
@@ -199,7 +200,7 @@ impl<'m> Printer<'m> {
         Ok(())
     }
 
-    /// The pads of Windows exceptions and their exits, which all start with a pad.
+    /// Prints the rest of a funclet pad, `catchswitch`, `catchret` or `cleanupret`. The first operand of each is a pad.
     fn funclet(&mut self, body: &'m Body, op: &Op, operands: &[Value]) -> Result {
         let Some((&pad, rest)) = operands.split_first() else { return Ok(()) };
         self.put(if matches!(op, Op::CatchRet | Op::CleanupRet) { " from " } else { " within " });

@@ -1,25 +1,16 @@
 //! Metadata operands, attachments and tuples, and the numbers of nodes.
 
-use alloc::vec::Vec;
-
 use smallvec::SmallVec;
 
-use super::{Printer, Result};
+use super::output::Result;
+use super::printer::Printer;
 use crate::text::syntax::escape::push_metadata_name;
 use crate::text::syntax::release::attachment_kinds;
 use crate::{Attachment, AttachmentsId, IdMap, Inst, Meta, MetaId, Node, NodeKind, StrId};
 
-#[derive(Default)]
-pub(super) struct Nodes {
-    numbers: IdMap<MetaId, Option<u32>>,
-    in_order: Vec<MetaId>,
-    stack: Vec<MetaId>,
-    /// The places of the kinds of attachment that LLVM defines, once they are needed.
-    kinds: Option<IdMap<StrId, Option<u8>>>,
-}
-
 impl Printer<'_> {
-    /// Numbers a node and all that it leads to, each before its operands. Expressions print in place, and have none.
+    /// Numbers a node and every node that it leads to, each before its operands. A `DIExpression` gets no number, since
+    /// it is printed wherever it is used.
     pub(super) fn number_node(&mut self, root: MetaId) {
         let mut next = Some(root);
         while let Some(id) = next {
@@ -39,7 +30,7 @@ impl Printer<'_> {
         self.module.named_metadata().flat_map(|(_, nodes)| nodes).for_each(|&node| self.number_node(node));
     }
 
-    /// Metadata as an operand.
+    /// Prints metadata as an operand.
     pub(super) fn metadata(&mut self, id: MetaId) -> Result {
         if let Some(number) = { &self.nodes.numbers }[id] {
             self.number("!", number);
@@ -76,7 +67,7 @@ impl Printer<'_> {
         self.cached(|printer| &mut printer.attachment_texts, list, |printer| printer.global_attachments(list, ", "))
     }
 
-    /// Each attachment after `separator`.
+    /// Prints each attachment after `separator`.
     pub(super) fn global_attachments(&mut self, list: AttachmentsId, separator: &str) -> Result {
         for Attachment { kind, node } in self.in_kind_order(list) {
             self.put(separator);
@@ -88,7 +79,8 @@ impl Printer<'_> {
         Ok(())
     }
 
-    /// The kinds that LLVM defines come first, and then the others as the module came to know them.
+    /// Sorts attachments as LLVM does: first the kinds that LLVM defines, then the others in the order in which the
+    /// module declared them.
     pub(super) fn in_kind_order(&mut self, list: AttachmentsId) -> SmallVec<[Attachment; 8]> {
         let (module, release) = (self.module, self.release);
         let mut attachments: SmallVec<[_; 8]> = module.attachments(list).into();
@@ -136,7 +128,7 @@ impl Printer<'_> {
         Ok(())
     }
 
-    /// `!N = ...` for a node that has a number, and otherwise the operand itself.
+    /// Prints `!N = ...` for a node that has a number. Any other metadata prints as it does in an operand.
     pub(super) fn definition(&mut self, id: MetaId) -> Result {
         self.metadata(id)?;
         let Some(node) = self.module.node(id).filter(|node| node.kind() != NodeKind::Expression) else { return Ok(()) };
@@ -144,7 +136,7 @@ impl Printer<'_> {
         if node.kind() == NodeKind::Tuple { self.listed_operands(node) } else { self.debug_node(node) }
     }
 
-    /// The operands of a tuple, or those of a generic node, in braces.
+    /// Prints the operands of a tuple or of a `GenericDINode`, in braces.
     pub(super) fn listed_operands(&mut self, node: Node<'_>) -> Result {
         self.put("{");
         self.join(", ", node.tail(), |printer, &word| printer.nullable(MetaId::from_word(word)))?;

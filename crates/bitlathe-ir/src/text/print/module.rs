@@ -1,7 +1,8 @@
-//! The sections of a module in their order, and the small ones: the header and comdats.
+//! Prints the sections of a module in order. The header and the comdats are printed here too.
 
-use super::names::{globals_in_order, section_of};
-use super::{Printer, Result};
+use super::numbering::{globals_in_order, section_of};
+use super::output::Result;
+use super::printer::Printer;
 use crate::text::syntax::debug::record_of_intrinsic;
 use crate::{ComdatId, Feature, GlobalId, IdSet};
 
@@ -37,7 +38,7 @@ impl Printer<'_> {
             && self.module.is_declaration(id)
     }
 
-    /// The groups of variables and functions come before those of calls.
+    /// Numbers the attribute groups of variables and functions, which LLVM does before it numbers those of calls.
     pub(super) fn number_global_groups(&mut self) {
         for id in globals_in_order(self.module) {
             if !self.is_replaced_by_records(id) {

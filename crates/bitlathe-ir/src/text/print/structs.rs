@@ -1,23 +1,24 @@
-//! Finds the named structs that a module uses, in the order that LLVM finds them, which is the order they print in.
+//! Finds the named structs that a module uses. LLVM prints them in the order of its own search, so this search takes
+//! the same path.
 
 use alloc::vec::Vec;
 
-use super::names::globals_in_order;
+use super::numbering::globals_in_order;
 use crate::{
     AttachmentsId, Attr, AttrsId, Body, Const, ConstId, GlobalId, GlobalKind, IdMap, IdSet, InstId, Meta, MetaId,
     Module, Op, Type, TypeId, Value, ValueKind,
 };
 
-pub(super) struct Structs {
+pub(super) struct UsedStructs {
     pub numbered: Vec<TypeId>,
     pub named: Vec<TypeId>,
     pub numbers: IdMap<TypeId, Option<u32>>,
 }
 
-impl Structs {
+impl UsedStructs {
     pub(super) fn of(module: &Module) -> Self {
         let missing = module.types().filter(|&id| matches!(module.ty(id), Type::Named(_))).count();
-        let mut finder = Finder { missing, ..Finder::default() };
+        let mut finder = StructFinder { missing, ..StructFinder::default() };
         finder.module(module);
         let is_numbered = |&id: &TypeId| matches!(module.ty(id), Type::Named(named) if named.name.is_empty());
         let (numbered, named): (Vec<_>, _) = finder.found.into_iter().partition(is_numbered);
@@ -30,7 +31,7 @@ impl Structs {
 }
 
 #[derive(Default)]
-struct Finder {
+struct StructFinder {
     found: Vec<TypeId>,
     /// How many of the module's structs have not been found. At 0 the search ends.
     missing: usize,
@@ -43,7 +44,7 @@ struct Finder {
     value_stack: Vec<Value>,
 }
 
-impl Finder {
+impl StructFinder {
     fn module(&mut self, module: &Module) {
         for id in globals_in_order(module) {
             if self.missing == 0 {
@@ -54,7 +55,8 @@ impl Finder {
         for (_, nodes) in module.named_metadata() {
             nodes.iter().for_each(|&node| self.value(module, node.into()));
         }
-        // LLVM stops here, and so prints text that does not parse if a struct is used only by what follows.
+        // LLVM's search ends here. If a struct is used only in one of the places below, LLVM prints text that does not
+        // define it. We go on, so that our text can be parsed.
         for id in module.globals() {
             let global = module.global(id);
             self.attached(module, global.attachments);
@@ -76,7 +78,7 @@ impl Finder {
         };
         operands.into_iter().flatten().for_each(|value| self.value(module, value));
         let Some(body) = module.body(id) else { return };
-        // Records count as coming after the instruction that they stand before.
+        // LLVM visits debug records after the instruction that follows them.
         let mut records = Vec::new();
         for inst in body.insts() {
             if let Op::DebugRecord(_) = body.inst(inst).op {
@@ -94,7 +96,7 @@ impl Finder {
     fn inst(&mut self, module: &Module, body: &Body, id: InstId) {
         let (inst, operands) = (body.inst(id), body.operands(id));
         self.ty(module, inst.ty);
-        // The callee counts as the last operand.
+        // LLVM stores the callee as the last operand.
         let (callee, rest) = operands.split_at(usize::from(matches!(inst.op, Op::Call(_))).min(operands.len()));
         rest.iter().chain(callee).for_each(|&operand| self.operand(module, body, operand));
         match inst.op {
@@ -138,7 +140,7 @@ impl Finder {
         }
     }
 
-    /// A constant or metadata, with all that it holds, depth first.
+    /// Visits a constant or metadata and all that it holds, depth first.
     fn value(&mut self, module: &Module, root: Value) {
         let mut next = Some(root);
         while let Some(value) = next {
@@ -162,7 +164,8 @@ impl Finder {
         }
     }
 
-    /// A type counts as seen when it is put on the stack, not when it is taken off.
+    /// Visits a type and its parts. As in LLVM, a type counts as seen when it is pushed on the stack, which affects the
+    /// order.
     #[inline]
     fn ty(&mut self, module: &Module, root: TypeId) {
         let mut next = self.types.insert(root).then_some(root);

@@ -2,9 +2,9 @@
 
 use smallvec::SmallVec;
 
-use super::output::Mark;
-use super::structs::Structs;
-use super::{Printer, Result};
+use super::output::{Result, TextMark};
+use super::printer::Printer;
+use super::structs::UsedStructs;
 use crate::{Id, NamedStruct, Type, TypeId};
 
 impl Printer<'_> {
@@ -13,9 +13,11 @@ impl Printer<'_> {
         if self.out.repeat({ &self.type_texts }[id]) { Ok(()) } else { self.new_type(id) }
     }
 
+    /// Prints a type whose text is not cached. Nested types are kept on an explicit stack, each with the number of its
+    /// parts that have been printed.
     fn new_type(&mut self, root: TypeId) -> Result {
         self.check_type_fits(root)?;
-        let mut open: SmallVec<[(TypeId, usize, Mark); 8]> = SmallVec::new();
+        let mut open: SmallVec<[(TypeId, usize, TextMark); 8]> = SmallVec::new();
         open.push((root, 0, self.out.mark()));
         while let Some((id, printed, mark)) = open.pop() {
             self.out.pause()?;
@@ -31,7 +33,8 @@ impl Printer<'_> {
         Ok(())
     }
 
-    /// Prints what follows the first `printed` parts of a type, up to the next part, and gives that.
+    /// Prints the text that follows the first `printed` parts of a type. Returns the part that comes next, or `None` at
+    /// the end of the type.
     fn until_part(&mut self, ty: Type<'_>, printed: usize) -> Option<TypeId> {
         match (ty, printed) {
             (Type::Void, _) => self.put("void"),
@@ -90,7 +93,7 @@ impl Printer<'_> {
         Some(element)
     }
 
-    /// The punctuation of a struct, type or constant, that follows the first `printed` of its `count` fields.
+    /// Prints the punctuation that follows the first `printed` of the `count` fields of a struct type or constant.
     pub(super) fn around_field(&mut self, printed: usize, count: usize, packed: bool) {
         self.put_if(packed && printed == 0, "<");
         self.put(match (printed == 0, printed == count) {
@@ -102,7 +105,7 @@ impl Printer<'_> {
         self.put_if(packed && printed == count, ">");
     }
 
-    /// ` addrspace(N)`, unless that is 0 and need not be said.
+    /// Prints ` addrspace(N)`. Space 0 is left out unless `always` is set.
     #[inline]
     pub(super) fn address_space(&mut self, space: u32, always: bool) {
         if always || space != 0 {
@@ -111,8 +114,8 @@ impl Printer<'_> {
         }
     }
 
-    fn structs(&mut self) -> &Structs {
-        self.structs.get_or_insert_with(|| Structs::of(self.module))
+    fn structs(&mut self) -> &UsedStructs {
+        self.structs.get_or_insert_with(|| UsedStructs::of(self.module))
     }
 
     fn struct_name(&mut self, named: NamedStruct<'_>) {
@@ -126,7 +129,7 @@ impl Printer<'_> {
     }
 
     pub(super) fn type_definitions(&mut self) -> Result {
-        let Structs { numbered, named, .. } = self.structs();
+        let UsedStructs { numbered, named, .. } = self.structs();
         let all = [&numbered[..], named].concat();
         self.put_if(!all.is_empty(), "\n");
         for id in all {

@@ -2,7 +2,7 @@
 
 use alloc::vec::Vec;
 
-use super::release::Change;
+use super::release::TextChange;
 use crate::{Attr, AttrKind, Release, Slot};
 
 /// `allocsize` without a count.
@@ -49,8 +49,8 @@ impl Memory {
     /// The locations that a release has, in the order it stores them.
     pub(crate) fn locations(release: Release) -> &'static [usize] {
         match () {
-            () if Change::TargetMemory.is_in(release) => &[0, 1, 2, 3, 4, 5],
-            () if Change::ErrnoMemory.is_in(release) => &[0, 1, 2, 3],
+            () if TextChange::TargetMemory.is_in(release) => &[0, 1, 2, 3, 4, 5],
+            () if TextChange::ErrnoMemory.is_in(release) => &[0, 1, 2, 3],
             () => &[0, 1, 3],
         }
     }
@@ -66,7 +66,7 @@ impl Memory {
 
     pub(crate) fn encode(self, release: Release) -> u64 {
         let accesses = Self::locations(release).iter().rfold(0, |word, &at| word << 2 | u64::from(self.0[at]));
-        accesses | u64::from(Change::ErrnoMemory.is_in(release)) << Self::VERSION_SHIFT
+        accesses | u64::from(TextChange::ErrnoMemory.is_in(release)) << Self::VERSION_SHIFT
     }
 
     /// What an attribute from before `memory(..)` allows.
@@ -86,7 +86,7 @@ impl Memory {
 
 /// Puts attributes in the form that `release` gives them when it reads them, from text or from bitcode.
 pub(crate) fn modernise(attrs: &mut Vec<Attr>, slot: Slot, release: Release) {
-    let has_memory = slot == Slot::Function && Change::MemoryAttribute.is_in(release);
+    let has_memory = slot == Slot::Function && TextChange::MemoryAttribute.is_in(release);
     let mut memory = Memory::ANY;
     attrs.retain_mut(|attr| {
         let Attr::Flag(kind) = *attr else { return true };
@@ -95,8 +95,12 @@ pub(crate) fn modernise(attrs: &mut Vec<Attr>, slot: Slot, release: Release) {
             return false;
         }
         match kind {
-            AttrKind::NOCAPTURE if Change::CapturesAttribute.is_in(release) => *attr = Attr::Int(AttrKind::CAPTURES, 0),
-            AttrKind::UWTABLE if Change::UnwindTableKinds.is_in(release) => *attr = Attr::Int(kind, UNWIND_TABLE_ASYNC),
+            AttrKind::NOCAPTURE if TextChange::CapturesAttribute.is_in(release) => {
+                *attr = Attr::Int(AttrKind::CAPTURES, 0)
+            }
+            AttrKind::UWTABLE if TextChange::UnwindTableKinds.is_in(release) => {
+                *attr = Attr::Int(kind, UNWIND_TABLE_ASYNC)
+            }
             _ => {}
         }
         true

@@ -1,22 +1,23 @@
-//! The debug-info fields that are not a word of their own, and so have no column in the table of shapes.
+//! The debug-info fields that the table of shapes does not describe, because each is only some bits of a word.
 
-use super::release::Change;
+use super::release::TextChange;
 use crate::model::metadata::column::{Form, Vocabulary};
 use crate::{DebugRecord, Field, NodeKind, Release};
 
-/// A field that is some bits of a word.
-pub(crate) struct Packed {
+/// A field that is stored in some of the bits of a word.
+pub(crate) struct PackedField {
     pub kind: NodeKind,
     pub label: &'static str,
-    /// The field whose word holds it; without one, the word of flags.
+    /// The field whose word holds these bits. `None` means the first word of the node, which holds its flags.
     pub within: Option<Field>,
     pub shift: u32,
     pub form: Form,
-    /// It prints after the fields whose place is at most this. Without a place, it is an older spelling and only read.
+    /// The field prints after all columns whose `place` is at most this. `None` marks an old spelling, which is parsed
+    /// but never printed.
     pub place: Option<u8>,
 }
 
-impl Packed {
+impl PackedField {
     pub(crate) fn mask(&self) -> u64 {
         match self.form {
             Form::Unsigned(bits) => (1 << bits) - 1,
@@ -26,16 +27,16 @@ impl Packed {
     }
 }
 
-const fn flag(kind: NodeKind, label: &'static str, place: u8) -> Packed {
-    Packed { kind, label, within: None, shift: 1, form: Form::Boolean, place: Some(place) }
+const fn flag(kind: NodeKind, label: &'static str, place: u8) -> PackedField {
+    PackedField { kind, label, within: None, shift: 1, form: Form::Boolean, place: Some(place) }
 }
 
-const fn ptr_auth(label: &'static str, shift: u32, form: Form) -> Packed {
-    Packed { kind: NodeKind::DerivedType, label, within: Some(Field::PtrAuth), shift, form, place: Some(u8::MAX) }
+const fn ptr_auth(label: &'static str, shift: u32, form: Form) -> PackedField {
+    PackedField { kind: NodeKind::DerivedType, label, within: Some(Field::PtrAuth), shift, form, place: Some(u8::MAX) }
 }
 
-const fn subprogram(field: Field, shift: u32, form: Form) -> Packed {
-    Packed {
+const fn subprogram(field: Field, shift: u32, form: Form) -> PackedField {
+    PackedField {
         kind: NodeKind::Subprogram,
         label: field.keyword(),
         within: Some(Field::SpFlags),
@@ -45,7 +46,7 @@ const fn subprogram(field: Field, shift: u32, form: Form) -> Packed {
     }
 }
 
-pub(crate) const PACKED: &[Packed] = &[
+pub(crate) const PACKED: &[PackedField] = &[
     flag(NodeKind::Enumerator, "isUnsigned", u8::MAX),
     flag(NodeKind::Namespace, "exportSymbols", u8::MAX),
     flag(NodeKind::Label, "isArtificial", 6),
@@ -60,13 +61,13 @@ pub(crate) const PACKED: &[Packed] = &[
     subprogram(Field::IsOptimized, 4, Form::Boolean),
 ];
 
-/// In an enumerator's flags.
+/// The bit of an enumerator's first word that holds `isUnsigned`.
 pub(crate) const IS_UNSIGNED: u64 = 2;
-/// In `spFlags`.
+/// `DISPFlagDefinition`, in `spFlags`.
 pub(crate) const IS_DEFINITION: u64 = 8;
-/// In `spFlags`.
+/// The bits of `spFlags` that hold the virtuality.
 pub(crate) const VIRTUALITY: u64 = 3;
-/// In a unit's language: it is a `sourceLanguageName`.
+/// The bit of a unit's language that marks it as a `sourceLanguageName`.
 pub(crate) const LANGUAGE_IS_NAME: u64 = 1 << 63;
 /// The `kind` of a fixed-point type that has a numerator and a denominator, not a factor.
 pub(crate) const RATIONAL: u64 = 2;
@@ -75,16 +76,16 @@ pub(crate) const SIGNED_FIXED: u64 = 0x0D;
 /// `DW_OP_consts`
 pub(crate) const OP_CONSTS: u64 = 0x11;
 
-/// The column that holds the field which text calls `field`.
+/// The column that stores the field which text calls `field`. The two differ only in a `DIObjCProperty`.
 pub(crate) fn stored_as(field: Field, release: Release) -> Field {
     match field {
-        Field::Getter if Change::SetterFirst.is_in(release) => Field::Setter,
-        Field::Setter if Change::SetterFirst.is_in(release) => Field::Getter,
+        Field::Getter if TextChange::SetterFirst.is_in(release) => Field::Setter,
+        Field::Setter if TextChange::SetterFirst.is_in(release) => Field::Getter,
         _ => field,
     }
 }
 
-/// A word of a wide integer as a record holds it: the magnitude, with the sign in bit 0.
+/// Encodes a word of a wide integer as bitcode does: the magnitude, shifted left, with the sign in bit 0.
 pub(crate) fn rotate(word: u64) -> u64 {
     (word as i64).unsigned_abs() << 1 | word >> 63
 }

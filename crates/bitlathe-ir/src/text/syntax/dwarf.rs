@@ -2,14 +2,14 @@
 
 use crate::model::metadata::column::Vocabulary;
 
-/// Numbers and their names, in order of number. Each name is written after the prefix.
+/// Numbers and their names, sorted by number. In text, each name follows the prefix.
 #[derive(Debug)]
-pub(crate) struct Names {
+pub(crate) struct NumberNames {
     pub prefix: &'static str,
     pub rows: &'static [(u32, &'static str)],
 }
 
-impl Names {
+impl NumberNames {
     pub(crate) fn of(vocabulary: Vocabulary) -> &'static Self {
         match vocabulary {
             Vocabulary::Tags => &TAGS,
@@ -40,7 +40,7 @@ impl Names {
 }
 
 #[rustfmt::skip]
-static TAGS: Names = Names { prefix: "DW_TAG_", rows: &[
+static TAGS: NumberNames = NumberNames { prefix: "DW_TAG_", rows: &[
     (0x0, "null"), (0x1, "array_type"), (0x2, "class_type"), (0x3, "entry_point"), (0x4, "enumeration_type"),
     (0x5, "formal_parameter"), (0x8, "imported_declaration"), (0xA, "label"), (0xB, "lexical_block"), (0xD, "member"),
     (0xF, "pointer_type"), (0x10, "reference_type"), (0x11, "compile_unit"), (0x12, "string_type"),
@@ -74,7 +74,7 @@ static TAGS: Names = Names { prefix: "DW_TAG_", rows: &[
 ]};
 
 #[rustfmt::skip]
-static ENCODINGS: Names = Names { prefix: "DW_ATE_", rows: &[
+static ENCODINGS: NumberNames = NumberNames { prefix: "DW_ATE_", rows: &[
     (0x1, "address"), (0x2, "boolean"), (0x3, "complex_float"), (0x4, "float"), (0x5, "signed"), (0x6, "signed_char"),
     (0x7, "unsigned"), (0x8, "unsigned_char"), (0x9, "imaginary_float"), (0xA, "packed_decimal"),
     (0xB, "numeric_string"), (0xC, "edited"), (0xD, "signed_fixed"), (0xE, "unsigned_fixed"), (0xF, "decimal_float"),
@@ -84,7 +84,7 @@ static ENCODINGS: Names = Names { prefix: "DW_ATE_", rows: &[
 ]};
 
 #[rustfmt::skip]
-static LANGUAGES: Names = Names { prefix: "DW_LANG_", rows: &[
+static LANGUAGES: NumberNames = NumberNames { prefix: "DW_LANG_", rows: &[
     (0x1, "C89"), (0x2, "C"), (0x3, "Ada83"), (0x4, "C_plus_plus"), (0x5, "Cobol74"), (0x6, "Cobol85"),
     (0x7, "Fortran77"), (0x8, "Fortran90"), (0x9, "Pascal83"), (0xA, "Modula2"), (0xB, "Java"), (0xC, "C99"),
     (0xD, "Ada95"), (0xE, "Fortran95"), (0xF, "PLI"), (0x10, "ObjC"), (0x11, "ObjC_plus_plus"), (0x12, "UPC"),
@@ -100,7 +100,7 @@ static LANGUAGES: Names = Names { prefix: "DW_LANG_", rows: &[
 ]};
 
 #[rustfmt::skip]
-pub(crate) static LANGUAGE_NAMES: Names = Names { prefix: "DW_LNAME_", rows: &[
+pub(crate) static LANGUAGE_NAMES: NumberNames = NumberNames { prefix: "DW_LNAME_", rows: &[
     (0x1, "Ada"), (0x2, "BLISS"), (0x3, "C"), (0x4, "C_plus_plus"), (0x5, "Cobol"), (0x6, "Crystal"), (0x7, "D"),
     (0x8, "Dylan"), (0x9, "Fortran"), (0xA, "Go"), (0xB, "Haskell"), (0xC, "Java"), (0xD, "Julia"), (0xE, "Kotlin"),
     (0xF, "Modula2"), (0x10, "Modula3"), (0x11, "ObjC"), (0x12, "ObjC_plus_plus"), (0x13, "OCaml"), (0x14, "OpenCL_C"),
@@ -111,7 +111,7 @@ pub(crate) static LANGUAGE_NAMES: Names = Names { prefix: "DW_LNAME_", rows: &[
 ]};
 
 #[rustfmt::skip]
-static CONVENTIONS: Names = Names { prefix: "DW_CC_", rows: &[
+static CONVENTIONS: NumberNames = NumberNames { prefix: "DW_CC_", rows: &[
     (0x1, "normal"), (0x2, "program"), (0x3, "nocall"), (0x4, "pass_by_reference"), (0x5, "pass_by_value"),
     (0x40, "GNU_renesas_sh"), (0x41, "GNU_borland_fastcall_i386"), (0xB0, "BORLAND_safecall"),
     (0xB1, "BORLAND_stdcall"), (0xB2, "BORLAND_pascal"), (0xB3, "BORLAND_msfastcall"), (0xB4, "BORLAND_msreturn"),
@@ -123,17 +123,17 @@ static CONVENTIONS: Names = Names { prefix: "DW_CC_", rows: &[
 ]};
 
 #[rustfmt::skip]
-static VIRTUALITIES: Names = Names { prefix: "DW_VIRTUALITY_", rows: &[
+static VIRTUALITIES: NumberNames = NumberNames { prefix: "DW_VIRTUALITY_", rows: &[
     (0x0, "none"), (0x1, "virtual"), (0x2, "pure_virtual"),
 ]};
 
 #[rustfmt::skip]
-static ENUM_KINDS: Names = Names { prefix: "DW_APPLE_ENUM_KIND_", rows: &[
+static ENUM_KINDS: NumberNames = NumberNames { prefix: "DW_APPLE_ENUM_KIND_", rows: &[
     (0x0, "Closed"), (0x1, "Open"),
 ]};
 
 #[rustfmt::skip]
-pub(crate) static OPERATIONS: Names = Names { prefix: "DW_OP_", rows: &[
+pub(crate) static OPERATIONS: NumberNames = NumberNames { prefix: "DW_OP_", rows: &[
     (0x3, "addr"), (0x6, "deref"), (0x8, "const1u"), (0x9, "const1s"), (0xA, "const2u"), (0xB, "const2s"),
     (0xC, "const4u"), (0xD, "const4s"), (0xE, "const8u"), (0xF, "const8s"), (0x10, "constu"), (0x11, "consts"),
     (0x12, "dup"), (0x13, "drop"), (0x14, "over"), (0x15, "pick"), (0x16, "swap"), (0x17, "rot"), (0x18, "xderef"),
@@ -171,32 +171,32 @@ pub(crate) static OPERATIONS: Names = Names { prefix: "DW_OP_", rows: &[
 ]};
 
 #[rustfmt::skip]
-static MACRO_KINDS: Names = Names { prefix: "DW_MACINFO_", rows: &[
+static MACRO_KINDS: NumberNames = NumberNames { prefix: "DW_MACINFO_", rows: &[
     (1, "define"), (2, "undef"), (3, "start_file"), (4, "end_file"), (255, "vendor_ext"),
 ]};
 
 #[rustfmt::skip]
-static CHECKSUM_KINDS: Names = Names { prefix: "CSK_", rows: &[
+static CHECKSUM_KINDS: NumberNames = NumberNames { prefix: "CSK_", rows: &[
     (1, "MD5"), (2, "SHA1"), (3, "SHA256"),
 ]};
 
 #[rustfmt::skip]
-static EMISSION_KINDS: Names = Names { prefix: "", rows: &[
+static EMISSION_KINDS: NumberNames = NumberNames { prefix: "", rows: &[
     (0, "NoDebug"), (1, "FullDebug"), (2, "LineTablesOnly"), (3, "DebugDirectivesOnly"),
 ]};
 
 #[rustfmt::skip]
-static NAME_TABLE_KINDS: Names = Names { prefix: "", rows: &[
+static NAME_TABLE_KINDS: NumberNames = NumberNames { prefix: "", rows: &[
     (0, "Default"), (1, "GNU"), (2, "None"), (3, "Apple"),
 ]};
 
 #[rustfmt::skip]
-static FIXED_POINT_KINDS: Names = Names { prefix: "", rows: &[
+static FIXED_POINT_KINDS: NumberNames = NumberNames { prefix: "", rows: &[
     (0, "Binary"), (1, "Decimal"), (2, "Rational"),
 ]};
 
 #[rustfmt::skip]
-static FLAGS: Names = Names { prefix: "DIFlag", rows: &[
+static FLAGS: NumberNames = NumberNames { prefix: "DIFlag", rows: &[
     (0x0, "Zero"), (0x1, "Private"), (0x2, "Protected"), (0x3, "Public"), (0x4, "FwdDecl"), (0x8, "AppleBlock"),
     (0x10, "ReservedBit4"), (0x20, "Virtual"), (0x24, "IndirectVirtualBase"), (0x40, "Artificial"), (0x80, "Explicit"),
     (0x100, "Prototyped"), (0x200, "ObjcClassComplete"), (0x400, "ObjectPointer"), (0x800, "Vector"),
@@ -209,7 +209,7 @@ static FLAGS: Names = Names { prefix: "DIFlag", rows: &[
 ]};
 
 #[rustfmt::skip]
-static SUBPROGRAM_FLAGS: Names = Names { prefix: "DISPFlag", rows: &[
+static SUBPROGRAM_FLAGS: NumberNames = NumberNames { prefix: "DISPFlag", rows: &[
     (0x0, "Zero"), (0x1, "Virtual"), (0x2, "PureVirtual"), (0x4, "LocalToUnit"), (0x8, "Definition"),
     (0x10, "Optimized"), (0x20, "Pure"), (0x40, "Elemental"), (0x80, "Recursive"), (0x100, "MainSubprogram"),
     (0x200, "Deleted"), (0x800, "ObjCDirect"),

@@ -24,7 +24,7 @@ pub(crate) fn push_string(out: &mut Vec<u8>, text: &[u8]) {
 
 /// Appends the name of a value, block, type or comdat, in quotes if it needs them.
 pub(crate) fn push_name(out: &mut Vec<u8>, name: &[u8]) {
-    // Folding without an early exit lets the compiler check many bytes at a time.
+    // `fold` has no early exit, unlike `all`, so the compiler can check many bytes at a time.
     let plain = name.iter().fold(true, |plain, byte| plain & (byte.is_ascii_alphanumeric() | b"-._".contains(byte)));
     if plain && name.first().is_some_and(|first| !first.is_ascii_digit()) {
         out.extend_from_slice(name);

@@ -105,7 +105,8 @@ impl Natural {
         remainder
     }
 
-    /// The number, or its negation, modulo 2 to the `width`. High zero words may be missing.
+    /// The number, or its negation, as a two's-complement integer of `width` bits. High words that are zero may be
+    /// missing.
     pub(crate) fn into_words(mut self, negated: bool, width: u32) -> Vec<u64> {
         let length = width.div_ceil(64) as usize;
         self.0.truncate(length);

@@ -6,7 +6,7 @@
 use alloc::vec::Vec;
 
 use super::attrs::{Memory, READ, WRITE};
-use super::release::Change;
+use super::release::TextChange;
 use crate::{Attr, AttrKind as K, Release};
 
 /// What follows `llvm.` in the names that LLVM 14 or 22 knows, in order. A vendor's own intrinsic keeps its attributes.
@@ -81,8 +81,8 @@ impl Intrinsic {
         });
         // Most intrinsics have a default set, which holds `nofree` and `nosync`. In release 14, AMD's lacked it.
         let has_defaults = has(K::WILLRETURN)
-            && if Change::IntrinsicsHaveNoCallback.is_in(release) { has(K::NOCALLBACK) } else { !self.is_amdgpu };
-        let was_sanitized = has(K::NOBUILTIN) && !has(K::MEMORY) && Change::MemoryAttribute.is_in(release);
+            && if TextChange::IntrinsicsHaveNoCallback.is_in(release) { has(K::NOCALLBACK) } else { !self.is_amdgpu };
+        let was_sanitized = has(K::NOBUILTIN) && !has(K::MEMORY) && TextChange::MemoryAttribute.is_in(release);
 
         let is_inferred = |kind| matches!(kind, K::NOFREE | K::NOSYNC) && only_reads && !has_defaults;
         attrs.retain(|attr| attr.kind().is_some_and(|kind| IN_THE_TABLE.contains(&kind) && !is_inferred(kind)));

@@ -8,7 +8,7 @@ pub(crate) const OLDEST_TEXT: Release = Release::major(14);
 
 /// A change to the text, numbered by the release that made it.
 #[derive(Clone, Copy)]
-pub(crate) enum Change {
+pub(crate) enum TextChange {
     /// `uwtable` has a value.
     UnwindTableKinds,
     /// An `alloca` that names no address space is in 0, not in the data layout's.
@@ -47,7 +47,7 @@ pub(crate) enum Change {
     DeclareValue,
 }
 
-impl Change {
+impl TextChange {
     #[inline]
     pub(crate) fn is_in(self, release: Release) -> bool {
         let major = match self {

@@ -1,27 +1,31 @@
-//! Chains of debug-info nodes: a scope to its subprogram, a location to the function it was inlined into, a type to its size.
+//! Follows chains of debug-info nodes to their end.
+//!
+//! A scope leads through its parents to a subprogram, a location leads to the function that it was inlined into, and a
+//! typedef leads to a type that states a size.
 
 use alloc::vec::Vec;
 
 use crate::verify::cause::{Check, cause};
 use crate::{Field, IdMap, MetaId, Module, Node, NodeKind};
 
-/// Remembers where every node on a chain leads, so that all queries together take linear time.
+/// Remembers the end for every node on a chain, so that all the queries together take linear time.
 #[derive(Default)]
 pub(super) struct Chains {
-    ends: IdMap<MetaId, Option<End>>,
+    ends: IdMap<MetaId, Option<ChainEnd>>,
     path: Vec<MetaId>,
 }
 
 #[derive(Clone, Copy)]
-enum End {
+enum ChainEnd {
     At(MetaId),
     Cycle,
 }
 
 impl Chains {
-    /// The subprogram that a scope is in, or that a location ended up in after inlining.
+    /// The subprogram that a scope is in. For a location, the subprogram that it ended up in after all inlining.
     ///
-    /// There is none if the chain breaks off, which is a fault of the node where it does.
+    /// The result is `None` if the chain ends in another kind of node. That is reported when the node itself is
+    /// checked.
     #[inline]
     pub(super) fn subprogram(&mut self, module: &Module, start: Option<MetaId>) -> Check<Option<MetaId>> {
         let Some(start) = start else { return Ok(None) };
@@ -41,16 +45,16 @@ impl Chains {
             if let Some(end) = self.ends[id] {
                 break end;
             }
-            let Some(next) = module.node(id).and_then(|node| step(module, node)) else { break End::At(id) };
-            // This is what the chain finds if it comes back here.
-            self.ends[id] = Some(End::Cycle);
+            let Some(next) = module.node(id).and_then(|node| step(module, node)) else { break ChainEnd::At(id) };
+            // If the chain comes back to this node, it finds `Cycle` and ends.
+            self.ends[id] = Some(ChainEnd::Cycle);
             self.path.push(id);
             id = next;
         };
         for id in self.path.drain(..) {
             self.ends[id] = Some(end);
         }
-        if let End::At(id) = end { Some(id) } else { None }
+        if let ChainEnd::At(id) = end { Some(id) } else { None }
     }
 }
 

@@ -1,4 +1,4 @@
-//! The elements of a `DIExpression`.
+//! The rules on the operations of a `DIExpression`.
 
 use crate::Node;
 use crate::verify::cause::{Check, cause, ensure};
@@ -22,13 +22,13 @@ const ARG: u64 = 0x1005;
 const EXTRACT_BITS_SEXT: u64 = 0x1006;
 const EXTRACT_BITS_ZEXT: u64 = 0x1007;
 
-/// Earlier versions spell some operations differently, and LLVM rewrites them.
+/// Expressions of earlier versions spell some operations differently. LLVM rewrites them, so they are not checked.
 const CURRENT_VERSION: u64 = 3;
 
-/// What the users of an expression must know of it.
+/// What the checks of a variable need to know about its expression.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Summary {
-    /// The offset and size in bits of the part of the variable that it describes.
+pub(super) struct ExpressionSummary {
+    /// The offset and the size in bits of the part of the variable that the expression describes.
     pub(super) fragment: Option<(u64, u64)>,
     pub(super) is_entry_value: bool,
 }
@@ -37,8 +37,8 @@ pub(super) fn version(expression: Node<'_>) -> u64 {
     expression.words().first().map_or(0, |flags| flags >> 1)
 }
 
-pub(super) fn summarise(expression: Node<'_>) -> Check<Summary> {
-    let (all, mut summary) = (expression.tail(), Summary::default());
+pub(super) fn summarise(expression: Node<'_>) -> Check<ExpressionSummary> {
+    let (all, mut summary) = (expression.tail(), ExpressionSummary::default());
     ensure!(version(expression) <= CURRENT_VERSION, "there is no version {} of expressions", version(expression));
     let mut rest = if version(expression) == CURRENT_VERSION { all } else { &[] };
     while let [operation, ref after @ ..] = *rest {
@@ -61,9 +61,9 @@ pub(super) fn summarise(expression: Node<'_>) -> Check<Summary> {
                     is_first && arguments == [1],
                     "an entry value must start the expression and cover one operation"
                 );
-                return Ok(Summary { is_entry_value: true, ..summary });
+                return Ok(ExpressionSummary { is_entry_value: true, ..summary });
             }
-            // LLVM does not look past a register.
+            // LLVM accepts whatever follows `DW_OP_reg` or `DW_OP_breg`.
             (0x50..=0x8f, _) => break,
             _ => {}
         }
@@ -78,7 +78,7 @@ fn argument_count(operation: u64) -> Option<usize> {
         // The range is DW_OP_breg0 to 31.
         CONSTU | CONSTS | PLUS_UCONST | DEREF_SIZE | REGX | TAG_OFFSET | ENTRY_VALUE | ARG | 0x70..=0x8f => 1,
         DEREF | PUSH_OBJECT_ADDRESS | STACK_VALUE | IMPLICIT_POINTER => 0,
-        // dup, drop and over; swap to xor; the comparisons; the literals and the registers.
+        // DW_OP_dup, drop and over; swap to xor; the comparisons; DW_OP_lit0 to lit31 and reg0 to reg31.
         0x12..=0x14 | SWAP..=0x27 | 0x29..=0x2e | 0x30..=0x6f => 0,
         _ => return None,
     })

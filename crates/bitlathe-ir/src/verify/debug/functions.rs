@@ -1,33 +1,20 @@
 //! Debug info inside a body: locations, and the records and intrinsic calls that track variables.
 
-use alloc::vec::Vec;
-
-use super::Roots;
-use super::chains::Chains;
-use super::expression::{self, Summary};
-use crate::verify::body::At;
-use crate::verify::cause::{Check, Severity, cause, ensure};
-use crate::verify::context::Role;
-use crate::verify::intrinsics::Kind;
+use super::expression;
+use crate::verify::cause::{Check, FaultSeverity, cause, ensure};
+use crate::verify::checker::Checker;
+use crate::verify::context::GlobalRole;
+use crate::verify::known_intrinsics::Kind;
+use crate::verify::position::At;
 use crate::verify::release::Rule;
-use crate::verify::types::Class;
-use crate::verify::worker::Worker;
+use crate::verify::type_facts::TypeClass;
 use crate::{AttrKind, Call, Const, DebugRecord, Field, GlobalId, MetaId, Node, NodeKind, Op, Slot, TypeId, Value};
 
 const FLAG_ARTIFICIAL: u64 = 1 << 6;
-/// A loop names itself, then where it starts and ends. Its other properties follow.
+/// The operands of an `!llvm.loop` node that can be locations: after the node itself come the loop's start and end.
 const MAX_LOOP_OPERANDS: usize = 3;
 
-#[derive(Default)]
-pub(in crate::verify) struct Tracker {
-    pub(in crate::verify) roots: Roots,
-    chains: Chains,
-    expressions: hashbrown::HashMap<MetaId, Summary>,
-    /// By argument number: the last function that described such an argument, and its variable.
-    arguments: Vec<Option<(GlobalId, MetaId)>>,
-}
-
-impl<'c> Worker<'c> {
+impl<'c> Checker<'c> {
     pub(in crate::verify) fn check_record_operands(&mut self, record: DebugRecord, types: &[TypeId]) -> Check {
         self.debug.roots.has_records = true;
         let count = match record {
@@ -60,18 +47,19 @@ impl<'c> Worker<'c> {
             .map_or(Ok(()), |location| self.check_location(at, location).and_then(|()| self.check_atom(at, location)));
         if let Some((record, operands)) = tracked {
             for id in operands.iter().filter_map(|operand| operand.as_meta()) {
-                self.debug.roots.add(id, at.site(), Severity::DebugInfo);
+                self.debug.roots.add(id, at.site(), FaultSeverity::DebugInfo);
             }
             check = check.and_then(|()| self.check_tracking(at, record, operands));
         }
-        self.findings.note(Severity::DebugInfo, at.site(), check);
+        self.findings.note(FaultSeverity::DebugInfo, at.site(), check);
     }
 
-    /// Gives the record that the call stands for, if it calls a debug intrinsic.
+    /// Checks what debug info requires of a call. If the callee is a debug intrinsic, returns the record that the call
+    /// is equivalent to, with its operands.
     fn visit_call<'a>(&mut self, at: &At<'a>, call: &Call) -> Option<(DebugRecord, &'a [Value])> {
         let (cx, module) = (self.cx, self.cx.module);
         let callee = at.operands.first()?.as_global()?;
-        let Role::Intrinsic(known) = cx.globals[callee].role else {
+        let GlobalRole::Intrinsic(known) = cx.globals[callee].role else {
             let can_be_inlined =
                 || !cx.is_defined_elsewhere(callee) && !module.global(callee).linkage.is_interposable();
             let needs_location = at.inst.location.is_none()
@@ -82,7 +70,7 @@ impl<'c> Worker<'c> {
                 && cx.enforces(Rule::InlinableCallsHaveLocations)
             {
                 self.findings.note(
-                    Severity::DebugInfo,
+                    FaultSeverity::DebugInfo,
                     at.site(),
                     Err(cause!("a call that can be inlined needs a location")),
                 );
@@ -97,7 +85,7 @@ impl<'c> Worker<'c> {
             Some(Kind::DebugValue) => DebugRecord::Value,
             _ => {
                 let is_stripped = module.global_name(callee).starts_with(b"llvm.dbg.");
-                let severity = if is_stripped { Severity::DebugInfo } else { Severity::Fatal };
+                let severity = if is_stripped { FaultSeverity::DebugInfo } else { FaultSeverity::Fatal };
                 for id in args.iter().filter_map(|arg| arg.as_meta()) {
                     self.debug.roots.add(id, at.site(), severity);
                 }
@@ -112,10 +100,10 @@ impl<'c> Worker<'c> {
     fn check_location(&mut self, at: &At<'_>, id: MetaId) -> Check {
         let module = self.cx.module;
         ensure!(module.node(id).is_some_and(|node| node.kind() == NodeKind::Location), "!dbg must be a DILocation");
-        self.debug.roots.add(id, at.site(), Severity::DebugInfo);
+        self.debug.roots.add(id, at.site(), FaultSeverity::DebugInfo);
         let found = self.debug.chains.subprogram(module, Some(id))?;
         let own = self.cx.globals[at.function.id].subprogram;
-        // LLVM does not hold the locations of records to this.
+        // LLVM does not apply this rule to the location of a debug record.
         let is_exempt = || matches!(at.inst.op, Op::DebugRecord(_)) || !self.cx.enforces(Rule::LocationsAreOwn);
         ensure!(
             own.and(found).is_none() || own == found || is_exempt(),
@@ -124,6 +112,7 @@ impl<'c> Worker<'c> {
         Ok(())
     }
 
+    /// Checks the `atomGroup` of a location, which LLVM's key instructions use.
     #[inline]
     fn check_atom(&mut self, at: &At<'_>, id: MetaId) -> Check {
         let module = self.cx.module;
@@ -164,7 +153,7 @@ impl<'c> Worker<'c> {
             }
             _ => Ok(()),
         };
-        self.findings.note(Severity::DebugInfo, at.site(), check);
+        self.findings.note(FaultSeverity::DebugInfo, at.site(), check);
     }
 
     fn operand_node(&self, operand: Value, kind: NodeKind) -> Check<(MetaId, Node<'c>)> {
@@ -173,6 +162,7 @@ impl<'c> Worker<'c> {
         found.ok_or_else(|| cause!("an operand that must be a {} is not", kind.keyword()))
     }
 
+    /// Checks a debug record, or a call of the intrinsic that it replaced.
     fn check_tracking(&mut self, at: &At<'_>, record: DebugRecord, operands: &[Value]) -> Check {
         let module = self.cx.module;
         let location = at
@@ -189,14 +179,14 @@ impl<'c> Worker<'c> {
                 self.check_tracked_value(at, address)?;
                 self.check_variable(at, value, variable, expression)?
             }
-            // Before release 6, an offset came second.
+            // Before LLVM 6, `llvm.dbg.value` had an offset as its second argument.
             (_, &[value, variable, expression] | &[value, _, variable, expression]) => {
                 if record == DebugRecord::Declare && self.cx.enforces(Rule::DeclaresTakeAddresses) {
                     let class = self
                         .tracked_value(at, value)
                         .map(|value| self.cx.types[at.function.body.type_of(module, value)].class);
                     ensure!(
-                        matches!(class, None | Some(Class::Pointer | Class::Int)),
+                        matches!(class, None | Some(TypeClass::Pointer | TypeClass::Int)),
                         "a variable's address must be a pointer or an integer"
                     );
                 }
@@ -217,7 +207,10 @@ impl<'c> Worker<'c> {
         }
     }
 
-    /// An empty node stands for a value that is gone. In a call, LLVM reads a node of one constant or null as that.
+    /// Checks the operand that holds the value of a variable.
+    ///
+    /// An empty node means that the value was optimised away. In a call, LLVM also unwraps a node that holds just one
+    /// constant or one null.
     fn check_tracked_value(&self, at: &At<'_>, operand: Value) -> Check {
         let module = self.cx.module;
         let is_unwrapped = |node: Node<'_>| {
@@ -236,7 +229,7 @@ impl<'c> Worker<'c> {
         Ok(())
     }
 
-    /// The one value that an operand wraps.
+    /// The value that an operand wraps, unless it is a node or a `!DIArgList`.
     fn tracked_value(&self, at: &At<'_>, operand: Value) -> Option<Value> {
         match operand.as_meta() {
             Some(id) => self.cx.module.meta_value(id).filter(|value| value.is_constant()),
@@ -287,6 +280,7 @@ impl<'c> Worker<'c> {
         Ok((id, variable))
     }
 
+    /// Requires each of a function's arguments to be described by only one variable.
     fn check_argument(&mut self, function: GlobalId, id: MetaId, variable: Node<'_>) -> Check {
         let (cx, arguments) = (self.cx, &mut self.debug.arguments);
         // LLVM keeps 16 bits of the number.

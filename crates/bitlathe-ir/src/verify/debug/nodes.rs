@@ -3,10 +3,10 @@
 use hashbrown::HashMap;
 
 use super::chains::Chains;
-use super::expression::{self, Summary};
-use super::sorts::{self, DW_TAG_ENUMERATION_TYPE, NULL, STRING, Sorts, TYPE, Wanted, is_definition, sort, tag};
+use super::expression::{self, ExpressionSummary};
+use super::sorts::{self, DW_TAG_ENUMERATION_TYPE, NULL, STRING, Sorts, TYPE, WantedSorts, is_definition, sort, tag};
 use crate::verify::cause::{Check, ensure};
-use crate::verify::context::Context;
+use crate::verify::context::VerifyContext;
 use crate::verify::release::Rule;
 use crate::{Field, IdSet, MetaId, Node, NodeKind as K, Shape};
 
@@ -26,7 +26,7 @@ const FLAGS_LVALUE_AND_RVALUE: u64 = 3 << 13;
 const FLAGS_BY_VALUE_AND_REFERENCE: u64 = 3 << 22;
 const FLAG_ALL_CALLS_DESCRIBED: u64 = 1 << 29;
 
-/// Lists longer than this are summed up once, since many nodes may share one.
+/// The sorts in a list longer than this are cached, since many nodes may share one list.
 const SHORT_LIST: usize = 8;
 
 /// The DWARF tags that a kind of node may have, where it has a choice.
@@ -56,7 +56,10 @@ fn allows_tag(kind: K, tag: u16) -> bool {
     }
 }
 
-/// Some fields came in pairs, and some records keep a version in all the high bits of their flags.
+/// Whether LLVM's reader accepts the record of this node.
+///
+/// Files and locations gained two fields at once, so a record with only one of them is refused. Subranges and global
+/// variables keep a version number above the lowest bit of their first word.
 #[inline]
 fn has_a_known_layout(node: Node<'_>) -> bool {
     match (node.kind(), node.words()) {
@@ -81,17 +84,17 @@ fn is_ordinal(ty: Node<'_>) -> bool {
 }
 
 pub(super) struct NodeChecker<'a> {
-    cx: &'a Context<'a>,
+    cx: &'a VerifyContext<'a>,
     listed_units: IdSet<MetaId>,
     long_lists: HashMap<MetaId, Sorts>,
-    /// The strings that stand for a type. Releases before 3.9 refer to types that way.
+    /// The `identifier` strings of composite types. Before LLVM 3.9, such a string could stand in for its type.
     type_names: Option<IdSet<MetaId>>,
-    expressions: HashMap<MetaId, Summary>,
+    expressions: HashMap<MetaId, ExpressionSummary>,
     chains: Chains,
 }
 
 impl<'a> NodeChecker<'a> {
-    pub(super) fn new(cx: &'a Context<'a>, units: &[MetaId]) -> Self {
+    pub(super) fn new(cx: &'a VerifyContext<'a>, units: &[MetaId]) -> Self {
         let listed_units = units.iter().copied().collect();
         Self {
             cx,
@@ -135,14 +138,14 @@ impl<'a> NodeChecker<'a> {
     #[inline]
     fn check_reference(&mut self, kind: K, field: Field, target: Option<MetaId>) -> Check {
         match sorts::wanted(kind, field) {
-            Wanted::One(allowed, what) => ensure!(self.is_among(target, allowed), "`{}` must be {}", field, what),
-            Wanted::List(allowed, what) => ensure!(
+            WantedSorts::One(allowed, what) => ensure!(self.is_among(target, allowed), "`{}` must be {}", field, what),
+            WantedSorts::List(allowed, what) => ensure!(
                 target.is_none_or(|list| self.is_list_of(list, allowed)),
                 "`{}` must be a list of {}",
                 field,
                 what
             ),
-            Wanted::Anything => {}
+            WantedSorts::Anything => {}
         }
         Ok(())
     }
@@ -299,7 +302,7 @@ impl<'a> NodeChecker<'a> {
             "a subprogram has a line but no file"
         );
         if is_definition(node) {
-            // In the oldest layouts it is the unit that lists its subprograms.
+            // In LLVM 3.7 and 3.8 the unit lists its subprograms, and a subprogram has no `unit`.
             ensure!(
                 has_unit || matches!(node.shape(), Shape::SUBPROGRAM_3_7 | Shape::SUBPROGRAM_3_8),
                 "a definition needs a `unit`"
@@ -349,7 +352,7 @@ impl<'a> NodeChecker<'a> {
                 );
             }
             K::Module => ensure!(is_named(), "a module needs a name"),
-            // The types are DWARF's: define, undef and start_file.
+            // The type is DW_MACINFO_define or DW_MACINFO_undef.
             K::Macro => ensure!(
                 is_named() && matches!(node.number(Field::Type), Some(1 | 2)),
                 "a macro needs a name to define or undefine"
@@ -364,7 +367,7 @@ impl<'a> NodeChecker<'a> {
     }
 }
 
-/// All ones stands for no index.
+/// Checks the `coroSuspendIdx` of a label. All ones means that the label has none.
 fn check_suspension(label: Node<'_>) -> Check {
     let index = label.number(Field::CoroSuspendIdx).filter(|&index| index != u64::MAX);
     ensure!(index <= Some(u32::MAX.into()), "`coroSuspendIdx` is too large");

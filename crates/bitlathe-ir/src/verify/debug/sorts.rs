@@ -1,8 +1,11 @@
-//! Sets of sorts of metadata, and the table of which a field of a debug-info node may refer to.
+//! The table of what each field of a debug-info node may refer to.
+//!
+//! A *sort* is a kind of metadata as that table sees it: null, a string, a value, or a kind of node. Three kinds of
+//! node are split in two, because some fields allow only one half: subprograms, composite types and global variables.
 
 use crate::{Field, Meta, MetaId, Module, Node, NodeKind as K, Shape};
 
-/// A bit for each [`NodeKind`](K), and for the sorts below.
+/// A set of sorts. It has a bit for each [`NodeKind`](K), and the highest bits are defined below.
 pub(super) type Sorts = u64;
 
 const fn of(kinds: &[K]) -> Sorts {
@@ -15,10 +18,10 @@ const fn of(kinds: &[K]) -> Sorts {
 pub(super) const NULL: Sorts = 1 << 63;
 pub(super) const STRING: Sorts = 1 << 62;
 pub(super) const VALUE: Sorts = 1 << 61;
-// These stand in place of the bit of their kind.
+// A node of one of the next three sorts has that bit, and not the bit of its kind.
 const DECLARED_SUBPROGRAM: Sorts = 1 << 60;
 const ENUMERATION: Sorts = 1 << 59;
-/// Before release 4, units listed variables without an expression.
+/// Before LLVM 4, a unit listed its variables directly, without a `DIGlobalVariableExpression`.
 const OLD_GLOBAL_VARIABLE: Sorts = 1 << 58;
 
 const TUPLE: Sorts = of(&[K::Tuple]);
@@ -71,8 +74,8 @@ pub(super) fn sort(module: &Module, id: Option<MetaId>) -> Sorts {
     }
 }
 
-pub(super) enum Wanted {
-    /// One of these sorts, described for a message.
+pub(super) enum WantedSorts {
+    /// Metadata of one of these sorts. The text describes them for a message.
     One(Sorts, &'static str),
     /// Null, or a tuple of these sorts.
     List(Sorts, &'static str),
@@ -80,9 +83,9 @@ pub(super) enum Wanted {
 }
 
 #[inline]
-pub(super) fn wanted(kind: K, field: Field) -> Wanted {
+pub(super) fn wanted(kind: K, field: Field) -> WantedSorts {
     use Field as F;
-    use Wanted::{Anything, List, One};
+    use WantedSorts::{Anything, List, One};
     match (kind, field) {
         (K::Location | K::LexicalBlock | K::LexicalBlockFile | K::LocalVariable | K::Label, F::Scope) => {
             One(LOCAL_SCOPE, "a subprogram or a block")

@@ -4,12 +4,12 @@ use alloc::vec::Vec;
 
 use hashbrown::HashMap;
 
-use super::cause::{Check, Findings, Site, cause, ensure};
-use super::context::Context;
+use super::cause::{Check, FaultSite, Findings, cause, ensure};
+use super::context::VerifyContext;
 use super::release::Rule;
 use crate::{IdMap, Meta, MetaId, Node, StrId};
 
-// How a link merges two flags with one key.
+// The behaviours of module flags, which say how a link merges two flags that have the same key.
 const ERROR: u64 = 1;
 const REQUIRE: u64 = 3;
 const APPEND: u64 = 5;
@@ -17,7 +17,7 @@ const APPEND_UNIQUE: u64 = 6;
 const MAX: u64 = 7;
 const MIN: u64 = 8;
 
-pub(super) fn check(cx: &Context<'_>, findings: &mut Findings) {
+pub(super) fn check(cx: &VerifyContext<'_>, findings: &mut Findings) {
     let listed = |name| cx.module.find_named_metadata(name).unwrap_or_default().iter().copied();
     let command_lines = cx.enforces(Rule::CommandLinesAreText).then_some("llvm.commandline");
     for name in ["llvm.ident"].into_iter().chain(command_lines) {
@@ -27,24 +27,24 @@ pub(super) fn check(cx: &Context<'_>, findings: &mut Findings) {
                 .node(entry)
                 .is_some_and(|node| node.operands().len() == 1 && cx.meta_str(node.operand(0)).is_some());
             if !is_text {
-                findings.fatal(Site::node(entry), Err(cause!("an entry of !{} must hold one string", name)));
+                findings.fatal(FaultSite::node(entry), Err(cause!("an entry of !{} must hold one string", name)));
             }
         }
     }
     if cx.enforces(Rule::ErrnoTypesAreChecked) {
         let mut scalars = IdMap::default();
         for tag in listed("llvm.errno.tbaa") {
-            findings.fatal(Site::node(tag), check_access_tag(cx, tag, &mut scalars));
+            findings.fatal(FaultSite::node(tag), check_access_tag(cx, tag, &mut scalars));
         }
     }
-    let mut flags = Flags { cx, values: HashMap::new(), requirements: Vec::new() };
+    let mut flags = FlagChecker { cx, values: HashMap::new(), requirements: Vec::new() };
     for flag in listed("llvm.module.flags") {
-        findings.fatal(Site::node(flag), flags.add(flag));
+        findings.fatal(FaultSite::node(flag), flags.add(flag));
     }
     for &(flag, key, value) in &flags.requirements {
         if flags.values.get(&key) != Some(&value) {
             findings.fatal(
-                Site::node(flag),
+                FaultSite::node(flag),
                 Err(cause!("the module flag \"{}\" lacks the value that another requires", key)),
             );
         }
@@ -52,27 +52,29 @@ pub(super) fn check(cx: &Context<'_>, findings: &mut Findings) {
     let [has_platform, has_version] = ["aarch64-elf-pauthabi-platform", "aarch64-elf-pauthabi-version"]
         .map(|key| cx.module.module_flag(key).is_some());
     if has_platform != has_version {
-        findings
-            .fatal(Site::default(), Err(cause!("the pointer authentication ABI needs both a platform and a version")));
+        findings.fatal(
+            FaultSite::default(),
+            Err(cause!("the pointer authentication ABI needs both a platform and a version")),
+        );
     }
 }
 
-/// `!{base type, accessed type, offset, ...}`
-fn check_access_tag(cx: &Context<'_>, tag: MetaId, scalars: &mut IdMap<MetaId, Option<bool>>) -> Check {
+/// Checks a TBAA access tag, which is `!{base type, accessed type, offset, ...}`.
+fn check_access_tag(cx: &VerifyContext<'_>, tag: MetaId, scalars: &mut IdMap<MetaId, Option<bool>>) -> Check {
     let operand = |id, position| cx.module.node(id)?.operand(position);
     let is_node = |&id: &MetaId| cx.module.node(id).is_some();
     let (Some(_), Some(accessed)) = (operand(tag, 0).filter(is_node), operand(tag, 1).filter(is_node)) else {
         return Err(cause!("an access tag needs two types"));
     };
     ensure!(cx.meta_int(operand(tag, 2)).is_some(), "an access tag needs an offset");
-    // The types of the newer format start with their parent, and any may be accessed.
+    // In the newer TBAA format a type starts with its parent and not with a name, and any type may be accessed.
     let is_newer = operand(accessed, 0).filter(is_node).is_some();
     ensure!(is_newer || is_scalar_type(cx, accessed, scalars), "the accessed type is not a scalar type");
     Ok(())
 }
 
-/// `!{name, parent, 0?}`, where the parents lead to a root.
-fn is_scalar_type(cx: &Context<'_>, mut id: MetaId, known: &mut IdMap<MetaId, Option<bool>>) -> bool {
+/// Whether this is a scalar TBAA type: `!{name, parent}` or `!{name, parent, i64 0}`, whose parents lead to a root.
+fn is_scalar_type(cx: &VerifyContext<'_>, mut id: MetaId, known: &mut IdMap<MetaId, Option<bool>>) -> bool {
     let parent_of = |id| {
         let node = cx.module.node(id).filter(|node| cx.meta_str(node.operand(0)).is_some())?;
         let len = if cx.meta_int(node.operand(2)) == Some(0) { 3 } else { 2 };
@@ -81,7 +83,7 @@ fn is_scalar_type(cx: &Context<'_>, mut id: MetaId, known: &mut IdMap<MetaId, Op
     let mut chain = Vec::new();
     let is_scalar = loop {
         let (None, Some(parent)) = (known[id], parent_of(id)) else { break known[id] == Some(true) };
-        // This is what a cycle finds.
+        // If the chain comes back to this node, it finds `false` and ends.
         known[id] = Some(false);
         chain.push(id);
         if cx.module.node(parent).is_some_and(|root| root.operands().len() < 2) {
@@ -93,14 +95,14 @@ fn is_scalar_type(cx: &Context<'_>, mut id: MetaId, known: &mut IdMap<MetaId, Op
     is_scalar
 }
 
-struct Flags<'c> {
-    cx: &'c Context<'c>,
+struct FlagChecker<'c> {
+    cx: &'c VerifyContext<'c>,
     values: HashMap<StrId, Option<MetaId>>,
-    /// The flag, and the key and value that it requires.
+    /// For each flag with the behaviour `Require`: its node, and the key and the value that it requires.
     requirements: Vec<(MetaId, StrId, Option<MetaId>)>,
 }
 
-impl<'c> Flags<'c> {
+impl<'c> FlagChecker<'c> {
     fn tuple(&self, id: Option<MetaId>, len: usize) -> Option<Node<'c>> {
         self.cx.module.node(id?).filter(|node| node.operands().len() == len)
     }
@@ -147,7 +149,7 @@ impl<'c> Flags<'c> {
         Ok(())
     }
 
-    /// A caller, a callee and a count. A function that was deleted has left a null.
+    /// Whether this is an entry of "CG Profile": a caller, a callee and a count. A deleted function has left a null.
     fn is_profile_edge(&self, edge: Option<MetaId>) -> bool {
         let module = self.cx.module;
         let is_function = |end: MetaId| {

@@ -1,0 +1,140 @@
+//! The numbers that text gives to what has no name: globals, the values and blocks of a body, and metadata nodes.
+
+use alloc::format;
+use alloc::vec::Vec;
+
+use hashbrown::HashMap;
+
+use crate::text::syntax::escape::push_name;
+use crate::text::syntax::integer::push_unsigned;
+use crate::{Body, GlobalId, GlobalKind, Id, IdMap, MetaId, Module, StrId, TypeId, Value, ValueKind};
+
+pub(super) const NO_NUMBER: u32 = u32::MAX;
+
+#[derive(Default)]
+pub(super) struct ValueNames<'m> {
+    /// The numbers of the unnamed globals. They are worked out when the first such global is printed.
+    pub globals: Option<IdMap<GlobalId, u32>>,
+    /// The body being printed.
+    pub locals: LocalNames<'m>,
+    /// The other bodies that a `blockaddress` names.
+    pub others: HashMap<GlobalId, LocalNames<'m>>,
+    /// For each name, the value of `numberings` when a body last used it. This finds a name that a body uses twice.
+    met: IdMap<StrId, u32>,
+    /// How many bodies have been numbered.
+    numberings: u32,
+}
+
+/// The names and numbers of the arguments, blocks and instructions of one body.
+#[derive(Default)]
+pub(super) struct LocalNames<'m> {
+    pub function: Option<GlobalId>,
+    pub body: Option<&'m Body>,
+    args: Vec<u32>,
+    blocks: Vec<u32>,
+    insts: Vec<u32>,
+    /// Edits may give two values of a body the same name. The later value prints with a suffix, which is kept here.
+    renamed: HashMap<Value, Vec<u8>>,
+}
+
+impl LocalNames<'_> {
+    /// Appends the name or number, without its `%`.
+    #[inline]
+    pub(super) fn push(&self, out: &mut Vec<u8>, module: &Module, value: Value) {
+        let number = match value.kind() {
+            ValueKind::Inst(id) => self.insts.get(id.index()),
+            ValueKind::Arg(position) => self.args.get(position as usize),
+            ValueKind::Block(id) => self.blocks.get(id.index()),
+            _ => None,
+        };
+        match number {
+            Some(&number) if number != NO_NUMBER => push_unsigned(out, number.into()),
+            _ => self.push_name(out, module, value),
+        }
+    }
+
+    fn push_name(&self, out: &mut Vec<u8>, module: &Module, value: Value) {
+        match self.body.map_or(StrId::EMPTY, |body| body.name(value)) {
+            StrId::EMPTY => out.extend_from_slice(b"<badref>"),
+            name => push_name(out, self.renamed.get(&value).map_or(module.str(name), Vec::as_slice)),
+        }
+    }
+}
+
+impl<'m> ValueNames<'m> {
+    /// Fills `locals` for a function, reusing its allocations.
+    pub(super) fn number(
+        &mut self,
+        module: &'m Module,
+        function: GlobalId,
+        mut locals: LocalNames<'m>,
+    ) -> LocalNames<'m> {
+        (locals.function, locals.body, locals.renamed) = (Some(function), module.body(function), HashMap::new());
+        let LocalNames { args, blocks, insts, .. } = &mut locals;
+        [&mut *args, blocks, insts].into_iter().for_each(Vec::clear);
+        let Some(body) = module.body(function) else { return locals };
+        self.numberings += 1;
+        let (mut next, mut repeats) = (0, Vec::new());
+        let mut number = |value: Value| match body.name(value) {
+            StrId::EMPTY => {
+                next += 1;
+                next - 1
+            }
+            name => {
+                repeats.extend(
+                    (core::mem::replace(&mut self.met[name], self.numberings) == self.numberings).then_some(value),
+                );
+                NO_NUMBER
+            }
+        };
+        let count = module.signature(body.signature()).map_or(0, |signature| signature.params.len());
+        args.extend((0..count as u32).map(|position| number(Value::arg(position))));
+        blocks.resize(body.block_count(), NO_NUMBER);
+        insts.resize(body.inst_count(), NO_NUMBER);
+        for block in body.blocks() {
+            blocks[block.index()] = number(block.into());
+            for inst in body.block_insts(block).filter(|&inst| body.inst(inst).ty != TypeId::VOID) {
+                insts[inst.index()] = number(inst.into());
+            }
+        }
+        let mut suffixes = 1u64..;
+        for value in repeats {
+            let candidate = |suffix| [module.str(body.name(value)), format!(".{suffix}").as_bytes()].concat();
+            let is_free = |name: &Vec<u8>| module.find_str(name).is_none_or(|id| self.met[id] != self.numberings);
+            locals.renamed.extend(suffixes.by_ref().map(candidate).find(is_free).map(|name| (value, name)));
+        }
+        locals
+    }
+}
+
+/// Where this kind of global comes in the text: variables, then aliases, ifuncs and functions.
+pub(super) fn section_of(kind: &GlobalKind) -> usize {
+    match kind {
+        GlobalKind::Variable(_) => 0,
+        GlobalKind::Alias(_) => 1,
+        GlobalKind::IFunc(_) => 2,
+        GlobalKind::Function(_) => 3,
+    }
+}
+
+/// The globals in the order they print.
+pub(super) fn globals_in_order(module: &Module) -> impl Iterator<Item = GlobalId> {
+    (0..4).flat_map(move |section| module.globals().filter(move |&id| section_of(&module.global(id).kind) == section))
+}
+
+pub(super) fn number_globals(module: &Module) -> IdMap<GlobalId, u32> {
+    let mut numbers = IdMap::filled(NO_NUMBER);
+    for (number, id) in (0..).zip(globals_in_order(module).filter(|&id| module.global(id).name().is_empty())) {
+        numbers[id] = number;
+    }
+    numbers
+}
+
+#[derive(Default)]
+pub(super) struct NodeNumbers {
+    pub numbers: IdMap<MetaId, Option<u32>>,
+    pub in_order: Vec<MetaId>,
+    pub stack: Vec<MetaId>,
+    /// The order of the attachment kinds that LLVM defines. It is worked out when first needed.
+    pub kinds: Option<IdMap<StrId, Option<u8>>>,
+}

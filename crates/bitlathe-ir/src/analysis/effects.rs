@@ -1,10 +1,7 @@
 //! What an instruction may do besides giving a result. Where the IR promises nothing, the answer is the cautious one.
 
 use super::views::CallSite;
-use crate::{Attr, AttrKind, AttrsId, Body, CallForm, Const, InstId, Module, Op, Slot};
-
-/// Operand bundles that let a call touch no more memory than its callee does.
-const HARMLESS_BUNDLES: [&[u8]; 4] = [b"funclet", b"convergencectrl", b"ptrauth", b"kcfi"];
+use crate::{AttrKind, Body, CallForm, Const, InstId, Module, Op};
 
 /// Effects of instructions.
 impl Body {
@@ -66,19 +63,8 @@ fn call_reads_and_writes(module: &Module, site: &CallSite<'_>) -> (bool, bool) {
     if matches!(module.as_constant(site.callee), Some(Const::InlineAsm(asm)) if asm.side_effects) {
         return (true, true);
     }
-    let trusts_callee = site.bundles().all(|(tag, _)| HARMLESS_BUNDLES.contains(&module.str(tag)));
-    let callee_attrs = site.function().filter(|_| trusts_callee).map_or(AttrsId::EMPTY, |id| module.global(id).attrs);
-    let (by_call, by_callee) = (allowed_by(module, site.call.attrs), allowed_by(module, callee_attrs));
-    (by_call.0 && by_callee.0, by_call.1 && by_callee.1)
-}
-
-fn allowed_by(module: &Module, attrs: AttrsId) -> (bool, bool) {
-    let find = |kind| module.find_attr(attrs, Slot::Function, kind);
-    match find(AttrKind::MEMORY) {
-        Some(Attr::Int(_, word)) => (word & 0x5555_5555 != 0, word & 0xaaaa_aaaa != 0),
-        _ if find(AttrKind::READNONE).is_some() => (false, false),
-        _ => (find(AttrKind::WRITEONLY).is_none(), find(AttrKind::READONLY).is_none()),
-    }
+    let effects = module.call_memory_effects(&site.call, site.callee);
+    (effects.reads(), effects.writes())
 }
 
 /// Whether a call that writes no memory is known to come back.

@@ -2,10 +2,10 @@
 
 use smallvec::SmallVec;
 
-use super::Editor;
+use super::editor::Editor;
 use crate::{
-    Access, Align, Alloca, BinOp, BlockId, Call, CastOp, Flags, FloatPredicate, Gep, GlobalId, Inst, InstId,
-    IntPredicate, MetaId, Module, Op, TypeId, Value,
+    Access, Align, Alloca, Atomic, BinOp, BlockId, Call, CallForm, CastOp, CmpXchg, Flags, FloatPredicate, Gep,
+    GlobalId, Inst, InstId, IntPredicate, MetaId, Module, Op, Ordering, RmwOp, TypeId, Value,
 };
 
 type Operands = SmallVec<[Value; 8]>;
@@ -33,18 +33,21 @@ impl<'m> Editor<'m> {
         Builder { location: self.body.inst(inst).location, editor: self, place: Place::Before(inst) }
     }
 
+    /// A builder that adds just after `inst`, with its debug location. `inst` must be in a block, and not its terminator.
+    ///
+    /// For the place after all of a block's phis, see [`Body::first_insertion_point`](crate::Body::first_insertion_point).
+    ///
+    /// # Panics
+    /// If `inst` is in no block.
+    pub fn after(&mut self, inst: InstId) -> Builder<'_, 'm> {
+        let end = Place::End(self.body.block_of(inst).expect("the instruction to add after is in a block"));
+        let place = self.body.next_inst(inst).map_or(end, Place::Before);
+        Builder { location: self.body.inst(inst).location, editor: self, place }
+    }
+
     /// A builder that adds to the end of `block`, with no debug location.
     pub fn at_end(&mut self, block: BlockId) -> Builder<'_, 'm> {
         Builder { editor: self, place: Place::End(block), location: None }
-    }
-
-    /// Adds an entry to a phi, for a value that did not exist yet when the phi was made.
-    ///
-    /// # Panics
-    /// If `phi` is not an instruction.
-    pub fn add_incoming(&mut self, phi: Value, value: Value, source: BlockId) {
-        let phi = phi.as_inst().expect("a phi is an instruction");
-        self.set_operands(phi, &[self.body.operands(phi), &[value, source.into()]].concat());
     }
 }
 
@@ -95,7 +98,22 @@ impl Builder<'_, '_> {
 impl Builder<'_, '_> {
     /// `add`, `fmul` and the like.
     pub fn binary(&mut self, op: BinOp, left: Value, right: Value) -> Value {
-        self.value(Op::Binary(op, Flags::empty()), self.type_of(left), &[left, right])
+        self.binary_with_flags(op, Flags::empty(), left, right)
+    }
+
+    /// The same with flags, such as `nsw` or `fast`.
+    pub fn binary_with_flags(&mut self, op: BinOp, flags: Flags, left: Value, right: Value) -> Value {
+        self.value(Op::Binary(op, flags), self.type_of(left), &[left, right])
+    }
+
+    /// `fneg`, which needs release 8.
+    pub fn fneg(&mut self, value: Value) -> Value {
+        self.value(Op::FNeg(Flags::empty()), self.type_of(value), &[value])
+    }
+
+    /// `freeze`, which needs release 10.
+    pub fn freeze(&mut self, value: Value) -> Value {
+        self.value(Op::Freeze, self.type_of(value), &[value])
     }
 
     /// `icmp`
@@ -126,8 +144,17 @@ impl Builder<'_, '_> {
 
     /// An integer as integer type `ty`: itself, a `zext` or a `trunc`.
     pub fn zext_or_trunc(&mut self, value: Value, ty: TypeId) -> Value {
+        self.resize(CastOp::ZExt, value, ty)
+    }
+
+    /// An integer as integer type `ty`: itself, a `sext` or a `trunc`.
+    pub fn sext_or_trunc(&mut self, value: Value, ty: TypeId) -> Value {
+        self.resize(CastOp::SExt, value, ty)
+    }
+
+    fn resize(&mut self, extension: CastOp, value: Value, ty: TypeId) -> Value {
         let bits = |ty| self.module().int_bits(self.module().scalar_type(ty));
-        self.cast(if bits(self.type_of(value)) < bits(ty) { CastOp::ZExt } else { CastOp::Trunc }, value, ty)
+        self.cast(if bits(self.type_of(value)) < bits(ty) { extension } else { CastOp::Trunc }, value, ty)
     }
 
     /// A pointer as pointer type `ty`: itself, a `bitcast` or an `addrspacecast`.
@@ -161,6 +188,13 @@ impl Builder<'_, '_> {
     pub fn insert_element(&mut self, vector: Value, element: Value, index: Value) -> Value {
         self.value(Op::InsertElement, self.type_of(vector), &[vector, element, index])
     }
+
+    /// `shufflevector`. The mask is a constant vector of `i32`, whose length is that of the result.
+    pub fn shuffle_vector(&mut self, left: Value, right: Value, mask: Value) -> Value {
+        let (shape, element) = (self.type_of(mask), self.module().scalar_type(self.type_of(left)));
+        let ty = self.module_mut().shaped_like(shape, element);
+        self.value(Op::ShuffleVector, ty, &[left, right, mask])
+    }
 }
 
 /// Memory. Without an alignment, the data layout's for the type applies.
@@ -181,12 +215,42 @@ impl Builder<'_, '_> {
         self.insert(Op::Store(Access::new(align)), TypeId::VOID, &[value, pointer])
     }
 
+    /// `atomicrmw`, aligned to the size of the value. It returns what the memory held before.
+    pub fn atomic_rmw(&mut self, op: RmwOp, pointer: Value, value: Value, atomic: Atomic) -> Value {
+        let access = Access { atomic: Some(atomic), ..Access::default() };
+        self.value(Op::AtomicRmw(op, access), self.type_of(value), &[pointer, value])
+    }
+
+    /// A strong `cmpxchg`, aligned to the size of the value. It returns the old value and whether that was `expected`.
+    pub fn cmpxchg(
+        &mut self,
+        pointer: Value,
+        expected: Value,
+        new: Value,
+        success: Atomic,
+        failure: Ordering,
+    ) -> Value {
+        let (access, fields) = (Access { atomic: Some(success), ..Access::default() }, [self.type_of(new), TypeId::I1]);
+        let ty = self.module_mut().intern_type(crate::Type::Struct { fields: &fields, packed: false });
+        self.value(Op::CmpXchg(CmpXchg::new(access, failure)), ty, &[pointer, expected, new])
+    }
+
+    /// `fence`
+    pub fn fence(&mut self, atomic: Atomic) -> InstId {
+        self.insert(Op::Fence(atomic), TypeId::VOID, &[])
+    }
+
     /// `getelementptr inbounds`, where `base` points to a `source`.
     pub fn gep(&mut self, source: TypeId, base: Value, indices: &[Value]) -> Value {
+        self.gep_with_flags(source, Flags::INBOUNDS, base, indices)
+    }
+
+    /// `getelementptr` with other flags. With none, the address may lie outside the object.
+    pub fn gep_with_flags(&mut self, source: TypeId, flags: Flags, base: Value, indices: &[Value]) -> Value {
         let operands: Operands = [base].into_iter().chain(indices.iter().copied()).collect();
         let types: SmallVec<[TypeId; 8]> = operands.iter().map(|&operand| self.type_of(operand)).collect();
         let ty = self.module_mut().gep_type(source, &types, indices).unwrap_or(TypeId::VOID);
-        self.value(Op::Gep(Gep::new(source, Flags::INBOUNDS)), ty, &operands)
+        self.value(Op::Gep(Gep::new(source, flags)), ty, &operands)
     }
 
     /// The address of one field of the struct that `base` points to.
@@ -200,12 +264,26 @@ impl Builder<'_, '_> {
 impl Builder<'_, '_> {
     /// `call`, with the function's own type and calling convention.
     pub fn call(&mut self, function: GlobalId, args: &[Value]) -> Value {
+        self.call_with(self.plain_call_of(function), function.into(), args)
+    }
+
+    /// `invoke`, with the function's own type and calling convention.
+    pub fn invoke(&mut self, function: GlobalId, args: &[Value], normal: BlockId, unwind: BlockId) -> Value {
+        let call = Call { form: CallForm::Invoke, ..self.plain_call_of(function) };
+        self.call_with(call, function.into(), &[args, &[normal.into(), unwind.into()]].concat())
+    }
+
+    /// Any call, such as one through a pointer or with attributes. `rest` holds the operands after the callee; see [`Call`].
+    pub fn call_with(&mut self, call: Call, callee: Value, rest: &[Value]) -> Value {
+        let result = self.module().signature(call.signature).map_or(TypeId::VOID, |signature| signature.result);
+        let operands: Operands = [callee].into_iter().chain(rest.iter().copied()).collect();
+        self.value(Op::Call(call), result, &operands)
+    }
+
+    fn plain_call_of(&self, function: GlobalId) -> Call {
         let callee = self.module().global(function);
         let conv = callee.as_function().map(|function| function.conv).unwrap_or_default();
-        let call = Call { conv, ..Call::new(callee.value_type()) };
-        let result = self.module().signature(call.signature).map_or(TypeId::VOID, |signature| signature.result);
-        let operands: Operands = [function.into()].into_iter().chain(args.iter().copied()).collect();
-        self.value(Op::Call(call), result, &operands)
+        Call { conv, ..Call::new(callee.value_type()) }
     }
 
     /// `phi`. [`Editor::add_incoming`] adds further entries.

@@ -3,15 +3,16 @@
 use alloc::vec::Vec;
 use core::cell::OnceCell;
 
+use hashbrown::HashMap;
 use smallvec::SmallVec;
 
 use super::uses::{Use, UseLists};
-use crate::{Body, Const, GlobalId, Inst, InstId, Meta, Module, Op, TypeId, Value};
+use crate::{BlockId, Body, Const, GlobalId, Id, Inst, InstId, Meta, Module, Op, TypeId, Value};
 
 impl Module {
     /// Runs `change` with an [`Editor`] of a function's body. A declaration that is given a block becomes a definition.
     ///
-    /// Meanwhile the body is the editor's: a walk over [`Editor::module`] does not meet it.
+    /// While `change` runs, the body is held by the editor and not by the module, so look at it through [`Editor::body`].
     ///
     /// # Panics
     /// If `function` is not a function.
@@ -19,10 +20,10 @@ impl Module {
         assert!(self.global(function).is_function(), "only a function has a body to edit");
         let (was_pending, original) = (self.is_pending(function), self.take_body(function));
         let had_body = original.is_some();
-        // So that a recursive call does not look like the call of a declaration.
+        // Without this mark, a recursive call would look like the call of a declaration while the body is out.
         self.set_pending(function, was_pending || had_body);
         let body = original.unwrap_or_else(|| Body::new(self.global(function).value_type()));
-        let mut editor = Editor { module: self, function, body, uses: OnceCell::new() };
+        let mut editor = Editor { module: self, function, body, uses: OnceCell::new(), capacities: HashMap::new() };
         let result = change(&mut editor);
         let body = editor.body;
         if had_body || body.entry().is_some() {
@@ -35,14 +36,17 @@ impl Module {
 
 /// Changes one function's body, and knows who uses each value in it. [`Module::edit`] makes one.
 ///
-/// The use-lists are built in one pass when first asked for. From then on each change keeps them up in constant time.
+/// The use-lists are built in one pass when first asked for. From then on, each change of an operand updates
+/// them in constant time.
 #[derive(Debug)]
 pub struct Editor<'m> {
     module: &'m mut Module,
     function: GlobalId,
-    /// Whatever changes its operands must also tell `uses`, so only this file does.
+    /// Each change of an operand must also update `uses`, so only this file changes operands.
     pub(super) body: Body,
     uses: OnceCell<UseLists>,
+    /// For each instruction that has grown by `push_operands`, how many operands fit where its operands now are.
+    capacities: HashMap<InstId, usize>,
 }
 
 /// Looking.
@@ -79,7 +83,11 @@ impl Editor<'_> {
 
     /// Whether an operand is taken as metadata, as by debug info. Such a use only observes: it does not affect meaning.
     pub fn is_metadata_use(&self, Use { user, position }: Use) -> bool {
-        match self.body.inst(user).op {
+        self.takes_metadata(&self.body.inst(user).op, position)
+    }
+
+    fn takes_metadata(&self, op: &Op, position: usize) -> bool {
+        match op {
             Op::DebugRecord(_) | Op::ArgList => true,
             Op::Call(call) => {
                 let params = self.module.signature(call.signature).map_or(&[][..], |signature| signature.params);
@@ -110,22 +118,66 @@ impl Editor<'_> {
     ///
     /// # Panics
     /// If `user` has no operand at `position`.
-    pub fn set_operand(&mut self, user: InstId, position: usize, mut value: Value) {
+    pub fn set_operand(&mut self, user: InstId, position: usize, value: Value) {
         let operand = Use { user, position };
         assert!(position < self.body.operands(user).len(), "{user:?} has no operand {position}");
-        if value.is_constant() && self.is_metadata_use(operand) {
-            value = self.module.add_meta(Meta::Value(value)).into();
-        }
+        let op = self.body.inst(user).op;
+        let value = self.operand_for(&op, position, value);
         self.update_uses(|uses, body| uses.remove(body, operand));
         self.body.operands_mut(user)[position] = value;
         self.update_uses(|uses, body| uses.add(body, operand));
     }
 
-    /// Gives an instruction other operands, of any number. They are taken as they are.
+    /// `value` in the form that it has as an operand of `op`: a constant is wrapped where metadata is expected.
+    pub(super) fn operand_for(&mut self, op: &Op, position: usize, value: Value) -> Value {
+        let needs_wrapping = value.is_constant() && self.takes_metadata(op, position);
+        if needs_wrapping { self.module.add_meta(Meta::Value(value)).into() } else { value }
+    }
+
+    /// Gives an instruction other operands, of any number. Constants are not wrapped as metadata.
     pub fn set_operands(&mut self, user: InstId, operands: &[Value]) {
         self.update_uses(|uses, body| uses.remove_operands(body, user));
         self.body.set_operands(user, operands);
+        self.capacities.remove(&user);
         self.update_uses(|uses, body| uses.add_operands(body, user));
+    }
+
+    /// Appends operands. When they do not fit, all move to a place of twice the size, so that a loop of calls is linear.
+    pub(super) fn push_operands(&mut self, user: InstId, added: &[Value]) {
+        let old_len = self.body.operands(user).len();
+        let new_len = old_len + added.len();
+        if self.capacities.get(&user).is_none_or(|&capacity| capacity < new_len) {
+            let mut padded = self.body.operands(user).to_vec();
+            padded.resize(2 * new_len, vacant());
+            self.set_operands(user, &padded);
+            self.truncate_operands(user, old_len);
+            self.capacities.insert(user, padded.len());
+        }
+        self.set_operand_count(user, new_len);
+        self.body.operands_mut(user)[old_len..].copy_from_slice(added);
+        self.update_uses(|uses, body| (old_len..new_len).for_each(|position| uses.add(body, Use { user, position })));
+    }
+
+    /// Drops the operands after the first `len`.
+    pub(super) fn truncate_operands(&mut self, user: InstId, len: usize) {
+        let dropped = len..self.body.operands(user).len();
+        self.update_uses(|uses, body| dropped.for_each(|position| uses.remove(body, Use { user, position })));
+        self.body.operands_mut(user)[len..].fill(vacant());
+        self.set_operand_count(user, len);
+    }
+
+    fn set_operand_count(&mut self, user: InstId, count: usize) {
+        let span = &mut self.body.insts[user.index()].operands;
+        *span = span.with_len(count);
+    }
+
+    /// Removes the two operands from `position` on, which are a phi's entry or a `switch`'s case. The last two take their place.
+    pub(super) fn swap_remove_pair(&mut self, user: InstId, position: usize) {
+        let last = self.body.operands(user).len() - 2;
+        for offset in 0..2 {
+            self.set_operand(user, position + offset, self.body.operands(user)[last + offset]);
+        }
+        self.truncate_operands(user, last);
     }
 
     /// Makes every use of `old` in this body a use of `new`.
@@ -137,9 +189,38 @@ impl Editor<'_> {
     }
 
     /// Gives the users of `inst` the value `new` instead, and erases it.
+    ///
+    /// This visits each use. If `new` may be replaced in turn, those uses are visited again, and a long chain takes quadratic
+    /// time. So either replace definitions before their users, or collect the pairs for [`replace_all`](Self::replace_all).
     pub fn replace(&mut self, inst: InstId, new: Value) {
         self.replace_all_uses(inst, new);
         self.erase(inst);
+    }
+
+    /// [Replaces](Self::replace) each instruction by the value given with it, visiting each use only once.
+    ///
+    /// A value may be another of the instructions, and then stands for whatever that one is replaced by, in any order.
+    /// Instructions that replace one another in a circle, which valid code allows only where it is unreachable, become
+    /// `undef`.
+    pub fn replace_all(&mut self, replacements: impl IntoIterator<Item = (InstId, Value)>) {
+        let replacements: Vec<(InstId, Value)> = replacements.into_iter().collect();
+        let mut pending: HashMap<InstId, Value> = replacements.iter().copied().collect();
+        let (mut outcomes, mut chain) = (HashMap::new(), Vec::new());
+        for (first, _) in replacements {
+            let mut end = Value::from(first);
+            while let Some((inst, next)) = end.as_inst().and_then(|inst| pending.remove_entry(&inst)) {
+                chain.push(inst);
+                end = next;
+            }
+            let outcome = match end.as_inst() {
+                Some(inst) if chain.contains(&inst) => self.module.intern_const(self.body.inst(inst).ty, Const::Undef),
+                _ => outcomes.get(&end).copied().unwrap_or(end),
+            };
+            for inst in chain.drain(..) {
+                outcomes.insert(Value::from(inst), outcome);
+                self.replace(inst, outcome);
+            }
+        }
     }
 
     /// Erases an instruction. Whatever still uses it, such as debug info, gets `undef`.
@@ -167,6 +248,11 @@ impl Editor<'_> {
         self.body.place_before(inst, next);
     }
 
+    /// Moves `inst` to the end of `block`.
+    pub fn move_to_end(&mut self, inst: InstId, block: BlockId) {
+        self.body.place_at_end(inst, block);
+    }
+
     /// Makes an instruction that is in no block yet.
     pub(super) fn create(&mut self, inst: Inst, operands: &[Value]) -> InstId {
         let id = self.body.create(inst, operands);
@@ -177,6 +263,7 @@ impl Editor<'_> {
     fn blank(&mut self, inst: InstId) {
         self.update_uses(|uses, body| uses.remove_operands(body, inst));
         self.body.erase(inst);
+        self.capacities.remove(&inst);
     }
 
     fn update_uses(&mut self, update: impl FnOnce(&mut UseLists, &Body)) {
@@ -184,4 +271,9 @@ impl Editor<'_> {
             update(uses, &self.body);
         }
     }
+}
+
+/// What fills the unused slots of a body's operand pool. It must refer to nothing in the module.
+fn vacant() -> Value {
+    Value::arg(0)
 }

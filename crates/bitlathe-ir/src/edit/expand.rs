@@ -5,8 +5,10 @@ use core::ops::Range;
 
 use hashbrown::HashMap;
 
+use super::builder::Builder;
+use super::editor::Editor;
 use super::sites::{Site, Sites};
-use super::{Builder, Editor, Use};
+use super::uses::Use;
 use crate::{Const, ConstId, Gep, GlobalId, IdMap, IdSet, Limit, LimitExceeded, Limits, Module, Op, TypeId, Value};
 
 /// Turns each constant expression in an instruction's operands into instructions, innermost first, ahead of that user.

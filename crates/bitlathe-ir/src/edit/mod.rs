@@ -1,4 +1,4 @@
-//! Changing code: an editor with use-lists, a typed builder, and the expansion of constant expressions.
+//! Changing code: an editor with use-lists, a typed builder, edits of control flow, and copies of functions.
 //!
 //! ```
 //! use bitlathe_ir::{BinOp, Dialect, Module, TypeId, Value};
@@ -14,23 +14,43 @@
 //! });
 //! ```
 //!
-//! Use-lists exist only while one body is edited, so reading, linking and writing never pay for them. Across bodies,
-//! [`GlobalUses`] is a snapshot.
+//! | To | Use |
+//! | --- | --- |
+//! | Find, replace or erase the uses of a value | [`Editor::uses`], [`Editor::replace`], [`Editor::replace_all`], [`Editor::erase`] |
+//! | Add instructions | [`Editor::before`], [`Editor::at_end`], and the [`Builder`] that they return |
+//! | Split, merge or guard blocks | [`Editor::split_block`], [`Editor::merge_into_predecessor`], [`Editor::insert_if_then`] |
+//! | Change edges and keep the phis right | [`Editor::redirect_edges`], [`Editor::remove_edges`], [`Editor::replace_with_branch`] |
+//! | Copy code | [`Editor::copy_body`], [`Module::clone_function`](crate::Module::clone_function), [`NodeMap`] |
+//! | Turn constant expressions into instructions | [`expand_constant_expressions`], [`Expansion`] |
+//! | Find the users of a global in the whole module | [`GlobalUses`] |
+//!
+//! Use-lists exist only while one body is edited, so reading, linking and writing never pay for them. An edit costs time
+//! in proportion to what it changes, unless its documentation says that it visits the whole body.
 
+mod addressed;
 mod blocks;
 mod builder;
 mod calls;
+mod clone;
+mod copy;
+mod edges;
 mod editor;
 mod expand;
 mod global_uses;
+mod nodes;
+mod phis;
 mod sites;
 #[cfg(test)]
 mod tests;
 mod uses;
 
+pub use addressed::AddressedBlocks;
 pub use builder::Builder;
+pub use calls::NameConflict;
+pub use copy::ValueMap;
 pub use editor::Editor;
 pub use expand::{Expansion, expand_constant_expressions};
 pub use global_uses::{GlobalUses, User};
+pub use nodes::NodeMap;
 pub use sites::fixed_constants;
 pub use uses::Use;

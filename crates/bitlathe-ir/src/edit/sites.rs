@@ -2,7 +2,7 @@
 
 use alloc::vec::Vec;
 
-use super::Use;
+use super::uses::Use;
 use crate::{AttrKind, BinOp, BlockId, Body, Call, CallForm, Const, ConstId, IdSet, InstId, Module, Op, Slot, Value};
 
 /// Intrinsics that need constant arguments without saying so by `immarg`, by the start of their names.

@@ -33,7 +33,7 @@ fn apply(editor: &mut Editor<'_>, [action, first, second, third]: [usize; 4]) {
     let (values, blocks): (_, Vec<BlockId>) = (all_values(editor), editor.body().blocks().collect());
     let (value, block) = (|n: usize| values[n % values.len()], |n: usize| blocks[n % blocks.len()]);
     let inst = editor.body().insts().nth(first % editor.body().insts().count().max(1));
-    match (action % 14, inst) {
+    match (action % 22, inst) {
         (0, _) => _ = editor.append_block(),
         (1, _) => _ = editor.at_end(block(first)).cond_br(value(first), block(second), block(third)),
         (2, _) => _ = editor.at_end(block(first)).phi(TypeId::I64, &[(value(second), block(third))]),
@@ -52,6 +52,14 @@ fn apply(editor: &mut Editor<'_>, [action, first, second, third]: [usize; 4]) {
             next.into_iter().for_each(|next| editor.move_before(inst, next));
             assert!(next.is_none() || editor.body().next_inst(inst) == next);
         }
+        (12 | 13, Some(inst)) => editor.add_incoming(inst.into(), value(second), block(third)),
+        (14, _) => editor.remove_incoming(block(first), block(second)),
+        (15, Some(inst)) => _ = editor.insert_if_then(value(second), inst),
+        (16, _) => _ = editor.merge_into_predecessor(block(first), &AddressedBlocks::default()),
+        (17, _) => editor.redirect_edges(block(first), block(second), block(third), |_, _| value(first)),
+        (18, _) => _ = editor.remove_edges(block(first), block(second)),
+        (19, Some(inst)) => editor
+            .replace_all([(inst, value(second))].into_iter().chain(value(second).as_inst().zip(Some(value(third))))),
         _ => _ = editor.at_end(block(first)).binary(BinOp::Add, value(second), value(third)),
     }
 }
@@ -101,6 +109,33 @@ fn debug_info_gets_a_constant_as_metadata() {
         assert_eq!(editor.body().operands(ret), [seven]);
         assert_eq!(editor.module().meta(editor.body().operands(record)[0].as_meta().unwrap()), Meta::Value(seven));
     });
+}
+
+#[test]
+fn a_chain_of_replacements_moves_each_use_once() {
+    let (mut module, function) = module_with_function();
+    module.edit(function, |editor| {
+        let (entry, count) = (editor.append_block(), 50_000);
+        let mut build = editor.at_end(entry);
+        let chain: Vec<Value> =
+            core::iter::successors(Some(Value::arg(0)), |&last| Some(build.freeze(last))).take(count).collect();
+        let user = build.phi(TypeId::I64, &[]);
+        (0..count).for_each(|_| editor.add_incoming(user, chain[count - 1], entry));
+        assert!(editor.body().operands.len() < 10 * count, "a growing phi is not copied for each entry");
+        editor.replace_all(chain.windows(2).rev().map(|pair| (pair[1].as_inst().unwrap(), pair[0])));
+        assert_eq!(editor.uses(Value::arg(0)).filter(|used| user == used.user.into()).count(), count);
+    });
+}
+
+#[test]
+fn an_intrinsic_is_declared_once_and_a_conflict_is_named() {
+    let (mut module, function) = module_with_function();
+    let trap = module.declare_function("llvm.trap", TypeId::VOID, &[]);
+    assert_eq!(module.declare_function("llvm.trap", TypeId::VOID, &[]), trap);
+    assert_eq!(module.get_or_declare_function("f", TypeId::I64, &[TypeId::I64; 2]), Ok(function));
+    let conflict = module.get_or_declare_function("f", TypeId::VOID, &[]).unwrap_err();
+    assert!(alloc::format!("{conflict}").starts_with("cannot declare @f:"));
+    assert_eq!(module.globals().len(), 2);
 }
 
 /// A function that returns an expression of `depth` levels, each using the one below twice.

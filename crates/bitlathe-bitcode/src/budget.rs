@@ -1,10 +1,13 @@
-//! The memory that reading may still fill.
+//! The memory budget of a reader, and the other limits that it checks.
 
 use bitlathe_ir::{Limit, Limits};
 
 use crate::error::Result;
 
-/// Abbreviations and shared tables let a few bits stand for a lot, so everything that is built is paid for here.
+/// The memory that reading may still fill.
+///
+/// Abbreviations and shared tables let a few bits stand for a large structure, so the size of a file does not bound the
+/// memory that it needs. The reader therefore pays from this budget for everything that it builds.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Budget {
     limits: Limits,
@@ -29,7 +32,8 @@ impl Budget {
         Ok(())
     }
 
-    /// Pays for a name. The double price keeps a module's strings under the 4 GiB that their offsets can reach.
+    /// Checks the length of a name, and pays for it. A budget is under 8 GiB, so paying twice for each byte keeps a
+    /// module's strings within the 4 GiB that their 32-bit offsets can reach.
     #[inline]
     pub(crate) fn spend_on_name(&mut self, len: u64) -> Result<()> {
         self.limits.check(Limit::NameLength, len)?;

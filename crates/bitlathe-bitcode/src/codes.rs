@@ -1,4 +1,7 @@
-//! The numbers of blocks and records, and their names.
+//! The numbers of blocks and records, and their names. LLVM defines the numbers in `LLVMBitCodes.h`.
+//!
+//! A name that starts with `OLD_` is a record that a later release replaced. It is still read, and is written for the
+//! releases that had it.
 
 use bitlathe_ir::Shape;
 
@@ -40,7 +43,7 @@ codes! {
     module {
         VERSION = 1, TRIPLE = 2, DATA_LAYOUT = 3, ASM = 4, SECTION_NAME = 5, DEPENDENT_LIBRARY = 6, VARIABLE = 7,
         FUNCTION = 8, OLD_ALIAS = 9, GC_NAME = 11, COMDAT = 12, VALUE_NAMES_OFFSET = 13, ALIAS = 14,
-        METADATA_COUNT = 15, SOURCE_FILENAME = 16, HASH = 17, IFUNC = 18,
+        METADATA_COUNT = 15, SOURCE_FILENAME = 16, HASH = 17, IFUNC = 18, ASM_PROPERTY = 19, GUIDS = 20,
     }
 }
 
@@ -57,7 +60,7 @@ codes! {
         COUNT = 1, VOID = 2, FLOAT = 3, DOUBLE = 4, LABEL = 5, OPAQUE_STRUCT = 6, INTEGER = 7, POINTER = 8,
         OLD_FUNCTION = 9, HALF = 10, ARRAY = 11, VECTOR = 12, X86_FP80 = 13, FP128 = 14, PPC_FP128 = 15, METADATA = 16,
         X86_MMX = 17, STRUCT = 18, NAME = 19, NAMED_STRUCT = 20, FUNCTION = 21, TOKEN = 22, BFLOAT = 23, X86_AMX = 24,
-        OPAQUE_POINTER = 25, TARGET = 26,
+        OPAQUE_POINTER = 25, TARGET = 26, BYTE = 27,
     }
 }
 
@@ -69,12 +72,12 @@ codes! {
         SHUFFLE = 16, COMPARE = 17, ASM_WITHOUT_DIALECT = 18, RESIZING_SHUFFLE = 19, OLD_INBOUNDS_GEP = 20,
         BLOCK_ADDRESS = 21, DATA = 22, ASM_WITHOUT_UNWIND = 23, OLD_INRANGE_GEP = 24, UNARY = 25, POISON = 26,
         DSO_LOCAL_EQUIVALENT = 27, ASM_WITHOUT_TYPE = 28, NO_CFI = 29, ASM = 30, INRANGE_GEP = 31, GEP = 32,
-        OLD_PTRAUTH = 33, PTRAUTH = 34,
+        OLD_PTRAUTH = 33, PTRAUTH = 34, BYTE = 35, WIDE_BYTE = 36,
     }
 }
 
 codes! {
-    /// Records of the metadata, kind and attachment blocks. Debug-info nodes have theirs in `Shape`.
+    /// Records of the metadata, kind and attachment blocks. The codes of debug-info nodes are in the table behind `Shape`.
     metadata {
         STRING = 1, VALUE = 2, TUPLE = 3, NAME = 4, DISTINCT_TUPLE = 5, KIND = 6, OLD_TUPLE = 8, OLD_LOCAL_TUPLE = 9,
         NAMED_LIST = 10, ATTACHMENT = 11, STRINGS = 35, GLOBAL_ATTACHMENT = 36, INDEX_OFFSET = 38, INDEX = 39,
@@ -105,13 +108,13 @@ codes! {
 }
 
 codes! {
-    /// The one record of STRTAB, SYMTAB, the bundle tags and the sync scopes.
+    /// The only kind of record in STRTAB, in SYMTAB, and in the blocks of bundle tags and of sync scopes.
     table {
         ENTRY = 1,
     }
 }
 
-/// How one attribute of a group is spelled: the word that leads it.
+/// The first operand of each attribute in a group, which says what the following operands are.
 pub(crate) mod attribute_form {
     pub(crate) const FLAG: u64 = 0;
     pub(crate) const INT: u64 = 1;
@@ -130,7 +133,7 @@ pub(crate) mod call_bit {
     pub(crate) const EXPLICIT_TYPE: u64 = 1 << 15;
     pub(crate) const NO_TAIL: u64 = 1 << 16;
     pub(crate) const FAST_MATH: u64 = 1 << 17;
-    /// `invoke` has its convention in the lowest bits, and this one above it.
+    /// An `invoke` has its calling convention in the lowest bits, and this bit in place of `EXPLICIT_TYPE`.
     pub(crate) const INVOKE_EXPLICIT_TYPE: u64 = 1 << 13;
 }
 
@@ -140,6 +143,9 @@ pub(crate) mod alloca_bit {
     pub(crate) const EXPLICIT_TYPE: u64 = 1 << 6;
     pub(crate) const SWIFTERROR: u64 = 1 << 7;
 }
+
+/// From release 23, this bit beside the operation of an `atomicrmw` means `elementwise`.
+pub(crate) const ELEMENTWISE_RMW: u64 = 1 << 5;
 
 /// From release 22, this precedes a metadata id among the operands of a bundle.
 pub(crate) const METADATA_IN_BUNDLE: u64 = 0x8000_0000;

@@ -1,13 +1,15 @@
-//! What lies around the modules of a file: the Darwin wrapper, the identification and the string table.
+//! What lies around the modules of a file: the Darwin wrapper, the identification block and the string table.
 
 use alloc::vec::Vec;
 use core::ops::Range;
 
 use bitlathe_bitstream::{BlockHeader, BlockInfo, Cursor, Entry};
+use bitlathe_ir::Skipped;
 
 use crate::codes::{block, identification, table};
 use crate::error::{Result, ensure, error};
-use crate::record::{to_bytes, unknown_block, unknown_record};
+use crate::record::{are_zeros, to_bytes, unknown_record};
+use crate::walker::add_kind;
 
 pub(crate) const MAGIC: [u8; 4] = *b"BC\xC0\xDE";
 const WRAPPER_MAGIC: [u8; 4] = 0x0B17_C0DE_u32.to_le_bytes();
@@ -25,7 +27,7 @@ pub fn bitstream(file: &[u8]) -> Result<&[u8]> {
     Ok(&file[unwrap(file)?.0])
 }
 
-/// Where the stream lies, and the wrapper's CPU type.
+/// Finds the bitstream in a file, and the CPU type in its Darwin wrapper if it has one.
 fn unwrap(file: &[u8]) -> Result<(Range<usize>, Option<u32>)> {
     ensure!(!file.is_empty(), NotBitcode, "the file is empty");
     ensure!(is_bitcode(file), NotBitcode, "not LLVM bitcode");
@@ -42,6 +44,7 @@ fn unwrap(file: &[u8]) -> Result<(Range<usize>, Option<u32>)> {
     Ok((stream, Some(u32::from_le_bytes(*cpu))))
 }
 
+/// Puts a bitstream in the Darwin wrapper.
 pub(crate) fn wrap(stream: &[u8], cpu: u32) -> Result<Vec<u8>> {
     let size = u32::try_from(stream.len()).map_err(|_| error!(Unwritable, "the Darwin wrapper holds at most 4 GiB"))?;
     let fields = [0, WRAPPER_BYTES as u32, size, cpu].map(u32::to_le_bytes);
@@ -52,19 +55,23 @@ pub(crate) fn wrap(stream: &[u8], cpu: u32) -> Result<Vec<u8>> {
 
 /// Where the parts of one module lie.
 #[derive(Clone, Debug)]
-pub(crate) struct Located {
-    /// In the file. Every other position is in this stream.
+pub(crate) struct ModuleLocation {
+    /// Where the bitstream lies in the file. Every other position counts from the start of that stream.
     pub(crate) stream: Range<usize>,
     pub(crate) wrapper_cpu: Option<u32>,
     pub(crate) producer: Option<Vec<u8>>,
-    /// The bit that offsets in the module count from: one word ahead of its first block.
+    /// The bit that the offsets of bodies count from: one word before the module's identification or module block.
     pub(crate) origin: u64,
     pub(crate) block: BlockHeader,
     pub(crate) strtab: Option<Range<usize>>,
+    /// The unknown blocks at the top level of the stream. They are listed with its first module.
+    pub(crate) skipped: Vec<Skipped>,
 }
 
-/// Finds the modules of a file: at least one. A linker that joins sections of bitcode leaves zeros between the files.
-pub(crate) fn locate(file: &[u8]) -> Result<Vec<Located>> {
+/// Finds the modules of a file. There is at least one.
+///
+/// A file may hold several bitstreams, with zeros between them: a native linker that joins `.llvmbc` sections does that.
+pub(crate) fn locate(file: &[u8]) -> Result<Vec<ModuleLocation>> {
     let (mut range, wrapper_cpu) = unwrap(file)?;
     let mut modules = Vec::new();
     loop {
@@ -81,15 +88,16 @@ pub(crate) fn locate(file: &[u8]) -> Result<Vec<Located>> {
     }
 }
 
-/// Adds the modules of the stream that starts `range`, and returns how many bytes it has.
+/// Adds the modules of the bitstream at the start of `range`, and returns the length of that stream in bytes.
 fn locate_in_stream(
     file: &[u8],
     range: Range<usize>,
     wrapper_cpu: Option<u32>,
-    modules: &mut Vec<Located>,
+    modules: &mut Vec<ModuleLocation>,
 ) -> Result<usize> {
     let (stream, first) = (&file[range.clone()], modules.len());
     let (mut cursor, mut producer, mut end) = (Cursor::top_level(stream), None, MAGIC.len());
+    let mut skipped = Vec::new();
     while stream.len() > end + PADDING_BYTES && !stream[end..].starts_with(&MAGIC) {
         let header = match cursor.next(&mut Vec::new())? {
             Entry::Block(header) => header,
@@ -105,13 +113,14 @@ fn locate_in_stream(
             block::MODULE => {
                 let (producer, first_block) = producer.take().unzip();
                 let origin = first_block.unwrap_or(cursor.entry_position()) - 32;
-                modules.push(Located {
+                modules.push(ModuleLocation {
                     stream: range.clone(),
                     wrapper_cpu,
                     producer,
                     origin,
                     block: header,
                     strtab: None,
+                    skipped: Vec::new(),
                 });
             }
             block::STRTAB => {
@@ -120,20 +129,22 @@ fn locate_in_stream(
                 waiting.for_each(|module| module.strtab = Some(strtab.clone()));
             }
             block::SYMTAB => {}
-            _ => return Err(unknown_block(header).written_by(modules.last().and_then(|last| last.producer.as_deref()))),
+            id => add_kind(&mut skipped, Skipped::new(id, None, cursor.entry_position())),
         }
     }
     ensure!(modules.len() > first && producer.is_none(), Malformed, "the file is truncated: a module is missing");
+    modules[first].skipped = skipped;
     Ok(end)
 }
 
 /// The only module of a file.
-pub(crate) fn locate_one(file: &[u8]) -> Result<Located> {
+pub(crate) fn locate_one(file: &[u8]) -> Result<ModuleLocation> {
     let mut modules = locate(file)?;
     ensure!(modules.len() == 1, SeveralModules, "the file holds {} modules, where one is needed", modules.len());
     Ok(modules.remove(0))
 }
 
+/// Returns the producer string. LLVM refuses anything unknown in this block, and so does this function.
 fn read_identification(stream: &[u8], header: BlockHeader) -> Result<Vec<u8>> {
     let info = BlockInfo::default();
     let (mut cursor, mut words, mut producer) = (Cursor::enter(stream, header, &info), Vec::new(), Vec::new());
@@ -141,18 +152,19 @@ fn read_identification(stream: &[u8], header: BlockHeader) -> Result<Vec<u8>> {
         let unknown = match cursor.next(&mut words)? {
             Entry::End => return Ok(producer),
             Entry::Record(identification::PRODUCER) => {
-                producer = to_bytes(&words).collect();
+                producer = to_bytes(&words).chain(stream[cursor.take_blob()].iter().copied()).collect();
                 continue;
             }
-            Entry::Record(identification::EPOCH) if words == [0] => continue,
+            Entry::Record(identification::EPOCH) if !words.is_empty() && are_zeros(&words) => continue,
             Entry::Record(identification::EPOCH) => error!(Unknown, "unknown bitcode epoch {:?}", words.first()),
             Entry::Record(code) => unknown_record(block::IDENTIFICATION, code),
-            Entry::Block(header) => unknown_block(header),
+            Entry::Block(header) => error!(Unknown, "unknown block {} in the identification block", header.id()),
         };
         return Err(unknown.at(cursor.entry_position()).written_by(Some(&producer)));
     }
 }
 
+/// Returns where the strings lie. They are the blob of the block's only record.
 fn read_strtab(stream: &[u8], header: BlockHeader) -> Result<Range<usize>> {
     let info = BlockInfo::default();
     let mut cursor = Cursor::enter(stream, header, &info);

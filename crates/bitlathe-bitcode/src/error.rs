@@ -2,13 +2,19 @@
 
 use alloc::boxed::Box;
 use alloc::string::{String, ToString};
+use alloc::vec::Vec;
 use core::fmt;
 
 use bitlathe_ir::{Escaped, Limit, LimitExceeded, Release};
 
+use crate::producer::is_from_newer_release;
+
 pub(crate) type Result<T, E = Error> = core::result::Result<T, E>;
 
 /// Why bitcode could not be read or written, and where: `bit 81234, in @saxpy: value 91 is not defined`.
+///
+/// If the fault lies in the bitstream, or a limit was passed, [`source`](core::error::Error::source) gives the
+/// [`bitlathe_bitstream::Error`] or the [`LimitExceeded`].
 #[derive(Clone, Debug)]
 pub struct Error(Box<Details>);
 
@@ -17,8 +23,15 @@ struct Details {
     kind: ErrorKind,
     message: String,
     bit: Option<u64>,
-    global: Option<String>,
-    producer: Option<String>,
+    symbol: Option<Vec<u8>>,
+    producer: Option<Vec<u8>>,
+    cause: Option<Cause>,
+}
+
+#[derive(Clone, Debug)]
+enum Cause {
+    Bitstream(bitlathe_bitstream::Error),
+    Limit(LimitExceeded),
 }
 
 /// The kinds of [`Error`].
@@ -31,24 +44,24 @@ pub enum ErrorKind {
     Malformed,
     /// A record, attribute or field is unknown. A newer release may have written it.
     Unknown,
-    /// The file is sound, but is not a module that can be kept: a summary index, say.
+    /// The file is not damaged, but holds something that a module cannot: a ThinLTO summary index, for example.
     Unsupported,
     /// One module was asked for, and the file holds several.
     SeveralModules,
     /// The input passed one of the limits.
     Limit(Limit),
-    /// The module holds something that bitcode of its release cannot say, or is not valid.
+    /// The module is not valid, or holds something that bitcode of its release cannot express.
     Unwritable,
 }
 
-/// An [`Error`] of the kind named, with a formatted message.
+/// Makes an [`Error`] of the kind named, with a formatted message.
 macro_rules! error {
     ($kind:ident, $($message:tt)*) => {
         $crate::error::Error::new($crate::error::ErrorKind::$kind, format_args!($($message)*))
     };
 }
 
-/// Returns such an error unless the condition holds.
+/// Returns an [`Error`] from the enclosing function unless the condition holds.
 macro_rules! ensure {
     ($condition:expr, $($error:tt)*) => {
         if !$condition {
@@ -63,27 +76,34 @@ impl Error {
     #[cold]
     #[inline(never)]
     pub(crate) fn new(kind: ErrorKind, message: fmt::Arguments<'_>) -> Self {
-        Self(Box::new(Details { kind, message: message.to_string(), bit: None, global: None, producer: None }))
+        let message = message.to_string();
+        Self(Box::new(Details { kind, message, bit: None, symbol: None, producer: None, cause: None }))
     }
 
-    /// Says where, unless a nearer place is known.
+    /// Adds the position. The first call wins, because the innermost caller knows the position best.
     #[cold]
     pub(crate) fn at(mut self, bit: u64) -> Self {
         self.0.bit.get_or_insert(bit);
         self
     }
 
+    /// Adds the name of the global that was being read or written. The first call with a name wins.
     #[cold]
     pub(crate) fn in_global(mut self, name: &[u8]) -> Self {
         if !name.is_empty() {
-            self.0.global.get_or_insert_with(|| Escaped(name).to_string());
+            self.0.symbol.get_or_insert_with(|| name.into());
         }
         self
     }
 
     #[cold]
     pub(crate) fn written_by(mut self, producer: Option<&[u8]>) -> Self {
-        self.0.producer = producer.map(|producer| Escaped(producer).to_string());
+        self.0.producer = producer.map(Vec::from);
+        self
+    }
+
+    fn caused_by(mut self, cause: Cause) -> Self {
+        self.0.cause = Some(cause);
         self
     }
 
@@ -92,41 +112,69 @@ impl Error {
         self.0.kind
     }
 
-    /// The position of the faulty record, in bits from the start of the bitcode, inside any wrapper.
+    /// What is wrong, without the position, the symbol and the producer.
+    pub fn message(&self) -> &str {
+        &self.0.message
+    }
+
+    /// The position of the faulty record, in bits from the start of the bitcode. A Darwin wrapper is not counted.
     pub fn bit(&self) -> Option<u64> {
         self.0.bit
+    }
+
+    /// The name of the global that was being read or written.
+    pub fn symbol(&self) -> Option<&[u8]> {
+        self.0.symbol.as_deref()
+    }
+
+    /// The producer string of the file, such as `LLVM19.1.7`, if the reader got that far.
+    pub fn producer(&self) -> Option<&[u8]> {
+        self.0.producer.as_deref()
     }
 }
 
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Details { kind, message, bit, global, producer } = &*self.0;
-        match (bit, global) {
-            (Some(bit), Some(global)) => write!(f, "bit {bit}, in @{global}: {message}")?,
+        let (message, newest) = (self.message(), Release::NEWEST);
+        match (self.bit(), self.symbol().map(Escaped)) {
+            (Some(bit), Some(symbol)) => write!(f, "bit {bit}, in @{symbol}: {message}")?,
             (Some(bit), None) => write!(f, "bit {bit}: {message}")?,
-            (None, Some(global)) => write!(f, "in @{global}: {message}")?,
+            (None, Some(symbol)) => write!(f, "in @{symbol}: {message}")?,
             (None, None) => f.write_str(message)?,
         }
-        if *kind == ErrorKind::Unknown {
-            let producer = producer.as_deref().unwrap_or("an unnamed producer");
-            write!(f, " (written by {producer}; the newest supported release is LLVM {})", Release::NEWEST)?;
+        // What a newer release changed can also look like damage.
+        let may_be_too_new = match self.kind() {
+            ErrorKind::Unknown => true,
+            ErrorKind::Malformed => self.producer().is_some_and(is_from_newer_release),
+            _ => false,
+        };
+        if may_be_too_new {
+            let producer = Escaped(self.producer().unwrap_or(b"an unnamed producer"));
+            write!(f, " (written by {producer}; the newest supported release is LLVM {newest})")?;
         }
         Ok(())
     }
 }
 
-impl core::error::Error for Error {}
+impl core::error::Error for Error {
+    fn source(&self) -> Option<&(dyn core::error::Error + 'static)> {
+        Some(match self.0.cause.as_ref()? {
+            Cause::Bitstream(error) => error,
+            Cause::Limit(error) => error,
+        })
+    }
+}
 
 impl From<bitlathe_bitstream::Error> for Error {
     #[cold]
     fn from(error: bitlathe_bitstream::Error) -> Self {
-        error!(Malformed, "{}", error.kind()).at(error.bit())
+        error!(Malformed, "{}", error.kind()).at(error.bit()).caused_by(Cause::Bitstream(error))
     }
 }
 
 impl From<LimitExceeded> for Error {
     #[cold]
     fn from(error: LimitExceeded) -> Self {
-        Self::new(ErrorKind::Limit(error.limit), format_args!("{error}"))
+        Self::new(ErrorKind::Limit(error.limit), format_args!("{error}")).caused_by(Cause::Limit(error))
     }
 }

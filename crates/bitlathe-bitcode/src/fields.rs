@@ -10,17 +10,19 @@ use bitlathe_ir::{
 use crate::codes::{function, ty};
 use crate::error::{Result, ensure, error};
 
-/// Values numbered consecutively.
-pub(crate) struct Table<T: 'static> {
+/// The values of an enum that records number consecutively.
+pub(crate) struct CodeTable<T: 'static> {
+    /// What the values are called in messages.
     what: &'static str,
+    /// The number of the first row.
     first: u64,
     rows: &'static [T],
-    /// The first row of each value, by its `discriminant`.
+    /// For each value's `discriminant`, the first row that holds the value.
     positions: &'static [Option<u8>; 32],
     discriminant: fn(T) -> usize,
 }
 
-impl<T: Copy + Debug> Table<T> {
+impl<T: Copy + Debug> CodeTable<T> {
     #[inline]
     pub(crate) fn get(&self, code: u64) -> Option<T> {
         self.rows.get(usize::try_from(code.wrapping_sub(self.first)).ok()?).copied()
@@ -31,7 +33,7 @@ impl<T: Copy + Debug> Table<T> {
         self.get(code).ok_or_else(|| error!(Unknown, "unknown {} {code}", self.what))
     }
 
-    /// For a table that starts at 1, where 0 means none.
+    /// Decodes a field in which 0 means none. The table must start at 1.
     #[inline]
     pub(crate) fn decode_optional(&self, code: u64) -> Result<Option<T>> {
         (code != 0).then(|| self.decode(code)).transpose()
@@ -61,7 +63,7 @@ const fn first_positions(discriminants: &[usize]) -> [Option<u8>; 32] {
 
 macro_rules! tables {
     ($($name:ident: $ty:ident, $what:literal, from $first:literal = [$($row:ident),* $(,)?];)*) => {
-        $(pub(crate) const $name: Table<$ty> = Table {
+        $(pub(crate) const $name: CodeTable<$ty> = CodeTable {
             what: $what,
             first: $first,
             rows: &[$($ty::$row),*],
@@ -83,7 +85,7 @@ tables! {
     INT_PREDICATES: IntPredicate, "comparison", from 32 = [Eq, Ne, Ugt, Uge, Ult, Ule, Sgt, Sge, Slt, Sle];
     RMW_OPS: RmwOp, "atomicrmw operation", from 0 = [
         Xchg, Add, Sub, And, Nand, Or, Xor, Max, Min, UMax, UMin, FAdd, FSub, FMax, FMin, UIncWrap, UDecWrap, USubCond,
-        USubSat, FMaximum, FMinimum,
+        USubSat, FMaximum, FMinimum, FMaximumNum, FMinimumNum,
     ];
     ORDERINGS: Ordering, "atomic ordering", from 1 = [Unordered, Monotonic, Acquire, Release, AcqRel, SeqCst];
     VISIBILITIES: Visibility, "visibility", from 0 = [Default, Hidden, Protected];
@@ -92,7 +94,8 @@ tables! {
     UNNAMED_ADDRS: UnnamedAddr, "kind of unnamed_addr", from 1 = [Global, Local];
     CODE_MODELS: CodeModel, "code model", from 1 = [Tiny, Small, Kernel, Medium, Large];
     COMDAT_SELECTIONS: ComdatSelection, "comdat selection", from 1 = [Any, ExactMatch, Largest, NoDeduplicate, SameSize];
-    // Weak and linkonce appear twice: see `implies_comdat`. The other repeats are retired linkages.
+    // The weak and linkonce linkages have an old and a new number: see `implies_comdat`. The other repeated rows are
+    // linkages that LLVM has retired, each given as the linkage that its reader turns it into.
     LINKAGES: Linkage, "linkage", from 0 = [
         External, Weak, Appending, Internal, LinkOnce, External, External, ExternWeak, Common, Private, WeakOdr,
         LinkOnceOdr, AvailableExternally, Private, Private, External, Weak, WeakOdr, LinkOnce, LinkOnceOdr,
@@ -100,13 +103,14 @@ tables! {
     LINKAGES_WITHOUT_COMDAT: Linkage, "linkage", from 16 = [Weak, WeakOdr, LinkOnce, LinkOnceOdr];
 }
 
-/// Whether this number for a linkage puts a global in a comdat of its own, where the record has no field for one.
+/// Whether this is an old number of a weak or linkonce linkage. If a global's record has no field for a comdat, such a
+/// linkage puts the global in a comdat of its own name.
 pub(crate) fn implies_comdat(linkage: u64) -> bool {
     matches!(linkage, 1 | 4 | 10 | 11)
 }
 
 /// Up to release 3.4, DLL storage is a linkage.
-pub(crate) const DLL_LINKAGES: Table<DllStorage> = Table { first: 5, ..DLL_STORAGES };
+pub(crate) const DLL_LINKAGES: CodeTable<DllStorage> = CodeTable { first: 5, ..DLL_STORAGES };
 
 /// The types whose record has no operands.
 pub(crate) const PLAIN_TYPES: [(u32, Type<'static>); 13] = [
@@ -168,7 +172,10 @@ pub(crate) fn decode_compare(predicate: u64) -> Result<Op> {
     })
 }
 
-/// The flags that an operation can have. They lie side by side in [`Flags`], in the order of the bits of its record.
+/// The flags that an operation can have in any release.
+///
+/// Except for the sets named below, they are neighbours in [`Flags`] and have the order of the bits in the record, so a
+/// shift converts between the two.
 #[inline(always)]
 fn possible_flags(op: &Op) -> Flags {
     match op {
@@ -178,8 +185,9 @@ fn possible_flags(op: &Op) -> Flags {
         Op::Binary(BinOp::UDiv | BinOp::SDiv | BinOp::LShr | BinOp::AShr, _) => Flags::EXACT,
         Op::Binary(BinOp::Or, _) => Flags::DISJOINT,
         Op::Binary(op, _) if op.is_float() => Flags::FAST,
-        Op::Cast(CastOp::ZExt | CastOp::UiToFp, _) => Flags::NNEG,
-        Op::Cast(CastOp::FpTrunc | CastOp::FpExt, _) => Flags::FAST,
+        Op::Cast(CastOp::ZExt, _) => Flags::NNEG,
+        Op::Cast(CastOp::UiToFp, _) => UITOFP_FLAGS,
+        Op::Cast(CastOp::FpTrunc | CastOp::FpExt | CastOp::SiToFp, _) => Flags::FAST,
         Op::ICmp(..) => Flags::SAMESIGN,
         Op::Gep(_) => GEP_FLAGS,
         Op::FNeg(_) | Op::FCmp(..) | Op::Select(_) | Op::Phi(_) | Op::Call(_) => Flags::FAST,
@@ -187,10 +195,12 @@ fn possible_flags(op: &Op) -> Flags {
     }
 }
 
-/// The exception to that order: `nuw` is bit 2.
+/// A `getelementptr` record has `inbounds` in bit 0, `nusw` in bit 1 and `nuw` in bit 2.
 const GEP_FLAGS: Flags = Flags::INBOUNDS.union(Flags::NUSW).union(Flags::NUW);
 const GEP_SHIFT: u32 = Flags::INBOUNDS.bits().trailing_zeros();
-/// Fast-math flags start at bit 1. Up to release 5, bit 0 stands for them all.
+/// A `uitofp` record has `nneg` in bit 0. From release 23 the fast-math flags follow, one bit higher than elsewhere.
+const UITOFP_FLAGS: Flags = Flags::NNEG.union(Flags::FAST);
+/// In a record the fast-math flags start at bit 1. Up to release 5, bit 0 stands for all of them.
 const FAST_SHIFT: u32 = Flags::FAST.bits().trailing_zeros() - 1;
 
 /// `op` with the flags that `word` spells for it.
@@ -200,19 +210,25 @@ pub(crate) fn decode_flags(op: Op, word: u64) -> Result<Op> {
         return Ok(op);
     }
     let possible = possible_flags(&op);
-    let known = possible.bits().count_ones() + u32::from(possible == Flags::FAST);
+    let known = possible.bits().count_ones() + u32::from(possible.contains(Flags::FAST));
     ensure!(word >> known == 0, Unknown, "unknown flags {word:#x} on {}", op.mnemonic());
     let bits = word as u16;
     Ok(op.with_flags(match possible {
-        Flags::FAST if bits & 1 != 0 => Flags::FAST,
-        Flags::FAST => Flags::from_bits_retain(bits << FAST_SHIFT),
+        Flags::FAST => decode_fast_math(bits),
+        UITOFP_FLAGS if bits & 1 != 0 => Flags::NNEG | decode_fast_math(bits >> 1),
+        UITOFP_FLAGS => decode_fast_math(bits >> 1),
         // `inbounds` implies `nusw`, which is then left clear.
         GEP_FLAGS => Flags::from_bits_retain((bits & 3 & !(bits << 1)) << GEP_SHIFT | bits >> 2),
         _ => Flags::from_bits_retain(bits << possible.bits().trailing_zeros()),
     }))
 }
 
-/// The flags operand of `op`. With `split_fast`, `fast` is spelled as its parts and not as bit 0.
+#[inline(always)]
+fn decode_fast_math(bits: u16) -> Flags {
+    if bits & 1 != 0 { Flags::FAST } else { Flags::from_bits_retain(bits << FAST_SHIFT) }
+}
+
+/// The flags operand of `op`. With `split_fast`, `fast` is written as its seven parts, and otherwise as bit 0.
 #[inline(always)]
 pub(crate) fn encode_flags(op: &Op, split_fast: bool) -> Result<u64> {
     let flags = op.flags();
@@ -224,12 +240,13 @@ pub(crate) fn encode_flags(op: &Op, split_fast: bool) -> Result<u64> {
     Ok(u64::from(match possible {
         Flags::FAST if flags == Flags::FAST && !split_fast => 0b1_1111,
         Flags::FAST => bits >> FAST_SHIFT,
+        UITOFP_FLAGS => (flags & Flags::FAST).bits() >> FAST_SHIFT << 1 | u16::from(flags.contains(Flags::NNEG)),
         GEP_FLAGS => bits >> GEP_SHIFT | (bits & Flags::NUW.bits()) << 2,
         _ => bits >> possible.bits().trailing_zeros(),
     }))
 }
 
-/// The exponent plus one, with 0 for none.
+/// An alignment is stored as its exponent plus one, with 0 for none.
 #[inline]
 pub(crate) fn decode_align(word: u64) -> Result<Option<Align>> {
     let Some(log2) = word.checked_sub(1) else { return Ok(None) };
@@ -242,7 +259,7 @@ pub(crate) fn encode_align(align: Option<Align>) -> u64 {
     align.map_or(0, |align| u64::from(align.log2()) + 1)
 }
 
-/// Signed numbers have their sign in bit 0. Minus zero is the least number.
+/// A signed number is stored as its magnitude, with the sign in bit 0. Minus zero stands for `i64::MIN`.
 #[inline]
 pub(crate) fn decode_signed(word: u64) -> i64 {
     match word {
@@ -257,13 +274,14 @@ pub(crate) fn encode_signed(value: i64) -> u64 {
     value.unsigned_abs() << 1 | u64::from(value < 0)
 }
 
-/// An integer of `bits` bits, up to 64, is extended by its sign first.
+/// Encodes an integer of up to 64 `bits`, which is first sign-extended to 64.
 #[inline]
 pub(crate) fn encode_int(value: u64, bits: u32) -> u64 {
     let unused = 64 - bits.clamp(1, 64);
     encode_signed((value << unused) as i64 >> unused)
 }
 
+/// What a group of attributes applies to: all ones for the function, 0 for its result, and from 1 its parameters.
 pub(crate) fn decode_slot(word: u64) -> Result<Slot> {
     Ok(match u32::try_from(word).map_err(|_| error!(Malformed, "attributes are given for parameter {word}"))? {
         u32::MAX => Slot::Function,

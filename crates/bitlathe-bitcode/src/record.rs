@@ -2,8 +2,6 @@
 
 use alloc::vec::Vec;
 
-use bitlathe_bitstream::{BlockHeader, Cursor, Entry};
-
 use crate::codes::block_name;
 use crate::error::{Error, Result, ensure, error};
 
@@ -12,17 +10,12 @@ pub(crate) fn unknown_record(block: u32, code: u32) -> Error {
     error!(Unknown, "unknown record {code} in the {} block", block_name(block).unwrap_or_default())
 }
 
-#[cold]
-pub(crate) fn unknown_block(header: BlockHeader) -> Error {
-    error!(Unknown, "unknown or misplaced block {}", header.id()).at(header.bits().start)
-}
-
-/// A buffer for one record, which few records will have to grow.
+/// A buffer for the operands of one record. It is large enough for nearly all records.
 pub(crate) fn record_buffer() -> Vec<u64> {
     Vec::with_capacity(120)
 }
 
-/// Text is one byte an operand. Some writers extend high bytes by their sign.
+/// Text has one byte in each operand. Some writers sign-extend the bytes above 127, so the high bits are dropped.
 pub(crate) fn to_bytes(words: &[u64]) -> impl ExactSizeIterator<Item = u8> {
     words.iter().map(|&word| word as u8)
 }
@@ -31,13 +24,7 @@ pub(crate) fn from_bytes(bytes: &[u8]) -> impl ExactSizeIterator<Item = u64> {
     bytes.iter().map(|&byte| byte.into())
 }
 
-/// The operands of a record whose writer put its text in a blob, which LLVM never does.
-#[cold]
-pub(crate) fn with_blob(words: &[u64], blob: &[u8]) -> Vec<u64> {
-    words.iter().copied().chain(from_bytes(blob)).collect()
-}
-
-/// An operand as a position in a table. One that is too large for any table stays so.
+/// An operand as a position in a table. An operand that does not fit `usize` becomes a position that no table has.
 #[inline]
 pub(crate) fn to_index(word: u64) -> usize {
     usize::try_from(word).unwrap_or(usize::MAX)
@@ -47,24 +34,6 @@ pub(crate) fn to_index(word: u64) -> usize {
 #[inline]
 pub(crate) fn look_up<'a, T>(table: &'a [T], word: u64, what: &str) -> Result<&'a T> {
     table.get(to_index(word)).ok_or_else(|| error!(Malformed, "{what} {word} is not defined"))
-}
-
-/// Calls `visit` with each record of a block that holds no other blocks, and says where it failed.
-#[inline]
-pub(crate) fn for_each_record(
-    mut cursor: Cursor<'_>,
-    room: &mut Vec<u64>,
-    mut visit: impl FnMut(u32, &[u64], &mut Cursor<'_>) -> Result<()>,
-) -> Result<()> {
-    loop {
-        match cursor.next_in(room)? {
-            (Entry::End, _) => return Ok(()),
-            (Entry::Block(header), _) => return Err(unknown_block(header)),
-            (Entry::Record(code), words) => {
-                visit(code, words, &mut cursor).map_err(|error| error.at(cursor.entry_position()))?
-            }
-        }
-    }
 }
 
 /// The operands of a record that have not been taken yet.
@@ -92,7 +61,7 @@ impl<'a> Operands<'a> {
         self.optional().ok_or_else(too_short)
     }
 
-    /// A field that older releases lack.
+    /// Takes a field that older releases lack, and that means 0 when it is absent.
     #[inline]
     pub(crate) fn or_zero(&mut self) -> u64 {
         self.optional().unwrap_or(0)
@@ -107,13 +76,13 @@ impl<'a> Operands<'a> {
         self.0.split_off(..to_index(count)).ok_or_else(too_short)
     }
 
-    /// A run that its length precedes.
+    /// Takes a count, and then that many operands.
     pub(crate) fn counted(&mut self) -> Result<&'a [u64]> {
         let count = self.next()?;
         self.take(count)
     }
 
-    /// A run that a zero ends.
+    /// Takes the operands up to the next zero, and that zero.
     pub(crate) fn terminated(&mut self) -> Result<&'a [u64]> {
         let len = self.0.iter().position(|&word| word == 0).ok_or_else(too_short)?;
         Ok(&self.take(len as u64 + 1)?[..len])
@@ -124,12 +93,19 @@ impl<'a> Operands<'a> {
         core::mem::take(&mut self.0)
     }
 
-    /// Refuses a field that was not taken: a newer release may have given it a meaning.
+    /// Refuses the record if a field other than 0 is left, because dropping that field might change the meaning.
+    ///
+    /// Zeros are let through: LLVM appends fields so that 0 means the same as their absence, and vendors pad with them.
     #[inline]
     pub(crate) fn finish(&self, what: &str) -> Result<()> {
-        ensure!(self.is_empty(), Unknown, "unknown field at the end of {what} record");
+        ensure!(are_zeros(self.0), Unknown, "unknown field at the end of {what} record");
         Ok(())
     }
+}
+
+#[inline]
+pub(crate) fn are_zeros(words: &[u64]) -> bool {
+    words.iter().all(|&word| word == 0)
 }
 
 #[cold]

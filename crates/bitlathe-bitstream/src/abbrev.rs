@@ -1,74 +1,19 @@
-//! Abbreviations, which say how the records that use them are packed, and the BLOCKINFO block that shares them.
+//! Abbreviations, which say how the records that use them are packed.
 
-use alloc::collections::BTreeMap;
 use alloc::vec::Vec;
 
+use crate::bits::Bits;
+use crate::encoding::Encoding;
 use crate::packing::Packing;
-use crate::{Bits, BlockHeader, Cursor, Entry, Error, ErrorKind};
 
-/// How one operand is packed.
+/// What follows an abbreviation's *single* operands, which are those that are not in an array or a blob.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Encoding {
-    /// Always this value, in no bits.
-    Literal(u64),
-    /// This many bits, up to 32.
-    Fixed(u32),
-    /// Chunks of this many bits, from 2 to 32.
-    Vbr(u32),
-    /// One of `a-z`, `A-Z`, `0-9`, `.` and `_`, in 6 bits.
-    Char6,
-}
-
-const CHAR6: &[u8; 64] = b"abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789._";
-
-/// For each byte, its position in [`CHAR6`], or 64 and above.
-const CHAR6_POSITIONS: [u8; 256] = {
-    let mut positions = [u8::MAX; 256];
-    let mut position = 0;
-    while position < CHAR6.len() {
-        positions[CHAR6[position] as usize] = position as u8;
-        position += 1;
-    }
-    positions
-};
-
-impl Encoding {
-    /// The narrowest fixed width that holds every value up to `highest`, which must fit 32 bits.
-    pub fn fixed_up_to(highest: u64) -> Self {
-        Self::Fixed(highest.max(1).ilog2() + 1)
-    }
-
-    #[inline(always)]
-    pub(crate) fn read(self, bits: &mut Bits<'_>) -> u64 {
-        match self {
-            Self::Literal(value) => value,
-            Self::Fixed(width) => bits.fixed(width),
-            Self::Vbr(width) => bits.vbr(width),
-            Self::Char6 => CHAR6[bits.fixed(6) as usize].into(),
-        }
-    }
-
-    #[inline]
-    pub(crate) fn char6_position(value: u64) -> Option<u64> {
-        let position = CHAR6_POSITIONS[usize::from(u8::try_from(value).ok()?)];
-        (position < 64).then_some(position.into())
-    }
-
-    fn is_valid(self) -> bool {
-        match self {
-            Self::Fixed(width) => (1..=32).contains(&width),
-            Self::Vbr(width) => (2..=32).contains(&width),
-            Self::Literal(_) | Self::Char6 => true,
-        }
-    }
-}
-
-/// What follows an abbreviation's single operands.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Tail {
+pub(crate) enum AbbrevTail {
     None,
     Array(Encoding),
     Blob,
+    /// The definition could be read, but no record can be read with it. As in LLVM, only using it is an error.
+    Unusable,
 }
 
 /// The numbers of the encodings in a definition.
@@ -80,7 +25,8 @@ pub(crate) mod kind {
     pub(crate) const BLOB: u64 = 5;
 }
 
-/// Leaves a word room for a few more chunks.
+/// The most bits that the single operands of a short abbreviation take if each is small. One load gives 57 bits, which
+/// leaves room for a few operands to need a second chunk.
 const SHORT_BITS: u32 = 44;
 
 /// How a record's code and operands are packed.
@@ -88,8 +34,8 @@ const SHORT_BITS: u32 = 44;
 pub struct Abbrev {
     pub(crate) code: Packing,
     pub(crate) operands: Vec<Packing>,
-    pub(crate) tail: Tail,
-    /// Whether the single operands are numbers that will mostly fit one word.
+    pub(crate) tail: AbbrevTail,
+    /// Whether all single operands together usually fit one load from the stream.
     pub(crate) is_short: bool,
 }
 
@@ -98,22 +44,22 @@ impl Abbrev {
     /// its reader do quadratic work. Real producers use fewer than 40.
     pub const MAX_OPERANDS: usize = 255;
 
-    /// Records with this code and exactly these operands.
+    /// An abbreviation for records with this code and exactly these operands.
     ///
     /// # Panics
     /// If a width is out of range, or there are more than [`MAX_OPERANDS`](Self::MAX_OPERANDS).
     pub fn new(code: u32, operands: &[Encoding]) -> Self {
         assert!(operands.len() <= Self::MAX_OPERANDS && operands.iter().all(|operand| operand.is_valid()));
         let operands = operands.iter().map(|&operand| operand.into()).collect();
-        Self::of(Encoding::Literal(code.into()), operands, Tail::None)
+        Self::of(Encoding::Literal(code.into()), operands, AbbrevTail::None)
     }
 
-    fn of(code: Encoding, operands: Vec<Packing>, tail: Tail) -> Self {
+    fn of(code: Encoding, operands: Vec<Packing>, tail: AbbrevTail) -> Self {
         let least_width: Option<u32> = operands.iter().map(Packing::least_width).sum();
         Self { code: code.into(), is_short: least_width.is_some_and(|width| width <= SHORT_BITS), operands, tail }
     }
 
-    /// The same for any code that `code` can hold.
+    /// Makes it suit any record code that the encoding `code` can hold.
     ///
     /// # Panics
     /// If the width is out of range.
@@ -123,101 +69,78 @@ impl Abbrev {
         Self { code: code.into(), ..self }
     }
 
-    /// The same, followed by any number of operands.
+    /// Lets any number of operands follow the single ones.
     ///
     /// # Panics
     /// If `element` is a literal, or its width is out of range.
     #[must_use]
     pub fn with_array(self, element: Encoding) -> Self {
         assert!(element.is_valid() && !matches!(element, Encoding::Literal(_)));
-        Self { tail: Tail::Array(element), ..self }
+        Self { tail: AbbrevTail::Array(element), ..self }
     }
 
-    /// The same, followed by a run of bytes.
+    /// Lets a blob, which is a run of bytes, follow the single operands.
     #[must_use]
     pub fn with_blob(self) -> Self {
-        Self { tail: Tail::Blob, ..self }
+        Self { tail: AbbrevTail::Blob, ..self }
     }
 
+    /// Reads a definition. Returns `None` if it is so damaged that its end cannot be found.
     pub(crate) fn read(bits: &mut Bits<'_>) -> Option<Self> {
-        let mut remaining = bits.vbr(5).checked_sub(1).filter(|&rest| rest <= Self::MAX_OPERANDS as u64 + 2)?;
-        let Part::Single(code) = read_part(bits)? else { return None };
-        let (mut singles, mut tail) = (Vec::with_capacity(remaining as usize), Tail::None);
+        use DefinitionPart::{Array, Blob, Single};
+        // Past the end of the stream all bits are zero, which is not a valid part, so a huge count ends there.
+        let (mut remaining, code) = (bits.vbr(5).checked_sub(1)?, read_part(bits)?);
+        let (mut singles, mut tail) = (Vec::with_capacity(remaining.min(64) as usize), AbbrevTail::None);
+        let mut is_usable = true;
         while remaining > 0 {
             remaining -= 1;
             match (read_part(bits)?, remaining) {
-                (Part::Single(encoding), _) => singles.push(encoding.into()),
-                (Part::Blob, 0) => tail = Tail::Blob,
-                (Part::Array, 1) => match read_part(bits)? {
-                    Part::Single(Encoding::Literal(_)) | Part::Array | Part::Blob => return None,
-                    Part::Single(element) => (tail, remaining) = (Tail::Array(element), 0),
-                },
-                _ => return None,
+                (Single(encoding), _) if singles.len() < Self::MAX_OPERANDS => singles.push(encoding.into()),
+                (Blob, 0) => tail = AbbrevTail::Blob,
+                (Array, 1) => {
+                    remaining = 0;
+                    match read_part(bits)? {
+                        Single(element) if !matches!(element, Encoding::Literal(_)) => {
+                            tail = AbbrevTail::Array(element)
+                        }
+                        _ => is_usable = false,
+                    }
+                }
+                _ => is_usable = false,
             }
         }
-        Some(Self::of(code, singles, tail))
+        Some(match code {
+            Single(code) if is_usable => Self::of(code, singles, tail),
+            _ => Self::of(Encoding::Literal(0), Vec::new(), AbbrevTail::Unusable),
+        })
     }
 }
 
-enum Part {
+/// One of the operands that the definition of an abbreviation lists.
+enum DefinitionPart {
     Single(Encoding),
     Array,
     Blob,
+    /// Chunks of one bit, which have no room for a value.
+    Unusable,
 }
 
 #[inline(always)]
-fn read_part(bits: &mut Bits<'_>) -> Option<Part> {
+fn read_part(bits: &mut Bits<'_>) -> Option<DefinitionPart> {
     if bits.fixed(1) == 1 {
-        return Some(Part::Single(Encoding::Literal(bits.vbr(8))));
+        return Some(DefinitionPart::Single(Encoding::Literal(bits.vbr(8))));
     }
     let encoding = match bits.fixed(3) {
-        kind::ARRAY => return Some(Part::Array),
-        kind::BLOB => return Some(Part::Blob),
+        kind::ARRAY => return Some(DefinitionPart::Array),
+        kind::BLOB => return Some(DefinitionPart::Blob),
         kind::CHAR6 => Encoding::Char6,
         kind @ (kind::FIXED | kind::VBR) => match u32::try_from(bits.vbr(5)).ok()? {
             0 => Encoding::Literal(0),
             width if kind == kind::FIXED => Encoding::Fixed(width),
+            1 => return Some(DefinitionPart::Unusable),
             width => Encoding::Vbr(width),
         },
         _ => return None,
     };
-    encoding.is_valid().then_some(Part::Single(encoding))
-}
-
-/// The abbreviations that every block with a given id starts with.
-#[derive(Clone, Debug, Default)]
-pub struct BlockInfo {
-    shared: BTreeMap<u32, Vec<Abbrev>>,
-}
-
-impl BlockInfo {
-    /// The id of the BLOCKINFO block.
-    pub const BLOCK_ID: u32 = 0;
-    /// The record that says which block the next abbreviations are for.
-    pub(crate) const SET_BLOCK: u32 = 1;
-
-    /// Reads a BLOCKINFO block. The names that it may give to blocks and records are ignored.
-    pub fn read(bytes: &[u8], header: BlockHeader) -> Result<Self, Error> {
-        let (none, mut info) = (Self::default(), Self::default());
-        let mut cursor = Cursor::enter(bytes, header, &none);
-        let (mut operands, mut target) = (Vec::new(), None);
-        loop {
-            let entry = cursor.next(&mut operands)?;
-            let malformed = Error::new(cursor.entry_position(), ErrorKind::MalformedBlockInfo);
-            for abbrev in cursor.take_abbrevs() {
-                info.shared.entry(target.ok_or(malformed)?).or_default().push(abbrev);
-            }
-            match entry {
-                Entry::Record(Self::SET_BLOCK) => target = operands.first().and_then(|&id| u32::try_from(id).ok()),
-                Entry::Record(_) => {}
-                Entry::Block(_) => return Err(malformed),
-                Entry::End => return Ok(info),
-            }
-        }
-    }
-
-    #[inline]
-    pub(crate) fn abbrevs(&self, block: u32) -> &[Abbrev] {
-        self.shared.get(&block).map_or(&[], Vec::as_slice)
-    }
+    encoding.is_valid().then_some(DefinitionPart::Single(encoding))
 }

@@ -14,8 +14,10 @@ pub struct Bits<'a> {
 pub(crate) const WINDOW: u32 = 57;
 
 impl<'a> Bits<'a> {
-    /// Beyond any real position, with room to go on reading.
+    /// The position after a number that overflows. It is beyond any real one, and reading on from it cannot wrap.
     pub(crate) const OVERFLOWED: u64 = 1 << 62;
+    /// The position after a record whose abbreviation cannot be used.
+    pub(crate) const UNUSABLE_ABBREV: u64 = 3 << 62;
 
     /// Starts at bit `position` of `bytes`.
     #[inline]
@@ -40,10 +42,16 @@ impl<'a> Bits<'a> {
     }
 
     #[inline]
+    pub(crate) fn fail_on_unusable_abbrev(&mut self) {
+        self.position = Self::UNUSABLE_ABBREV;
+    }
+
+    #[inline]
     pub(crate) fn align_to_word(&mut self) {
         self.position = self.position.next_multiple_of(32);
     }
 
+    /// The next [`WINDOW`] bits or more, without moving on.
     #[inline(always)]
     pub(crate) fn peek(&self) -> u64 {
         let start = usize::try_from(self.position / 8).unwrap_or(usize::MAX - 8);
@@ -79,7 +87,8 @@ impl<'a> Bits<'a> {
         self.apart(move |bits| bits.long_vbr(width))
     }
 
-    /// Reads through a call that is not inlined. It gets a copy, so that the caller's position can stay in a register.
+    /// Runs `read` in a function that is not inlined, for rare cases that would bloat a hot loop. That function gets a
+    /// copy of `self`: passing a reference would force the caller to keep its position in memory, not in a register.
     #[inline(always)]
     pub(crate) fn apart<R>(&mut self, read: impl FnOnce(&mut Self) -> R) -> R {
         #[inline(never)]
@@ -92,6 +101,7 @@ impl<'a> Bits<'a> {
         value
     }
 
+    /// The general case of [`vbr`](Self::vbr).
     #[inline(always)]
     pub(crate) fn long_vbr(&mut self, width: u32) -> u64 {
         let (window, more) = (self.peek(), 1 << (width - 1));

@@ -44,10 +44,10 @@ pub enum ErrorKind {
     /// A record uses an abbreviation that was never defined.
     #[error("a record uses an abbreviation that is not defined")]
     UndefinedAbbrev,
-    /// The definition of an abbreviation makes no sense.
+    /// The definition of an abbreviation cannot be read, or a record uses one that makes no sense.
     #[error("an abbreviation is malformed")]
     MalformedAbbrev,
-    /// The BLOCKINFO block defines an abbreviation for no block, or holds a block.
+    /// The BLOCKINFO block defines an abbreviation without saying which block it is for.
     #[error("the BLOCKINFO block is malformed")]
     MalformedBlockInfo,
 }

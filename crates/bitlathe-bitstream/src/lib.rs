@@ -25,20 +25,26 @@ extern crate alloc;
 
 mod abbrev;
 mod bits;
+mod block_info;
 mod cursor;
+mod encoding;
 mod error;
 mod operands;
 mod packing;
+mod revisit;
 mod sink;
+mod skim;
 mod vbr6;
 mod writer;
 
-pub use abbrev::{Abbrev, BlockInfo, Encoding};
+pub use abbrev::Abbrev;
 pub use bits::Bits;
-#[doc(hidden)]
-pub use cursor::Unread;
-pub use cursor::{BlockHeader, Cursor, Entry, Revisit};
+pub use block_info::BlockInfo;
+pub use cursor::{BlockHeader, Cursor, Entry};
+pub use encoding::Encoding;
 pub use error::{Error, ErrorKind};
+pub use revisit::Revisit;
+pub use skim::Unread;
 pub use writer::{Defined, Writer};
 
 /// The ids that every block reserves. Abbreviations are numbered after them.

@@ -5,13 +5,13 @@
 use alloc::vec::Vec;
 use core::ops::Range;
 
-use crate::abbrev::Tail;
-use crate::bits::WINDOW;
-use crate::vbr6::Run;
-use crate::{Abbrev, Bits, Encoding};
+use crate::abbrev::{Abbrev, AbbrevTail};
+use crate::bits::{Bits, WINDOW};
+use crate::encoding::Encoding;
+use crate::vbr6::Vbr6Run;
 
 /// Checks a count of items that take at least `least` bits each. A count that the block has no room for becomes 0, and
-/// moves the position past `limit`, so nothing is ever allocated on a stream's word alone.
+/// moves the position past `limit`, so a false count cannot make the reader allocate much memory.
 #[inline(always)]
 pub(crate) fn checked_count(count: u64, bits: &mut Bits<'_>, limit: u64, least: u64) -> usize {
     // A small count cannot do harm, and its overrun shows afterwards.
@@ -22,7 +22,7 @@ pub(crate) fn checked_count(count: u64, bits: &mut Bits<'_>, limit: u64, least: 
     0
 }
 
-/// The first `len` places of `room`.
+/// The first `len` elements of `room`, which grows if it is shorter.
 #[inline(always)]
 fn places(room: &mut Vec<u64>, len: usize) -> &mut [u64] {
     #[cold]
@@ -37,7 +37,7 @@ fn places(room: &mut Vec<u64>, len: usize) -> &mut [u64] {
 
 #[inline(always)]
 pub(crate) fn read_unabbreviated<'r>(bits: &mut Bits<'_>, limit: u64, room: &'r mut Vec<u64>) -> (u64, &'r [u64]) {
-    let mut run = Run::new(bits);
+    let mut run = Vbr6Run::new(bits);
     let code = run.next();
     let operands = places(room, checked_count(run.next(), run.bits, limit, 6));
     run.fill(operands);
@@ -55,14 +55,15 @@ pub(crate) fn read_abbreviated<'r>(
     let mut len = abbrev.operands.len();
     let code = read_singles(bits, abbrev, places(room, len));
     match abbrev.tail {
-        Tail::None => {}
-        Tail::Array(Encoding::Vbr(6)) => {
-            let mut run = Run::new(bits);
+        AbbrevTail::None => {}
+        AbbrevTail::Array(Encoding::Vbr(6)) => {
+            let mut run = Vbr6Run::new(bits);
             len += checked_count(run.next(), run.bits, limit, 6);
             run.fill(&mut places(room, len)[abbrev.operands.len()..]);
         }
-        Tail::Array(element) => len = bits.apart(|bits| read_array(bits, limit, element, room, len)),
-        Tail::Blob => bits.apart(|bits| read_blob(bits, limit, blob)),
+        AbbrevTail::Array(element) => len = bits.apart(|bits| read_array(bits, limit, element, room, len)),
+        AbbrevTail::Blob => bits.apart(|bits| read_blob(bits, limit, blob)),
+        AbbrevTail::Unusable => bits.fail_on_unusable_abbrev(),
     }
     (code, &room[..len])
 }
@@ -74,7 +75,7 @@ pub(crate) fn read_singles(bits: &mut Bits<'_>, abbrev: &Abbrev, operands: &mut 
         Encoding::Literal(code) => code,
         _ => abbrev.code.read(bits),
     };
-    // Most records fit one load. One that turns out not to is read again.
+    // Most records fit one load from the stream. A record that turns out not to fit is read again below.
     if abbrev.is_short {
         let (mut window, mut used) = (bits.peek(), 0);
         for (operand, packing) in operands.iter_mut().zip(&abbrev.operands) {
@@ -94,7 +95,7 @@ pub(crate) fn read_singles(bits: &mut Bits<'_>, abbrev: &Abbrev, operands: &mut 
 fn read_array(bits: &mut Bits<'_>, limit: u64, element: Encoding, room: &mut Vec<u64>, start: usize) -> usize {
     let end = start + checked_count(bits.vbr(6), bits, limit, 1);
     let operands = places(room, end)[start..].iter_mut();
-    // A loop for each kind, so that none asks for the kind again.
+    // Each common encoding has a loop of its own, so that it is not matched again for every element.
     match element {
         Encoding::Fixed(width) => operands.for_each(|operand| *operand = bits.fixed(width)),
         Encoding::Char6 => operands.for_each(|operand| *operand = Encoding::Char6.read(bits)),

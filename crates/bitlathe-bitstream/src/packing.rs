@@ -1,19 +1,22 @@
-//! An [`Encoding`] compiled to masks, so that the usual operand is read or written without asking for its kind.
+//! An [`Encoding`] turned into masks, so that a typical operand is read or written without a `match` on its encoding.
+//!
+//! A literal, a fixed-width number and the first chunk of a VBR are all `base | bits & payload`. Only if one of the
+//! `escape` bits is set does an operand need more work.
 
 use core::hint::select_unpredictable;
 
-use crate::bits::WINDOW;
-use crate::{Bits, Encoding};
+use crate::bits::{Bits, WINDOW};
+use crate::encoding::Encoding;
 
 /// How one operand of an abbreviation is packed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Packing {
     pub(crate) encoding: Encoding,
-    /// The value that bits of zero stand for.
+    /// The value if all bits are zero: that of a literal, `a` for `Char6`, and otherwise 0.
     base: u64,
     /// The bits of a chunk that hold the value.
     payload: u32,
-    /// The bits of a chunk that call for more than a mask.
+    /// The bits of a chunk that must be zero for the fast path: a VBR's top bit, or all bits of a `Char6`.
     escape: u32,
     width: u32,
     /// Whether a value may go on in a second chunk, and both fit one load.
@@ -59,12 +62,13 @@ impl Packing {
         }
     }
 
-    /// The width of the operand if it is small, unless [`take`](Self::take) cannot read it.
+    /// The width of the operand's first chunk, or `None` if [`take`](Self::take) cannot read this encoding.
     pub(crate) fn least_width(&self) -> Option<u32> {
         (self.encoding != Encoding::Char6).then_some(self.width)
     }
 
-    /// Shifts a number out of `window`, and adds its width to `used`. It is sound only if the window held all of it.
+    /// Shifts a number out of `window`, and adds its width to `used`. The caller must check afterwards that `used` is
+    /// within the bits that the window had, and otherwise discard the number.
     #[inline(always)]
     pub(crate) fn take(&self, window: &mut u64, used: &mut u32) -> u64 {
         let (mut value, mut shift) = (self.base, 0u32);
@@ -85,7 +89,8 @@ impl Packing {
         (operand ^ self.base <= self.payload.into()).then_some((operand ^ self.base, self.width))
     }
 
-    /// The same for one chunk or two. No branch tells those apart, since none could be predicted.
+    /// The bits of an operand and their width, if it takes one chunk or two. Choosing between those two cases takes no
+    /// branch, because such a branch would often be mispredicted.
     #[inline(always)]
     pub(crate) fn pack(&self, operand: u64) -> Option<(u64, u32)> {
         let (value, payload) = (operand ^ self.base, u64::from(self.payload));

@@ -2,14 +2,16 @@
 
 use alloc::vec::Vec;
 
-use crate::{Encoding, vbr6};
+use crate::encoding::Encoding;
+use crate::vbr6;
 
 /// The widest number that [`Sink::put`] takes.
 pub(crate) const WIDEST: u32 = 56;
 
-/// Where the stream ends. The bytes go on past it, so that a number is one store, and no branch depends on its width.
+/// Where the stream ends. The buffer is kept longer than the stream, so that writing a number is one store of eight
+/// bytes, whatever its width.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct End {
+pub(crate) struct StreamEnd {
     /// The number of whole bytes.
     pub(crate) len: usize,
     /// The bits after those: fewer than 8.
@@ -17,10 +19,11 @@ pub(crate) struct End {
     width: u32,
 }
 
-/// Writes numbers. It holds the end by value, so that it stays in registers, and a record can be given up midway.
+/// Writes numbers. It works on a copy of the stream's end, which can stay in registers. Dropping the sink without
+/// storing that copy takes back what it wrote.
 pub(crate) struct Sink<'a> {
     pub(crate) bytes: &'a mut Vec<u8>,
-    pub(crate) end: End,
+    pub(crate) end: StreamEnd,
 }
 
 #[cold]
@@ -41,7 +44,7 @@ impl Sink<'_> {
             Some(place) => *place = word.to_le_bytes(),
             None => grow(self.bytes, len, word),
         }
-        self.end = End { len: len + width as usize / 8, word: word >> (width & WIDEST), width: width % 8 };
+        self.end = StreamEnd { len: len + width as usize / 8, word: word >> (width & WIDEST), width: width % 8 };
     }
 
     /// How many bits have been written.
@@ -49,7 +52,7 @@ impl Sink<'_> {
         8 * self.end.len as u64 + u64::from(self.end.width)
     }
 
-    /// Whole bytes, after whole bytes.
+    /// Writes bytes. The stream must end on a byte.
     pub(crate) fn put_bytes(&mut self, bytes: &[u8]) {
         debug_assert_eq!(self.end.width, 0);
         self.bytes.truncate(self.end.len);

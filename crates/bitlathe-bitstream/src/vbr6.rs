@@ -1,11 +1,14 @@
-//! Numbers in chunks of 6 bits, which most operands are. These routines work on a word of chunks at once, as a
-//! loop over the chunks would mostly wait for mispredicted branches.
+//! Reading and writing numbers in chunks of 6 bits (VBR6), which is how most operands are stored.
+//!
+//! Each chunk has five bits of payload, and a top bit that says whether another chunk follows. A loop over the chunks
+//! would spend most of its time on mispredicted branches, so these routines work on a whole word of chunks with masks.
+//! The masks are written in octal, in which a chunk is two digits.
 
-use crate::Bits;
+use crate::bits::Bits;
 
 /// The top bit of each of eight chunks, which says that another chunk follows.
 const MORE: u64 = 0o4040_4040_4040_4040;
-/// The same for all that one load gives.
+/// The top bit of each of the nine chunks that one load from the stream gives.
 const MORE_OF_NINE: u64 = MORE << 6 | 0o40;
 /// The payload of every second chunk, and of every second pair of chunks once those are joined.
 const EVEN_CHUNKS: u64 = 0o0037_0037_0037_0037;
@@ -41,18 +44,18 @@ pub(crate) fn split_characters(&[a, b, c, d]: &[u64; 4]) -> Option<u64> {
     are_pairs.then_some(pairs & EVEN_CHUNKS | (pairs & EVEN_CHUNKS << 5) << 1 | FOUR_PAIRS)
 }
 
-/// A record of this many operands may well be text.
+/// A record with at least this many operands is likely to be text, and takes the paths that are tuned for characters.
 pub(crate) const LONG_RUN: u64 = 12;
 
 /// Reads a run of such numbers, loading bytes only when a word of chunks is used up.
-pub(crate) struct Run<'a, 'b> {
+pub(crate) struct Vbr6Run<'a, 'b> {
     pub(crate) bits: &'b mut Bits<'a>,
     window: u64,
     /// The top bit of each chunk in `window` that ends a number.
     ends: u64,
 }
 
-impl<'a, 'b> Run<'a, 'b> {
+impl<'a, 'b> Vbr6Run<'a, 'b> {
     #[inline(always)]
     pub(crate) fn new(bits: &'b mut Bits<'a>) -> Self {
         let window = bits.peek();
@@ -89,7 +92,7 @@ impl<'a, 'b> Run<'a, 'b> {
     #[inline(always)]
     pub(crate) fn fill(mut self, operands: &mut [u64]) {
         if operands.len() as u64 >= LONG_RUN {
-            return self.bits.apart(|bits| Run::new(bits).fill_long(operands));
+            return self.bits.apart(|bits| Vbr6Run::new(bits).fill_long(operands));
         }
         for operand in operands {
             *operand = self.next();
@@ -109,7 +112,7 @@ impl<'a, 'b> Run<'a, 'b> {
                 *four = [pairs, pairs >> 12, pairs >> 24, pairs >> 36].map(|pair| pair & 0o1777);
                 operands = &mut operands[4..];
                 self.bits.skip(48);
-                self = Run::new(self.bits);
+                self = Vbr6Run::new(self.bits);
             }
             let Some(operand) = operands.split_off_first_mut() else { return };
             *operand = self.next();
@@ -117,7 +120,7 @@ impl<'a, 'b> Run<'a, 'b> {
     }
 }
 
-/// Passes `count` numbers, by counting last chunks nine at a time.
+/// Passes over `count` numbers. It looks at nine chunks at a time, and counts those that end a number.
 #[inline(always)]
 pub(crate) fn skip(bits: &mut Bits<'_>, mut count: u64) {
     const ONES: u64 = MORE_OF_NINE >> 5;

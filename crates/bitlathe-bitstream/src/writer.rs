@@ -2,11 +2,15 @@
 
 use alloc::vec::Vec;
 
-use crate::abbrev::{Tail, kind};
+use crate::abbrev::{Abbrev, AbbrevTail, kind};
+use crate::bits::Bits;
+use crate::block_info::BlockInfo;
+use crate::cursor::{Cursor, Entry};
+use crate::encoding::Encoding;
 use crate::entry_id::{DEFINE_ABBREV, END_BLOCK, ENTER_BLOCK, FIRST_ABBREV, TOP_LEVEL_WIDTH, UNABBREVIATED};
 use crate::packing::Packing;
-use crate::sink::{End, Sink, WIDEST};
-use crate::{Abbrev, Bits, BlockInfo, Cursor, Encoding, Entry, vbr6};
+use crate::sink::{Sink, StreamEnd, WIDEST};
+use crate::vbr6;
 
 /// An abbreviation that has been written, with the id that records name it by.
 #[derive(Clone, Debug)]
@@ -16,7 +20,8 @@ pub struct Defined {
 }
 
 impl Defined {
-    /// The id, the code and the single operands as one number, if each is small; its width; and the other operands.
+    /// Packs the abbreviation's id, the code and the single operands into one number, if they are small enough.
+    /// Returns that number, its width, and the operands that are left for an array.
     #[inline(always)]
     fn pack_singles<'a>(&self, id_width: u32, code: u32, operands: &'a [u64]) -> Option<(u64, u32, &'a [u64])> {
         let (singles, rest) = operands.split_at_checked(self.abbrev.operands.len())?;
@@ -34,7 +39,7 @@ impl Defined {
 #[derive(Clone, Debug)]
 pub struct Writer {
     bytes: Vec<u8>,
-    end: End,
+    end: StreamEnd,
     id_width: u32,
     next_abbrev: u64,
     /// The block id of each abbreviation in BLOCKINFO.
@@ -53,7 +58,7 @@ impl Writer {
     pub fn raw() -> Self {
         Self {
             bytes: Vec::new(),
-            end: End::default(),
+            end: StreamEnd::default(),
             id_width: TOP_LEVEL_WIDTH,
             next_abbrev: FIRST_ABBREV,
             shared: Vec::new(),
@@ -115,28 +120,41 @@ impl Writer {
         Self { shared: self.shared.clone(), ..Self::raw() }
     }
 
-    /// Copies in the blocks that a [side writer](Self::side_writer) wrote, and nothing else, as bytes from `finish`.
+    /// Copies in the blocks that a [side writer](Self::side_writer) wrote. `blocks` is what its `finish` returned.
     ///
     /// # Panics
-    /// If `blocks` is anything else.
+    /// If `blocks` holds anything but whole blocks.
     pub fn splice(&mut self, blocks: &[u8]) {
         let (mut cursor, mut operands) = (Cursor::without_magic(blocks), Vec::new());
         while let Entry::Block(header) = cursor.next(&mut operands).expect("a side writer wrote these") {
             // Contents are word-aligned, so only the header depends on where a block stands.
-            self.open_block(header.id(), header.id_width());
+            self.open_block(header.id(), header.width);
             let bits = header.bits();
             self.with_sink(|sink| sink.put_bytes(&blocks[(bits.start / 8) as usize - 4..(bits.end / 8) as usize]));
         }
     }
 
-    /// A writer for records of the block that this one is in, to be put in by [`append`](Self::append).
-    #[doc(hidden)]
+    /// A writer for records that are made apart, perhaps on another thread, and then added to the current block by
+    /// [`append`](Self::append). They may use this block's abbreviations, but must not define any, hold a blob or open
+    /// a block: those depend on their place in the stream.
+    ///
+    /// ```
+    /// use bitlathe_bitstream::Writer;
+    ///
+    /// let (mut direct, mut joined) = (Writer::new(*b"DEMO"), Writer::new(*b"DEMO"));
+    /// direct.block(8, 3, |writer| writer.record(1, &[20, 300]));
+    /// joined.block(8, 3, |writer| {
+    ///     let mut apart = writer.record_writer();
+    ///     apart.record(1, &[20, 300]);
+    ///     writer.append(apart);
+    /// });
+    /// assert_eq!(joined.finish(), direct.finish());
+    /// ```
     pub fn record_writer(&self) -> Self {
         Self { id_width: self.id_width, ..Self::raw() }
     }
 
     /// Copies in all that a [record writer](Self::record_writer) wrote.
-    #[doc(hidden)]
     pub fn append(&mut self, mut records: Self) {
         let width = records.with_sink(|sink| sink.position());
         let bytes = records.finish();
@@ -204,18 +222,18 @@ impl Writer {
 
     fn write_definition(&mut self, abbrev: &Abbrev) {
         let tail_parts = match abbrev.tail {
-            Tail::None => 0,
-            Tail::Blob => 1,
-            Tail::Array(_) => 2,
+            AbbrevTail::None | AbbrevTail::Unusable => 0,
+            AbbrevTail::Blob => 1,
+            AbbrevTail::Array(_) => 2,
         };
         self.fixed(DEFINE_ABBREV, self.id_width);
         self.vbr(1 + abbrev.operands.len() as u64 + tail_parts, 5);
         self.write_encoding(abbrev.code.encoding);
         abbrev.operands.iter().for_each(|packing| self.write_encoding(packing.encoding));
         match abbrev.tail {
-            Tail::None => {}
-            Tail::Blob => self.write_kind(kind::BLOB),
-            Tail::Array(element) => {
+            AbbrevTail::None | AbbrevTail::Unusable => {}
+            AbbrevTail::Blob => self.write_kind(kind::BLOB),
+            AbbrevTail::Array(element) => {
                 self.write_kind(kind::ARRAY);
                 self.write_encoding(element);
             }
@@ -268,8 +286,10 @@ impl Writer {
     pub fn record_using(&mut self, abbrevs: &[Defined], code: u32, operands: &[u64]) {
         let Some(first) = abbrevs.first() else { return self.record(code, operands) };
         match first.pack_singles(self.id_width, code, operands) {
-            Some((bits, width, [])) if first.abbrev.tail == Tail::None => self.with_sink(|sink| sink.put(bits, width)),
-            Some((bits, width, rest)) if first.abbrev.tail == Tail::Array(Encoding::Vbr(6)) => {
+            Some((bits, width, [])) if first.abbrev.tail == AbbrevTail::None => {
+                self.with_sink(|sink| sink.put(bits, width))
+            }
+            Some((bits, width, rest)) if first.abbrev.tail == AbbrevTail::Array(Encoding::Vbr(6)) => {
                 self.with_sink(|sink| {
                     sink.put(bits, width);
                     sink.vbr6(rest.len() as u64);
@@ -300,7 +320,10 @@ impl Writer {
     pub fn record_with_blob(&mut self, defined: &Defined, code: u32, operands: &[u64], blob: &[u8]) {
         self.fixed(defined.id, self.id_width);
         let rest = self.with_sink(|sink| try_singles(sink, &defined.abbrev, code, operands));
-        assert!(defined.abbrev.tail == Tail::Blob && rest == Some(&[]), "the abbreviation does not suit the record");
+        assert!(
+            defined.abbrev.tail == AbbrevTail::Blob && rest == Some(&[]),
+            "the abbreviation does not suit the record"
+        );
         self.vbr(blob.len() as u64, 6);
         self.align_to_word();
         self.with_sink(|sink| sink.put_bytes(blob));
@@ -311,12 +334,12 @@ impl Writer {
 #[inline(always)]
 fn try_abbreviated(sink: &mut Sink<'_>, abbrev: &Abbrev, code: u32, operands: &[u64]) -> Option<()> {
     match (try_singles(sink, abbrev, code, operands)?, abbrev.tail) {
-        ([], Tail::None) => {}
-        (rest, Tail::Array(Encoding::Vbr(6))) => {
+        ([], AbbrevTail::None) => {}
+        (rest, AbbrevTail::Array(Encoding::Vbr(6))) => {
             sink.vbr6(rest.len() as u64);
             sink.vbr6_each(rest);
         }
-        (rest, Tail::Array(element)) => {
+        (rest, AbbrevTail::Array(element)) => {
             sink.vbr(rest.len() as u64, 6);
             for &operand in rest {
                 sink.try_encoded(element, operand)?;

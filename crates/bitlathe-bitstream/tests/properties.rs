@@ -1,6 +1,6 @@
 //! Any record stream, written with any abbreviations, reads back the same.
 
-use bitlathe_bitstream::{Abbrev, BlockInfo, Cursor, Defined, Encoding, Entry, Error, ErrorKind, Writer};
+use bitlathe_bitstream::{Abbrev, Bits, BlockInfo, Cursor, Defined, Encoding, Entry, Error, ErrorKind, Writer};
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
@@ -12,6 +12,8 @@ enum Item {
     Block(u32, Vec<Item>),
 }
 
+const ID_WIDTH: u32 = 5;
+const UNABBREVIATED: u64 = 3;
 const BLOB_CODE: u32 = 99;
 const BLOCK_IDS: std::ops::Range<u32> = 8..11;
 
@@ -50,7 +52,7 @@ struct Plan {
 
 impl Plan {
     fn write_block(&self, writer: &mut Writer, id: u32, items: &[Item]) {
-        writer.block(id, 5, |writer| {
+        writer.block(id, ID_WIDTH, |writer| {
             let mut usable: Vec<_> =
                 self.shared.iter().filter(|shared| shared.0 == id).map(|shared| shared.1.clone()).collect();
             usable.extend(self.own.iter().map(|abbrev| writer.define(abbrev.clone())));
@@ -99,10 +101,16 @@ fn read_block(bytes: &[u8], mut cursor: Cursor<'_>, info: &BlockInfo) -> Result<
             }
             Entry::Record(BLOB_CODE) => items.push(Item::Blob(bytes[cursor.take_blob()].to_vec())),
             Entry::Record(code) => {
-                if let Err(first) = skimmer.skim(code, |position, start: [_; 3]| Err((position, start))) {
-                    assert_eq!(first, (cursor.entry_position(), [operands[0], operands[1], operands[2]]));
-                    assert_eq!(skimmer.position(), cursor.position());
+                // Both must take an unabbreviated record that is long enough, unless a definition comes before it.
+                let is_plain = Bits::new(bytes, skimmer.position()).fixed(ID_WIDTH) == UNABBREVIATED;
+                match skimmer.skim(code, |position, start: [_; 3]| Err((position, start))) {
+                    Err(first) => {
+                        assert_eq!(first, (cursor.entry_position(), [operands[0], operands[1], operands[2]]));
+                        assert_eq!(skimmer.position(), cursor.position());
+                    }
+                    Ok(()) => assert!(!is_plain || operands.len() < 3, "{operands:?} was not skimmed"),
                 }
+                assert_eq!(passer.clone().pass_long_record().is_some(), is_plain && operands.len() >= 12);
                 if let Some((passed, unread)) = passer.pass_long_record() {
                     assert_eq!(
                         (passed, unread.first(bytes), passer.position()),
@@ -189,4 +197,40 @@ fn skimming_gives_each_record_of_its_code_and_stops_at_another() -> Result<(), E
     assert_eq!(seen, [[1, 2], [40, 1 << 50], [6, 7]]);
     assert_eq!(cursor.next(&mut operands)?, Entry::Record(4));
     Ok(())
+}
+
+#[test]
+fn an_abbreviation_that_makes_no_sense_is_an_error_only_when_it_is_used() {
+    // Each part is a kind and a width: 1 is fixed, 2 is VBR, 3 is an array and 5 is a blob.
+    let (fixed, array, blob) = ((1, Some(8)), (3, None), (5, None));
+    let too_many = [fixed; 300];
+    let definitions: [&[(u64, Option<u64>)]; 7] = [
+        &[array, fixed],
+        &[fixed, array],
+        &[fixed, array, fixed, fixed],
+        &[fixed, array, (1, Some(0))],
+        &[fixed, blob, fixed],
+        &[fixed, (2, Some(1))],
+        &too_many,
+    ];
+    for parts in definitions {
+        let stream = |is_used: bool| {
+            let mut writer = Writer::new(*b"TEST");
+            writer.block(8, ID_WIDTH, |writer| {
+                writer.fixed(2, ID_WIDTH);
+                writer.vbr(parts.len() as u64, 5);
+                for &(kind, width) in parts {
+                    writer.fixed(kind << 1, 4);
+                    width.into_iter().for_each(|width| writer.vbr(width, 5));
+                }
+                writer.record(1, &[2]);
+                if is_used {
+                    writer.fixed(4, ID_WIDTH);
+                }
+            });
+            read(&writer.finish()).map_err(|error| error.kind())
+        };
+        assert_eq!(stream(false), Ok(vec![Item::Block(8, vec![Item::Record(1, vec![2])])]), "{parts:?}");
+        assert_eq!(stream(true), Err(ErrorKind::MalformedAbbrev), "{parts:?}");
+    }
 }

@@ -1,23 +1,25 @@
 //! Finding the blocks of functions.
 //!
-//! The *n*th block is the body of the *n*th function that has one. Hopping from header to header finds them in every
-//! release, but waits for memory at each. Where the file lists their offsets, the scan takes the list instead.
+//! The *n*th function block is the body of the *n*th function that has one. Each block's header gives its length, so
+//! hopping from header to header finds them in every release, but each hop is a cache miss. From release 5 a file also
+//! lists their offsets in one place, and the scan reads that list instead (`tools/speed cold`).
 
 use alloc::vec::Vec;
 
 use bitlathe_bitstream::{BlockHeader, Cursor, Entry};
 
-use super::Index;
+use super::tables::ModuleIndex;
 use crate::codes::{block, value_name};
 use crate::error::{Result, error};
 
-impl Index {
-    /// Which of the bodies is that of the global with this value id.
+impl ModuleIndex {
+    /// Which of the function blocks is the body of the global with this value id.
     pub(crate) fn body_position(&self, global: u32) -> Option<u32> {
         self.defined_functions.binary_search(&global).ok().map(|position| position as u32)
     }
 
-    /// A listed offset is checked here, when it is used: the blocks must follow one another with nothing between.
+    /// The function block at `position`. An offset from the file's list is checked only now, when it is used: a function
+    /// block must start there, and must end where the next one is said to start.
     pub(crate) fn body(&self, stream: &[u8], position: u32) -> Result<BlockHeader> {
         let start = self.bodies[position as usize];
         let next = self.bodies.get(position as usize + 1).filter(|_| self.bodies_are_listed);
@@ -27,8 +29,11 @@ impl Index {
             .ok_or_else(|| error!(Malformed, "its body is not where the list of offsets says").at(start))
     }
 
-    /// With `cursor` just past the first body, notes all bodies but the last and moves to that. Answers false, and
-    /// does nothing, unless the block at `list` has a rising offset from `origin` for each.
+    /// Takes the positions of the bodies from the list at offset `list`. Offsets count words from the bit `origin`.
+    ///
+    /// `cursor` must have just passed the first body. This notes every body but the last, and moves `cursor` to the
+    /// last, so that the scan goes on from there. If the list does not give every body, in order, nothing is changed
+    /// and the answer is false.
     #[inline(never)]
     pub(super) fn skip_listed_bodies(
         &mut self,
@@ -50,7 +55,7 @@ impl Index {
             let follows = previous.map_or(start == cursor.entry_position(), |previous| previous < start);
             (follows && functions.next().is_some_and(|&function| id == function.into())).then_some(()).ok_or(())
         };
-        // Reading the first entry also takes the abbreviation before it.
+        // `skim` stops at the definition of an abbreviation, so the first entry, which follows one, is read in full.
         let is_sound = match (entries.next(&mut words), &words[..]) {
             (Ok(Entry::Record(value_name::FUNCTION)), &[id, offset]) => {
                 note(0, [id, offset]).and_then(|()| entries.skim(value_name::FUNCTION, note)).is_ok()

@@ -6,10 +6,12 @@ use bitlathe_bitstream::{BlockInfo, Cursor, Entry};
 use bitlathe_ir::{AttrKind, Release};
 
 use crate::codes::{block, constant, function, metadata, module, ty};
-use crate::container::Located;
+use crate::container::ModuleLocation;
 use crate::error::Result;
-use crate::read::attrs::{RawAttr, raw_attrs};
-use crate::release::{ALIAS_LENGTHS, FUNCTION_LENGTHS, IFUNC_LENGTHS, Lengths, OLD_ALIAS_LENGTHS, VARIABLE_LENGTHS};
+use crate::raw_attrs::{RawAttr, raw_attrs};
+use crate::release::{
+    ALIAS_LENGTHS, FUNCTION_LENGTHS, IFUNC_LENGTHS, OLD_ALIAS_LENGTHS, RecordLengths, VARIABLE_LENGTHS,
+};
 
 type Version = (u8, u8);
 
@@ -17,12 +19,17 @@ type Version = (u8, u8);
 const ANY: Version = (3, 2);
 
 /// Reads every record of the module, bodies included.
-pub(super) fn infer_release(stream: &[u8], located: &Located, info: &BlockInfo, has_strtab: bool) -> Result<Release> {
-    let mut newest = if located.producer.is_some() { (3, 8) } else { ANY };
-    let (mut words, mut blocks) = (Vec::new(), alloc::vec![located.block]);
+pub(super) fn infer_release(
+    stream: &[u8],
+    location: &ModuleLocation,
+    info: &BlockInfo,
+    has_strtab: bool,
+) -> Result<Release> {
+    let mut newest = if location.producer.is_some() { (3, 8) } else { ANY };
+    let (mut words, mut blocks) = (Vec::new(), alloc::vec![location.block]);
     let none = BlockInfo::default();
     while let Some(header) = blocks.pop() {
-        let mut cursor = Cursor::enter(stream, header, if header == located.block { &none } else { info });
+        let mut cursor = Cursor::enter(stream, header, if header == location.block { &none } else { info });
         loop {
             let evidence = match cursor.next(&mut words)? {
                 Entry::End => break,
@@ -57,7 +64,7 @@ fn block_evidence(id: u32) -> Version {
 
 fn module_evidence(code: u32, words: &[u64], has_strtab: bool) -> Version {
     let fields = words.get(if has_strtab { 2 } else { 0 }..).unwrap_or_default();
-    let by_length = |lengths: Lengths| {
+    let by_length = |lengths: RecordLengths| {
         let row = lengths.iter().find(|&&(len, _)| len >= fields.len()).or(lengths.last());
         row.map_or(ANY, |(_, release)| release.version())
     };

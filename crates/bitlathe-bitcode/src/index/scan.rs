@@ -1,80 +1,41 @@
-//! The pass over the module block that fills the [`Index`].
+//! The pass over the module block that fills the [`ModuleIndex`].
 
 use alloc::vec::Vec;
+use core::mem;
 
 use bitlathe_bitstream::{BlockHeader, BlockInfo, Cursor, Entry};
-use bitlathe_ir::{Dialect, Linkage, Module, StrId};
+use bitlathe_ir::{AsmProperties, Escaped, Linkage, Skipped, StrId};
 
-use super::records::Records;
-use super::tables::{Long, Unpacker};
-use super::{GlobalEntry, Index, NameSpan};
+use super::tables::{GlobalEntry, ModuleIndex, NameSpan};
+use super::unpack::Unpacker;
 use crate::budget::Budget;
-use crate::codes::{block, module, table, value_name};
-use crate::container::Located;
+use crate::codes::{attribute, block, metadata, module, table, value_name};
+use crate::container::ModuleLocation;
 use crate::error::{Result, ensure, error};
 use crate::fields::{COMDAT_SELECTIONS, LINKAGES, implies_comdat};
-use crate::record::{
-    Operands, for_each_record, from_bytes, record_buffer, to_bytes, to_index, unknown_block, unknown_record,
-};
+use crate::record::{Operands, from_bytes, record_buffer, to_bytes, to_index, unknown_record};
+use crate::walker::{BlockView, LongRecords, Visited, Walker};
 
-/// What a global takes, here and once it is declared.
+/// The memory that a global takes, in the index and in a module once it is declared.
 const GLOBAL_BYTES: u64 = 256;
 
-impl Index {
-    pub(crate) fn new(file: &[u8], located: &Located, mut budget: Budget) -> Result<Self> {
-        // An empty module's pools take a few kilobytes, and its block a dozen bytes.
-        budget.spend(1, 4096)?;
-        let mut scan = Scan {
-            stream: &file[located.stream.clone()],
-            located,
-            index: Self::empty(located, budget),
-            words: record_buffer(),
-            offset_list: None,
-        };
-        scan.module()
-            .and_then(|()| scan.index.conclude(scan.stream, located))
-            .map_err(|error| error.written_by(located.producer.as_deref()))?;
-        Ok(scan.index)
-    }
+/// Indexes the module at `location` in `file`.
+pub(crate) fn scan(file: &[u8], location: &ModuleLocation, mut budget: Budget) -> Result<ModuleIndex> {
+    // The pools of an empty module take a few kilobytes, though its block takes only a dozen bytes.
+    budget.spend(1, 4096)?;
+    let mut scanner = Scanner {
+        stream: &file[location.stream.clone()],
+        location,
+        index: ModuleIndex::empty(location, budget),
+        walker: Walker::new(),
+        offset_list: None,
+        asm_properties: AsmProperties::default(),
+    };
+    scanner.run().map_err(|error| error.written_by(location.producer.as_deref()))?;
+    Ok(scanner.index)
+}
 
-    fn empty(located: &Located, budget: Budget) -> Self {
-        let strtab = located.strtab.clone().unwrap_or_default();
-        // Growing a library's tables would copy them.
-        let likely_globals = (strtab.len() / 24).min(1 << 16);
-        Self {
-            stream: located.stream.clone(),
-            prototype: Module::new(Dialect::default()),
-            budget,
-            block_info: BlockInfo::default(),
-            module_records: Default::default(),
-            version: 0,
-            strtab,
-            own_names: Vec::new(),
-            program_space: 0,
-            alloca_space: 0,
-            globals: Vec::with_capacity(likely_globals),
-            defined_functions: Vec::with_capacity(likely_globals),
-            bodies: Vec::new(),
-            bodies_are_listed: false,
-            appending: Vec::new(),
-            comdats: Vec::new(),
-            uses_comdats: false,
-            types: Records::default(),
-            type_names: Records::default(),
-            attribute_lists: Records::default(),
-            attribute_groups: Records::default(),
-            group_positions: Default::default(),
-            constants: Records::default(),
-            metadata: Records::default(),
-            metadata_roots: Default::default(),
-            sections: Vec::new(),
-            collectors: Vec::new(),
-            bundle_tags: Vec::new(),
-            sync_scopes: Vec::new(),
-            kinds: Default::default(),
-        }
-    }
-
+impl ModuleIndex {
     #[inline(always)]
     fn add_global(&mut self, entry: GlobalEntry, has_body: bool, linkage: Option<u64>) -> Result<()> {
         let id = self.globals.len() as u32;
@@ -91,39 +52,52 @@ impl Index {
     }
 }
 
-struct Scan<'a> {
+struct Scanner<'a> {
     stream: &'a [u8],
-    located: &'a Located,
-    index: Index,
-    words: Vec<u64>,
-    /// The offset of the block that lists the offsets of bodies, until it has been tried.
+    location: &'a ModuleLocation,
+    index: ModuleIndex,
+    walker: Walker,
+    /// The offset of the block that lists the offsets of bodies. It is taken when the first body is met.
     offset_list: Option<u64>,
+    /// The properties for the next record of module assembly.
+    asm_properties: AsmProperties,
 }
 
 /// The records of the module block.
-impl Scan<'_> {
+impl Scanner<'_> {
+    fn run(&mut self) -> Result<()> {
+        self.location.skipped.iter().for_each(|&skipped| self.walker.skip(skipped));
+        self.module()?;
+        self.walker
+            .report_skipped(self.location.producer.as_deref(), &mut self.index.prototype.header_mut().skipped)?;
+        self.index.conclude(self.stream, self.location)
+    }
+
     fn module(&mut self) -> Result<()> {
         let none = BlockInfo::default();
-        let (mut cursor, mut words) = (Cursor::enter(self.stream, self.located.block, &none), record_buffer());
+        let (mut cursor, mut words) = (Cursor::enter(self.stream, self.location.block, &none), record_buffer());
         loop {
             self.skim_functions(&mut cursor)?;
             let outcome = match cursor.next(&mut words)? {
                 Entry::End => break,
                 Entry::Block(header) if header.id() == block::FUNCTION => {
                     let list = self.offset_list.take().filter(|_| self.index.bodies.is_empty());
-                    let origin = self.located.origin;
+                    let origin = self.location.origin;
                     if !list.is_some_and(|list| self.index.skip_listed_bodies(self.stream, &mut cursor, origin, list)) {
                         self.index.bodies.push(cursor.entry_position());
                     }
                     Ok(())
                 }
-                Entry::Block(header) => self.block(header),
+                Entry::Block(header) => self.block(header, cursor.entry_position()),
                 Entry::Record(
                     code @ (module::VARIABLE | module::FUNCTION | module::OLD_ALIAS | module::ALIAS | module::IFUNC),
-                ) => self.global(code, Operands(&words), cursor.entry_position()),
+                ) => match cursor.take_blob().is_empty() {
+                    true => self.global(code, Operands(&words), cursor.entry_position()),
+                    false => Err(error!(Unsupported, "the record of a global holds a blob")),
+                },
                 Entry::Record(code) => {
                     words.extend(from_bytes(&self.stream[cursor.take_blob()]));
-                    self.record(code, &words)
+                    self.record(code, &words, cursor.entry_position())
                 }
             };
             outcome.map_err(|error| error.at(cursor.entry_position()))?;
@@ -132,21 +106,22 @@ impl Scan<'_> {
         Ok(())
     }
 
-    /// Most of opening a library is this loop. It does what [`Self::global`] does, for functions with names in STRTAB.
+    /// Indexes a run of function records, reading only the first six operands of each. It does the same as
+    /// [`Self::global`], but this loop is most of the time that opening a library takes (`tools/speed cold`).
     #[inline(never)]
     fn skim_functions(&mut self, cursor: &mut Cursor<'_>) -> Result<()> {
-        let Self { index, located, .. } = self;
+        let Self { index, location, .. } = self;
         if !index.has_strtab() || index.constants.len() > 0 {
             return Ok(());
         }
-        // Copies, so that they stay in registers.
+        // These are copies, so that they can stay in registers.
         let (strtab_len, mut budget) = (index.strtab.len(), index.budget);
         let skimmed = cursor.skim(
             module::FUNCTION,
             #[inline(always)]
             |bit, [start, len, _, _, is_declaration, linkage]| {
                 budget.spend(1, GLOBAL_BYTES)?;
-                let name = strtab_name([start, len], strtab_len, located, &mut budget)?;
+                let name = strtab_name([start, len], strtab_len, location, &mut budget)?;
                 index.add_global(GlobalEntry { bit, name }, is_declaration == 0, Some(linkage))
             },
         );
@@ -165,17 +140,23 @@ impl Scan<'_> {
     }
 
     fn take_strtab_name(&mut self, operands: &mut Operands<'_>) -> Result<NameSpan> {
-        strtab_name([operands.next()?, operands.next()?], self.index.strtab.len(), self.located, &mut self.index.budget)
+        strtab_name(
+            [operands.next()?, operands.next()?],
+            self.index.strtab.len(),
+            self.location,
+            &mut self.index.budget,
+        )
     }
 
-    fn own_name(index: &mut Index, text: &[u64]) -> Result<NameSpan> {
+    /// Copies a name that a record spells out, as records do before release 5.
+    fn own_name(index: &mut ModuleIndex, text: &[u64]) -> Result<NameSpan> {
         index.budget.spend_on_name(text.len() as u64)?;
         let start = index.own_names.len() as u32;
         index.own_names.extend(to_bytes(text));
         Ok(NameSpan { start, len: text.len() as u32 })
     }
 
-    fn record(&mut self, code: u32, words: &[u64]) -> Result<()> {
+    fn record(&mut self, code: u32, words: &[u64], bit: u64) -> Result<()> {
         self.index.budget.spend(words.len() as u64 + 32, 2)?;
         let (header, text) = (self.index.prototype.header_mut(), || to_bytes(words).collect::<Vec<u8>>());
         match code {
@@ -185,17 +166,31 @@ impl Scan<'_> {
             module::DATA_LAYOUT => header.data_layout = text(),
             module::SOURCE_FILENAME => header.source_filename = Some(text()),
             module::DEPENDENT_LIBRARY => header.dependent_libraries.push(text()),
-            module::ASM => {
-                header.asm = text();
-                header.asm.extend(header.asm.last().filter(|&&last| last != b'\n').map(|_| b'\n'));
-            }
+            module::ASM => header.push_asm(&text(), &mem::take(&mut self.asm_properties)),
+            module::ASM_PROPERTY => return self.asm_property(&text(), bit),
             module::SECTION_NAME => self.index.sections.push(self.index.prototype.intern_str(text())),
             module::GC_NAME => self.index.collectors.push(self.index.prototype.intern_str(text())),
             module::VALUE_NAMES_OFFSET => self.offset_list = words.first().copied(),
-            // These describe the bytes of the file, not the module.
-            module::METADATA_COUNT | module::HASH => {}
-            _ => return Err(unknown_record(block::MODULE, code)),
+            // These describe the bytes of the file, not the module, so they would be stale after any change.
+            module::METADATA_COUNT | module::HASH | module::GUIDS => {}
+            _ => self.walker.skip(Skipped::new(block::MODULE, Some(code), bit)),
         }
+        Ok(())
+    }
+
+    /// `[name..., 0, value...]`. Vendors used this record's code for purposes of their own before release 23 did.
+    fn asm_property(&mut self, text: &[u8], bit: u64) -> Result<()> {
+        let mut parts = text.splitn(2, |&byte| byte == 0);
+        let (Some(name), Some(value)) = (parts.next(), parts.next()) else {
+            self.walker.skip(Skipped::new(block::MODULE, Some(module::ASM_PROPERTY), bit));
+            return Ok(());
+        };
+        ensure!(
+            self.asm_properties.set(name, value),
+            Unknown,
+            "unknown property of module assembly: {}",
+            Escaped(name)
+        );
         Ok(())
     }
 
@@ -222,10 +217,16 @@ impl Scan<'_> {
     }
 }
 
+/// Checks the offset and the size of a name in STRTAB, and pays for the name.
 #[inline(always)]
-fn strtab_name([start, len]: [u64; 2], strtab_len: usize, located: &Located, budget: &mut Budget) -> Result<NameSpan> {
+fn strtab_name(
+    [start, len]: [u64; 2],
+    strtab_len: usize,
+    location: &ModuleLocation,
+    budget: &mut Budget,
+) -> Result<NameSpan> {
     if start.saturating_add(len) > strtab_len.min(u32::MAX as usize) as u64 {
-        return Err(match located.strtab {
+        return Err(match location.strtab {
             Some(_) => error!(Malformed, "a name lies outside the string table"),
             None => error!(Malformed, "the file is truncated: the string table is missing"),
         });
@@ -235,62 +236,76 @@ fn strtab_name([start, len]: [u64; 2], strtab_len: usize, located: &Located, bud
 }
 
 /// The blocks inside the module block.
-impl Scan<'_> {
-    fn block(&mut self, header: BlockHeader) -> Result<()> {
+impl Scanner<'_> {
+    fn block(&mut self, header: BlockHeader, bit: u64) -> Result<()> {
         let index = &mut self.index;
-        let cursor = Cursor::enter(self.stream, header, &index.block_info);
-        let mut unpacker = Unpacker { stream: self.stream, budget: &mut index.budget, words: &mut self.words };
+        let view = BlockView { stream: self.stream, header, info: &index.block_info };
+        let unpacker = Unpacker { view, budget: &mut index.budget, walker: &mut self.walker };
         match header.id() {
             block::BLOCKINFO => index.block_info = BlockInfo::read(self.stream, header)?,
-            block::TYPES => unpacker.types(cursor, &mut index.types, &mut index.type_names)?,
-            block::ATTRIBUTE_LISTS => unpacker.plain(cursor, &mut index.attribute_lists)?,
-            block::ATTRIBUTE_GROUPS => unpacker.attribute_groups(cursor, &mut index.attribute_groups)?,
-            block::CONSTANTS => unpacker.constants(cursor, &mut index.constants, Long::Unread)?,
-            block::METADATA => unpacker.metadata(cursor, &mut index.metadata, Some(&mut index.metadata_roots))?,
-            block::METADATA_KINDS => unpacker.plain(cursor, &mut index.metadata_roots.kinds)?,
+            block::TYPES => unpacker.types(&mut index.types, &mut index.type_names)?,
+            block::ATTRIBUTE_LISTS => {
+                unpacker.listed(&[attribute::LIST, attribute::MASKS], LongRecords::Read, &mut index.attribute_lists)?;
+            }
+            block::ATTRIBUTE_GROUPS => {
+                unpacker.listed(&[attribute::GROUP], LongRecords::LeaveUnread, &mut index.attribute_groups)?;
+            }
+            block::CONSTANTS => unpacker.constants(&mut index.constants, LongRecords::LeaveUnread)?,
+            block::METADATA => unpacker.metadata(&mut index.metadata, Some(&mut index.metadata_roots))?,
+            block::METADATA_KINDS => {
+                unpacker.listed(&[metadata::KIND], LongRecords::Read, &mut index.metadata_roots.kinds)?;
+            }
             block::BUNDLE_TAGS => self.index.bundle_tags = self.string_list(header)?,
             block::SYNC_SCOPES => self.index.sync_scopes = self.string_list(header)?,
-            // With a string table, this holds only the offsets of bodies.
+            // With a string table, this block holds only the offsets of bodies, which `bodies.rs` reads.
             block::VALUE_NAMES if index.has_strtab() => {}
             block::VALUE_NAMES => self.global_names(header)?,
             block::USE_LISTS => {}
-            block::SUMMARY | block::FULL_LTO_SUMMARY => index.prototype.header_mut().had_summary = true,
+            block::SUMMARY => index.prototype.header_mut().had_summary = true,
+            // A module with this summary takes part in regular LTO, and so does one without any. Nothing is lost.
+            block::FULL_LTO_SUMMARY => {}
             block::SUMMARY_PATHS => return Err(error!(Unsupported, "this is a ThinLTO summary index, not a module")),
-            _ => return Err(unknown_block(header)),
+            id => self.walker.skip(Skipped::new(id, None, bit)),
         }
         Ok(())
     }
 
+    /// Reads a block of strings that other records name by position. LLVM refuses an unknown record in such a block.
     fn string_list(&mut self, header: BlockHeader) -> Result<Vec<StrId>> {
         let (index, mut list, mut text) = (&mut self.index, Vec::with_capacity(16), Vec::with_capacity(32));
-        for_each_record(Cursor::enter(self.stream, header, &index.block_info), &mut self.words, |code, words, _| {
-            if code != table::ENTRY {
-                return Err(unknown_record(header.id(), code));
+        let view = BlockView { stream: self.stream, header, info: &index.block_info };
+        self.walker.for_each_record(view, LongRecords::Read, |found| {
+            if found.code != table::ENTRY {
+                return Err(unknown_record(header.id(), found.code));
             }
-            index.budget.spend_on_name(words.len() as u64)?;
+            index.budget.spend_on_name(found.words.len() as u64)?;
             text.clear();
-            text.extend(to_bytes(words));
+            text.extend(to_bytes(found.words));
             list.push(index.prototype.intern_str(&text));
-            index.budget.spend(1, 32)
+            index.budget.spend(1, 32).map(|()| Visited::Known)
         })?;
         Ok(list)
     }
 
-    /// `[value id, name...]`; a function's record may have the offset of its body before the name.
+    /// `[value id, name...]`, or for a function `[value id, offset of its body, name...]`.
     fn global_names(&mut self, header: BlockHeader) -> Result<()> {
-        let info = core::mem::take(&mut self.index.block_info);
-        for_each_record(Cursor::enter(self.stream, header, &info), &mut self.words, |code, words, _| {
-            let mut operands = Operands(words);
-            let id = operands.next()?;
-            match code {
-                value_name::VALUE => {}
-                value_name::FUNCTION => _ = operands.next()?,
-                _ => return Err(unknown_record(block::VALUE_NAMES, code)),
-            }
-            let name = Self::own_name(&mut self.index, operands.rest())?;
-            let global = self.index.globals.get_mut(to_index(id));
-            global.map(|global| global.name = name).ok_or_else(|| error!(Malformed, "global {id} is not defined"))
-        })?;
+        let info = mem::take(&mut self.index.block_info);
+        self.walker.for_each_record(
+            BlockView { stream: self.stream, header, info: &info },
+            LongRecords::Read,
+            |found| {
+                let mut operands = Operands(found.words);
+                let id = match found.code {
+                    value_name::VALUE => operands.next()?,
+                    value_name::FUNCTION => operands.take(2)?[0],
+                    _ => return Ok(Visited::Unknown),
+                };
+                let name = Self::own_name(&mut self.index, operands.rest())?;
+                let global = self.index.globals.get_mut(to_index(id));
+                global.ok_or_else(|| error!(Malformed, "global {id} is not defined"))?.name = name;
+                Ok(Visited::Known)
+            },
+        )?;
         self.index.block_info = info;
         Ok(())
     }

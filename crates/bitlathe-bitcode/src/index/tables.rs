@@ -1,187 +1,175 @@
-//! Unpacking the blocks whose records are kept raw. Function blocks hold constants and metadata too.
+//! The index of a module: where its globals and bodies lie, and its raw tables of types, constants and metadata.
 
 use alloc::vec::Vec;
 use core::ops::Range;
 
-use bitlathe_bitstream::{Bits, Cursor, Entry, Unread};
-use bitlathe_ir::Shape;
+use bitlathe_bitstream::{BlockInfo, Revisit};
+use bitlathe_ir::{ComdatSelection, Dialect, Keyed, Module, StrId};
+use hashbrown::HashMap;
 
-use super::records::{Record, Records};
+use super::records::RecordTable;
 use crate::budget::Budget;
-use crate::codes::{block, constant, metadata, ty};
-use crate::error::{Result, ensure, error};
-use crate::record::{Operands, for_each_record, to_index, unknown_block, unknown_record, with_blob};
+use crate::container::ModuleLocation;
 
-/// The context of a constant before any type is set, which makes it an `i32`, and of a type without a name.
-pub(crate) const NO_CONTEXT: u32 = u32::MAX;
+/// Where a name lies: in STRTAB, or before release 5 in [`ModuleIndex::own_names`].
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct NameSpan {
+    pub(super) start: u32,
+    pub(super) len: u32,
+}
 
-/// The metadata records that take no id.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct GlobalEntry {
+    /// The position of the global's record in the stream.
+    pub(crate) bit: u64,
+    pub(crate) name: NameSpan,
+}
+
+/// What is known of a module before any of it is decoded. It holds positions, and borrows nothing.
+#[derive(Debug)]
+pub(crate) struct ModuleIndex {
+    /// Where the bitstream lies in the file. Every other position counts from the start of that stream.
+    pub(crate) stream: Range<usize>,
+    /// The module that every reader starts with a copy of. It has the dialect, the header, and the strings that the
+    /// tables at the end of this struct refer to.
+    pub(crate) prototype: Module,
+    /// What indexing has left of the memory budget. Each reader gets a copy.
+    pub(crate) budget: Budget,
+    pub(crate) block_info: BlockInfo,
+    /// Reads the record of a global again when the global is declared.
+    pub(crate) module_records: Revisit,
+    /// The module's version. In 0, instructions name values by absolute ids, and from 1 by relative ones. From 2, the
+    /// names of globals are in STRTAB.
+    pub(super) version: u64,
+    pub(super) strtab: Range<usize>,
+    /// The names of globals and comdats, for a module without STRTAB.
+    pub(super) own_names: Vec<u8>,
+    /// The data layout's address spaces for functions and for `alloca`, which apply where a record names none.
+    pub(crate) program_space: u32,
+    pub(crate) alloca_space: u32,
+
+    /// By value id.
+    pub(crate) globals: Vec<GlobalEntry>,
+    /// The value ids of the functions that have a body, in rising order. `bodies` has the same order.
+    pub(super) defined_functions: Vec<u32>,
+    /// The bit at which the header of each function block starts.
+    pub(super) bodies: Vec<u64>,
+    /// Whether `bodies` comes from the file's own list of offsets, and so has not been checked yet.
+    pub(super) bodies_are_listed: bool,
+    /// The value ids of the globals with appending linkage.
+    pub(crate) appending: Vec<u32>,
+    pub(crate) comdats: Vec<(NameSpan, ComdatSelection)>,
+    /// Whether any global may be in a comdat: one that its record names, or one that an old linkage implies.
+    pub(crate) uses_comdats: bool,
+
+    pub(crate) types: RecordTable,
+    /// The names of structs and target types.
+    pub(crate) type_names: RecordTable,
+    pub(crate) attribute_lists: RecordTable,
+    pub(crate) attribute_groups: RecordTable,
+    /// Maps the id in the record of an attribute group to the group's position in `attribute_groups`.
+    pub(crate) group_positions: HashMap<u64, usize, Keyed>,
+    /// The module's constants. Their value ids follow those of the globals.
+    pub(crate) constants: RecordTable,
+    /// By metadata id.
+    pub(crate) metadata: RecordTable,
+    pub(crate) metadata_roots: MetadataRoots,
+
+    pub(crate) sections: Vec<StrId>,
+    /// The names of garbage collectors.
+    pub(crate) collectors: Vec<StrId>,
+    pub(crate) bundle_tags: Vec<StrId>,
+    pub(crate) sync_scopes: Vec<StrId>,
+    /// Maps the file's id for a kind of attachment to its name.
+    pub(crate) kinds: HashMap<u64, StrId, Keyed>,
+}
+
+/// The metadata records that take no metadata id.
 #[derive(Debug, Default)]
 pub(crate) struct MetadataRoots {
-    /// Each name, then its list.
-    pub(crate) named: Records,
+    /// Named metadata, as pairs of records: the name, then the list of nodes.
+    pub(crate) named: RecordTable,
     /// `[value id, (kind, node)...]`
-    pub(crate) global_attachments: Records,
-    /// The value id and the position of each of those, sorted.
+    pub(crate) global_attachments: RecordTable,
+    /// For each of `global_attachments`, the value id and the record's position, sorted.
     pub(crate) attached_globals: Vec<(u64, usize)>,
-    /// `[kind, name...]`, where an old release has them among the nodes.
-    pub(crate) kinds: Records,
+    /// `[kind, name...]`. These have a block of their own from release 3.8.
+    pub(crate) kinds: RecordTable,
 }
 
-/// What becomes of long records. A link needs few of a library's tables, and all of a body.
-#[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Long {
-    Read,
-    Unread,
-}
-
-/// Unpacks blocks into [`Records`].
-pub(crate) struct Unpacker<'a> {
-    pub(crate) stream: &'a [u8],
-    pub(crate) budget: &'a mut Budget,
-    pub(crate) words: &'a mut Vec<u64>,
-}
-
-impl Unpacker<'_> {
-    /// Keeps every record.
-    pub(crate) fn plain(&mut self, cursor: Cursor<'_>, records: &mut Records) -> Result<()> {
-        records.reserve_for(&cursor);
-        for_each_record(cursor, self.words, |code, words, cursor| {
-            records.push(Record { code, context: 0, words, bit: cursor.entry_position() }, self.budget)
-        })
+impl ModuleIndex {
+    pub(super) fn empty(location: &ModuleLocation, budget: Budget) -> Self {
+        let strtab = location.strtab.clone().unwrap_or_default();
+        // A library has thousands of globals, and growing these tables would copy them. A name takes about 24 bytes.
+        let likely_globals = (strtab.len() / 24).min(1 << 16);
+        Self {
+            stream: location.stream.clone(),
+            prototype: Module::new(Dialect::default()),
+            budget,
+            block_info: BlockInfo::default(),
+            module_records: Default::default(),
+            version: 0,
+            strtab,
+            own_names: Vec::new(),
+            program_space: 0,
+            alloca_space: 0,
+            globals: Vec::with_capacity(likely_globals),
+            defined_functions: Vec::with_capacity(likely_globals),
+            bodies: Vec::new(),
+            bodies_are_listed: false,
+            appending: Vec::new(),
+            comdats: Vec::new(),
+            uses_comdats: false,
+            types: RecordTable::default(),
+            type_names: RecordTable::default(),
+            attribute_lists: RecordTable::default(),
+            attribute_groups: RecordTable::default(),
+            group_positions: Default::default(),
+            constants: RecordTable::default(),
+            metadata: RecordTable::default(),
+            metadata_roots: Default::default(),
+            sections: Vec::new(),
+            collectors: Vec::new(),
+            bundle_tags: Vec::new(),
+            sync_scopes: Vec::new(),
+            kinds: Default::default(),
+        }
     }
 
-    /// Keeps every record, the long ones unread. They are mostly text, of which a link needs little.
-    pub(crate) fn attribute_groups(&mut self, cursor: Cursor<'_>, groups: &mut Records) -> Result<()> {
-        self.each_record(cursor, Long::Unread, |code, words, unread, cursor, budget| {
-            let record = Record { code, context: 0, words, bit: cursor.entry_position() };
-            match unread {
-                Some(unread) => groups.push_unread(record, unread, budget),
-                None => groups.push(record, budget),
-            }
-        })
+    pub(crate) fn has_relative_operands(&self) -> bool {
+        self.version >= 1
     }
 
-    /// Like [`for_each_record`], but a long record may come with its operands unread, and no words.
+    pub(crate) fn has_strtab(&self) -> bool {
+        self.version >= 2
+    }
+
+    /// Whether a weak linkage in an old record implies a comdat. LLVM's reader adds such a comdat only while it reads
+    /// names from a symbol table block, and never for Mach-O, which has no comdats.
+    pub(crate) fn has_implied_comdats(&self) -> bool {
+        const MACH_O: [&[u8]; 4] = [b"darwin", b"macos", b"ios", b"macho"];
+        let mut parts = self.prototype.header().triple.split(|&byte| byte == b'-').take(8);
+        !self.has_strtab() && !parts.any(|part| MACH_O.iter().any(|name| part.starts_with(name)))
+    }
+
+    /// The bytes that every [`NameSpan`] lies in.
     #[inline]
-    fn each_record(
-        &mut self,
-        mut cursor: Cursor<'_>,
-        long: Long,
-        mut visit: impl FnMut(u32, &[u64], Option<Unread>, &mut Cursor<'_>, &mut Budget) -> Result<()>,
-    ) -> Result<()> {
-        loop {
-            let (code, words, unread) = match (long == Long::Unread).then(|| cursor.pass_long_record()).flatten() {
-                Some((code, unread)) => (code, &[][..], Some(unread)),
-                None => match cursor.next_in(self.words)? {
-                    (Entry::End, _) => return Ok(()),
-                    (Entry::Block(header), _) => return Err(unknown_block(header)),
-                    (Entry::Record(code), words) => (code, words, None),
-                },
-            };
-            visit(code, words, unread, &mut cursor, self.budget).map_err(|error| error.at(cursor.entry_position()))?;
-        }
+    pub(crate) fn names<'a>(&'a self, stream: &'a [u8]) -> NameBytes<'a> {
+        NameBytes(if self.has_strtab() { &stream[self.strtab.clone()] } else { &self.own_names })
     }
 
-    /// Keeps one record for each type id. A name belongs to the next type that can have one.
-    pub(crate) fn types(&mut self, cursor: Cursor<'_>, types: &mut Records, names: &mut Records) -> Result<()> {
-        let mut name = NO_CONTEXT;
-        types.reserve_for(&cursor);
-        for_each_record(cursor, self.words, |code, words, cursor| {
-            let record = Record { code, context: NO_CONTEXT, words, bit: cursor.entry_position() };
-            match code {
-                ty::COUNT => Ok(()),
-                ty::NAME => {
-                    name = names.len() as u32;
-                    self.budget.spend_on_name(words.len() as u64)?;
-                    names.push(record, self.budget)
-                }
-                ty::NAMED_STRUCT | ty::OPAQUE_STRUCT | ty::TARGET => {
-                    types.push(Record { context: core::mem::replace(&mut name, NO_CONTEXT), ..record }, self.budget)
-                }
-                _ => types.push(record, self.budget),
-            }
-        })
-    }
-
-    /// Keeps one record for each value id, with its type as context.
-    pub(crate) fn constants(&mut self, cursor: Cursor<'_>, constants: &mut Records, long: Long) -> Result<()> {
-        let (mut context, stream) = (NO_CONTEXT, self.stream);
-        self.each_record(cursor, long, |code, words, unread, cursor, budget| {
-            if code == constant::SET_TYPE {
-                let ty = unread.map_or_else(|| Operands(words).next(), |unread| Ok(unread.read(stream)?[0]))?;
-                context = ty.min(u64::from(NO_CONTEXT - 1)) as u32;
-                return Ok(());
-            }
-            let record = Record { code, context, words, bit: cursor.entry_position() };
-            match (unread, cursor.take_blob()) {
-                (Some(unread), _) => constants.push_unread(record, unread, budget),
-                (None, blob) if blob.is_empty() => constants.push(record, budget),
-                (None, blob) => constants.push(Record { words: &with_blob(words, &stream[blob]), ..record }, budget),
-            }
-        })
-    }
-
-    /// Keeps one record for each metadata id. Only the module's own blocks have `roots`.
-    ///
-    /// A string from a blob becomes a `STRINGS` record of its own, which holds its range in the stream.
-    pub(crate) fn metadata(
-        &mut self,
-        cursor: Cursor<'_>,
-        nodes: &mut Records,
-        mut roots: Option<&mut MetadataRoots>,
-    ) -> Result<()> {
-        nodes.reserve_for(&cursor);
-        for_each_record(cursor, self.words, |code, words, cursor| {
-            let record = Record { code, context: 0, words, bit: cursor.entry_position() };
-            match (code, &mut roots) {
-                (metadata::INDEX_OFFSET | metadata::INDEX, _) => Ok(()),
-                (metadata::STRINGS, _) => split_strings(self.stream, words, cursor.take_blob(), |text| {
-                    nodes.push(Record { words: &[text.start as u64, text.end as u64], ..record }, self.budget)
-                }),
-                (metadata::NAME | metadata::NAMED_LIST, Some(roots)) => {
-                    let expected = [metadata::NAME, metadata::NAMED_LIST][roots.named.len() % 2];
-                    ensure!(code == expected, Malformed, "a metadata name and its list are not paired");
-                    roots.named.push(record, self.budget)
-                }
-                (metadata::GLOBAL_ATTACHMENT, Some(roots)) => {
-                    roots.attached_globals.push((Operands(words).next()?, roots.global_attachments.len()));
-                    roots.global_attachments.push(record, self.budget)
-                }
-                (metadata::KIND, Some(roots)) => roots.kinds.push(record, self.budget),
-                _ if takes_metadata_id(code) => nodes.push(record, self.budget),
-                // It may or may not take an id, so no later id could be trusted.
-                _ => Err(unknown_record(block::METADATA, code)),
-            }
-        })
+    pub(crate) fn producer(&self) -> Option<&[u8]> {
+        self.prototype.header().producer.as_deref()
     }
 }
 
-#[inline]
-fn takes_metadata_id(code: u32) -> bool {
-    use metadata::{ARG_LIST, DISTINCT_TUPLE, OLD_LOCAL_TUPLE, OLD_TUPLE, STRING, TUPLE, VALUE};
-    matches!(code, STRING | VALUE | TUPLE | DISTINCT_TUPLE | OLD_TUPLE | OLD_LOCAL_TUPLE | ARG_LIST)
-        || Shape::kind_of_record(code).is_some()
-}
+/// The bytes that the names of globals and comdats lie in.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct NameBytes<'a>(pub(crate) &'a [u8]);
 
-/// `[count, offset of the text]`, and a blob: the lengths as a stream of their own, then the text.
-fn split_strings(
-    stream: &[u8],
-    words: &[u64],
-    blob: Range<usize>,
-    mut visit: impl FnMut(Range<usize>) -> Result<()>,
-) -> Result<()> {
-    let damaged = || error!(Malformed, "the metadata strings overrun their record");
-    let &[count, offset] = words else { return Err(damaged()) };
-    let lengths = stream[blob.clone()].get(..to_index(offset)).ok_or_else(damaged)?;
-    let (mut bits, mut start) = (Bits::new(lengths, 0), blob.start + lengths.len());
-    for _ in 0..count {
-        let end = start.saturating_add(to_index(bits.vbr(6)));
-        if end > blob.end || bits.position() > 8 * offset {
-            return Err(damaged());
-        }
-        visit(start..end)?;
-        start = end;
+impl<'a> NameBytes<'a> {
+    #[inline]
+    pub(crate) fn get(self, name: NameSpan) -> &'a [u8] {
+        &self.0[name.start as usize..][..name.len as usize]
     }
-    Ok(())
 }

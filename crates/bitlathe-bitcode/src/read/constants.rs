@@ -5,27 +5,27 @@ use alloc::vec::Vec;
 use bitlathe_ir::{BlockId, Const, FloatKind, Id, InlineAsm, Type, TypeId, Value};
 use smallvec::SmallVec;
 
+use super::decoder::{Decoder, TypedValue};
 use super::post_order::post_order;
 use super::ranges::wide_words;
-use super::{Decoder, Typed};
 use crate::codes::constant;
 use crate::error::{Result, ensure, error};
 use crate::fields::decode_signed;
-use crate::index::records::{Record, Records};
-use crate::index::tables::NO_CONTEXT;
+use crate::index::records::NO_CONTEXT;
+use crate::index::records::{RecordTable, StoredRecord};
 use crate::record::{Operands, look_up, to_bytes, to_index};
 
 /// The records of one constants block, and the value id of the first.
 #[derive(Clone, Copy)]
 pub(super) struct ConstantBlock<'a> {
-    records: &'a Records,
+    records: &'a RecordTable,
     first: usize,
 }
 
 impl Decoder<'_> {
-    /// The value with this absolute id, which must not lie ahead.
+    /// The value with this absolute id. It is an error if the value is only defined later in the function.
     #[inline]
-    pub(super) fn value(&mut self, id: u64) -> Result<Typed> {
+    pub(super) fn value(&mut self, id: u64) -> Result<TypedValue> {
         match self.values.get(to_index(id)) {
             Some(&Some(typed)) => Ok(typed),
             _ => self.first_use_of_value(id),
@@ -33,7 +33,7 @@ impl Decoder<'_> {
     }
 
     #[inline(never)]
-    fn first_use_of_value(&mut self, id: u64) -> Result<Typed> {
+    fn first_use_of_value(&mut self, id: u64) -> Result<TypedValue> {
         let (index, position) = (self.index, to_index(id));
         if position < index.globals.len() {
             self.global(id)?;
@@ -44,7 +44,7 @@ impl Decoder<'_> {
     }
 
     /// Gives the constants of a function block the next value ids.
-    pub(super) fn push_constants(&mut self, records: &Records) -> Result<()> {
+    pub(super) fn push_constants(&mut self, records: &RecordTable) -> Result<()> {
         let block = ConstantBlock { records, first: self.values.len() };
         self.values.resize(block.first + records.len(), None);
         (block.first..self.values.len()).try_for_each(|id| self.resolve_constant(block, id))
@@ -60,18 +60,19 @@ impl Decoder<'_> {
     fn try_constant(&mut self, block: ConstantBlock<'_>, id: usize, missing: &mut Vec<usize>) -> Result<()> {
         let (None, Some(record)) = (self.values[id], block.records.get(id - block.first)) else { return Ok(()) };
         let words = block.records.all_words(id - block.first, record.words, self.stream)?;
-        self.values[id] =
-            self.constant(block, Record { words: &words, ..record }, missing).map_err(|error| error.at(record.bit))?;
+        self.values[id] = self
+            .constant(block, StoredRecord { words: &words, ..record }, missing)
+            .map_err(|error| error.at(record.bit))?;
         Ok(())
     }
 
-    /// The constant, unless it has added to `missing`.
+    /// Decodes a constant. If some of its operands are not decoded yet, adds them to `missing` and returns `None`.
     fn constant(
         &mut self,
         block: ConstantBlock<'_>,
-        record: Record<'_>,
+        record: StoredRecord<'_>,
         missing: &mut Vec<usize>,
-    ) -> Result<Option<Typed>> {
+    ) -> Result<Option<TypedValue>> {
         let ty = if record.context == NO_CONTEXT { TypeId::I32 } else { self.ty(record.context.into())? };
         let has_values = !matches!(self.module.ty(ty), Type::Void | Type::Label | Type::Metadata | Type::Function(_));
         ensure!(has_values, Malformed, "a constant has a type without values");
@@ -83,10 +84,10 @@ impl Decoder<'_> {
             })?,
         };
         operands.finish("a constant's")?;
-        Ok(value.map(|value| Typed { value, ty }))
+        Ok(value.map(|value| TypedValue { value, ty }))
     }
 
-    /// An operand of a constant in `block`. One that is in that block and not decoded yet goes to `missing`.
+    /// An operand of a constant in `block`. If it is in the same block and not decoded yet, it is added to `missing`.
     fn operand_of_constant(
         &mut self,
         block: ConstantBlock<'_>,
@@ -99,31 +100,21 @@ impl Decoder<'_> {
             missing.push(position);
             return Ok(None);
         }
-        // A function's block may lead into the module's, but no further.
+        // This recurses at most once: a function's constants may use the module's, but not the other way round.
         let value = self.value(id)?.value;
         ensure!(value.is_constant(), Malformed, "a constant uses value {id}, which is not one");
         Ok(Some(value))
     }
 
-    /// The constant, if this code is one that needs no other constant.
+    /// Decodes a constant that has no other constant as an operand. Returns `None` for any other record code.
     #[inline]
     fn leaf(&mut self, ty: TypeId, code: u32, operands: &mut Operands<'_>) -> Result<Option<Const<'static>>> {
         Ok(Some(match code {
             constant::NULL => Const::Zero,
             constant::UNDEF => Const::Undef,
             constant::POISON => Const::Poison,
-            constant::INTEGER | constant::WIDE_INTEGER => {
-                ensure!(
-                    self.module.int_bits(self.module.scalar_type(ty)).is_some(),
-                    Malformed,
-                    "an integer has another type"
-                );
-                match code {
-                    constant::INTEGER => Const::Int(decode_signed(operands.next()?) as u64),
-                    _ => Const::WideInt(
-                        self.module.intern_words(&wide_words(operands.rest()).collect::<SmallVec<[_; 4]>>()),
-                    ),
-                }
+            constant::INTEGER | constant::WIDE_INTEGER | constant::BYTE | constant::WIDE_BYTE => {
+                self.integer(ty, code, operands)?
             }
             constant::FLOAT => Const::Float(self.float_bits(ty, operands)?),
             constant::STRING | constant::C_STRING | constant::DATA => self.data(ty, code, operands.rest())?,
@@ -144,11 +135,26 @@ impl Decoder<'_> {
         }))
     }
 
+    /// An integer or a byte. A vector type makes it the value of every element.
+    #[inline]
+    fn integer(&mut self, ty: TypeId, code: u32, operands: &mut Operands<'_>) -> Result<Const<'static>> {
+        let scalar = self.module.scalar_type(ty);
+        let bits = match code {
+            constant::INTEGER | constant::WIDE_INTEGER => self.module.int_bits(scalar),
+            _ => self.module.byte_bits(scalar),
+        };
+        ensure!(bits.is_some(), Malformed, "an integer has another type");
+        Ok(match code {
+            constant::INTEGER | constant::BYTE => Const::Int(decode_signed(operands.next()?) as u64),
+            _ => Const::WideInt(self.module.intern_words(&wide_words(operands.rest()).collect::<SmallVec<[_; 4]>>())),
+        })
+    }
+
     fn float_bits(&self, ty: TypeId, operands: &mut Operands<'_>) -> Result<[u64; 2]> {
         let kind = self.module.float_kind(self.module.scalar_type(ty));
         let first = operands.next()?;
         Ok(match kind.ok_or_else(|| error!(Malformed, "a floating-point number has another type"))? {
-            // The top 64 bits come first, then the low 16.
+            // The record has the top 64 bits, and then the low 16.
             FloatKind::X86Fp80 => [first << 16 | operands.next()? & 0xffff, first >> 48],
             kind if kind.bits() > 64 => [first, operands.next()?],
             kind => [first & u64::MAX >> (64 - kind.bits()), 0],
@@ -158,8 +164,9 @@ impl Decoder<'_> {
     fn data(&mut self, ty: TypeId, code: u32, elements: &[u64]) -> Result<Const<'static>> {
         let is_terminated = code == constant::C_STRING;
         let len = elements.len() as u64 + u64::from(is_terminated);
-        let fits =
-            |&(element, expected): &(TypeId, u64)| expected == len && (code == constant::DATA || element == TypeId::I8);
+        let fits = |&(element, expected): &(TypeId, u64)| {
+            expected == len && (code == constant::DATA || self.module.int_or_byte_bits(element) == Some(8))
+        };
         let size =
             self.module.sequence(ty).filter(fits).and_then(|(element, _)| self.module.data_element_bytes(element));
         self.text.clear();

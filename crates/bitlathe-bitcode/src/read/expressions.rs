@@ -3,18 +3,18 @@
 use bitlathe_ir::{Const, Flags, Gep, Op, TypeId, Value};
 use smallvec::SmallVec;
 
-use super::Decoder;
-use super::ranges::RawRanges;
+use super::decoder::Decoder;
 use crate::codes::{block, constant};
 use crate::error::{Result, ensure, error};
 use crate::fields::{CASTS, decode_binary, decode_compare, decode_flags};
-use crate::record::{Operands, unknown_record};
+use crate::raw_attrs::RawRanges;
+use crate::record::{Operands, are_zeros, unknown_record};
 
 /// Absolute value ids.
-type Ids = SmallVec<[u64; 8]>;
+type ValueIndices = SmallVec<[u64; 8]>;
 
 impl Decoder<'_> {
-    /// The constant, unless `operand` answers `None` for any of its operands.
+    /// Decodes a constant that has operands. Returns `None` if `operand` does so for any of them.
     pub(super) fn composite(
         &mut self,
         ty: TypeId,
@@ -22,10 +22,16 @@ impl Decoder<'_> {
         operands: &mut Operands<'_>,
         mut operand: impl FnMut(&mut Self, u64) -> Result<Option<Value>>,
     ) -> Result<Option<Value>> {
-        let (op, ids) = match code {
+        let mut in_range = None;
+        let (mut op, ids) = match code {
             constant::AGGREGATE => (None, operands.rest().into()),
             constant::OLD_PTRAUTH => (None, operands.take(4)?.into()),
             constant::PTRAUTH => (None, operands.take(5)?.into()),
+            constant::OLD_GEP
+            | constant::OLD_INBOUNDS_GEP
+            | constant::OLD_INRANGE_GEP
+            | constant::INRANGE_GEP
+            | constant::GEP => self.constant_gep(code, operands, &mut in_range).map(|(op, ids)| (Some(op), ids))?,
             _ => self.expression(ty, code, operands).map(|(op, ids)| (Some(op), ids))?,
         };
         let mut values = SmallVec::<[Value; 16]>::new();
@@ -34,6 +40,10 @@ impl Decoder<'_> {
         }
         if values.len() < ids.len() {
             return Ok(None);
+        }
+        // The range is decoded only now, so that it is paid for once however many tries the constant has taken.
+        if let (Some(Op::Gep(gep)), Some(range)) = (&mut op, in_range) {
+            gep.in_range = Some(self.ranges(range)?);
         }
         let contents = match op {
             Some(op) => Const::Expr(op, &values),
@@ -45,7 +55,7 @@ impl Decoder<'_> {
         Ok(Some(value))
     }
 
-    /// Checked here, because the canonical form of an aggregate would hide a mismatch from the verifier.
+    /// Checks the elements against the type. The verifier could not: interning turns, say, all zeros into `zeroinitializer`.
     fn aggregate<'v>(&self, ty: TypeId, elements: &'v [Value]) -> Result<Const<'v>> {
         let mut types = elements.iter().map(|&element| self.module.type_of(element));
         let suits = match self.module.sequence(ty) {
@@ -56,16 +66,19 @@ impl Decoder<'_> {
         Ok(Const::Aggregate(elements))
     }
 
-    /// Operands whose type does not follow from the result's are preceded by it. The values tell it again.
-    fn expression(&mut self, ty: TypeId, code: u32, operands: &mut Operands<'_>) -> Result<(Op, Ids)> {
+    /// An operand whose type does not follow from the result's type is preceded by its type. Those types are ignored here,
+    /// since the operands have types of their own.
+    fn expression(&mut self, ty: TypeId, code: u32, operands: &mut Operands<'_>) -> Result<(Op, ValueIndices)> {
         let no_flags = Flags::empty();
         let (op, ids): (Op, &[u64]) = match (code, operands.0) {
-            (constant::UNARY, &[0, value]) => (Op::FNeg(no_flags), &[value]),
-            (constant::BINARY, &[op, left, right, ref flags @ ..]) if flags.len() <= 1 => {
+            (constant::UNARY, &[0, value, ref rest @ ..]) if are_zeros(rest) => (Op::FNeg(no_flags), &[value]),
+            (constant::BINARY, &[op, left, right, ref flags @ ..]) if flags.get(1..).is_none_or(are_zeros) => {
                 let op = decode_binary(op, self.module.float_kind(self.module.scalar_type(ty)).is_some())?;
                 (decode_flags(Op::Binary(op, no_flags), Operands(flags).or_zero())?, &[left, right])
             }
-            (constant::CAST, &[op, _, value]) => (Op::Cast(CASTS.decode(op)?, no_flags), &[value]),
+            (constant::CAST, &[op, _, value, ref rest @ ..]) if are_zeros(rest) => {
+                (Op::Cast(CASTS.decode(op)?, no_flags), &[value])
+            }
             (constant::SELECT, ids @ [_, _, _]) => (Op::Select(no_flags), ids),
             // The index has no type before release 3.5.
             (constant::EXTRACT_ELEMENT, &[_, vector, index] | &[_, vector, _, index]) => {
@@ -77,16 +90,6 @@ impl Decoder<'_> {
             (constant::SHUFFLE, ids @ [_, _, _]) => (Op::ShuffleVector, ids),
             (constant::RESIZING_SHUFFLE, &[_, left, right, mask]) => (Op::ShuffleVector, &[left, right, mask]),
             (constant::COMPARE, &[_, left, right, predicate]) => (decode_compare(predicate)?, &[left, right]),
-            (
-                constant::OLD_GEP
-                | constant::OLD_INBOUNDS_GEP
-                | constant::OLD_INRANGE_GEP
-                | constant::INRANGE_GEP
-                | constant::GEP,
-                _,
-            ) => {
-                return self.constant_gep(code, operands);
-            }
             _ if constant::name(code).is_some() => {
                 return Err(error!(Unknown, "unknown form of constant record {code}"));
             }
@@ -97,7 +100,12 @@ impl Decoder<'_> {
     }
 
     /// `[source type, flags, range, (type, value)...]`, where the code says which of the first three are there.
-    fn constant_gep(&mut self, code: u32, operands: &mut Operands<'_>) -> Result<(Op, Ids)> {
+    fn constant_gep<'w>(
+        &mut self,
+        code: u32,
+        operands: &mut Operands<'w>,
+        in_range: &mut Option<RawRanges<'w>>,
+    ) -> Result<(Op, ValueIndices)> {
         let is_oldest_form =
             matches!(code, constant::OLD_GEP | constant::OLD_INBOUNDS_GEP) && operands.len().is_multiple_of(2);
         let source = match is_oldest_form {
@@ -117,7 +125,7 @@ impl Decoder<'_> {
             _ => operands.next()?,
         };
         if code == constant::INRANGE_GEP {
-            gep.in_range = Some(self.ranges(RawRanges::take(operands, 1)?)?);
+            *in_range = Some(RawRanges::take(operands, 1)?);
         }
         let (pairs @ [_, ..], []) = operands.rest().as_chunks() else {
             return Err(error!(Malformed, "a constant getelementptr lacks an operand"));

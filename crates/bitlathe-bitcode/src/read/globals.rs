@@ -7,32 +7,19 @@ use bitlathe_ir::{
 };
 use hashbrown::HashMap;
 
+use super::decoder::{Decoder, GlobalParts, TypedValue};
 use super::types::address_space;
-use super::{Decoder, Typed};
 use crate::codes::module;
-use crate::error::{Result, ensure, error};
+use crate::error::{Error, Result, ensure, error};
 use crate::fields::{
     CODE_MODELS, DLL_LINKAGES, DLL_STORAGES, LINKAGES, TLS_MODELS, UNNAMED_ADDRS, VISIBILITIES, decode_align,
     implies_comdat,
 };
-use crate::index::records::Records;
+use crate::index::records::RecordTable;
 use crate::record::{Operands, look_up, to_index};
 
-/// Where the comdat is among the fields of a variable and of a function.
+/// The position of the comdat among the fields of a variable and of a function, not counting the name.
 const COMDAT_FIELDS: [(u32, usize); 2] = [(module::VARIABLE, 11), (module::FUNCTION, 12)];
-
-/// The parts of a global that are decoded when it is loaded: value ids plus one, with 0 for none.
-#[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Unloaded {
-    /// Its own value id.
-    id: u32,
-    /// Its place among the bodies, if it has one.
-    pub(super) body: Option<u32>,
-    initializer: u64,
-    prologue: u64,
-    prefix: u64,
-    personality: u64,
-}
 
 pub(super) fn call_conv(word: u64) -> Result<CallConv> {
     ensure!(word <= CallConv::MAX.0.into(), Malformed, "calling convention {word} is too large");
@@ -40,7 +27,7 @@ pub(super) fn call_conv(word: u64) -> Result<CallConv> {
 }
 
 impl Decoder<'_> {
-    /// The global with this value id, declared if it is new.
+    /// The global with this value id. It is declared if this is its first use.
     pub(super) fn global(&mut self, id: u64) -> Result<GlobalId> {
         let entry = look_up(&self.index.globals, id, "global")?;
         if let Some(global) = self.values[to_index(id)].and_then(|known| known.value.as_global()) {
@@ -63,17 +50,17 @@ impl Decoder<'_> {
     }
 
     fn declare(&mut self, id: u32, name: &[u8], code: u32, fields: &[u64]) -> Result<GlobalId> {
-        let (mut operands, mut unloaded) = (Operands(fields), Unloaded { id, ..Unloaded::default() });
-        unloaded.body = self.index.body_position(id);
+        let (mut operands, mut parts) = (Operands(fields), GlobalParts { id, ..GlobalParts::default() });
+        parts.body = self.index.body_position(id);
         let name = self.module.intern_str(name);
         let mut global = match code {
-            module::VARIABLE => self.variable(name, &mut operands, &mut unloaded)?,
-            module::FUNCTION => self.function_header(name, &mut operands, &mut unloaded)?,
-            _ => self.indirect(name, code, &mut operands, &mut unloaded)?,
+            module::VARIABLE => self.variable(name, &mut operands, &mut parts)?,
+            module::FUNCTION => self.function_header(name, &mut operands, &mut parts)?,
+            _ => self.indirect(name, code, &mut operands, &mut parts)?,
         };
         operands.finish("a global's")?;
         global.comdat = self.comdat_of(id, code, fields)?;
-        // Old releases let these through, and LLVM's reader drops them.
+        // Old releases let a local symbol have a visibility or DLL storage. LLVM's reader resets both.
         if global.linkage.is_local() {
             (global.visibility, global.dll_storage) = (Visibility::Default, None);
         }
@@ -81,13 +68,13 @@ impl Decoder<'_> {
         let declared = self.module.add_global(global);
         let ty = self.module.global(declared).pointer_type();
         self.budget.check_nesting(self.module.type_depth(ty))?;
-        self.module.set_pending(declared, unloaded.initializer != 0 || unloaded.body.is_some());
-        self.values[id as usize] = Some(Typed { value: declared.into(), ty });
-        self.unloaded[declared] = Some(unloaded);
+        self.module.set_pending(declared, parts.initializer != 0 || parts.body.is_some());
+        self.values[id as usize] = Some(TypedValue { value: declared.into(), ty });
+        self.global_parts[declared] = Some(parts);
         Ok(declared)
     }
 
-    /// Up to release 3.6 a record has the type of the address, not of the value.
+    /// Gives the value type and the address space. Up to release 3.6, a record has the type of the global's address.
     fn split_pointer(&mut self, pointer: TypeId) -> Result<(TypeId, u32)> {
         let space =
             self.module.address_space(pointer).ok_or_else(|| error!(Malformed, "its address is not a pointer"))?;
@@ -97,12 +84,12 @@ impl Decoder<'_> {
     /// `[type, constant | explicit type << 1 | address space << 2, initializer, linkage, alignment, section,`
     /// `visibility, thread-local, unnamed_addr, externally initialized, DLL storage, comdat, attributes, dso_local,`
     /// `partition offset, partition size, sanitizer, code model]`
-    fn variable(&mut self, name: StrId, operands: &mut Operands<'_>, unloaded: &mut Unloaded) -> Result<Global> {
+    fn variable(&mut self, name: StrId, operands: &mut Operands<'_>, parts: &mut GlobalParts) -> Result<Global> {
         let (ty, flags) = (self.ty(operands.next()?)?, operands.next()?);
         let (ty, space) = if flags & 2 != 0 { (ty, address_space(flags >> 2)?) } else { self.split_pointer(ty)? };
         let (mut global, mut variable) = (Global::variable(name, ty).in_address_space(space), Variable::default());
         variable.constant = flags & 1 != 0;
-        unloaded.initializer = operands.next()?;
+        parts.initializer = operands.next()?;
         let linkage = operands.next()?;
         global.align = decode_align(operands.next()?)?;
         global.section = listed(&self.index.sections, operands.next()?, "section")?;
@@ -124,13 +111,14 @@ impl Decoder<'_> {
     }
 
     /// `[type, convention, is declaration, linkage, attributes, alignment, section, visibility, collector, unnamed_addr,`
-    /// `prologue, DLL storage, comdat, prefix, personality, dso_local, address space, partition offset, partition size]`
-    fn function_header(&mut self, name: StrId, operands: &mut Operands<'_>, unloaded: &mut Unloaded) -> Result<Global> {
+    /// `prologue, DLL storage, comdat, prefix, personality, dso_local, address space, partition offset, partition size,`
+    /// `preferred alignment]`
+    fn function_header(&mut self, name: StrId, operands: &mut Operands<'_>, parts: &mut GlobalParts) -> Result<Global> {
         let ty = self.ty(operands.next()?)?;
         let signature = self.module.pointee(ty).unwrap_or(ty);
         let found = self.module.signature(signature);
         let params = found.ok_or_else(|| error!(Malformed, "a function's type is not a function type"))?.params;
-        // Any number of functions can share one long signature, and later steps walk it for each.
+        // Any number of functions can share one long signature, and later passes walk it once for each function.
         self.budget.spend(params.len() as u64, 4)?;
         let (mut global, mut function) = (Global::function(name, signature), Function::default());
         function.conv = call_conv(operands.next()?)?;
@@ -141,32 +129,35 @@ impl Decoder<'_> {
         global.visibility = VISIBILITIES.decode(operands.next()?)?;
         function.gc = listed(&self.index.collectors, operands.or_zero(), "garbage collector")?;
         global.unnamed_addr = UNNAMED_ADDRS.decode_optional(operands.or_zero())?;
-        unloaded.prologue = operands.or_zero();
+        parts.prologue = operands.or_zero();
         set_linkage(&mut global, linkage, operands.optional())?;
         let _comdat = operands.optional();
-        (unloaded.prefix, unloaded.personality) = (operands.or_zero(), operands.or_zero());
+        (parts.prefix, parts.personality) = (operands.or_zero(), operands.or_zero());
         global.dso_local = operands.or_zero() != 0;
         let space = operands.optional().map_or(Ok(self.index.program_space), address_space)?;
         global.partition = self.partition(operands)?;
+        function.preferred_align = decode_align(operands.or_zero())?;
         global.kind = GlobalKind::Function(function);
         Ok(global.in_address_space(space))
     }
 
-    /// `[type, address space, target, linkage, visibility, DLL storage, thread-local, unnamed_addr, dso_local,`
-    /// `partition offset, partition size]`. An old alias has no address space, and an ifunc skips three after visibility.
+    /// An alias or an ifunc: `[type, address space, target, linkage, visibility, DLL storage, thread-local,`
+    /// `unnamed_addr, dso_local, partition offset, partition size]`.
+    ///
+    /// An alias from before release 3.8 has no address space. An ifunc lacks the three fields after its visibility.
     fn indirect(
         &mut self,
         name: StrId,
         code: u32,
         operands: &mut Operands<'_>,
-        unloaded: &mut Unloaded,
+        parts: &mut GlobalParts,
     ) -> Result<Global> {
         let ty = self.ty(operands.next()?)?;
         let (ty, space) =
             if code == module::OLD_ALIAS { self.split_pointer(ty)? } else { (ty, address_space(operands.next()?)?) };
         let kind = if code == module::IFUNC { GlobalKind::IFunc(None) } else { GlobalKind::Alias(None) };
         let mut global = Global::new(name, ty, kind).in_address_space(space);
-        unloaded.initializer = operands.next()?.saturating_add(1);
+        parts.initializer = operands.next()?.saturating_add(1);
         let linkage = operands.next()?;
         global.visibility = VISIBILITIES.decode(operands.or_zero())?;
         if code == module::IFUNC {
@@ -208,7 +199,7 @@ impl Decoder<'_> {
             }
             None => return Ok(None),
         };
-        // Many globals may name one comdat, and each hashes its name.
+        // Many globals may be in one comdat, and its name is hashed for each of them.
         self.budget.spend(names.get(name).len() as u64, 1)?;
         let name = self.module.intern_str(names.get(name));
         let comdat = (!name.is_empty() || selection.is_some()).then(|| self.module.intern_comdat(name));
@@ -229,36 +220,37 @@ impl Decoder<'_> {
         Ok(members)
     }
 
-    pub(super) fn load_constants_and_attachments(&mut self, global: GlobalId, unloaded: &Unloaded) -> Result<()> {
-        let bit = self.index.globals[unloaded.id as usize].bit;
+    /// Decodes all that loading adds to a global, except for a body.
+    pub(super) fn load_constants_and_attachments(&mut self, global: GlobalId, parts: &GlobalParts) -> Result<()> {
+        let bit = self.index.globals[parts.id as usize].bit;
         let mut constant = |listed: u64| {
             let value = listed.checked_sub(1).map(|id| self.value(id)).transpose().map_err(|error| error.at(bit))?;
-            Ok::<_, crate::Error>(value.map(|typed| typed.value))
+            Ok::<_, Error>(value.map(|typed| typed.value))
         };
-        let initializer = constant(unloaded.initializer)?;
-        let extras = (constant(unloaded.prologue)?, constant(unloaded.prefix)?, constant(unloaded.personality)?);
+        let initializer = constant(parts.initializer)?;
+        let extras = (constant(parts.prologue)?, constant(parts.prefix)?, constant(parts.personality)?);
         match &mut self.module.global_mut(global).kind {
             GlobalKind::Function(function) => (function.prologue, function.prefix, function.personality) = extras,
             _ => self.module.global_mut(global).set_initializer(initializer),
         }
 
         let roots = &self.index.metadata_roots;
-        let first = roots.attached_globals.partition_point(|&(id, _)| id < unloaded.id.into());
-        let own = roots.attached_globals[first..].iter().take_while(|&&(id, _)| id == unloaded.id.into());
+        let first = roots.attached_globals.partition_point(|&(id, _)| id < parts.id.into());
+        let own = roots.attached_globals[first..].iter().take_while(|&&(id, _)| id == parts.id.into());
         for record in own.filter_map(|&(_, position)| roots.global_attachments.get(position)) {
-            self.attach_to_global(global, &record.words[1..], &Records::default())
+            self.attach_to_global(global, &record.words[1..], &RecordTable::default())
                 .map_err(|error| error.at(record.bit))?;
         }
         Ok(())
     }
 }
 
-/// A string that a record names by its position in a list plus one, or 0 for none.
+/// The string that a record names by its position in `list` plus one, with 0 for none.
 fn listed(list: &[StrId], word: u64, what: &str) -> Result<StrId> {
     word.checked_sub(1).map_or(Ok(StrId::EMPTY), |position| look_up(list, position, what).copied())
 }
 
-/// A record without a field for DLL storage has it in the linkage.
+/// Sets the linkage and the DLL storage. A record that has no field for DLL storage encodes it in the linkage.
 fn set_linkage(global: &mut Global, linkage: u64, dll_storage: Option<u64>) -> Result<()> {
     global.linkage = LINKAGES.decode(linkage)?;
     global.dll_storage = match dll_storage {

@@ -1,39 +1,23 @@
-//! Decoding metadata. `local` holds the records of the function being read, whose ids follow the module's.
+//! Decoding metadata.
+//!
+//! Many methods take `local`: the metadata records of the function that is being read. Their ids follow the module's.
 
 use alloc::vec::Vec;
 
-use bitlathe_ir::{Attachment, AttachmentsId, GlobalId, Meta, MetaId, Node, Shape, TypeId, Value};
+use bitlathe_ir::{Attachment, AttachmentsId, GlobalId, Meta, MetaId, Shape, TypeId, Value};
 use smallvec::SmallVec;
 
-use super::Decoder;
+use super::decoder::{Decoder, NodeDraft};
 use super::post_order::post_order;
 use crate::codes::metadata;
 use crate::error::{Result, ensure, error};
-use crate::index::records::{Record, Records};
+use crate::index::records::{RecordTable, StoredRecord};
 use crate::record::{look_up, to_index};
 
-/// The last node that was decoded, with the ids of the module in place of the file's.
-pub(super) struct Contents {
-    shape: Shape,
-    distinct: bool,
-    words: Vec<u64>,
-}
-
-impl Default for Contents {
-    fn default() -> Self {
-        Self { shape: Shape::TUPLE, distinct: false, words: Vec::new() }
-    }
-}
-
-impl Contents {
+impl NodeDraft {
+    /// Copies a record's operands. Each reference is then still an id of the file plus one, with 0 for null.
     #[inline]
-    fn as_meta(&self) -> Meta<'_> {
-        Meta::Node(Node::new(self.shape, self.distinct, &self.words))
-    }
-
-    /// Takes a record's words, each reference as an id of the file plus one.
-    #[inline]
-    fn set_unmapped(&mut self, record: Record<'_>) -> Result<()> {
+    fn set_unmapped(&mut self, record: StoredRecord<'_>) -> Result<()> {
         self.words.clear();
         self.words.extend_from_slice(record.words);
         if let metadata::TUPLE | metadata::DISTINCT_TUPLE = record.code {
@@ -45,10 +29,11 @@ impl Contents {
                 Some(kind) => error!(Unknown, "unknown layout of {kind}, with {} fields", record.words.len()),
                 None => error!(Unsupported, "a metadata node holds local values"),
             })?;
+        self.shape.order_as_node(&mut self.words);
         self.distinct = self.words[0] & 1 != 0;
         self.words[0] &= !1;
         if self.shape == Shape::LOCATION {
-            // Its scope is never null, so the record holds a plain id.
+            // A location's scope is never null, so the record holds its id without the added one.
             self.words[3] = self.words[3].saturating_add(1);
         }
         Ok(())
@@ -57,7 +42,7 @@ impl Contents {
 
 impl<'a> Decoder<'a> {
     #[inline]
-    pub(super) fn metadata_record<'r>(&self, id: usize, local: &'r Records) -> Result<Record<'r>>
+    pub(super) fn metadata_record<'r>(&self, id: usize, local: &'r RecordTable) -> Result<StoredRecord<'r>>
     where
         'a: 'r,
     {
@@ -68,23 +53,23 @@ impl<'a> Decoder<'a> {
 
     /// The metadata with this id in the file.
     #[inline]
-    pub(super) fn meta(&mut self, id: u64, local: &Records) -> Result<MetaId> {
+    pub(super) fn meta(&mut self, id: u64, local: &RecordTable) -> Result<MetaId> {
         match self.metadata.get(to_index(id)) {
             Some(&Some(meta)) => Ok(meta),
             _ => self.first_use_of_meta(id, local),
         }
     }
 
-    /// The same, where only a node will do.
+    /// Like [`meta`](Self::meta), for a place where strings and values are not allowed.
     #[inline]
-    pub(super) fn node(&mut self, id: u64, local: &Records) -> Result<MetaId> {
+    pub(super) fn node(&mut self, id: u64, local: &RecordTable) -> Result<MetaId> {
         let meta = self.meta(id, local)?;
         ensure!(self.module.node(meta).is_some(), Malformed, "metadata {id} is not a node");
         Ok(meta)
     }
 
     #[inline(never)]
-    fn first_use_of_meta(&mut self, id: u64, local: &Records) -> Result<MetaId> {
+    fn first_use_of_meta(&mut self, id: u64, local: &RecordTable) -> Result<MetaId> {
         self.resolve_meta(to_index(id), local)?;
         self.fill_nodes(local)?;
         look_up(&self.metadata, id, "metadata")?.ok_or_else(|| error!(Malformed, "metadata {id} is not defined"))
@@ -92,11 +77,11 @@ impl<'a> Decoder<'a> {
 
     /// Decodes the module's metadata in the order of the file, which rarely refers ahead.
     pub(super) fn all_metadata(&mut self) -> Result<()> {
-        let (none, shared) = (Records::default(), &self.index.metadata);
-        // With room for the nodes of bodies. Growing would copy megabytes, and hash them again.
+        let (none, shared) = (RecordTable::default(), &self.index.metadata);
+        // Twice the size leaves room for the nodes of bodies. Growing later would copy megabytes and hash them again.
         self.module.reserve_metadata(2 * shared.len(), 2 * shared.word_count());
         for (id, record) in shared.iter().enumerate() {
-            // These are operands of instructions, and have no place in the module.
+            // These two kinds are operands of instructions, and are decoded where an instruction uses them.
             if !matches!(record.code, metadata::ARG_LIST | metadata::OLD_LOCAL_TUPLE) {
                 self.resolve_meta(id, &none)?;
             }
@@ -104,13 +89,13 @@ impl<'a> Decoder<'a> {
         self.fill_nodes(&none)
     }
 
-    /// The same for the block of a function that added the records from `first` on.
-    pub(super) fn push_metadata(&mut self, local: &Records, first: usize) -> Result<()> {
+    /// Decodes a function's metadata block, whose records are those of `local` from position `first` on.
+    pub(super) fn push_metadata(&mut self, local: &RecordTable, first: usize) -> Result<()> {
         let (shared, module_values) =
             (self.index.metadata.len(), self.index.globals.len() + self.index.constants.len());
         self.metadata.resize(shared + local.len(), None);
         for position in first..local.len() {
-            // What may hold the function's values has to wait for its use.
+            // A record that may mention the function's own values, which are not defined yet, is decoded when it is used.
             match local.get(position).map(|record| (record.code, record.words)) {
                 Some((metadata::ARG_LIST | metadata::OLD_TUPLE | metadata::OLD_LOCAL_TUPLE, _)) => {}
                 Some((metadata::VALUE, &[_, value])) if to_index(value) >= module_values => {}
@@ -120,7 +105,7 @@ impl<'a> Decoder<'a> {
         self.fill_nodes(local)
     }
 
-    fn resolve_meta(&mut self, id: usize, local: &Records) -> Result<()> {
+    fn resolve_meta(&mut self, id: usize, local: &RecordTable) -> Result<()> {
         let on_cycle = |decoder: &mut Self, id| {
             decoder.reserve(id);
             Ok(())
@@ -128,13 +113,15 @@ impl<'a> Decoder<'a> {
         post_order(self, id, |decoder, id, missing| decoder.try_meta(id, local, missing), on_cycle)
     }
 
+    /// Gives a node its place in the module before its operands are known, which is how a cycle is closed.
     fn reserve(&mut self, id: usize) {
         let node = self.module.reserve_node();
         self.metadata[id] = Some(node);
         self.unfilled_nodes.push((id, node));
     }
 
-    fn fill_nodes(&mut self, local: &Records) -> Result<()> {
+    /// Gives the reserved nodes their operands.
+    fn fill_nodes(&mut self, local: &RecordTable) -> Result<()> {
         let mut missing = Vec::new();
         while let Some((id, node)) = self.unfilled_nodes.pop() {
             let record = self.metadata_record(id, local)?;
@@ -148,7 +135,7 @@ impl<'a> Decoder<'a> {
         Ok(())
     }
 
-    fn try_meta(&mut self, id: usize, local: &Records, missing: &mut Vec<usize>) -> Result<()> {
+    fn try_meta(&mut self, id: usize, local: &RecordTable, missing: &mut Vec<usize>) -> Result<()> {
         let record = self.metadata_record(id, local)?;
         if self.metadata[id].is_some() {
             return Ok(());
@@ -167,8 +154,8 @@ impl<'a> Decoder<'a> {
         Ok(())
     }
 
-    /// A uniqued node waits for its operands, so that it can be interned. A distinct one need not.
-    fn try_node(&mut self, id: usize, record: Record<'_>, missing: &mut Vec<usize>) -> Result<()> {
+    /// A uniqued node can only be interned once its operands are decoded. A distinct node is reserved instead of waiting.
+    fn try_node(&mut self, id: usize, record: StoredRecord<'_>, missing: &mut Vec<usize>) -> Result<()> {
         self.decode_node(record, missing)?;
         if missing.is_empty() {
             self.metadata[id] = Some(self.module.add_meta(self.node.as_meta()));
@@ -186,8 +173,8 @@ impl<'a> Decoder<'a> {
         Ok(constant.value)
     }
 
-    /// Sets `self.node`, which is complete unless this adds to `missing`.
-    fn decode_node(&mut self, record: Record<'_>, missing: &mut Vec<usize>) -> Result<()> {
+    /// Decodes a record into `self.node`. Operands that are not decoded yet are left null and added to `missing`.
+    fn decode_node(&mut self, record: StoredRecord<'_>, missing: &mut Vec<usize>) -> Result<()> {
         let decoded = match record.code {
             metadata::OLD_TUPLE => self.old_tuple(record.words, missing),
             _ => self.node.set_unmapped(record).and_then(|()| self.map_references(missing)),
@@ -207,7 +194,7 @@ impl<'a> Decoder<'a> {
 
     /// Up to release 3.5: `[(type, value)...]`, where `void` is null and `metadata` marks a metadata id.
     fn old_tuple(&mut self, words: &[u64], missing: &mut Vec<usize>) -> Result<()> {
-        self.node = Contents::default();
+        self.node = NodeDraft::default();
         for &[ty, id] in pairs(words)? {
             let word = match self.ty(ty)? {
                 TypeId::VOID => 0,
@@ -222,12 +209,12 @@ impl<'a> Decoder<'a> {
         Ok(())
     }
 
-    /// `[(kind, node)...]`, added to `existing`.
+    /// Decodes `[(kind, node)...]`, and returns `existing` with those attachments added.
     pub(super) fn attachments(
         &mut self,
         existing: AttachmentsId,
         words: &[u64],
-        local: &Records,
+        local: &RecordTable,
     ) -> Result<AttachmentsId> {
         let mut list: SmallVec<[Attachment; 8]> = self.module.attachments(existing).into();
         for &[kind, node] in pairs(words)? {
@@ -239,14 +226,14 @@ impl<'a> Decoder<'a> {
         Ok(self.module.intern_attachments(&list))
     }
 
-    pub(super) fn attach_to_global(&mut self, global: GlobalId, words: &[u64], local: &Records) -> Result<()> {
+    pub(super) fn attach_to_global(&mut self, global: GlobalId, words: &[u64], local: &RecordTable) -> Result<()> {
         self.module.global_mut(global).attachments =
             self.attachments(self.module.global(global).attachments, words, local)?;
         Ok(())
     }
 
     pub(super) fn named_metadata(&mut self) -> Result<()> {
-        let (mut records, none) = (self.index.metadata_roots.named.iter(), Records::default());
+        let (mut records, none) = (self.index.metadata_roots.named.iter(), RecordTable::default());
         while let Some(name) = records.next() {
             let list = records.next().ok_or_else(|| error!(Malformed, "a metadata name has no list").at(name.bit))?;
             let nodes = list.words.iter().map(|&id| self.node(id, &none)).collect::<Result<Vec<_>>>();
@@ -263,7 +250,7 @@ pub(super) fn pairs(words: &[u64]) -> Result<&[[u64; 2]]> {
     Ok(pairs)
 }
 
-/// The word for metadata of the file, which is 0 if it has to be added to `missing`.
+/// A node's operand for the metadata with this id in the file. If that is not decoded, it is added to `missing`.
 #[inline(always)]
 fn reference(decoded: &[Option<MetaId>], id: u64, missing: &mut Vec<usize>) -> Result<u64> {
     let known = *look_up(decoded, id, "metadata")?;

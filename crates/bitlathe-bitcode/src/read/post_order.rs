@@ -8,9 +8,10 @@ use crate::error::Result;
 
 /// Decodes `root` and whatever it needs.
 ///
-/// `decode` does nothing for an id that is decoded. For any other, it either decodes it or adds the ids that it still
-/// needs to the list, and is then called again after those. `on_cycle` gets an id that needs itself, and must fail or
-/// make it count as decoded.
+/// `decode` is given an id and an empty list. If the id is already decoded, it must do nothing. Otherwise it either
+/// decodes the id, or fills the list with the ids that must be decoded first, and is called again once they are.
+///
+/// `on_cycle` is given an id that directly or indirectly needs itself. It must fail, or make the id count as decoded.
 #[inline]
 pub(super) fn post_order<C>(
     context: &mut C,

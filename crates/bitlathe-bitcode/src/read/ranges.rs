@@ -2,11 +2,12 @@
 
 use alloc::vec::Vec;
 
-use bitlathe_ir::{Type, WordsId};
+use bitlathe_ir::WordsId;
 
-use super::Decoder;
-use crate::error::{Result, ensure};
+use super::decoder::Decoder;
+use crate::error::Result;
 use crate::fields::decode_signed;
+use crate::raw_attrs::{RawRanges, take_bounds};
 use crate::record::Operands;
 
 /// Each word of a wide integer is spelled as a signed number.
@@ -14,34 +15,8 @@ pub(super) fn wide_words(words: &[u64]) -> impl Iterator<Item = u64> {
     words.iter().map(|&word| decode_signed(word) as u64)
 }
 
-/// Ranges as a record spells them.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct RawRanges<'a> {
-    bits: u64,
-    count: u64,
-    words: &'a [u64],
-}
-
-impl<'a> RawRanges<'a> {
-    /// Takes `[width, range...]`.
-    pub(super) fn take(operands: &mut Operands<'a>, count: u64) -> Result<Self> {
-        let bits = operands.next()?;
-        ensure!((1..=Type::MAX_INT_BITS.into()).contains(&bits), Malformed, "a range has {bits} bits");
-        let start = operands.0;
-        for _ in 0..count {
-            take_bounds(operands, bits)?;
-        }
-        Ok(Self { bits, count, words: &start[..start.len() - operands.len()] })
-    }
-}
-
-/// `[lower, upper]`; above 64 bits, `[both lengths in one word, lower..., upper...]`.
-fn take_bounds<'a>(operands: &mut Operands<'a>, bits: u64) -> Result<[&'a [u64]; 2]> {
-    let lengths = if bits > 64 { operands.next()? } else { 1 << 32 | 1 };
-    Ok([operands.take(lengths & u64::from(u32::MAX))?, operands.take(lengths >> 32)?])
-}
-
 impl Decoder<'_> {
+    /// Interns ranges as `[width, (lower, upper)...]`, each bound in as many words as the width needs.
     pub(super) fn ranges(&mut self, raw: RawRanges<'_>) -> Result<WordsId> {
         let len = raw.bits.div_ceil(64);
         self.budget.spend(2 * raw.count, 8 * len)?;

@@ -5,13 +5,13 @@ use alloc::vec::Vec;
 use bitlathe_ir::{Pointers, Signature, StrId, Type, TypeId};
 use smallvec::SmallVec;
 
-use super::Decoder;
+use super::decoder::Decoder;
 use super::post_order::post_order;
 use crate::codes::{block, ty};
-use crate::error::{Result, ensure, error};
+use crate::error::{Error, Result, ensure, error};
 use crate::fields::PLAIN_TYPES;
-use crate::index::records::Record;
-use crate::record::{Operands, look_up, to_index, unknown_record};
+use crate::index::records::StoredRecord;
+use crate::record::{Operands, are_zeros, look_up, to_index, unknown_record};
 
 type TypeList = SmallVec<[TypeId; 8]>;
 
@@ -30,7 +30,7 @@ impl Decoder<'_> {
         }
     }
 
-    /// What a pointer points to, in records from before types were explicit.
+    /// What a typed pointer points to. Records from before release 3.7 leave out every type that a pointer implies.
     pub(super) fn implied_pointee(&self, pointer: TypeId) -> Result<TypeId> {
         let pointee = self.module.pointee(self.module.scalar_type(pointer));
         pointee.ok_or_else(|| error!(Malformed, "a record leaves out a type that no typed pointer implies"))
@@ -46,7 +46,7 @@ impl Decoder<'_> {
         Ok(ty)
     }
 
-    /// Named structs get their id at once and their fields later, which closes cycles.
+    /// Decodes a type, but leaves the named structs in it without fields. A struct can then contain a pointer to itself.
     fn type_without_fields(&mut self, id: u64) -> Result<TypeId> {
         look_up(&self.types, id, "type")?;
         let contains_itself = |_: &mut Self, id| Err(error!(Malformed, "type {id} contains itself"));
@@ -81,10 +81,10 @@ impl Decoder<'_> {
             }
             Ok(())
         };
-        attempt().map_err(|error: crate::Error| error.at(record.bit))
+        attempt().map_err(|error: Error| error.at(record.bit))
     }
 
-    fn build_type(&mut self, id: usize, record: Record<'_>, children: &[TypeId]) -> Result<TypeId> {
+    fn build_type(&mut self, id: usize, record: StoredRecord<'_>, children: &[TypeId]) -> Result<TypeId> {
         let ty = match (record.code, record.words, children) {
             (ty::NAMED_STRUCT | ty::OPAQUE_STRUCT, ..) => {
                 let name = self.type_name(record);
@@ -92,18 +92,20 @@ impl Decoder<'_> {
                 self.unfilled_structs.extend((record.code == ty::NAMED_STRUCT).then_some((id, named)));
                 return Ok(named);
             }
-            (ty::INTEGER, &[bits], _) => {
+            (ty::INTEGER | ty::BYTE, &[bits, ref rest @ ..], _) if are_zeros(rest) => {
                 ensure!((1..=Type::MAX_INT_BITS.into()).contains(&bits), Malformed, "an integer type has {bits} bits");
-                Type::Int(bits as u32)
+                if record.code == ty::BYTE { Type::Byte(bits as u32) } else { Type::Int(bits as u32) }
             }
             (ty::OPAQUE_POINTER, &[space], _) => Type::Pointer { pointee: None, space: address_space(space)? },
             (ty::POINTER, [_] | [_, _], &[pointee]) => self.typed_pointer(pointee, record.words.get(1).copied())?,
-            (ty::ARRAY, &[len, _], &[element]) => {
+            (ty::ARRAY, &[len, _, ref rest @ ..], &[element]) if are_zeros(rest) => {
                 self.check_members(children, "array")?;
                 Type::Array { len, element }
             }
-            (ty::VECTOR, &[len, _] | &[len, _, 0], &[element]) => self.vector(len, element, false)?,
-            (ty::VECTOR, &[len, _, 1], &[element]) => self.vector(len, element, true)?,
+            (ty::VECTOR, &[len, _], &[element]) => self.vector(len, element, false)?,
+            (ty::VECTOR, &[len, _, scalable @ (0 | 1), ref rest @ ..], &[element]) if are_zeros(rest) => {
+                self.vector(len, element, scalable == 1)?
+            }
             (ty::STRUCT, [packed, ..], fields) => {
                 self.check_members(fields, "struct")?;
                 Type::Struct { fields, packed: *packed != 0 }
@@ -117,7 +119,7 @@ impl Decoder<'_> {
                 Type::Target { name: self.type_name(record), types, ints: self.module.intern_words(ints) }
             }
             (code, words, _) => match PLAIN_TYPES.iter().find(|plain| plain.0 == code) {
-                Some(&(_, plain)) if words.is_empty() => plain,
+                Some(&(_, plain)) if are_zeros(words) => plain,
                 _ if ty::name(code).is_some() => return Err(error!(Unknown, "unknown form of type record {code}")),
                 _ => return Err(unknown_record(block::TYPES, code)),
             },
@@ -125,7 +127,7 @@ impl Decoder<'_> {
         Ok(self.module.intern_type(ty))
     }
 
-    fn type_name(&mut self, record: Record<'_>) -> StrId {
+    fn type_name(&mut self, record: StoredRecord<'_>) -> StrId {
         self.index.type_names.get(record.context as usize).map_or(StrId::EMPTY, |name| self.intern_text(name.words))
     }
 
@@ -133,7 +135,7 @@ impl Decoder<'_> {
         let can_be_pointed_to =
             !matches!(self.module.ty(pointee), Type::Void | Type::Label | Type::Metadata | Type::Token);
         ensure!(can_be_pointed_to, Malformed, "a pointer type points to a type that has no values in memory");
-        // Once a table has one opaque pointer, LLVM reads them all so.
+        // If the type table has any opaque pointer, LLVM reads its typed pointers as opaque too.
         let pointee = (self.index.prototype.dialect().pointers() == Pointers::Typed).then_some(pointee);
         Ok(Type::Pointer { pointee, space: address_space(space.unwrap_or(0))? })
     }
@@ -141,7 +143,7 @@ impl Decoder<'_> {
     fn vector(&self, len: u64, element: TypeId, scalable: bool) -> Result<Type<'static>> {
         let is_scalar = matches!(
             self.module.ty(element),
-            Type::Int(_) | Type::Float(_) | Type::Pointer { .. } | Type::Target { .. }
+            Type::Int(_) | Type::Byte(_) | Type::Float(_) | Type::Pointer { .. } | Type::Target { .. }
         );
         ensure!(is_scalar, Malformed, "a vector's elements are not scalars");
         ensure!((1..=u32::MAX.into()).contains(&len), Malformed, "a vector type has {len} elements");
@@ -165,8 +167,8 @@ impl Decoder<'_> {
     }
 }
 
-/// The operands of a type's record that are the ids of types it needs first.
-fn child_ids(record: Record<'_>) -> Result<&[u64]> {
+/// The operands of a type's record that name the types which must be decoded before it.
+fn child_ids(record: StoredRecord<'_>) -> Result<&[u64]> {
     let mut operands = Operands(record.words);
     let (skipped, count) = match record.code {
         // [pointee, address space]

@@ -1,4 +1,4 @@
-//! The abbreviations that blocks share. A record that none can hold is written without one.
+//! The abbreviations of the BLOCKINFO block. A record that none of them can hold is written unabbreviated.
 
 use bitlathe_bitstream::Encoding::{self, Char6, Fixed, Vbr};
 use bitlathe_bitstream::{Abbrev, Defined, Writer};
@@ -8,7 +8,8 @@ use crate::codes::{block, constant, function};
 
 pub(super) const NAME_ID_WIDTH: u32 = 3;
 pub(super) const CONSTANT_ID_WIDTH: u32 = 4;
-/// Room for twelve abbreviations. A fifth bit on every instruction costs more than further ones save.
+/// Four bits leave room for twelve abbreviations. A fifth bit on every instruction would cost more than further
+/// abbreviations save.
 pub(super) const FUNCTION_ID_WIDTH: u32 = 4;
 
 pub(super) struct Abbrevs {
@@ -28,7 +29,7 @@ pub(super) struct Abbrevs {
     call: [Defined; 1],
     location: [Defined; 1],
     same_location: [Defined; 1],
-    /// Any record of one, two or three operands, without its length.
+    /// For any record of one, two or three operands. These save the bits of its length.
     short: [Defined; 3],
 }
 
@@ -37,7 +38,7 @@ impl Abbrevs {
     pub(super) fn share(out: &mut Writer, numbering: &Numbering) -> Self {
         let ty = Encoding::fixed_up_to(numbering.types.len() as u64);
         let node = Encoding::fixed_up_to(numbering.metadata.len() as u64);
-        // With room for the constants of a body, which follow the module's.
+        // The 256 more are for the constants of a body, whose ids follow the module's.
         let absolute = Encoding::fixed_up_to(numbering.value_count() + 256);
         let any_code = |width, operands: &[Encoding]| Abbrev::new(0, operands).with_code(Fixed(width));
         let value = Vbr(6);

@@ -3,7 +3,7 @@
 use bitlathe_ir::{Attr, AttrKind, AttrPayload, AttrSetId, Module};
 
 use super::constants::push_ranges;
-use super::{Context, ModuleWriter};
+use super::context::{ModuleWriter, WriteContext};
 use crate::codes::{attribute, attribute_form as form, block};
 use crate::error::{Result, ensure, error};
 use crate::fields::{attribute_mask, encode_slot};
@@ -11,25 +11,23 @@ use crate::record::from_bytes;
 
 impl ModuleWriter<'_, '_> {
     pub(super) fn attributes(&mut self) -> Result<()> {
-        let Context { module, numbering, encoding, .. } = self.context;
+        let WriteContext { module, numbering, forms, .. } = self.context;
         if numbering.attribute_lists.len() == 0 {
             return Ok(());
         }
-        if encoding.attribute_groups {
+        if forms.attribute_groups {
             self.block(block::ATTRIBUTE_GROUPS, 2, |inner| inner.groups())?;
         }
         self.block(block::ATTRIBUTE_LISTS, 2, |inner| {
             for &list in numbering.attribute_lists.list() {
                 inner.words.clear();
                 for group @ &(slot, set) in module.attrs(list) {
-                    match encoding.attribute_groups {
+                    match forms.attribute_groups {
                         true => inner.words.push(numbering.group_ids[group]),
                         false => inner.words.extend([encode_slot(slot), mask(module, set)?]),
                     }
                 }
-                inner
-                    .out
-                    .record(if encoding.attribute_groups { attribute::LIST } else { attribute::MASKS }, &inner.words);
+                inner.out.record(if forms.attribute_groups { attribute::LIST } else { attribute::MASKS }, &inner.words);
             }
             Ok(())
         })
@@ -45,7 +43,7 @@ impl ModuleWriter<'_, '_> {
     }
 
     fn push_attr(&mut self, attr: Attr) -> Result<()> {
-        let (Context { module, numbering, .. }, words) = (self.context, &mut self.words);
+        let (WriteContext { module, numbering, .. }, words) = (self.context, &mut self.words);
         match attr {
             Attr::Flag(kind) => words.extend([form::FLAG, kind.code()]),
             Attr::Int(kind, value) => words.extend([form::INT, kind.code(), value]),

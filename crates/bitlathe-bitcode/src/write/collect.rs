@@ -1,6 +1,9 @@
 //! The pass that finds everything a module uses, and numbers it.
 //!
-//! Numbers follow the order of use, never the module's ids, so the bytes do not depend on how a module came to be.
+//! Numbers follow the order of first use, and never the module's own ids. Equal modules therefore give equal bytes,
+//! however they were built.
+//!
+//! A constant is *shared* if it goes in the module's constants block. Any other is written in each body that uses it.
 
 use alloc::vec::Vec;
 
@@ -14,15 +17,15 @@ use super::globals::has_implied_comdat;
 use super::numbering::{FIXED_SCOPES, Numbering};
 use super::type_order::TypeOrder;
 use crate::error::{Result, error};
-use crate::release::Encoding;
+use crate::release::RecordForms;
 
 /// A constant with more bytes than this is written once for the module if several functions use it.
 const SHARED_BYTES: usize = 256;
 
-pub(super) fn number(module: &Module, encoding: Encoding) -> Result<Numbering> {
+pub(super) fn number(module: &Module, forms: RecordForms) -> Result<Numbering> {
     let mut collector = Collector {
         module,
-        encoding,
+        forms,
         numbering: Numbering::default(),
         function: None,
         first_users: IdMap::default(),
@@ -39,20 +42,22 @@ pub(super) fn number(module: &Module, encoding: Encoding) -> Result<Numbering> {
 
 struct Collector<'a> {
     module: &'a Module,
-    encoding: Encoding,
+    forms: RecordForms,
     numbering: Numbering,
     /// The function whose body is being visited.
     function: Option<GlobalId>,
-    /// The first function to use each constant that is not the module's.
+    /// For each constant that is not shared, the first function that uses it.
     first_users: IdMap<ConstId, Option<GlobalId>>,
+    /// The lists of attachments that have been visited.
     attachments: IdSet<AttachmentsId>,
+    /// The uniqued nodes whose operands have been put on `meta_stack`.
     open_nodes: IdSet<MetaId>,
     /// Distinct nodes are numbered when met and visited later, which breaks cycles.
     unvisited_nodes: Vec<MetaId>,
-    /// Each with whether it is the module's.
+    /// Constants whose operands are still to be visited, each with whether it is shared.
     unvisited_constants: Vec<(ConstId, bool)>,
     type_order: TypeOrder,
-    /// A node, and whether its operands are done.
+    /// Metadata to visit, each with whether its operands have been numbered.
     meta_stack: Vec<(MetaId, bool)>,
 }
 
@@ -70,7 +75,7 @@ impl Collector<'_> {
         if let Some(&pending) = globals.iter().find(|&&global| module.is_pending(global)) {
             return Err(error!(Unwritable, "its definition was never loaded").in_global(module.global_name(pending)));
         }
-        if !self.encoding.metadata_values {
+        if !self.forms.metadata_values {
             self.ty(TypeId::VOID);
             self.ty(TypeId::METADATA);
         }
@@ -88,7 +93,7 @@ impl Collector<'_> {
     fn finish(self) -> Numbering {
         let Self { module, mut numbering, .. } = self;
         numbering.constants.sort_by_key(|id| super::constants::order(module, &numbering.types, id));
-        // LLVM reads fastest when only distinct nodes refer ahead.
+        // Strings, values, distinct nodes, then uniqued nodes: LLVM's reader is fastest if only distinct nodes refer forward.
         numbering.metadata.sort_by_key(|id| match module.meta(id) {
             Meta::String(_) => 0,
             Meta::Node(node) if may_refer_ahead(node) => 2,
@@ -108,7 +113,7 @@ impl Collector<'_> {
         if let Some(function) = global.as_function().filter(|function| !function.gc.is_empty()) {
             self.numbering.collectors.add(function.gc);
         }
-        if let Some(comdat) = global.comdat.filter(|_| !has_implied_comdat(self.module, self.encoding, global)) {
+        if let Some(comdat) = global.comdat.filter(|_| !has_implied_comdat(self.module, self.forms, global)) {
             self.numbering.comdats.add(comdat);
         }
     }
@@ -184,7 +189,7 @@ impl Collector<'_> {
         }
     }
 
-    /// Visits whatever was put off.
+    /// Visits the distinct nodes and the constants that are waiting.
     fn drain(&mut self) {
         let module = self.module;
         while let Some(id) = self.unvisited_nodes.pop() {
@@ -195,8 +200,8 @@ impl Collector<'_> {
         }
     }
 
-    /// A constant that a global or metadata uses is the module's. Others are written by each body that uses them,
-    /// which keeps relative ids small, unless that would repeat a lot.
+    /// Notes a use of a constant. It is shared if a global or metadata uses it, or if it is large and a second function
+    /// uses it. Writing the others in each body keeps their relative ids small.
     #[inline]
     fn constant(&mut self, id: ConstId, is_shared: bool) {
         let first_user = self.first_users[id];
@@ -239,7 +244,8 @@ impl Collector<'_> {
             .for_each(|child| self.constant(child, is_shared));
     }
 
-    /// LLVM's lazy reader learns of the module's constants by itself, but must be told of those in other bodies.
+    /// Notes a `blockaddress` into `function`. LLVM's lazy reader finds such a constant by itself if it is shared, but
+    /// must be told which other bodies have one.
     fn address_taken(&mut self, function: GlobalId, is_shared: bool) {
         let addressed = self.numbering.addressed.entry(function).or_default();
         if addressed.blocks.len() == 0 {
@@ -285,7 +291,7 @@ impl Collector<'_> {
                 }
                 Meta::Value(value) => {
                     value.as_const().into_iter().for_each(|constant| self.constant(constant, true));
-                    if self.encoding.metadata_values || (is_operand && id == root) {
+                    if self.forms.metadata_values || (is_operand && id == root) {
                         self.numbering.metadata.add(id);
                     }
                 }
@@ -295,7 +301,8 @@ impl Collector<'_> {
     }
 }
 
-/// LLVM follows the list of subprograms in a unit of release 3.8 at once, and crashes if that lies ahead.
+/// Whether a node can be written before its operands. A distinct node can, except for a compile unit of release 3.8:
+/// LLVM's reader follows its list of subprograms at once, and crashes if that list has not been read yet.
 fn may_refer_ahead(node: Node<'_>) -> bool {
     node.is_distinct() && node.reference(Field::Subprograms).is_none()
 }

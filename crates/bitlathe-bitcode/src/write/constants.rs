@@ -5,15 +5,16 @@ use alloc::vec::Vec;
 use bitlathe_bitstream::Writer;
 use bitlathe_ir::{Const, ConstId, Flags, FloatKind, Gep, InlineAsm, Module, Op, Ranges, StrId, Type, TypeId, Value};
 
-use super::Context;
 use super::abbrevs::CONSTANT_ID_WIDTH;
+use super::context::WriteContext;
 use super::numbering::{Numbered, misplaced};
 use crate::codes::{block, constant};
 use crate::error::{Result, error};
 use crate::fields::{CASTS, FLOAT_PREDICATES, INT_PREDICATES, encode_binary, encode_flags, encode_int, encode_signed};
 use crate::record::from_bytes;
 
-/// Operands come before their users, as old readers prefer, and within that constants of one type stand together.
+/// The key that constants are sorted by. Operands come before their users, which spares LLVM's reader placeholders.
+/// Constants of equal depth are grouped by type, which saves records that set the type.
 #[inline]
 pub(super) fn order(module: &Module, types: &Numbered<TypeId>, id: ConstId) -> u64 {
     u64::from(module.const_depth(id.into())) << 32 | types.listed(module.const_type(id))
@@ -21,7 +22,7 @@ pub(super) fn order(module: &Module, types: &Numbered<TypeId>, id: ConstId) -> u
 
 /// Writes `constants`, if there are any. `value_id` gives the absolute id of their operands.
 pub(super) fn write_block(
-    context: Context<'_>,
+    context: WriteContext<'_>,
     out: &mut Writer,
     words: &mut Vec<u64>,
     constants: &[ConstId],
@@ -30,7 +31,7 @@ pub(super) fn write_block(
     if constants.is_empty() {
         return Ok(());
     }
-    let mut encoder = Encoder { context, words, value_id };
+    let mut encoder = ConstantEncoder { context, words, value_id };
     out.block(block::CONSTANTS, CONSTANT_ID_WIDTH, |out| {
         let mut current_type = TypeId::I32;
         for &id in constants {
@@ -50,13 +51,13 @@ pub(super) fn write_block(
     })
 }
 
-/// The words of a wide integer, without high zeros but at least one.
+/// The operands for a wide integer: its words without the leading zero words, and at least one word.
 fn wide_words(words: &[u64]) -> impl ExactSizeIterator<Item = u64> {
     let len = words.iter().rposition(|&word| word != 0).map_or(1, |last| last + 1);
     (0..len).map(|index| encode_signed(words.get(index).copied().unwrap_or(0) as i64))
 }
 
-/// `[width, range...]`, as `read/ranges.rs` takes it.
+/// `[width, range...]`, as `RawRanges` reads it.
 pub(super) fn push_ranges(words: &mut Vec<u64>, ranges: Ranges<'_>) {
     words.push(ranges.bits().into());
     for (lower, upper) in ranges.iter() {
@@ -70,14 +71,14 @@ pub(super) fn push_ranges(words: &mut Vec<u64>, ranges: Ranges<'_>) {
     }
 }
 
-/// Each method fills `words` and returns the record's code.
-struct Encoder<'a, 'w, F> {
-    context: Context<'a>,
+/// Builds the record of one constant. Its methods fill `words`, and return the code of the record.
+struct ConstantEncoder<'a, 'w, F> {
+    context: WriteContext<'a>,
     words: &'w mut Vec<u64>,
     value_id: F,
 }
 
-impl<F: Fn(Value) -> Result<u64>> Encoder<'_, '_, F> {
+impl<F: Fn(Value) -> Result<u64>> ConstantEncoder<'_, '_, F> {
     fn push_values(&mut self, values: &[Value]) -> Result<()> {
         values.iter().try_for_each(|&value| (self.value_id)(value).map(|id| self.words.push(id)))
     }
@@ -90,14 +91,18 @@ impl<F: Fn(Value) -> Result<u64>> Encoder<'_, '_, F> {
 
     #[inline]
     fn constant(&mut self, ty: TypeId, contents: Const<'_>) -> Result<u32> {
-        let Context { module, numbering, encoding, .. } = self.context;
+        let WriteContext { module, numbering, forms, .. } = self.context;
         let scalar = module.scalar_type(ty);
         match contents {
             Const::Zero | Const::Int(0) | Const::Float([0, 0]) => Ok(constant::NULL),
             Const::Undef => Ok(constant::UNDEF),
             Const::Poison => Ok(constant::POISON),
-            Const::Int(value) => {
-                self.record(constant::INTEGER, [encode_int(value, module.int_bits(scalar).unwrap_or(64))])
+            Const::Int(value) => match module.int_bits(scalar) {
+                Some(bits) => self.record(constant::INTEGER, [encode_int(value, bits)]),
+                None => self.record(constant::BYTE, [encode_int(value, module.byte_bits(scalar).unwrap_or(64))]),
+            },
+            Const::WideInt(words) if module.byte_bits(scalar).is_some() => {
+                self.record(constant::WIDE_BYTE, wide_words(module.words(words)))
             }
             Const::WideInt(words) => self.record(constant::WIDE_INTEGER, wide_words(module.words(words))),
             Const::Float([low, high]) => match module.float_kind(scalar) {
@@ -124,7 +129,7 @@ impl<F: Fn(Value) -> Result<u64>> Encoder<'_, '_, F> {
                 self.push_values(operands)?;
                 Ok(if operands.len() > 4 { constant::PTRAUTH } else { constant::OLD_PTRAUTH })
             }
-            Const::InlineAsm(asm) => Ok(self.inline_asm(asm, encoding.typed_asm || module.pointee(ty).is_none())),
+            Const::InlineAsm(asm) => Ok(self.inline_asm(asm, forms.typed_asm || module.pointee(ty).is_none())),
             _ => Err(error!(Unwritable, "no record spells the constant {contents:?}")),
         }
     }
@@ -137,12 +142,12 @@ impl<F: Fn(Value) -> Result<u64>> Encoder<'_, '_, F> {
 
     fn data(&mut self, ty: TypeId, bytes: StrId) -> Result<u32> {
         let module = self.context.module;
-        match (module.ty(ty), module.str(bytes)) {
-            (Type::Array { element: TypeId::I8, .. }, [text @ .., 0]) if !text.contains(&0) => {
-                self.record(constant::C_STRING, from_bytes(text))
-            }
-            (Type::Array { element: TypeId::I8, .. }, text) => self.record(constant::STRING, from_bytes(text)),
-            (_, bytes) => {
+        let is_text =
+            matches!(module.ty(ty), Type::Array { element, .. } if module.int_or_byte_bits(element) == Some(8));
+        match (is_text, module.str(bytes)) {
+            (true, [text @ .., 0]) if !text.contains(&0) => self.record(constant::C_STRING, from_bytes(text)),
+            (true, text) => self.record(constant::STRING, from_bytes(text)),
+            (false, bytes) => {
                 let size = module.sequence(ty).and_then(|(element, _)| module.data_element_bytes(element));
                 let elements =
                     bytes.chunks_exact(size.ok_or_else(|| error!(Unwritable, "constant data does not suit its type"))?);
@@ -155,7 +160,7 @@ impl<F: Fn(Value) -> Result<u64>> Encoder<'_, '_, F> {
     }
 
     fn inline_asm(&mut self, asm: InlineAsm, has_signature: bool) -> u32 {
-        let Context { module, numbering, encoding, .. } = self.context;
+        let WriteContext { module, numbering, forms, .. } = self.context;
         self.words.extend(has_signature.then(|| numbering.ty(asm.signature)));
         let flags = [asm.side_effects, asm.align_stack, asm.intel_dialect, asm.unwind];
         self.words.push(flags.iter().rfold(0, |word, &flag| word << 1 | u64::from(flag)));
@@ -163,7 +168,7 @@ impl<F: Fn(Value) -> Result<u64>> Encoder<'_, '_, F> {
             self.words.push(text.len() as u64);
             self.words.extend(from_bytes(text));
         }
-        match (has_signature, asm.unwind || encoding.asm_unwind) {
+        match (has_signature, asm.unwind || forms.asm_unwind) {
             (true, _) => constant::ASM,
             (false, true) => constant::ASM_WITHOUT_TYPE,
             (false, false) => constant::ASM_WITHOUT_UNWIND,
@@ -171,8 +176,8 @@ impl<F: Fn(Value) -> Result<u64>> Encoder<'_, '_, F> {
     }
 
     fn expression(&mut self, ty: TypeId, op: Op, operands: &[Value]) -> Result<u32> {
-        let Context { module, encoding, .. } = self.context;
-        let flags = encode_flags(&op, encoding.split_fast_math)?;
+        let WriteContext { module, forms, .. } = self.context;
+        let flags = encode_flags(&op, forms.split_fast_math)?;
         match (op, operands) {
             (Op::Gep(gep), [_, ..]) => self.gep(gep, flags, operands),
             (Op::FNeg(_), [_]) => {
@@ -215,8 +220,7 @@ impl<F: Fn(Value) -> Result<u64>> Encoder<'_, '_, F> {
         if !index.is_constant() {
             return Err(misplaced());
         }
-        let is_implied =
-            !self.context.encoding.typed_element_index && self.context.module.type_of(index) == TypeId::I32;
+        let is_implied = !self.context.forms.typed_element_index && self.context.module.type_of(index) == TypeId::I32;
         if is_implied { self.push_values(&[index]) } else { self.push_typed(index) }
     }
 
@@ -227,7 +231,7 @@ impl<F: Fn(Value) -> Result<u64>> Encoder<'_, '_, F> {
     }
 
     fn gep(&mut self, gep: Gep, flags: u64, operands: &[Value]) -> Result<u32> {
-        let Context { module, numbering, encoding, .. } = self.context;
+        let WriteContext { module, numbering, forms, .. } = self.context;
         let (source, inbounds) = (numbering.ty(gep.source), gep.flags.contains(Flags::INBOUNDS));
         let code = if let Some(range) = gep.in_range {
             self.words.extend([source, flags]);
@@ -236,11 +240,11 @@ impl<F: Fn(Value) -> Result<u64>> Encoder<'_, '_, F> {
         } else if let Some(index) = gep.in_range_index {
             self.words.extend([source, u64::from(index) << 1 | u64::from(inbounds)]);
             constant::OLD_INRANGE_GEP
-        } else if encoding.gep_flags || flags > 1 {
+        } else if forms.gep_flags || flags > 1 {
             self.words.extend([source, flags]);
             constant::GEP
         } else {
-            self.words.extend(encoding.explicit_types.then_some(source));
+            self.words.extend(forms.explicit_types.then_some(source));
             if inbounds { constant::OLD_INBOUNDS_GEP } else { constant::OLD_GEP }
         };
         operands.iter().try_for_each(|&operand| self.push_typed(operand)).map(|()| code)

@@ -7,7 +7,7 @@ use bitlathe_ir::{
 };
 use smallvec::SmallVec;
 
-use super::{Context, ModuleWriter};
+use super::context::{ModuleWriter, WriteContext};
 use crate::codes::module;
 use crate::error::{Result, ensure, error};
 use crate::fields::{
@@ -15,13 +15,13 @@ use crate::fields::{
     UNNAMED_ADDRS, VISIBILITIES, encode_align,
 };
 use crate::release::{
-    ALIAS_LENGTHS, Encoding, FUNCTION_LENGTHS, IFUNC_LENGTHS, Lengths, OLD_ALIAS_LENGTHS, VARIABLE_LENGTHS,
+    ALIAS_LENGTHS, FUNCTION_LENGTHS, IFUNC_LENGTHS, OLD_ALIAS_LENGTHS, RecordForms, RecordLengths, VARIABLE_LENGTHS,
 };
 
 /// Whether the comdat of `global` is the one that its linkage implies in a release without comdats.
-pub(super) fn has_implied_comdat(module: &Module, encoding: Encoding, global: &Global) -> bool {
+pub(super) fn has_implied_comdat(module: &Module, forms: RecordForms, global: &Global) -> bool {
     let is_own = |id| module.comdat(id).name == global.name() && module.comdat(id).selection == ComdatSelection::Any;
-    !encoding.comdat_field
+    !forms.comdat_field
         && (global.linkage.is_weak() || global.linkage.is_link_once())
         && global.comdat.is_some_and(is_own)
 }
@@ -33,7 +33,7 @@ struct Strtab {
 }
 
 impl Strtab {
-    /// The offset and the size of a name.
+    /// Adds a name if it is new, and returns its offset and its size.
     fn add(&mut self, module: &Module, name: StrId) -> [u64; 2] {
         let offset = *self.offsets[name].get_or_insert_with(|| {
             let offset = if name.is_empty() { 0 } else { self.bytes.len() };
@@ -44,14 +44,15 @@ impl Strtab {
     }
 }
 
-/// The fields of the newest release, and how many of them say more than their absence would.
+/// The fields of a global's record, as the newest release has them.
 #[derive(Default)]
-struct Fields {
+struct GlobalFields {
     words: SmallVec<[u64; 24]>,
+    /// How many fields must be written. Leaving out those after them does not change what a reader makes of the record.
     needed: usize,
 }
 
-impl Fields {
+impl GlobalFields {
     fn extend(&mut self, words: impl IntoIterator<Item = u64>) {
         words.into_iter().for_each(|word| self.push(word, word != 0));
     }
@@ -67,11 +68,11 @@ impl Fields {
 impl ModuleWriter<'_, '_> {
     /// Returns the string table.
     pub(super) fn globals(&mut self) -> Result<Vec<u8>> {
-        let (Context { module, numbering, encoding, .. }, mut strtab) = (self.context, Strtab::default());
+        let (WriteContext { module, numbering, forms, .. }, mut strtab) = (self.context, Strtab::default());
         for comdat in numbering.comdats.list().iter().map(|&id| module.comdat(id)) {
             let selection = COMDAT_SELECTIONS.encode(comdat.selection)?;
             let [offset, size] = strtab.add(module, comdat.name);
-            match encoding.strtab {
+            match forms.strtab {
                 true => self.set_words(&[offset, size, selection], &[]),
                 false => self.set_words(&[selection, size], module.str(comdat.name)),
             }
@@ -87,35 +88,35 @@ impl ModuleWriter<'_, '_> {
     fn global(&mut self, id: GlobalId, strtab: &mut Strtab) -> Result<()> {
         let (context, global) = (self.context, self.context.module.global(id));
         let has_partition = !global.partition.is_empty();
-        ensure!(context.encoding.strtab || !has_partition, Unwritable, "a partition needs a string table");
+        ensure!(context.forms.strtab || !has_partition, Unwritable, "a partition needs a string table");
         let (name, partition) =
             (strtab.add(context.module, global.name()), strtab.add(context.module, global.partition));
-        let mut fields = Fields::default();
+        let mut fields = GlobalFields::default();
         let (code, lengths) = match global.kind {
             GlobalKind::Variable(variable) => context.variable(&mut fields, global, &variable, partition)?,
             GlobalKind::Function(function) => context.function(&mut fields, id, &function, partition)?,
             _ => context.indirect(&mut fields, global, partition)?,
         };
-        let len = context.encoding.length(lengths);
-        let loses_comdat = fields.needed > len && has_implied_comdat(context.module, context.encoding, global);
+        let len = context.forms.length(lengths);
+        let loses_comdat = fields.needed > len && has_implied_comdat(context.module, context.forms, global);
         ensure!(!loses_comdat, Unwritable, "it has properties that its release cannot spell");
-        self.set_words(if context.encoding.strtab { &name } else { &[] }, &[]);
+        self.set_words(if context.forms.strtab { &name } else { &[] }, &[]);
         self.words.extend_from_slice(&fields.words[..len.max(fields.needed)]);
         self.out.record(code, &self.words);
         Ok(())
     }
 }
 
-impl Context<'_> {
+impl WriteContext<'_> {
     fn variable(
         &self,
-        fields: &mut Fields,
+        fields: &mut GlobalFields,
         global: &Global,
         variable: &Variable,
         partition: [u64; 2],
-    ) -> Result<(u32, Lengths)> {
+    ) -> Result<(u32, RecordLengths)> {
         let constant = u64::from(variable.constant);
-        fields.extend(match self.encoding.explicit_types {
+        fields.extend(match self.forms.explicit_types {
             true => [self.numbering.ty(global.value_type()), u64::from(global.address_space()) << 2 | 2 | constant],
             false => [self.numbering.ty(global.pointer_type()), constant],
         });
@@ -141,15 +142,15 @@ impl Context<'_> {
 
     fn function(
         &self,
-        fields: &mut Fields,
+        fields: &mut GlobalFields,
         id: GlobalId,
         function: &Function,
         partition: [u64; 2],
-    ) -> Result<(u32, Lengths)> {
+    ) -> Result<(u32, RecordLengths)> {
         let (global, body) = (self.module.global(id), self.module.body(id));
         let (linkage, dll_storage) = self.linkage(global)?;
         fields.extend([
-            self.numbering.ty(if self.encoding.explicit_types { global.value_type() } else { global.pointer_type() }),
+            self.numbering.ty(if self.forms.explicit_types { global.value_type() } else { global.pointer_type() }),
             function.conv.0.into(),
             body.is_none().into(),
             linkage,
@@ -166,18 +167,24 @@ impl Context<'_> {
         ]);
         let has_landing_pad =
             || body.is_some_and(|body| body.insts().any(|inst| matches!(body.inst(inst).op, Op::LandingPad { .. })));
-        let is_in_landing_pads = function.personality.is_some() && !self.encoding.explicit_types && has_landing_pad();
+        let is_in_landing_pads = function.personality.is_some() && !self.forms.explicit_types && has_landing_pad();
         fields.extend([self.listed_value(function.personality.filter(|_| !is_in_landing_pads))?]);
         self.push_dso_local(fields, global);
         fields.push(global.address_space().into(), global.address_space() != self.program_space);
         fields.extend(partition);
+        fields.extend([encode_align(function.preferred_align)]);
         Ok((module::FUNCTION, FUNCTION_LENGTHS))
     }
 
-    fn indirect(&self, fields: &mut Fields, global: &Global, partition: [u64; 2]) -> Result<(u32, Lengths)> {
+    fn indirect(
+        &self,
+        fields: &mut GlobalFields,
+        global: &Global,
+        partition: [u64; 2],
+    ) -> Result<(u32, RecordLengths)> {
         let (code, lengths) = match global.kind {
             GlobalKind::IFunc(_) => (module::IFUNC, IFUNC_LENGTHS),
-            _ if self.encoding.identification => (module::ALIAS, ALIAS_LENGTHS),
+            _ if self.forms.identification => (module::ALIAS, ALIAS_LENGTHS),
             _ => (module::OLD_ALIAS, OLD_ALIAS_LENGTHS),
         };
         match code {
@@ -196,31 +203,30 @@ impl Context<'_> {
         Ok((code, lengths))
     }
 
-    /// The linkage and the DLL storage, which old releases fold into it.
+    /// The fields for the linkage and the DLL storage. Up to release 3.4, DLL storage is a kind of linkage.
     fn linkage(&self, global: &Global) -> Result<(u64, u64)> {
-        if let (Some(storage), Linkage::External, false) =
-            (global.dll_storage, global.linkage, self.encoding.comdat_field)
+        if let (Some(storage), Linkage::External, false) = (global.dll_storage, global.linkage, self.forms.comdat_field)
         {
             return Ok((DLL_LINKAGES.encode(storage)?, 0));
         }
-        let has_new_number =
-            self.encoding.explicit_types && (global.linkage.is_weak() || global.linkage.is_link_once());
+        let has_new_number = self.forms.explicit_types && (global.linkage.is_weak() || global.linkage.is_link_once());
         let table = if has_new_number { LINKAGES_WITHOUT_COMDAT } else { LINKAGES };
         Ok((table.encode(global.linkage)?, DLL_STORAGES.encode_optional(global.dll_storage)?))
     }
 
+    /// A value id plus one, with 0 for none.
     fn listed_value(&self, value: Option<Value>) -> Result<u64> {
         value.map_or(Ok(0), |value| Ok(self.numbering.value(value)? + 1))
     }
 
     fn listed_comdat(&self, global: &Global) -> u64 {
-        let stated = global.comdat.filter(|_| !has_implied_comdat(self.module, self.encoding, global));
+        let stated = global.comdat.filter(|_| !has_implied_comdat(self.module, self.forms, global));
         stated.map_or(0, |comdat| self.numbering.comdats.listed(comdat))
     }
 
-    fn push_dso_local(&self, fields: &mut Fields, global: &Global) {
+    fn push_dso_local(&self, fields: &mut GlobalFields, global: &Global) {
         let is_implied = global.is_implicitly_dso_local();
-        let is_set = global.dso_local || is_implied && self.encoding.implied_dso_local;
+        let is_set = global.dso_local || is_implied && self.forms.implied_dso_local;
         fields.push(is_set.into(), global.dso_local && !is_implied);
     }
 }

@@ -1,6 +1,7 @@
 //! Writing the module's metadata: kinds, strings, values, nodes, names and the attachments of globals.
 //!
-//! Every node is the module's, even if one function alone uses it. A body holds only its wrapped local values.
+//! Every node goes in the module's block, even if only one function uses it. A function's own metadata block holds only
+//! the local values that it passes as metadata.
 
 use alloc::vec::Vec;
 
@@ -8,15 +9,15 @@ use bitlathe_bitstream::Encoding::{Fixed, Vbr};
 use bitlathe_bitstream::{Abbrev, Defined, Writer};
 use bitlathe_ir::{AttachmentsId, Meta, MetaId, Node, Shape, TypeId, parallel};
 
-use super::{Context, ModuleWriter};
+use super::context::{ModuleWriter, WriteContext};
 use crate::codes::{block, metadata};
 use crate::error::{Result, ensure, error};
 use crate::record::record_buffer;
 
-/// A `DILocation` record has 5, 6 or 8 operands.
+/// A `DILocation` record has 5, 6 or 8 operands. LLVM refuses one of 7.
 const FULL_LOCATION: usize = 8;
 
-impl Context<'_> {
+impl WriteContext<'_> {
     /// `[(kind, node)...]`
     pub(super) fn push_attachments(&self, words: &mut Vec<u64>, attachments: AttachmentsId) -> Result<()> {
         for attachment in self.module.attachments(attachments) {
@@ -37,9 +38,9 @@ impl Context<'_> {
 
 impl ModuleWriter<'_, '_> {
     pub(super) fn metadata(&mut self) -> Result<()> {
-        let Context { module, numbering, encoding, .. } = self.context;
+        let WriteContext { module, numbering, forms, .. } = self.context;
         if numbering.kinds.len() > 0 {
-            self.block(if encoding.identification { block::METADATA_KINDS } else { block::METADATA }, 2, |inner| {
+            self.block(if forms.identification { block::METADATA_KINDS } else { block::METADATA }, 2, |inner| {
                 for (id, &kind) in (0..).zip(numbering.kinds.list()) {
                     inner.set_words(&[id], module.str(kind));
                     inner.out.record(metadata::KIND, &inner.words);
@@ -65,7 +66,7 @@ impl ModuleWriter<'_, '_> {
     fn strings(&mut self, ids: &[MetaId], abbrevs: &[Defined]) {
         let module = self.context.module;
         let strings = ids.iter().filter_map(|&id| module.meta_str(id));
-        if !self.context.encoding.string_blob || ids.is_empty() {
+        if !self.context.forms.string_blob || ids.is_empty() {
             return strings.for_each(|text| {
                 self.set_words(&[], text);
                 self.out.record_using(abbrevs, metadata::STRING, &self.words);
@@ -106,9 +107,9 @@ impl ModuleWriter<'_, '_> {
         match context.module.node(id) {
             None => {
                 self.words.extend(context.old_operand(Some(id))?);
-                Ok(if context.encoding.metadata_values { metadata::VALUE } else { metadata::OLD_LOCAL_TUPLE })
+                Ok(if context.forms.metadata_values { metadata::VALUE } else { metadata::OLD_LOCAL_TUPLE })
             }
-            Some(node) if node.shape() == Shape::TUPLE && !context.encoding.metadata_values => {
+            Some(node) if node.shape() == Shape::TUPLE && !context.forms.metadata_values => {
                 node.operands()
                     .try_for_each(|operand| context.old_operand(operand).map(|pair| self.words.extend(pair)))?;
                 Ok(metadata::OLD_TUPLE)
@@ -128,6 +129,7 @@ impl ModuleWriter<'_, '_> {
         if shape == Shape::TUPLE {
             return Ok(if node.is_distinct() { metadata::DISTINCT_TUPLE } else { metadata::TUPLE });
         }
+        shape.order_as_record(&mut self.words);
         let reads_back = Shape::of_record(shape.code(), &self.words) == Some(shape);
         ensure!(reads_back, Unwritable, "the flags or the length of a {} do not suit its layout", node.kind());
         self.words[0] |= u64::from(node.is_distinct());
@@ -142,7 +144,7 @@ impl ModuleWriter<'_, '_> {
     }
 
     fn named_metadata(&mut self, abbrevs: &[Defined]) -> Result<()> {
-        let Context { module, numbering, .. } = self.context;
+        let WriteContext { module, numbering, .. } = self.context;
         for (name, nodes) in module.named_metadata() {
             self.set_words(&[], module.str(name));
             self.out.record_using(abbrevs, metadata::NAME, &self.words);
@@ -153,7 +155,7 @@ impl ModuleWriter<'_, '_> {
         Ok(())
     }
 
-    /// A function with a body has its attachments there.
+    /// Writes the attachments of variables and declarations. Those of a defined function are in its function block.
     fn global_attachments(&mut self) -> Result<()> {
         let context = self.context;
         for (id, &global) in (0..).zip(context.numbering.globals.list()) {

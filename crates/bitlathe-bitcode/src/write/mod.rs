@@ -1,14 +1,16 @@
 //! Writing a module in the forms of its own release.
 //!
-//! One pass numbers everything that is in use. Bodies then depend on nothing but that numbering, so they can be
-//! encoded apart and spliced in.
+//! One pass, in `collect.rs`, numbers everything that is in use. A body then depends on nothing but that numbering, so
+//! bodies can be encoded on other threads and spliced in. The files in `read/` list the operands of each record.
 
 mod abbrevs;
 mod attrs;
 mod body;
 mod collect;
 mod constants;
+mod context;
 mod globals;
+mod guids;
 mod metadata;
 mod numbering;
 mod type_order;
@@ -17,16 +19,16 @@ mod types;
 use alloc::vec::Vec;
 
 use bitlathe_bitstream::{Abbrev, Encoding::Char6, Writer};
-use bitlathe_ir::datalayout::DataLayout;
 use bitlathe_ir::{Body, Feature, GlobalId, Module, Pointers, StrId, parallel};
 
 use crate::codes::{block, identification, module, table, value_name};
 use crate::container::{MAGIC, wrap};
 use crate::error::{Result, ensure};
+use crate::producer::producer_for;
 use crate::record::{from_bytes, record_buffer};
-use crate::release::{Encoding, producer_for};
+use crate::release::RecordForms;
 use abbrevs::Abbrevs;
-use numbering::Numbering;
+use context::{ModuleWriter, WriteContext};
 
 /// Writes a module as bitcode of its own release. Equal modules give equal bytes.
 ///
@@ -36,18 +38,18 @@ pub fn write(module: &Module) -> Result<Vec<u8>> {
     let release = module.dialect().release();
     let has_pointers = module.dialect().pointers() == Pointers::Typed || release.has(Feature::OptionalOpaquePointers);
     ensure!(has_pointers, Unwritable, "LLVM {release} has no opaque pointers");
-    let encoding = Encoding::of(release);
-    let numbering = collect::number(module, encoding)?;
+    let forms = RecordForms::of(release);
+    let numbering = collect::number(module, forms)?;
     let mut out = Writer::new(MAGIC);
     out.reserve(4096 + 8 * numbering.inst_count + 64 * numbering.globals.len());
-    write_identification(&mut out, module, encoding);
+    write_identification(&mut out, module, forms);
     let strtab = out.block(block::MODULE, 3, |out| {
-        out.record(module::VERSION, &[if encoding.strtab { 2 } else { 1 }]);
+        out.record(module::VERSION, &[if forms.strtab { 2 } else { 1 }]);
         let abbrevs = Abbrevs::share(out, &numbering);
-        let context = Context::new(module, encoding, &numbering, &abbrevs);
+        let context = WriteContext::new(module, forms, &numbering, &abbrevs);
         ModuleWriter { context, out, words: record_buffer() }.contents()
     })?;
-    if encoding.strtab {
+    if forms.strtab {
         out.block(block::STRTAB, 3, |out| {
             let blob = out.define(Abbrev::new(table::ENTRY, &[]).with_blob());
             out.record_with_blob(&blob, table::ENTRY, &[], &strtab);
@@ -60,11 +62,11 @@ pub fn write(module: &Module) -> Result<Vec<u8>> {
     }
 }
 
-fn write_identification(out: &mut Writer, module: &Module, encoding: Encoding) {
+fn write_identification(out: &mut Writer, module: &Module, forms: RecordForms) {
     let header = module.header();
-    // A release that was only inferred is not ours to claim.
+    // If the release was only inferred, a producer string would state as a fact what the input never said.
     let own =
-        || (encoding.identification && !header.release_is_inferred).then(|| producer_for(module.dialect().release()));
+        || (forms.identification && !header.release_is_inferred).then(|| producer_for(module.dialect().release()));
     let Some(producer) = header.producer.clone().or_else(own) else { return };
     out.block(block::IDENTIFICATION, 5, |out| {
         let text = out.define(Abbrev::new(identification::PRODUCER, &[]).with_array(Char6));
@@ -73,33 +75,7 @@ fn write_identification(out: &mut Writer, module: &Module, encoding: Encoding) {
     });
 }
 
-/// What every part of the writer reads.
-#[derive(Clone, Copy)]
-struct Context<'a> {
-    module: &'a Module,
-    encoding: Encoding,
-    numbering: &'a Numbering,
-    abbrevs: &'a Abbrevs,
-    /// The layout's address spaces, which a reader assumes where a record names none.
-    program_space: u32,
-    alloca_space: u32,
-}
-
-impl<'a> Context<'a> {
-    fn new(module: &'a Module, encoding: Encoding, numbering: &'a Numbering, abbrevs: &'a Abbrevs) -> Self {
-        let (program_space, alloca_space) = DataLayout::implied_spaces(&module.header().data_layout);
-        Self { module, encoding, numbering, abbrevs, program_space, alloca_space }
-    }
-}
-
-/// Writes the module block. Each file here adds the methods for one part of it.
-struct ModuleWriter<'a, 'w> {
-    context: Context<'a>,
-    out: &'w mut Writer,
-    words: Vec<u64>,
-}
-
-impl<'a> ModuleWriter<'a, '_> {
+impl ModuleWriter<'_, '_> {
     /// Returns the string table.
     fn contents(mut self) -> Result<Vec<u8>> {
         let (context, side) = (self.context, self.out.side_writer());
@@ -111,10 +87,13 @@ impl<'a> ModuleWriter<'a, '_> {
     }
 
     fn all_but_bodies(&mut self) -> Result<Vec<u8>> {
-        let Context { numbering, .. } = self.context;
+        let WriteContext { numbering, .. } = self.context;
         self.types()?;
         self.attributes()?;
         self.header();
+        if self.context.forms.guid_list {
+            self.guids();
+        }
         let strtab = self.globals()?;
         let constants = numbering.constants.list();
         constants::write_block(self.context, self.out, &mut self.words, constants, |value| numbering.value(value))?;
@@ -128,35 +107,19 @@ impl<'a> ModuleWriter<'a, '_> {
         Ok(strtab)
     }
 
-    fn block<R>(&mut self, id: u32, id_width: u32, contents: impl FnOnce(&mut ModuleWriter<'a, '_>) -> R) -> R {
-        self.out.block(id, id_width, |out| {
-            let mut inner = ModuleWriter { context: self.context, out, words: core::mem::take(&mut self.words) };
-            let result = contents(&mut inner);
-            self.words = inner.words;
-            result
-        })
-    }
-
-    /// Sets the record buffer to some numbers and then some text.
-    fn set_words(&mut self, numbers: &[u64], text: &[u8]) {
-        self.words.clear();
-        self.words.extend(numbers.iter().copied().chain(from_bytes(text)));
-    }
-
-    fn text_record(&mut self, code: u32, text: &[u8]) {
-        self.set_words(&[], text);
-        self.out.record(code, &self.words);
-    }
-
     fn header(&mut self) {
-        let Context { module, numbering, .. } = self.context;
+        let WriteContext { module, numbering, .. } = self.context;
         let header = module.header();
-        for (code, text) in
-            [(module::TRIPLE, &header.triple), (module::DATA_LAYOUT, &header.data_layout), (module::ASM, &header.asm)]
-        {
+        for (code, text) in [(module::TRIPLE, &header.triple), (module::DATA_LAYOUT, &header.data_layout)] {
             if !text.is_empty() {
                 self.text_record(code, text);
             }
+        }
+        for (text, properties) in header.asm_pieces() {
+            for (name, value) in properties.iter() {
+                self.text_record(module::ASM_PROPERTY, &[name.as_bytes(), b"\0", value].concat());
+            }
+            self.text_record(module::ASM, text);
         }
         header.dependent_libraries.iter().for_each(|name| self.text_record(module::DEPENDENT_LIBRARY, name));
         numbering.sections.list().iter().for_each(|&name| self.text_record(module::SECTION_NAME, module.str(name)));
@@ -172,7 +135,7 @@ impl<'a> ModuleWriter<'a, '_> {
     }
 
     fn sync_scopes(&mut self) {
-        let Context { module, numbering, .. } = self.context;
+        let WriteContext { module, numbering, .. } = self.context;
         let named = numbering.named_scopes.list();
         if !named.is_empty() {
             let fixed = numbering::FIXED_SCOPES.into_iter();
@@ -180,12 +143,13 @@ impl<'a> ModuleWriter<'a, '_> {
         }
     }
 
-    /// With a string table the block is empty, but LLVM upgrades old debug declarations only after it has met one.
+    /// Before release 5, this block holds the names of the globals. From 5 it is empty but still needed: LLVM's reader
+    /// upgrades old `llvm.dbg.declare` calls only if it has met such a block before the bodies.
     fn global_names(&mut self) {
-        let Context { module, numbering, encoding, abbrevs, .. } = self.context;
+        let WriteContext { module, numbering, forms, abbrevs, .. } = self.context;
         self.block(block::VALUE_NAMES, abbrevs::NAME_ID_WIDTH, |inner| {
             for (id, &global) in (0..).zip(numbering.globals.list()) {
-                if !encoding.strtab && module.global(global).name() != StrId::EMPTY {
+                if !forms.strtab && module.global(global).name() != StrId::EMPTY {
                     inner.set_words(&[id], module.global_name(global));
                     inner.out.record_using(&abbrevs.names, value_name::VALUE, &inner.words);
                 }
@@ -194,8 +158,8 @@ impl<'a> ModuleWriter<'a, '_> {
     }
 }
 
-/// The function blocks, in runs that are ready to be spliced in.
-fn bodies(context: Context<'_>, side: &Writer) -> Vec<Result<Vec<u8>>> {
+/// Encodes the function blocks, in runs of about equal size that may each have a thread.
+fn bodies(context: WriteContext<'_>, side: &Writer) -> Vec<Result<Vec<u8>>> {
     let has_body =
         |&global: &GlobalId| context.module.global(global).is_function() && context.module.body(global).is_some();
     let functions: Vec<GlobalId> = context.numbering.globals.list().iter().copied().filter(has_body).collect();

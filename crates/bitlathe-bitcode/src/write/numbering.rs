@@ -16,7 +16,7 @@ pub(super) const FIXED_SCOPES: [&[u8]; 2] = [b"singlethread", b""];
 /// Ids in the order they are written, and the position of each.
 pub(super) struct Numbered<K> {
     list: Vec<K>,
-    /// The position plus one, or 0.
+    /// For each id, its position in `list` plus one, or 0 if it is absent.
     positions: IdMap<K, u32>,
 }
 
@@ -46,13 +46,13 @@ impl<K: Id> Numbered<K> {
         self.listed(id).checked_sub(1)
     }
 
-    /// The position plus one, or 0 for an id that was never added, as records spell an optional reference.
+    /// The position plus one, or 0 for an id that was never added. This is how records encode an optional reference.
     #[inline]
     pub(super) fn listed(&self, id: K) -> u64 {
         self.positions[id].into()
     }
 
-    /// [`listed`](Self::listed) by index, as far as the last id that was added.
+    /// What [`listed`](Self::listed) gives, indexed by id. The slice may end after the highest id that was added.
     pub(super) fn table(&self) -> &[u32] {
         self.positions.stored()
     }
@@ -69,19 +69,19 @@ impl<K: Id> Numbered<K> {
         is_new
     }
 
-    /// Reorders, keeping the order of equals.
+    /// Sorts stably, and numbers the ids again.
     pub(super) fn sort_by_key(&mut self, key: impl Fn(K) -> u64) {
         sort_by_key(&mut self.list, &mut Vec::new(), key);
         (1..).zip(&self.list).for_each(|(position, &id)| self.positions[id] = position);
     }
 
-    /// Takes time in the number of ids added, not in the size of the module.
+    /// Empties the list, in time that depends on its length and not on the size of the module.
     pub(super) fn clear(&mut self) {
         self.list.drain(..).for_each(|id| self.positions[id] = 0);
     }
 }
 
-/// Keeps the order of equals, and works out each key once, in `keyed`.
+/// Sorts stably, and computes each key only once. `keyed` is an empty buffer for the keys.
 pub(super) fn sort_by_key<K: Id>(list: &mut [K], keyed: &mut Vec<(u64, K)>, key: impl Fn(K) -> u64) {
     keyed.extend(list.iter().map(|&id| (key(id), id)));
     keyed.sort_by_key(|&(key, _)| key);
@@ -96,7 +96,7 @@ pub(super) struct Numbering {
     pub(super) attribute_groups: Vec<(Slot, AttrSetId)>,
     pub(super) group_ids: HashMap<(Slot, AttrSetId), u64>,
     pub(super) globals: Numbered<GlobalId>,
-    /// Those that globals and metadata use. Each body numbers its others itself.
+    /// The constants of the module's block. Each body numbers its other constants itself.
     pub(super) constants: Numbered<ConstId>,
     pub(super) metadata: Numbered<MetaId>,
     pub(super) kinds: Numbered<StrId>,
@@ -105,27 +105,27 @@ pub(super) struct Numbering {
     pub(super) collectors: Numbered<StrId>,
     pub(super) bundle_tags: Numbered<StrId>,
     pub(super) named_scopes: Numbered<StrId>,
-    /// For each function whose blocks have their address taken.
-    pub(super) addressed: HashMap<GlobalId, Addressed>,
+    /// Has an entry for each function that a `blockaddress` points into.
+    pub(super) addressed: HashMap<GlobalId, AddressTaken>,
     pub(super) inst_count: usize,
 }
 
 #[derive(Default)]
-pub(super) struct Addressed {
+pub(super) struct AddressTaken {
     pub(super) blocks: Numbered<BlockId>,
     /// The other functions that use such an address.
     pub(super) users: Vec<GlobalId>,
 }
 
 impl Numbering {
-    /// Numbering has met every type that a record can mention.
+    /// The id of a type. This cannot fail, because numbering has visited every type that a record can mention.
     #[inline]
     pub(super) fn ty(&self, ty: TypeId) -> u64 {
         debug_assert!(self.types.contains(ty));
         self.types.listed(ty).saturating_sub(1)
     }
 
-    /// The first value id that is not the module's.
+    /// How many value ids the module has. Those of a body start here.
     #[inline]
     pub(super) fn value_count(&self) -> u64 {
         (self.globals.len() + self.constants.len()) as u64

@@ -1,7 +1,8 @@
 //! The order of the type table: each type after those it mentions.
 //!
-//! Only a named struct may be mentioned ahead of its record, and from release 20 not as a parameter, so this refers
-//! ahead only from a pointer, or where a cycle leaves no choice.
+//! LLVM's reader allows a forward reference only to a named struct, and from release 20 not even that among a
+//! function's parameters. So a type refers forward only if it is a typed pointer to a named struct, or if a cycle of
+//! types leaves no choice.
 
 use alloc::vec::Vec;
 
@@ -10,16 +11,16 @@ use bitlathe_ir::{IdSet, Module, Type, TypeId};
 use super::numbering::Numbered;
 
 #[derive(Clone, Copy, PartialEq)]
-enum Step {
+enum TypeStep {
     Visit,
-    /// Visits a type that is met again inside itself. It enters no named struct, so no type is expanded a third time.
+    /// Visits a type that was met again inside itself. This step does not enter named structs, which ends the cycle.
     CloseCycle,
     Add,
 }
 
 #[derive(Default)]
 pub(super) struct TypeOrder {
-    stack: Vec<(TypeId, Step)>,
+    stack: Vec<(TypeId, TypeStep)>,
     entered: IdSet<TypeId>,
     postponed: Vec<TypeId>,
 }
@@ -29,8 +30,8 @@ impl TypeOrder {
     #[inline(never)]
     pub(super) fn add(&mut self, module: &Module, types: &mut Numbered<TypeId>, root: TypeId) {
         self.postponed.push(root);
-        while let Some((id, step)) = self.stack.pop().or_else(|| Some((self.postponed.pop()?, Step::Visit))) {
-            if step == Step::Add {
+        while let Some((id, step)) = self.stack.pop().or_else(|| Some((self.postponed.pop()?, TypeStep::Visit))) {
+            if step == TypeStep::Add {
                 types.add(id);
             } else if !types.contains(id) {
                 self.expand(module, id, step);
@@ -38,13 +39,14 @@ impl TypeOrder {
         }
     }
 
-    fn expand(&mut self, module: &Module, id: TypeId, step: Step) {
+    fn expand(&mut self, module: &Module, id: TypeId, step: TypeStep) {
         let is_named = |id| matches!(module.ty(id), Type::Named(_));
-        let step = if step == Step::Visit && self.entered.insert(id) { Step::Visit } else { Step::CloseCycle };
-        if step == Step::CloseCycle && is_named(id) {
+        let step =
+            if step == TypeStep::Visit && self.entered.insert(id) { TypeStep::Visit } else { TypeStep::CloseCycle };
+        if step == TypeStep::CloseCycle && is_named(id) {
             return self.postponed.push(id);
         }
-        self.stack.push((id, Step::Add));
+        self.stack.push((id, TypeStep::Add));
         match module.pointee(id) {
             Some(pointee) if is_named(pointee) => self.postponed.push(pointee),
             _ => self.stack.extend(module.ty(id).children().rev().map(|child| (child, step))),

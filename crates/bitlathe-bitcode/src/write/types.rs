@@ -4,14 +4,14 @@ use bitlathe_bitstream::Encoding::{self, Char6, Fixed, Vbr};
 use bitlathe_bitstream::{Abbrev, Defined};
 use bitlathe_ir::{NamedStruct, StrId, Type};
 
-use super::{Context, ModuleWriter};
+use super::context::{ModuleWriter, WriteContext};
 use crate::codes::{block, ty};
 use crate::error::{Result, error};
 use crate::fields::PLAIN_TYPES;
 
 impl ModuleWriter<'_, '_> {
     pub(super) fn types(&mut self) -> Result<()> {
-        let Context { module, numbering, .. } = self.context;
+        let WriteContext { module, numbering, .. } = self.context;
         self.block(block::TYPES, 4, |inner| {
             let id = Encoding::fixed_up_to(numbering.types.len() as u64);
             let names = [Char6, Fixed(8)].map(|text| inner.out.define(Abbrev::new(ty::NAME, &[]).with_array(text)));
@@ -42,9 +42,10 @@ impl ModuleWriter<'_, '_> {
 
     /// Sets the record buffer, and returns the code.
     fn type_record(&mut self, ty: Type<'_>) -> Result<u32> {
-        let Context { module, numbering, .. } = self.context;
+        let WriteContext { module, numbering, .. } = self.context;
         let (code, before, after): (u32, &[u64], &[u64]) = match ty {
             Type::Int(bits) => (ty::INTEGER, &[bits.into()], &[]),
+            Type::Byte(bits) => (ty::BYTE, &[bits.into()], &[]),
             Type::Pointer { pointee: None, space } => (ty::OPAQUE_POINTER, &[], &[space.into()]),
             Type::Pointer { space, .. } => (ty::POINTER, &[], &[space.into()]),
             Type::Array { len, .. } => (ty::ARRAY, &[len], &[]),

@@ -1,8 +1,8 @@
-//! Decoding the instructions that compute a value from values. `typed` marks an operand that may carry its type.
+//! Decoding the instructions that compute a value from values.
 
 use bitlathe_ir::{Flags, Op, Type, TypeId, Value, WordsId};
 
-use super::BodyReader;
+use super::reader::BodyReader;
 use crate::codes::function;
 use crate::error::{Result, ensure, error};
 use crate::fields::{CASTS, decode_binary, decode_compare, decode_flags};
@@ -34,7 +34,7 @@ impl BodyReader<'_, '_> {
         self.emit(decode_flags(Op::Cast(op, Flags::empty()), record.or_zero())?, ty, &[value.value])
     }
 
-    /// The type that a record gives its result. It must be one that takes a value id.
+    /// The type that a record gives for its result. It cannot be `void` or `metadata`, which take no value id.
     #[inline]
     pub(super) fn result_type(&mut self, id: u64) -> Result<TypeId> {
         let ty = self.decoder.ty(id)?;
@@ -52,7 +52,7 @@ impl BodyReader<'_, '_> {
         self.emit(op, ty, &[left.value, right])
     }
 
-    /// `[typed then, else, typed condition, flags]`; the old record's condition is an `i1`.
+    /// `[typed then, else, typed condition, flags]`. In the old record, the condition is an `i1` without a type.
     #[inline(always)]
     pub(super) fn select(&mut self, code: u32, record: &mut Operands<'_>) -> Result<()> {
         let then = self.typed_operand(record)?;
@@ -84,7 +84,7 @@ impl BodyReader<'_, '_> {
     /// Before release 3.5 the index is an `i32`, and never carries its type.
     #[inline(always)]
     fn element_index(&mut self, record: &mut Operands<'_>) -> Result<Value> {
-        match record.len() == 1 && self.lies_ahead(record.0[0]) {
+        match record.len() == 1 && self.is_forward_reference(record.0[0]) {
             true => self.operand(record, TypeId::I32),
             false => Ok(self.typed_operand(record)?.value),
         }
@@ -120,7 +120,7 @@ impl BodyReader<'_, '_> {
         self.emit(Op::ShuffleVector, ty, &[left.value, right, mask.value])
     }
 
-    /// The rest of the record as a path into `aggregate`, and the type that it leads to.
+    /// Takes the rest of the record as indices into `aggregate`. Returns them with the type of the member.
     fn member(&mut self, aggregate: TypeId, record: &mut Operands<'_>) -> Result<(WordsId, TypeId)> {
         let path = record.rest();
         let is_spellable = !path.is_empty() && path.iter().all(|index| index >> 32 == 0);

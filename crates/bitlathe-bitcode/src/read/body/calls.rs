@@ -4,15 +4,15 @@ use alloc::vec::Vec;
 
 use bitlathe_ir::{Bundle, Call, CallForm, Const, Op, TypeId, Value};
 
-use super::BodyReader;
+use super::reader::BodyReader;
 use crate::codes::{METADATA_IN_BUNDLE, call_bit};
 use crate::error::{Result, ensure, error};
 use crate::fields::decode_flags;
 use crate::read::globals::call_conv;
 use crate::record::{Operands, look_up};
 
-/// The fields that lead a call's record.
-struct Lead<'w> {
+/// The fields that come before the signature in the record of a `call`, `invoke` or `callbr`.
+struct CallLead<'w> {
     attrs: u64,
     conv: u64,
     flags: u64,
@@ -36,7 +36,7 @@ impl BodyReader<'_, '_> {
             _ => CallForm::Plain,
         };
         self.any_call(
-            Lead { attrs, conv, flags, form, has_signature: bits & EXPLICIT_TYPE != 0, successors: [&[], &[]] },
+            CallLead { attrs, conv, flags, form, has_signature: bits & EXPLICIT_TYPE != 0, successors: [&[], &[]] },
             &mut record,
         )
     }
@@ -46,7 +46,7 @@ impl BodyReader<'_, '_> {
         let (attrs, bits, successors) = (record.next()?, record.next()?, [record.take(2)?, &[]]);
         let (conv, has_signature) =
             (bits & !call_bit::INVOKE_EXPLICIT_TYPE, bits & call_bit::INVOKE_EXPLICIT_TYPE != 0);
-        self.any_call(Lead { attrs, conv, flags: 0, form: CallForm::Invoke, has_signature, successors }, record)
+        self.any_call(CallLead { attrs, conv, flags: 0, form: CallForm::Invoke, has_signature, successors }, record)
     }
 
     /// `[attributes, convention and bits, default block, count, indirect block..., signature, typed callee, argument...]`
@@ -55,11 +55,11 @@ impl BodyReader<'_, '_> {
         let (conv, has_signature) = ((bits & !call_bit::EXPLICIT_TYPE) >> 1, bits & call_bit::EXPLICIT_TYPE != 0);
         let indirect = u16::try_from(successors[1].len());
         let form = CallForm::CallBr(indirect.map_err(|_| error!(Unsupported, "a callbr has more than 65535 targets"))?);
-        self.any_call(Lead { attrs, conv, flags: 0, form, has_signature, successors }, record)
+        self.any_call(CallLead { attrs, conv, flags: 0, form, has_signature, successors }, record)
     }
 
     #[inline(always)]
-    fn any_call(&mut self, lead: Lead<'_>, record: &mut Operands<'_>) -> Result<()> {
+    fn any_call(&mut self, lead: CallLead<'_>, record: &mut Operands<'_>) -> Result<()> {
         self.emit_with(
             #[inline(always)]
             |reader, operands| {
@@ -69,7 +69,7 @@ impl BodyReader<'_, '_> {
                 (call.attrs, call.conv, call.form) =
                     (reader.decoder.attrs(lead.attrs)?, call_conv(lead.conv)?, lead.form);
                 if let Some(Const::InlineAsm(asm)) = reader.decoder.module.as_constant(callee.value) {
-                    // Later steps read the constraints again for each call.
+                    // Later passes parse the constraints once for each call.
                     reader.decoder.budget.spend(reader.decoder.module.str(asm.constraints).len() as u64, 1)?;
                 }
                 operands.push(callee.value);
@@ -87,7 +87,7 @@ impl BodyReader<'_, '_> {
         )
     }
 
-    /// Lists the arguments, and returns the type of the result.
+    /// Adds the arguments to `operands`, and returns the type of the result.
     #[inline(always)]
     fn arguments(&mut self, signature: TypeId, record: &mut Operands<'_>, operands: &mut Vec<Value>) -> Result<TypeId> {
         let found =
@@ -96,7 +96,7 @@ impl BodyReader<'_, '_> {
         ensure!(record.len() >= count, Malformed, "a call has too few arguments");
         let mut params = core::mem::take(&mut self.buffers.params);
         params.clear();
-        // Few enough that a call to copy them would cost more.
+        // There are so few parameters that a loop is faster than a call to `memcpy`.
         for &ty in found.params {
             params.push(ty);
         }
@@ -111,7 +111,7 @@ impl BodyReader<'_, '_> {
         Ok(result)
     }
 
-    /// `[tag, typed operand...]`, ahead of its call.
+    /// `[tag, typed operand...]`. The records of operand bundles come before the record of their call.
     pub(super) fn bundle(&mut self, record: &mut Operands<'_>) -> Result<()> {
         let tag = *look_up(&self.decoder.index.bundle_tags, record.next()?, "bundle tag")?;
         self.spend_on_inst(record.len())?;

@@ -5,14 +5,14 @@ use alloc::vec::Vec;
 use bitlathe_ir::{Const, Flags, GlobalKind, Op, TypeId, Value};
 use smallvec::SmallVec;
 
-use super::BodyReader;
+use super::reader::BodyReader;
 use crate::codes::function;
 use crate::error::{Result, ensure, error};
 use crate::fields::decode_flags;
 use crate::read::ranges::wide_words;
 use crate::record::Operands;
 
-/// From bit 16 of its first operand, this marks the `switch` of releases 3.2 and 3.3, whose cases are ranges.
+/// The cases of a `switch` are ranges in releases 3.2 and 3.3. Such a record has this from bit 16 of its first operand.
 const RANGED_SWITCH: u64 = 0x4B5;
 
 impl BodyReader<'_, '_> {
@@ -130,6 +130,7 @@ impl BodyReader<'_, '_> {
         })
     }
 
+    /// Moves the personality of an old landing pad to the function, where later releases keep it.
     fn adopt_personality(&mut self, personality: Value) -> Result<()> {
         ensure!(personality.is_constant(), Malformed, "a personality is not a constant");
         if let GlobalKind::Function(function) = &mut self.decoder.module.global_mut(self.function).kind {

@@ -3,7 +3,7 @@
 use bitlathe_ir::{DebugRecord, Inst, InstId, Meta, MetaId, Node, Op, Shape, TypeId, Value};
 use smallvec::SmallVec;
 
-use super::BodyReader;
+use super::reader::BodyReader;
 use crate::codes::{block, function};
 use crate::error::{Result, error};
 use crate::fields::DEBUG_RECORDS;
@@ -39,8 +39,10 @@ impl BodyReader<'_, '_> {
         Ok(())
     }
 
-    /// `[location, label]`, or `[location, variable, expression, value]`, which an assignment follows with
-    /// `[assignment id, address expression, address]`. All are metadata ids, except the value of the plain form.
+    /// `[location, label]` for a label, and otherwise `[location, variable, expression, value]`. `#dbg_assign` goes on
+    /// with `[assignment id, address expression, address]`.
+    ///
+    /// All operands are metadata ids, except that `DEBUG_PLAIN_VALUE` names its value as an instruction would.
     pub(super) fn debug_record(&mut self, code: u32, record: &mut Operands<'_>) -> Result<()> {
         let &(_, kind) =
             DEBUG_RECORDS.iter().find(|row| row.0 == code).ok_or_else(|| unknown_record(block::FUNCTION, code))?;

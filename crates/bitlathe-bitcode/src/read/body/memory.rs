@@ -3,11 +3,11 @@
 use bitlathe_ir::{Access, Alloca, Atomic, CmpXchg, Flags, Gep, Op, Ordering, TypeId};
 use smallvec::SmallVec;
 
-use super::BodyReader;
-use crate::codes::{alloca_bit, function};
+use super::reader::BodyReader;
+use crate::codes::{ELEMENTWISE_RMW, alloca_bit, function};
 use crate::error::{Result, ensure, error};
 use crate::fields::{ORDERINGS, RMW_OPS, decode_align, decode_flags};
-use crate::read::Typed;
+use crate::read::decoder::TypedValue;
 use crate::read::types::address_space;
 use crate::record::{Operands, look_up};
 
@@ -49,14 +49,14 @@ impl BodyReader<'_, '_> {
         Ok(access)
     }
 
-    /// The value for `pointer`, which in an old record has the type that the pointer implies.
+    /// Takes the value that is stored through `pointer`. An old record leaves its type to be implied by the pointer.
     #[inline]
-    fn stored_operand(&mut self, record: &mut Operands<'_>, pointer: Typed, is_old: bool) -> Result<Typed> {
+    fn stored_operand(&mut self, record: &mut Operands<'_>, pointer: TypedValue, is_old: bool) -> Result<TypedValue> {
         if !is_old {
             return self.typed_operand(record);
         }
         let ty = self.decoder.implied_pointee(pointer.ty)?;
-        Ok(Typed { value: self.operand(record, ty)?, ty })
+        Ok(TypedValue { value: self.operand(record, ty)?, ty })
     }
 
     /// `[typed pointer, type (from release 3.7), access]`
@@ -110,10 +110,12 @@ impl BodyReader<'_, '_> {
     /// `[typed pointer, typed value, operation, volatile, ordering, scope, alignment]`
     pub(super) fn atomic_rmw(&mut self, code: u32, record: &mut Operands<'_>) -> Result<()> {
         let pointer = self.typed_operand(record)?;
-        // An opaque pointer implies nothing, but a value that lies behind has its own type.
+        // The old record may also have an opaque pointer, which implies no type. Its value must then be defined already.
         let is_old = code == function::OLD_ATOMIC_RMW && self.decoder.module.pointee(pointer.ty).is_some();
         let value = self.stored_operand(record, pointer, is_old)?;
-        let (op, mut access) = (RMW_OPS.decode(record.next()?)?, self.exchange_access(record)?);
+        let operation = record.next()?;
+        let (op, mut access) = (RMW_OPS.decode(operation & !ELEMENTWISE_RMW)?, self.exchange_access(record)?);
+        access.elementwise = operation & ELEMENTWISE_RMW != 0;
         access.align = decode_align(record.or_zero())?;
         self.emit(Op::AtomicRmw(op, access), value.ty, &[pointer.value, value.value])
     }

@@ -1,25 +1,18 @@
-//! Decoding the operands that name values: relative, ahead of their definition, or metadata.
+//! Decoding the operands of instructions: relative ids, forward references and metadata.
 
 use bitlathe_ir::{Id, Inst, InstId, Meta, Op, TypeId, Value};
 use smallvec::SmallVec;
 
-use super::BodyReader;
+use super::reader::{BodyBuffers, BodyReader, ForwardUse};
 use crate::codes::metadata;
 use crate::error::{Result, ensure, error};
 use crate::fields::decode_signed;
-use crate::read::Typed;
+use crate::read::decoder::TypedValue;
 use crate::read::metadata::pairs;
 use crate::record::{Operands, to_index};
 
-/// A use of a value that is defined later. Until then, an argument past the function's last stands in for it.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Forward {
-    id: u64,
-    ty: TypeId,
-}
-
 impl BodyReader<'_, '_> {
-    /// Relative ids count back from the next result, and wrap at 32 bits for values ahead.
+    /// The absolute id for an operand. A relative id counts back from the next result, and wraps at 32 bits.
     #[inline(always)]
     fn absolute(&self, word: u64) -> u64 {
         let relative = (self.decoder.values.len() as u32).wrapping_sub(word as u32);
@@ -27,35 +20,35 @@ impl BodyReader<'_, '_> {
     }
 
     #[inline]
-    pub(super) fn lies_ahead(&self, word: u64) -> bool {
+    pub(super) fn is_forward_reference(&self, word: u64) -> bool {
         to_index(self.absolute(word)) >= self.decoder.values.len()
     }
 
-    /// A value whose type follows it in the record only if it lies ahead.
+    /// Takes a value, and its type from the next operand if the value is a forward reference.
     #[inline(always)]
-    pub(super) fn typed_operand(&mut self, record: &mut Operands<'_>) -> Result<Typed> {
+    pub(super) fn typed_operand(&mut self, record: &mut Operands<'_>) -> Result<TypedValue> {
         let id = self.absolute(record.next()?);
         if to_index(id) < self.decoder.values.len() {
             return self.decoder.value(id);
         }
         let ty = self.result_type(record.next()?)?;
-        Ok(Typed { value: self.forward(id, ty)?, ty })
+        Ok(TypedValue { value: self.forward(id, ty)?, ty })
     }
 
-    /// A value whose type the instruction implies.
+    /// Takes a value whose type follows from the rest of the instruction.
     #[inline(always)]
     pub(super) fn operand(&mut self, record: &mut Operands<'_>, ty: TypeId) -> Result<Value> {
         self.value_of_type(self.absolute(record.next()?), ty)
     }
 
-    /// A phi's operand: as many lie ahead, it is signed.
+    /// The value for an operand of a phi. Its relative id is signed, because phis often refer forward.
     #[inline]
     pub(super) fn signed_operand(&mut self, word: u64, ty: TypeId) -> Result<Value> {
         let word = if self.has_relative_operands { decode_signed(word) as u64 } else { word };
         self.value_of_type(self.absolute(word), ty)
     }
 
-    /// A value by its absolute id. Metadata has ids of its own.
+    /// The value with this absolute id. If the type is `metadata`, the id is a metadata id.
     #[inline(always)]
     pub(super) fn value_of_type(&mut self, id: u64, ty: TypeId) -> Result<Value> {
         if ty == TypeId::METADATA {
@@ -76,18 +69,19 @@ impl BodyReader<'_, '_> {
 
     fn forward(&mut self, id: u64, ty: TypeId) -> Result<Value> {
         self.decoder.budget.spend(1, 32)?;
-        self.buffers.forwards.push(Forward { id, ty });
+        self.buffers.forwards.push(ForwardUse { id, ty });
         Ok(Value::arg(self.param_count + self.buffers.forwards.len() as u32 - 1))
     }
 
+    /// Replaces the placeholder of each forward reference with the value that has been defined since.
     pub(super) fn resolve_forwards(&mut self) -> Result<()> {
-        let super::Buffers { body, forwards, .. } = self.buffers;
+        let BodyBuffers { body, forwards, .. } = self.buffers;
         for inst in (0..body.inst_count()).take_while(|_| !forwards.is_empty()).map(InstId::from_index) {
             for operand in body.operands_mut(inst) {
                 let Some(position) = operand.as_arg().and_then(|arg| arg.checked_sub(self.param_count)) else {
                     continue;
                 };
-                let Forward { id, ty } = forwards[position as usize];
+                let ForwardUse { id, ty } = forwards[position as usize];
                 let typed = self.decoder.value(id)?;
                 ensure!(typed.ty == ty, Malformed, "value {id} is used with another type than it has");
                 *operand = typed.value;

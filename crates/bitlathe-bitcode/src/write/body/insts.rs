@@ -2,8 +2,9 @@
 
 use bitlathe_ir::{Access, Alloca, Atomic, Call, CallForm, CmpXchg, Gep, Inst, InstId, Op, Type, TypeId, Value};
 
-use super::{BodyWriter, locals};
-use crate::codes::{METADATA_IN_BUNDLE, alloca_bit, call_bit, function};
+use super::locals;
+use super::writer::BodyWriter;
+use crate::codes::{ELEMENTWISE_RMW, METADATA_IN_BUNDLE, alloca_bit, call_bit, function};
 use crate::error::{Error, Result, ensure, error};
 use crate::fields::{
     CASTS, FLOAT_PREDICATES, INT_PREDICATES, ORDERINGS, RMW_OPS, encode_align, encode_binary, encode_flags,
@@ -11,9 +12,9 @@ use crate::fields::{
 };
 use crate::write::numbering::misplaced;
 
-/// One part of a record.
+/// One or more operands of a record, and how they are encoded.
 #[derive(Clone, Copy)]
-enum Part<'a> {
+enum RecordPart<'a> {
     Word(u64),
     /// Left out if it is 0.
     Optional(u64),
@@ -21,7 +22,7 @@ enum Part<'a> {
     Ty(TypeId),
     /// A relative id.
     Plain(Value),
-    /// A relative id, and then its type if it lies ahead.
+    /// A relative id, followed by the type if the value is defined later in the function.
     Typed(Value),
     AllTyped(&'a [Value]),
     Absolute(Value),
@@ -29,9 +30,9 @@ enum Part<'a> {
     Blocks(&'a [Value]),
 }
 
-use Part::{Absolute, AllTyped, Block, Blocks, Optional, Plain, Ty, Typed, Word, Words};
+use RecordPart::{Absolute, AllTyped, Block, Blocks, Optional, Plain, Ty, Typed, Word, Words};
 
-/// Parts.
+/// Adding operands to the record.
 impl BodyWriter<'_, '_> {
     #[inline(always)]
     fn push_relative(&mut self, id: u64) {
@@ -54,7 +55,7 @@ impl BodyWriter<'_, '_> {
     }
 
     #[inline(always)]
-    fn push(&mut self, part: Part<'_>) -> Result<()> {
+    fn push(&mut self, part: RecordPart<'_>) -> Result<()> {
         match part {
             Optional(0) => {}
             Word(word) | Optional(word) => self.words.push(word),
@@ -81,14 +82,15 @@ impl BodyWriter<'_, '_> {
         self.body.type_of(self.context.module, value)
     }
 
-    /// A value that carries its type only from the release that `is_typed` stands for.
+    /// A value whose type newer releases write and older ones imply. `is_typed` says which this release does.
     #[inline]
-    fn typed_if(is_typed: bool, value: Value) -> Part<'static> {
+    fn typed_if(is_typed: bool, value: Value) -> RecordPart<'static> {
         if is_typed { Typed(value) } else { Plain(value) }
     }
 }
 
-/// Adds parts to the record, and evaluates to `$code`. A macro, so that each part's kind is known where it is pushed.
+/// Adds parts to the record, and evaluates to `$code`. It is a macro so that the compiler knows the kind of each part,
+/// and can leave out the `match` in `push`.
 macro_rules! record {
     ($writer:ident, $code:expr $(, $part:expr)* $(,)?) => {{
         $(let part = $part; $writer.push(part)?;)*
@@ -110,9 +112,9 @@ impl BodyWriter<'_, '_> {
     #[inline(always)]
     fn encode(&mut self, inst: &Inst, operands: &[Value]) -> Result<u32> {
         use function::*;
-        let (module, encoding) = (self.context.module, self.context.encoding);
-        let flags = encode_flags(&inst.op, encoding.split_fast_math)?;
-        let index = |index| Self::typed_if(encoding.typed_element_index, index);
+        let (module, forms) = (self.context.module, self.context.forms);
+        let flags = encode_flags(&inst.op, forms.split_fast_math)?;
+        let index = |index| Self::typed_if(forms.typed_element_index, index);
         Ok(match (inst.op, operands) {
             (Op::Binary(op, _), &[left, right]) => {
                 record!(self, BINARY, Typed(left), Plain(right), Word(encode_binary(op)?), Optional(flags))
@@ -169,12 +171,13 @@ impl BodyWriter<'_, '_> {
                 self.cmpxchg(exchange, [pointer, expected, new], true)?
             }
             (Op::AtomicRmw(op, access), &[pointer, value]) => {
-                let value = Self::typed_if(encoding.typed_atomic_rmw, value);
-                record!(self, (), Typed(pointer), value, Word(RMW_OPS.encode(op)?), Word(access.volatile.into()));
+                let value = Self::typed_if(forms.typed_atomic_rmw, value);
+                let operation = RMW_OPS.encode(op)? | if access.elementwise { ELEMENTWISE_RMW } else { 0 };
+                record!(self, (), Typed(pointer), value, Word(operation), Word(access.volatile.into()));
                 self.push_atomic(access.atomic)?;
                 record!(
                     self,
-                    if encoding.typed_atomic_rmw { ATOMIC_RMW } else { OLD_ATOMIC_RMW },
+                    if forms.typed_atomic_rmw { ATOMIC_RMW } else { OLD_ATOMIC_RMW },
                     Optional(encode_align(access.align))
                 )
             }
@@ -241,7 +244,7 @@ impl BodyWriter<'_, '_> {
     fn landing_pad(&mut self, ty: TypeId, cleanup: bool, clauses: &[Value]) -> Result<u32> {
         let module = self.context.module;
         let personality = module.global(self.function).as_function().and_then(|function| function.personality);
-        let own_personality = personality.filter(|_| !self.context.encoding.explicit_types);
+        let own_personality = personality.filter(|_| !self.context.forms.explicit_types);
         record!(
             self,
             (),
@@ -268,11 +271,11 @@ impl BodyWriter<'_, '_> {
         let (context, align) = (self.context, encode_align(alloca.align));
         let bits = [
             (alloca.inalloca, alloca_bit::INALLOCA),
-            (context.encoding.explicit_types, alloca_bit::EXPLICIT_TYPE),
+            (context.forms.explicit_types, alloca_bit::EXPLICIT_TYPE),
             (alloca.swifterror, alloca_bit::SWIFTERROR),
         ];
         let packed = bits.iter().filter(|bit| bit.0).fold(align & 0x1f | align >> 5 << 8, |packed, bit| packed | bit.1);
-        let ty = if context.encoding.explicit_types { alloca.allocated } else { pointer };
+        let ty = if context.forms.explicit_types { alloca.allocated } else { pointer };
         let space = context.module.address_space(pointer).filter(|&space| space != context.alloca_space).map(u64::from);
         Ok(record!(
             self,
@@ -303,7 +306,7 @@ impl BodyWriter<'_, '_> {
     #[inline]
     fn load(&mut self, access: Access, ty: TypeId, pointer: Value) -> Result<u32> {
         self.push_typed(pointer)?;
-        if self.context.encoding.explicit_types {
+        if self.context.forms.explicit_types {
             self.push(Ty(ty))?;
         }
         self.push_access(access).map(|()| if access.atomic.is_some() { function::ATOMIC_LOAD } else { function::LOAD })
@@ -311,7 +314,7 @@ impl BodyWriter<'_, '_> {
 
     #[inline]
     fn store(&mut self, access: Access, value: Value, pointer: Value) -> Result<u32> {
-        let is_typed = self.context.encoding.explicit_types;
+        let is_typed = self.context.forms.explicit_types;
         record!(self, (), Typed(pointer), Self::typed_if(is_typed, value));
         self.push_access(access)?;
         Ok(match (is_typed, access.atomic) {
@@ -325,14 +328,14 @@ impl BodyWriter<'_, '_> {
     #[inline]
     fn gep(&mut self, gep: Gep, flags: u64, operands: &[Value]) -> Result<u32> {
         Ok(match flags {
-            0 if !self.context.encoding.explicit_types => record!(self, function::OLD_GEP, AllTyped(operands)),
-            1 if !self.context.encoding.explicit_types => record!(self, function::OLD_INBOUNDS_GEP, AllTyped(operands)),
+            0 if !self.context.forms.explicit_types => record!(self, function::OLD_GEP, AllTyped(operands)),
+            1 if !self.context.forms.explicit_types => record!(self, function::OLD_INBOUNDS_GEP, AllTyped(operands)),
             _ => record!(self, function::GEP, Word(flags), Ty(gep.source), AllTyped(operands)),
         })
     }
 
     fn cmpxchg(&mut self, exchange: CmpXchg, [pointer, expected, new]: [Value; 3], yields_pair: bool) -> Result<u32> {
-        let is_typed = self.context.encoding.explicit_types;
+        let is_typed = self.context.forms.explicit_types;
         record!(
             self,
             (),
@@ -371,7 +374,7 @@ impl BodyWriter<'_, '_> {
         self.bundles(call, parts.bundled)?;
 
         let code = self.call_lead(call, flags, parts.successors)?;
-        if self.context.encoding.explicit_types {
+        if self.context.forms.explicit_types {
             self.push(Ty(call.signature))?;
         }
         self.push_typed(parts.callee)?;
@@ -385,11 +388,11 @@ impl BodyWriter<'_, '_> {
         Ok(record!(self, code, AllTyped(extra)))
     }
 
-    /// The fields ahead of the signature, and the record's code.
+    /// Adds the fields that come before the signature, and returns the record's code.
     #[inline]
     fn call_lead(&mut self, call: &Call, flags: u64, successors: &[Value]) -> Result<u32> {
         use call_bit::{EXPLICIT_TYPE, FAST_MATH, INVOKE_EXPLICIT_TYPE, MUST_TAIL, NO_TAIL, TAIL};
-        let explicit = |bit| if self.context.encoding.explicit_types { bit } else { 0 };
+        let explicit = |bit| if self.context.forms.explicit_types { bit } else { 0 };
         let (conv, call_bits) = (u64::from(call.conv.0), u64::from(call.conv.0) << 1 | explicit(EXPLICIT_TYPE));
         let (invoke_bits, attrs) =
             (conv | explicit(INVOKE_EXPLICIT_TYPE), Word(self.context.numbering.attribute_lists.listed(call.attrs)));

@@ -1,4 +1,4 @@
-//! The numbers of what belongs to one body. Its value ids follow the module's: arguments, constants, results.
+//! Numbering what belongs to one body. Its value ids follow the module's: first arguments, then constants, then results.
 
 use alloc::vec::Vec;
 
@@ -8,24 +8,27 @@ use bitlathe_ir::{
 use hashbrown::HashMap;
 
 use crate::error::Result;
+use crate::write::constants;
+use crate::write::context::WriteContext;
 use crate::write::numbering::{Numbered, misplaced, sort_by_key, unnumbered};
-use crate::write::{Context, constants};
 
-/// Kept from body to body, for its allocations.
+/// The numbering of one body. It is reused for the next body, to save allocations.
 #[derive(Default)]
 pub(super) struct Locals {
     pub(super) param_count: u32,
     pub(super) constants: Vec<ConstId>,
     pub(super) first_result: u64,
     pub(super) blocks: Numbered<BlockId>,
-    /// By instruction, argument and constant: its value id plus one, or 0. The module's constants are there too.
+    /// This and the next two give the value id plus one of each instruction, argument and constant, or 0 if it has
+    /// none. `constant_ids` also has the module's constants.
     results: Vec<u32>,
     args: Vec<u32>,
     constant_ids: IdMap<ConstId, u32>,
-    /// Every operand that is a constant, and after those, some that are not.
+    /// A buffer that starts with the body's constant operands. What follows them is left over, and means nothing.
     candidates: Vec<Value>,
     keyed: Vec<(u64, ConstId)>,
-    /// The debug records whose value is defined above them, and needs no wrapping.
+    /// For each instruction, whether it is a `#dbg_value` of a local value that is already defined. Such a record can
+    /// name the value directly, where others need it wrapped as metadata.
     plain_records: Vec<bool>,
     /// The local values and argument lists that are used as metadata. Their ids follow the module's metadata.
     pub(super) wrapped: Vec<Value>,
@@ -39,19 +42,20 @@ pub(in crate::write) fn arg_list(body: &Body, value: Value) -> Option<&[Value]> 
     value.as_inst().filter(|&inst| matches!(body.inst(inst).op, Op::ArgList)).map(|inst| body.operands(inst))
 }
 
-/// Before release 3.5, a `cmpxchg` and the `extractvalue` of its first member are one record, written in place of the latter.
+/// Whether `id` is a `cmpxchg` that is written as one record with the `extractvalue` after it. Before release 3.5,
+/// `cmpxchg` yields only the old value, and the reader splits it into those two instructions.
 #[inline]
-pub(super) fn is_folded_exchange(context: Context<'_>, body: &Body, id: InstId) -> bool {
+pub(super) fn is_folded_exchange(context: WriteContext<'_>, body: &Body, id: InstId) -> bool {
     let takes_first = |next| {
         matches!(body.inst(next).op, Op::ExtractValue(path) if context.module.words(path) == [0])
             && body.operands(next) == [id.into()]
     };
-    !context.encoding.cmpxchg_pair
+    !context.forms.cmpxchg_pair
         && matches!(body.inst(id).op, Op::CmpXchg(_))
         && body.next_inst(id).is_some_and(takes_first)
 }
 
-/// The absolute ids of all that a body can use.
+/// The absolute id of every value that a body can use.
 #[derive(Clone, Copy)]
 pub(super) struct ValueIds<'a>(ValueTables<'a, u32>);
 
@@ -66,14 +70,14 @@ impl ValueIds<'_> {
 }
 
 impl Locals {
-    pub(super) fn new(context: Context<'_>) -> Self {
+    pub(super) fn new(context: WriteContext<'_>) -> Self {
         let (mut locals, numbering) = (Self::default(), context.numbering);
         let listed = (numbering.globals.len() as u32 + 1..).zip(numbering.constants.list());
         listed.for_each(|(listed, &id)| locals.constant_ids[id] = listed);
         locals
     }
 
-    pub(super) fn number(&mut self, context: Context<'_>, body: &Body) {
+    pub(super) fn number(&mut self, context: WriteContext<'_>, body: &Body) {
         self.reset(context, body);
         let passes_metadata = context.numbering.types.contains(TypeId::METADATA);
         let (mut results, mut position, mut constants) = (0, 0, 0);
@@ -81,7 +85,7 @@ impl Locals {
             self.blocks.add(block);
             for id in body.block_insts(block) {
                 let inst = body.inst(id);
-                // Without a branch, since none could tell which operands are constants.
+                // Every operand is stored, and only a constant is kept. A branch here would often be mispredicted.
                 for &operand in body.operands(id) {
                     self.candidates[constants] = operand;
                     constants += usize::from(operand.as_const().is_some());
@@ -108,7 +112,7 @@ impl Locals {
         self.results.iter_mut().for_each(|listed| *listed += if *listed != 0 { first } else { 0 });
     }
 
-    fn reset(&mut self, context: Context<'_>, body: &Body) {
+    fn reset(&mut self, context: WriteContext<'_>, body: &Body) {
         self.param_count =
             context.module.signature(body.signature()).map_or(0, |signature| signature.params.len() as u32);
         self.args.clear();
@@ -119,7 +123,7 @@ impl Locals {
         self.results.clear();
         self.results.resize(body.inst_count(), 0);
         self.plain_records.clear();
-        // One by one, because clearing a table takes time in its capacity.
+        // Entries are removed one by one, because `clear` takes time in proportion to the table's capacity.
         self.wrapped.drain(..).for_each(|value| _ = self.wrapped_positions.remove(&value));
         self.attached.clear();
     }
@@ -134,7 +138,7 @@ impl Locals {
         }
     }
 
-    fn wrap_arguments(&mut self, context: Context<'_>, body: &Body, signature: TypeId, operands: &[Value]) {
+    fn wrap_arguments(&mut self, context: WriteContext<'_>, body: &Body, signature: TypeId, operands: &[Value]) {
         let params = context.module.signature(signature).map_or(&[][..], |signature| signature.params);
         let as_metadata = operands.iter().skip(1).zip(params).filter(|&(_, &ty)| ty == TypeId::METADATA);
         as_metadata.for_each(|(&operand, _)| self.wrap(body, operand));
@@ -144,8 +148,8 @@ impl Locals {
         value.as_arg().is_some() || value.as_inst().is_some_and(|inst| self.has_result(inst))
     }
 
-    /// Numbers the first `count` candidates that are not the module's, their operands, and theirs.
-    fn number_constants(&mut self, context: Context<'_>, count: usize) {
+    /// Numbers the first `count` of `candidates` and the constants inside them, except those that the module numbers.
+    fn number_constants(&mut self, context: WriteContext<'_>, count: usize) {
         let Self { constants, constant_ids, candidates, .. } = self;
         let mut add = |constants: &mut Vec<ConstId>, operands: &[Value]| {
             for id in operands.iter().filter_map(|operand| operand.as_const()) {
@@ -169,7 +173,7 @@ impl Locals {
     }
 
     fn wrap(&mut self, body: &Body, value: Value) {
-        // A list may not refer ahead, so its members come first.
+        // An argument list must not refer forward, so its members are wrapped before it.
         for &value in arg_list(body, value).unwrap_or_default().iter().chain([&value]).filter(|value| value.is_local())
         {
             let next = self.wrapped.len() as u64;
@@ -184,7 +188,7 @@ impl Locals {
         self.results[inst.index()] != 0
     }
 
-    pub(super) fn value_ids<'a>(&'a self, context: Context<'a>) -> ValueIds<'a> {
+    pub(super) fn value_ids<'a>(&'a self, context: WriteContext<'a>) -> ValueIds<'a> {
         let globals = context.numbering.globals.table();
         ValueIds(ValueTables::new(&self.results, &self.args, globals, self.constant_ids.stored()))
     }
@@ -195,7 +199,7 @@ impl Locals {
     }
 
     /// The metadata id of an operand that stands where metadata is expected.
-    pub(super) fn metadata(&self, context: Context<'_>, value: Value) -> Result<u64> {
+    pub(super) fn metadata(&self, context: WriteContext<'_>, value: Value) -> Result<u64> {
         if let Some(id) = value.as_meta() {
             return context.numbering.meta(id);
         }

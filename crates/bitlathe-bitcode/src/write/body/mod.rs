@@ -2,24 +2,25 @@
 
 mod insts;
 mod locals;
-
-use alloc::vec::Vec;
+mod writer;
 
 use bitlathe_bitstream::Writer;
-use bitlathe_ir::{AttachmentsId, Body, DebugRecord, Field, GlobalId, InstId, MetaId, Op, Shape, Value};
+use bitlathe_ir::{AttachmentsId, DebugRecord, Field, GlobalId, InstId, MetaId, Op, Shape, Value};
 
 use super::abbrevs::{FUNCTION_ID_WIDTH, NAME_ID_WIDTH};
+use super::constants;
+use super::context::WriteContext;
 use super::numbering::misplaced;
-use super::{Context, constants};
 use crate::codes::{block, function, metadata, value_name};
 use crate::error::{Result, ensure, error};
 use crate::fields::DEBUG_RECORDS;
 use crate::record::{from_bytes, record_buffer};
+use locals::Locals;
 pub(super) use locals::arg_list;
-use locals::{Locals, ValueIds};
+use writer::BodyWriter;
 
 /// Writes the bodies of `functions`, one block each.
-pub(super) fn write_all(context: Context<'_>, out: &mut Writer, functions: &[GlobalId]) -> Result<()> {
+pub(super) fn write_all(context: WriteContext<'_>, out: &mut Writer, functions: &[GlobalId]) -> Result<()> {
     let (mut locals, mut words) = (Locals::new(context), record_buffer());
     for (function, body) in functions.iter().filter_map(|&function| Some((function, context.module.body(function)?))) {
         locals.number(context, body);
@@ -30,19 +31,6 @@ pub(super) fn write_all(context: Context<'_>, out: &mut Writer, functions: &[Glo
         written.map_err(|error| error.in_global(context.module.global_name(function)))?;
     }
     Ok(())
-}
-
-struct BodyWriter<'a, 'w> {
-    context: Context<'a>,
-    out: &'w mut Writer,
-    function: GlobalId,
-    body: &'a Body,
-    locals: &'w Locals,
-    ids: ValueIds<'w>,
-    /// The record being built.
-    words: &'w mut Vec<u64>,
-    /// The value id that relative operands count back from.
-    next_value: u64,
 }
 
 impl BodyWriter<'_, '_> {
@@ -60,13 +48,6 @@ impl BodyWriter<'_, '_> {
         self.attachments()
     }
 
-    /// Writes the record that has been built, and starts another.
-    #[inline]
-    fn emit(&mut self, code: u32) {
-        self.out.record_using(self.context.abbrevs.for_instruction(code, self.words.len()), code, self.words);
-        self.words.clear();
-    }
-
     fn local_metadata(&mut self) -> Result<()> {
         let (context, locals, body, words) = (self.context, self.locals, self.body, &mut *self.words);
         if locals.wrapped.is_empty() {
@@ -79,7 +60,7 @@ impl BodyWriter<'_, '_> {
                 words.clear();
                 let members = arg_list(body, value);
                 let code = match members {
-                    _ if !context.encoding.metadata_values => {
+                    _ if !context.forms.metadata_values => {
                         for &member in members.unwrap_or(&[value]) {
                             words.extend(
                                 member.as_meta().map_or_else(|| typed(member), |id| context.old_operand(Some(id)))?,
@@ -105,7 +86,8 @@ impl BodyWriter<'_, '_> {
         let (body, mut last_location) = (self.body, None);
         self.words.clear();
         for &block in self.locals.blocks.list() {
-            // The debug records from here on follow the next instruction.
+            // Debug records stand before their instruction in the IR, but after it in the file. `first_record` is the
+            // first of those that wait for their instruction.
             let (mut first_record, mut is_terminated) = (None, false);
             for id in body.block_insts(block) {
                 let inst = body.inst(id);
@@ -130,7 +112,8 @@ impl BodyWriter<'_, '_> {
         Ok(())
     }
 
-    /// The record is as short as its fields allow. Every release reads the short ones.
+    /// Writes the location of the last instruction. The record has only the fields that the node has, since every
+    /// release reads the shorter forms.
     #[inline]
     fn location(&mut self, location: MetaId, previous: Option<MetaId>) -> Result<()> {
         if previous == Some(location) {
@@ -181,9 +164,9 @@ impl BodyWriter<'_, '_> {
     }
 
     fn block_address_users(&mut self) -> Result<()> {
-        let Context { numbering, encoding, .. } = self.context;
+        let WriteContext { numbering, forms, .. } = self.context;
         if let Some(addressed) = numbering.addressed.get(&self.function)
-            && encoding.block_address_users
+            && forms.block_address_users
             && !addressed.users.is_empty()
         {
             addressed.users.iter().try_for_each(|&user| numbering.value(user.into()).map(|id| self.words.push(id)))?;

@@ -1,22 +1,23 @@
 //! Reading the entries of one block.
 
-mod skim;
-
 use alloc::vec::Vec;
 use core::ops::Range;
 
+use crate::abbrev::Abbrev;
+use crate::bits::Bits;
+use crate::block_info::BlockInfo;
 use crate::entry_id::{END_BLOCK, ENTER_BLOCK, FIRST_ABBREV, TOP_LEVEL_WIDTH, UNABBREVIATED};
+use crate::error::{Error, ErrorKind};
 use crate::operands::{read_abbreviated, read_unabbreviated};
-use crate::{Abbrev, Bits, BlockInfo, Error, ErrorKind};
-pub use skim::Unread;
 
 /// Where a block lies. It is all that is needed to [enter](Cursor::enter) the block, at any later time.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct BlockHeader {
-    id: u32,
-    width: u32,
-    start: u64,
-    end: u64,
+    pub(crate) id: u32,
+    /// How many bits the id at the start of each entry has.
+    pub(crate) width: u32,
+    pub(crate) start: u64,
+    pub(crate) end: u64,
 }
 
 impl BlockHeader {
@@ -24,10 +25,6 @@ impl BlockHeader {
     #[inline]
     pub fn id(&self) -> u32 {
         self.id
-    }
-
-    pub(crate) fn id_width(&self) -> u32 {
-        self.width
     }
 
     /// The bits of its contents, from the start of the stream. In a damaged stream they may lie past the end.
@@ -43,20 +40,21 @@ pub enum Entry {
     Record(u32),
     /// A block inside this one. The cursor goes on after it.
     Block(BlockHeader),
-    /// The end of the block, or at the top level of the stream.
+    /// The end of the block. At the top level, the end of the stream.
     End,
 }
 
 /// Reads the entries of one block, passing over the blocks inside it.
 #[derive(Clone, Debug)]
 pub struct Cursor<'a> {
-    bits: Bits<'a>,
-    header: BlockHeader,
+    pub(crate) bits: Bits<'a>,
+    pub(crate) header: BlockHeader,
     /// The end of the block, or of the bytes if that comes first.
-    limit: u64,
-    shared: &'a [Abbrev],
-    own: Vec<Abbrev>,
-    entry_position: u64,
+    pub(crate) limit: u64,
+    /// The abbreviations from BLOCKINFO. Those that the block defines itself are numbered after them.
+    pub(crate) shared: &'a [Abbrev],
+    pub(crate) own: Vec<Abbrev>,
+    pub(crate) entry_position: u64,
     blob: Range<usize>,
 }
 
@@ -80,7 +78,7 @@ impl<'a> Cursor<'a> {
     }
 
     #[inline]
-    fn new(bytes: &'a [u8], header: BlockHeader, shared: &'a [Abbrev]) -> Self {
+    pub(crate) fn new(bytes: &'a [u8], header: BlockHeader, shared: &'a [Abbrev]) -> Self {
         Self {
             bits: Bits::new(bytes, header.start),
             header,
@@ -109,7 +107,7 @@ impl<'a> Cursor<'a> {
         self.entry_position
     }
 
-    /// Where in the stream the last blob lies, the first time that this is asked; otherwise an empty range.
+    /// The bytes of the stream that the last blob takes. The range is empty if there was no blob since the last call.
     #[inline]
     pub fn take_blob(&mut self) -> Range<usize> {
         core::mem::take(&mut self.blob)
@@ -124,8 +122,10 @@ impl<'a> Cursor<'a> {
         next.map(|(entry, _)| entry)
     }
 
-    /// The same, with the operands in part of `room`. That only ever grows, so storing an operand needs no check.
-    #[doc(hidden)]
+    /// Like [`next`](Self::next), but faster: a record's operands are returned as the first part of `room`.
+    ///
+    /// `room` is only scratch space, and is never shortened. Once it is as long as the longest record, reading a record
+    /// neither grows nor clears it.
     #[inline(always)]
     pub fn next_in<'r>(&mut self, room: &'r mut Vec<u64>) -> Result<(Entry, &'r [u64]), Error> {
         loop {
@@ -168,7 +168,7 @@ impl<'a> Cursor<'a> {
     }
 
     #[inline(never)]
-    fn pass_block(&mut self) -> Result<Entry, Error> {
+    pub(crate) fn pass_block(&mut self) -> Result<Entry, Error> {
         let (id, width) = (self.bits.vbr(8), self.bits.vbr(4));
         self.bits.align_to_word();
         let len = 32 * self.bits.fixed(32);
@@ -181,7 +181,7 @@ impl<'a> Cursor<'a> {
         }
         let start = self.position();
         self.bits.skip(len);
-        // A block that overruns its parent would let a walk read the same bits once for every level.
+        // If a block could overrun its parent, a walk of all blocks could be made to read the same bits at every level.
         if self.position() > self.header.end && self.header.id != Self::TOP_LEVEL {
             return Err(self.fault(ErrorKind::BlockLength));
         }
@@ -203,6 +203,7 @@ impl<'a> Cursor<'a> {
     #[cold]
     fn overrun(&self) -> Error {
         self.fault(match self.position() {
+            Bits::UNUSABLE_ABBREV.. => ErrorKind::MalformedAbbrev,
             Bits::OVERFLOWED.. => ErrorKind::Overflow,
             _ if self.limit < self.header.end || self.header.id == Self::TOP_LEVEL => ErrorKind::Truncated,
             _ => ErrorKind::BlockLength,
@@ -217,58 +218,14 @@ impl<'a> Cursor<'a> {
         core::mem::take(&mut self.own)
     }
 
-    /// Keeps what is needed to read again any record that this cursor has passed.
-    pub fn to_revisit(&self) -> Revisit {
-        Revisit { width: self.header.width, limit: self.limit, abbrevs: [self.shared, &self.own].concat() }
-    }
-
-    /// Goes on at another entry of this block. The abbreviations that it knows stay the same.
+    /// Moves to another entry of this block. The cursor keeps the abbreviations that it has read so far.
     pub fn seek(&mut self, position: u64) {
         self.bits = Bits::new(self.bits.bytes(), position);
     }
 }
 
-/// Reads single records of a block by position. It borrows nothing, so it can be kept beside the bytes.
-#[derive(Clone, Debug, Default)]
-pub struct Revisit {
-    width: u32,
-    limit: u64,
-    abbrevs: Vec<Abbrev>,
-}
-
-impl Revisit {
-    /// The inner block whose [`entry_position`](Cursor::entry_position) is `position`, if one starts there.
-    pub fn block_at(&self, bytes: &[u8], position: u64) -> Option<BlockHeader> {
-        let mut cursor =
-            Cursor::new(bytes, BlockHeader { id: 0, width: self.width, start: position, end: self.limit }, &[]);
-        match (cursor.bits.fixed(self.width), cursor.pass_block()) {
-            (ENTER_BLOCK, Ok(Entry::Block(header))) => Some(header),
-            _ => None,
-        }
-    }
-
-    /// Reads the record whose [`entry_position`](Cursor::entry_position) was `position`, and returns its code.
-    pub fn record_at(&self, bytes: &[u8], position: u64, operands: &mut Vec<u64>) -> Result<u32, Error> {
-        let mut bits = Bits::new(bytes, position);
-        let (code, found) = match bits.fixed(self.width) {
-            UNABBREVIATED => read_unabbreviated(&mut bits, self.limit, operands),
-            id => {
-                let abbrev =
-                    find_abbrev(&self.abbrevs, &[], id).ok_or(Error::new(position, ErrorKind::UndefinedAbbrev))?;
-                read_abbreviated(&mut bits, self.limit, abbrev, operands, &mut (0..0))
-            }
-        };
-        let len = found.len();
-        operands.truncate(len);
-        u32::try_from(code)
-            .ok()
-            .filter(|_| bits.position() <= self.limit)
-            .ok_or(Error::new(position, ErrorKind::Overflow))
-    }
-}
-
 #[inline(always)]
-fn find_abbrev<'a>(shared: &'a [Abbrev], own: &'a [Abbrev], id: u64) -> Option<&'a Abbrev> {
+pub(crate) fn find_abbrev<'a>(shared: &'a [Abbrev], own: &'a [Abbrev], id: u64) -> Option<&'a Abbrev> {
     let index = id.checked_sub(FIRST_ABBREV)? as usize;
     shared.get(index).or_else(|| own.get(index - shared.len()))
 }

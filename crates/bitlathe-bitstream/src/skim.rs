@@ -2,16 +2,16 @@
 
 use alloc::vec::Vec;
 
-use super::{Cursor, find_abbrev};
-use crate::abbrev::Tail;
-use crate::bits::WINDOW;
+use crate::abbrev::AbbrevTail;
+use crate::bits::{Bits, WINDOW};
+use crate::cursor::{Cursor, find_abbrev};
+use crate::encoding::Encoding;
 use crate::entry_id::UNABBREVIATED;
+use crate::error::{Error, ErrorKind};
 use crate::operands::{checked_count, read_singles};
-use crate::vbr6::{self, Run};
-use crate::{Bits, Encoding, Error, ErrorKind};
+use crate::vbr6::{self, Vbr6Run};
 
-/// The operands of a record that were left in the stream.
-#[doc(hidden)]
+/// The operands of a record that [`Cursor::pass_long_record`] left in the stream. Its methods take the same stream.
 #[derive(Clone, Copy, Debug)]
 pub struct Unread {
     start: u64,
@@ -19,27 +19,42 @@ pub struct Unread {
 }
 
 impl Unread {
-    /// How many there are, which is never zero.
+    /// How many operands there are. It is never zero.
     pub fn count(&self) -> usize {
         self.count
     }
 
-    /// The first of them.
+    /// Reads the first operand.
     pub fn first(&self, bytes: &[u8]) -> u64 {
         Bits::new(bytes, self.start).vbr(6)
     }
 
-    /// All of them.
+    /// Reads all the operands. This fails if one does not fit 64 bits.
     pub fn read(&self, bytes: &[u8]) -> Result<Vec<u64>, Error> {
         let (mut bits, mut operands) = (Bits::new(bytes, self.start), alloc::vec![0; self.count]);
-        Run::new(&mut bits).fill(&mut operands);
+        Vbr6Run::new(&mut bits).fill(&mut operands);
         if bits.position() < Bits::OVERFLOWED { Ok(operands) } else { Err(Error::new(self.start, ErrorKind::Overflow)) }
     }
 }
 
 impl Cursor<'_> {
-    /// Passes the next entry if it is a sound record with many operands and no abbreviation, and gives its code.
-    #[doc(hidden)]
+    /// Passes over the next entry if it is a long record without an abbreviation, and returns its code and where its
+    /// operands are. That is several times as fast as reading them, which can be done later if they are needed.
+    ///
+    /// For any other entry, or a damaged one, this returns `None` and does not move. Read that with [`next`](Self::next).
+    ///
+    /// ```
+    /// use bitlathe_bitstream::{BlockInfo, Cursor, Entry, Writer};
+    ///
+    /// let mut writer = Writer::new(*b"DEMO");
+    /// writer.block(8, 3, |writer| writer.record(1, &[7; 100]));
+    /// let (bytes, info) = (writer.finish(), BlockInfo::default());
+    ///
+    /// let Entry::Block(header) = Cursor::top_level(&bytes).next(&mut Vec::new())? else { unreachable!() };
+    /// let (code, unread) = Cursor::enter(&bytes, header, &info).pass_long_record().unwrap();
+    /// assert_eq!((code, unread.read(&bytes)?), (1, vec![7; 100]));
+    /// # Ok::<(), bitlathe_bitstream::Error>(())
+    /// ```
     #[inline]
     pub fn pass_long_record(&mut self) -> Option<(u32, Unread)> {
         let mut bits = self.bits;
@@ -58,8 +73,8 @@ impl Cursor<'_> {
 
     /// Gives `visit` the position and the first `N` operands of each record ahead, which is faster than reading them.
     ///
-    /// It stops before the first entry that is not a sound record with this `code` and at least that many operands. It
-    /// also stops at an abbreviated record, unless that has just `N` single operands.
+    /// It goes on while the next entry is an undamaged record with this `code` that is either unabbreviated and has at
+    /// least `N` operands, or abbreviated with exactly `N` operands and no array or blob. It stops before any other.
     #[inline(always)]
     pub fn skim<const N: usize, E>(
         &mut self,
@@ -74,7 +89,7 @@ impl Cursor<'_> {
             let abbrev = find_abbrev(self.shared, &self.own, id);
             if id == UNABBREVIATED {
                 alike.each(|bits| unabbreviated(bits, limit, code), &mut visit)?;
-            } else if let Some(abbrev) = abbrev.filter(|it| it.operands.len() == N && it.tail == Tail::None) {
+            } else if let Some(abbrev) = abbrev.filter(|it| it.operands.len() == N && it.tail == AbbrevTail::None) {
                 if abbrev.code.encoding == Encoding::Literal(code)
                     && abbrev.operands.iter().all(|operand| operand.encoding == Encoding::Vbr(8))
                 {
@@ -94,10 +109,10 @@ impl Cursor<'_> {
     }
 }
 
-/// The records ahead that have one abbreviation id, and so are read by one tight loop.
+/// A run of records with the same abbreviation id, which one tight loop can read.
 struct Alike<'c, 'a> {
     bits: &'c mut Bits<'a>,
-    /// Where the last one started.
+    /// Where the last record that was read started.
     last: &'c mut u64,
     id: u64,
     width: u32,
@@ -127,13 +142,13 @@ impl Alike<'_, '_> {
 
 #[inline(always)]
 fn unabbreviated<const N: usize>(bits: &mut Bits<'_>, limit: u64, code: u64) -> Option<[u64; N]> {
-    let mut run = Run::new(bits);
+    let mut run = Vbr6Run::new(bits);
     if run.next() != code {
         return None;
     }
     let rest = checked_count(run.next(), run.bits, limit, 6).checked_sub(N)?;
     let mut operands = [0; N];
-    // Spelled out, so that each operand stays in a register and has branches of its own to be predicted by.
+    // This is unrolled so that each operand stays in a register, and the processor predicts its length separately.
     macro_rules! read {
         ($($position:literal)*) => { $(if let Some(operand) = operands.get_mut($position) { *operand = run.next() })* };
     }
@@ -143,7 +158,7 @@ fn unabbreviated<const N: usize>(bits: &mut Bits<'_>, limit: u64, code: u64) -> 
     Some(operands)
 }
 
-/// Numbers in chunks of 8 bits, as a list of offsets has them.
+/// Reads numbers in chunks of 8 bits, which is how LLVM writes its list of the offsets of function bodies.
 #[inline(always)]
 fn in_bytes<const N: usize>(bits: &mut Bits<'_>) -> Option<[u64; N]> {
     let (mut window, mut used, mut operands) = (bits.peek(), 0, [0; N]);

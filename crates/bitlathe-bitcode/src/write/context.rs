@@ -1,0 +1,67 @@
+//! What all parts of the writer share.
+
+use alloc::vec::Vec;
+
+use bitlathe_bitstream::Writer;
+use bitlathe_ir::Module;
+use bitlathe_ir::datalayout::DataLayout;
+
+use super::abbrevs::Abbrevs;
+use super::numbering::Numbering;
+use crate::record::from_bytes;
+use crate::release::RecordForms;
+
+/// The module, and all that has been decided about its file before any record is written.
+#[derive(Clone, Copy)]
+pub(super) struct WriteContext<'a> {
+    pub(super) module: &'a Module,
+    pub(super) forms: RecordForms,
+    pub(super) numbering: &'a Numbering,
+    pub(super) abbrevs: &'a Abbrevs,
+    /// The data layout's address spaces for functions and for `alloca`, which a reader assumes where a record names none.
+    pub(super) program_space: u32,
+    pub(super) alloca_space: u32,
+}
+
+impl<'a> WriteContext<'a> {
+    pub(super) fn new(module: &'a Module, forms: RecordForms, numbering: &'a Numbering, abbrevs: &'a Abbrevs) -> Self {
+        let (program_space, alloca_space) = DataLayout::implied_spaces(&module.header().data_layout);
+        Self { module, forms, numbering, abbrevs, program_space, alloca_space }
+    }
+}
+
+/// Writes the module block. Each file in this folder adds the methods for one part of that block.
+pub(super) struct ModuleWriter<'a, 'w> {
+    pub(super) context: WriteContext<'a>,
+    pub(super) out: &'w mut Writer,
+    /// The operands of the record that is being built.
+    pub(super) words: Vec<u64>,
+}
+
+impl<'a> ModuleWriter<'a, '_> {
+    /// Writes an inner block, whose abbreviation ids are `id_width` bits wide.
+    pub(super) fn block<R>(
+        &mut self,
+        id: u32,
+        id_width: u32,
+        contents: impl FnOnce(&mut ModuleWriter<'a, '_>) -> R,
+    ) -> R {
+        self.out.block(id, id_width, |out| {
+            let mut inner = ModuleWriter { context: self.context, out, words: core::mem::take(&mut self.words) };
+            let result = contents(&mut inner);
+            self.words = inner.words;
+            result
+        })
+    }
+
+    /// Sets the record buffer to some numbers and then some text.
+    pub(super) fn set_words(&mut self, numbers: &[u64], text: &[u8]) {
+        self.words.clear();
+        self.words.extend(numbers.iter().copied().chain(from_bytes(text)));
+    }
+
+    pub(super) fn text_record(&mut self, code: u32, text: &[u8]) {
+        self.set_words(&[], text);
+        self.out.record(code, &self.words);
+    }
+}

@@ -60,6 +60,9 @@ pub use model::globals::global::{
 };
 pub use model::globals::source::{Select, Source, SourceError};
 pub use model::header::{AsmProperties, Header};
+pub use model::intrinsics::declare::IntrinsicError;
+pub use model::intrinsics::matching::IntrinsicMatch;
+pub use model::intrinsics::table::Intrinsic;
 pub use model::limits::{Limit, LimitExceeded, Limits};
 pub use model::metadata::module_flags::FlagBehavior;
 pub use model::metadata::{Attachment, AttachmentsId, Field, Meta, MetaId, Node, NodeBuf, NodeKind, Shape};

@@ -7,6 +7,7 @@ pub mod datalayout;
 pub mod debug_info;
 pub(crate) mod globals;
 pub(crate) mod header;
+pub(crate) mod intrinsics;
 pub(crate) mod limits;
 pub(crate) mod metadata;
 pub(crate) mod module;

@@ -78,4 +78,6 @@ features! {
     OpaqueStructsStayOpaque = (21, 0),
     /// A link lists each node of named metadata only once.
     UniqueNamedMetadata = (22, 0),
+    /// In the name of an intrinsic, the name of a struct stands between `s_` and `s`.
+    DelimitedStructNames = (5, 0),
 }

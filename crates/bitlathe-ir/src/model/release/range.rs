@@ -73,6 +73,11 @@ impl ReleaseRange {
         Self { first: self.first.max(other.first), last: self.last.min(other.last) }
     }
 
+    /// The releases from the first of this range to the last of `later`.
+    pub(crate) fn through(self, later: Self) -> Self {
+        Self { first: self.first, last: later.last }
+    }
+
     /// Reads the notation of [`releases!`].
     pub(crate) const fn from_notation(text: &str) -> Self {
         // The major and minor version of the first release, and then those of the last.

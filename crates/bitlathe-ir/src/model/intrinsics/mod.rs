@@ -1,0 +1,7 @@
+//! The intrinsics that every target shares, such as `llvm.memcpy` and `llvm.fshl`.
+
+pub(crate) mod declare;
+mod mangle;
+pub(crate) mod matching;
+mod notation;
+pub(crate) mod table;

@@ -24,7 +24,7 @@ use_minimum_rust() {
 # Sets BITLATHE to the command, unless it names one already, and leaves its result for the main job in $WANT.
 use_command() {
     if [ -z "${BITLATHE:-}" ]; then
-        cargo build --release
+        cargo build --release --bin bitlathe
         export BITLATHE=$PWD/target/release/bitlathe
     fi
     mkdir -p target

@@ -6,13 +6,8 @@ use_command
 use_minimum_rust
 crate=crates/bitlathe-wasm
 
-# The libclc packages conflict with one another, so this one is unpacked, not installed.
-export LIBCLC=$PWD/target/libclc/usr/lib/clc/nvptx64--nvidiacl.bc
-if [ ! -f "$LIBCLC" ]; then
-    apt-cache show libclc-19 > /dev/null 2>&1 || apt-get update -qq
-    (cd target && apt-get download -qq libclc-19 && dpkg -x libclc-19_*.deb libclc && rm libclc-19_*.deb)
-fi
-
+tools/setup
+export LIBCLC=/opt/libclc/19/nvptx64--nvidiacl.bc
 export SITE=$PWD/target/site
 rm -rf "$SITE" target/bitlathe-*.tgz
 script=$(blocks "sh wasm" docs/embedding.md)

@@ -28,10 +28,15 @@ from .trial import Check, Trial
 OLDEST_TEXT = 14
 
 
+def judge(release: int | None) -> int:
+    """A recent release that reads files of `release`."""
+    return max(release or 0, 22)
+
+
 def specimens(trial: Trial) -> Iterator[Specimen]:
     files: list[str | Path] = [path for folder in trial.module_folders for path in sorted(folder.rglob("*.bc"))]
     files += [libclc(release, "nvptx") for release in (13, 16, 19)]
-    files += [libclc(14, "amdgcn"), libclc(22, "amdgcn"), POCL, LIBDEVICE, *ROCM[:3]]
+    files += [libclc(14, "amdgcn"), libclc(22, "amdgcn"), libclc(23, "amdgcn"), POCL, LIBDEVICE, *ROCM[:3]]
     files += random.Random(trial.seed).sample(postgres_modules(), 60)
     yield from map(Specimen.existing, files)
     yield from compiled_programs()
@@ -45,21 +50,23 @@ def read_and_write(trial: Trial, specimen: Specimen, scratch: Path) -> None:
     trial.bitlathe("opt", "--disable-verify", module, "-o", got)
     oldest, newest = RELEASES[0], RELEASES[-1]
     own = min(max(specimen.release or release_of(module) or oldest, oldest), newest)
-    for reader in {own, newest}:
+    newer = judge(own)
+    for reader in {own, newer}:
         original = attempt(llvm(reader, "llvm-dis"), module, "-o", "/dev/null")
-        if reader == newest or not (original.returncode or original.stderr):
+        if reader == newer or not (original.returncode or original.stderr):
             same(reader, module, got, "--exact")
 
 
 def round_trip(trial: Trial) -> Iterator[Check]:
-    """Read and written with no pass, a module prints the same in its own release and in 22."""
+    """Read and written with no pass, a module prints the same in its own release and in a recent one."""
     for specimen in specimens(trial):
         yield specimen.name, partial(read_and_write, trial, specimen)
 
 
 def accepts_valid(trial: Trial, specimen: Specimen, _scratch: Path) -> None:
     module = specimen.make()
-    if attempt(llvm(22, "opt"), "-passes=verify", "-disable-output", "-mtriple=unknown", module).returncode == 0:
+    opt = llvm(judge(release_of(module)), "opt")
+    if attempt(opt, "-passes=verify", "-disable-output", "-mtriple=unknown", module).returncode == 0:
         trial.bitlathe("verify", module)
 
 
@@ -108,8 +115,13 @@ def print_and_parse(trial: Trial, specimen: Specimen, scratch: Path) -> None:
     same(release, scratch / "want.bc", scratch / "got.bc", "--exact")
 
 
+def releases(trial: Trial) -> Iterator[Check]:
+    """Every producer is read, and raising keeps the meaning or refuses."""
+    yield from trial.cases("releases")
+
+
 def text(trial: Trial) -> Iterator[Check]:
-    """`dis` prints what llvm-dis prints and `as` builds what llvm-as builds, for 14 to 22; older files print."""
+    """`dis` prints what llvm-dis prints and `as` builds what llvm-as builds, for 14 to 23; older files print."""
     for specimen in specimens(trial):
         yield specimen.name, partial(print_and_parse, trial, specimen)
 
@@ -117,7 +129,7 @@ def text(trial: Trial) -> Iterator[Check]:
 def list_symbols(trial: Trial, specimen: Specimen, _scratch: Path) -> None:
     module = specimen.make()
     for flags in ([], ["--defined-only", "--extern-only"], ["--undefined-only"]):
-        theirs = run(llvm(22, "llvm-nm"), *flags, module)
+        theirs = run(llvm(judge(release_of(module)), "llvm-nm"), *flags, module)
         same_lines(theirs.split("\n"), trial.bitlathe("nm", *flags, module).split("\n"))
 
 

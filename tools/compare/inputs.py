@@ -26,8 +26,8 @@ ROCM = [
         "oclc_daz_opt_off", "oclc_finite_only_off", "oclc_unsafe_math_off", "oclc_correctly_rounded_sqrt_off",
     )
 ]  # fmt: skip
-RELEASES = range(5, 23)
-CLANGS = (14, 15, 19, 22)
+RELEASES = range(5, 24)
+CLANGS = (14, 15, 19, 22, 23)
 
 
 class Failed(Exception):

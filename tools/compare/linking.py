@@ -41,7 +41,7 @@ def execute_on_pocl(trial: Trial, passes: str, scratch: Path) -> None:
     linker = scratch / "link"
     linker.write_text(f'#!/bin/sh\nexec "{trial.command}" link "$1" --lib "$2" --keep-kernels {passes} -o "$4"\n')
     linker.chmod(0o755)
-    flags = "-DSAMPLERS_LOWERED" if passes else ""
+    flags = "-DSAMPLERS_LOWERED" if "lower-samplers" in passes else ""
     run(TOOLS / "kernels/run/run.sh", env={**os.environ, "LINK": str(linker), "DRIVER_FLAGS": flags})
 
 
@@ -111,6 +111,12 @@ def link(trial: Trial) -> Iterator[Check]:
     yield "PostgreSQL's backend", partial(link_postgres, trial)
 
 
+def linker(trial: Trial) -> Iterator[Check]:
+    """Archives, containers, symbols that must stay, launch data, the process itself, and costs that could explode."""
+    yield from trial.cases("linker")
+    yield from trial.cases("stress")
+
+
 def link_across(trial: Trial, compiler: int, library: int, source: Path, scratch: Path) -> None:
     stack, newer = STACKS[f"libclc{compiler}-nvptx"], max(compiler, library)
     link_kernel(trial, stack, source, "-O2 -g", [libclc(library, "nvptx")], newer, scratch)
@@ -119,6 +125,7 @@ def link_across(trial: Trial, compiler: int, library: int, source: Path, scratch
 def cross_release(trial: Trial) -> Iterator[Check]:
     """A kernel and a library from different releases link as in the newer release's llvm-link."""
     pairs = [(22, 13), (22, 16), (22, 19), (19, 14), (19, 15), (14, 13), (14, 19), (15, 22), (19, 22)]
+    pairs += [(23, 22), (23, 14), (19, 23)]
     for source in trial.kernels:
         for compiler, library in pairs:
             # LLVM 22 cannot read an older module in which a kernel calls a kernel, so it gives nothing to compare.

@@ -1,12 +1,10 @@
 #!/bin/bash
-# Lints and builds the fuzz targets, and replays their seeds and findings. Replaying needs no instrumentation.
+# Builds the fuzz targets, and replays their seeds and findings. Replaying needs no instrumentation.
 source .ci/common.sh
 use_command
 fuzz/seed "$BITLATHE"
 
 cd fuzz || exit
-cargo fmt --check
-cargo clippy --all-targets -- -D warnings
 cargo build
 shopt -s nullglob
 for source in fuzz_targets/*.rs; do

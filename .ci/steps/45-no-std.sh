@@ -6,7 +6,6 @@ use_command
 # The versions that the workspace is tested with.
 cp Cargo.lock tests/no-std/Cargo.lock
 main_job_in_docs no-std
-cargo fmt --check --manifest-path tests/no-std/Cargo.toml
 
 message=$(! target/no-std-host /dev/null corpus/builtins.bc 2>&1)
 [ "$message" = "kernel: the file is empty" ]

@@ -1,5 +1,5 @@
 #!/bin/bash
-# The comparison with real LLVM.
+# The whole comparison with real LLVM.
 
 tools/setup
 cargo build --release --bins --examples

@@ -37,3 +37,25 @@ pub fn link_into(scratch: &Path, folder: &str) -> std::io::Result<()> {
 
     symlink(root().join(folder), scratch.join(folder))
 }
+
+/// Every source file of the crates, as its path from `crates/` and its text.
+pub fn sources() -> Vec<(String, String)> {
+    let crates = root().join("crates");
+    let read = |path: &Path| {
+        let name = path.strip_prefix(&crates).unwrap().display().to_string().replace('\\', "/");
+        (name, fs::read_to_string(path).unwrap())
+    };
+    files_under(&crates, "rs").iter().map(|path| read(path)).collect()
+}
+
+/// The same without integration tests, examples and benchmarks.
+pub fn library_sources() -> Vec<(String, String)> {
+    sources().into_iter().filter(|(file, _)| file.split('/').nth(1) == Some("src")).collect()
+}
+
+/// Fails with `rule` and the list of offenders, if there are any.
+#[track_caller]
+pub fn assert_none(rule: &str, offenders: impl IntoIterator<Item = String>) {
+    let offenders: Vec<String> = offenders.into_iter().collect();
+    assert!(offenders.is_empty(), "{rule}:\n{}", offenders.join("\n"));
+}

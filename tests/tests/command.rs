@@ -5,7 +5,7 @@
 use std::fs::{self, File, Permissions};
 use std::io::Read;
 use std::os::unix::fs::{MetadataExt, PermissionsExt, symlink};
-use std::os::unix::process::CommandExt;
+use std::os::unix::process::{CommandExt, ExitStatusExt};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output, Stdio};
 
@@ -186,23 +186,56 @@ fn a_place_that_cannot_be_written_leaves_the_other_output() {
 }
 
 #[test]
-fn a_folder_that_cannot_be_written_leaves_the_output() {
+fn a_writable_file_in_a_closed_folder_is_written_in_place() {
     const NOBODY: u32 = 65534;
     let scratch = Scratch::new();
     let set_mode = |name, mode| fs::set_permissions(scratch.path(name), Permissions::from_mode(mode)).unwrap();
     scratch.write("in.bc", scratch.read("corpus/kernel.bc"));
     // Root may write anywhere, so it runs the command as another user, from a place that this user can reach.
     succeed(scratch.command("cp", "").args([BITLATHE, "bitlathe"]));
-    let mut command = scratch.command(scratch.path("bitlathe"), "opt in.bc -o out.bc");
-    if fs::metadata(scratch.path("in.bc")).unwrap().uid() == 0 {
-        command.uid(NOBODY).gid(NOBODY);
-    }
+    let is_root = fs::metadata(scratch.path("in.bc")).unwrap().uid() == 0;
+    let run = |arguments| {
+        let mut command = scratch.command(scratch.path("bitlathe"), arguments);
+        if is_root {
+            command.uid(NOBODY).gid(NOBODY);
+        }
+        command.output().unwrap()
+    };
     for (name, mode) in [("bitlathe", 0o755), ("in.bc", 0o644), ("out.bc", 0o666), (".", 0o555)] {
         set_mode(name, mode);
     }
-    let done = command.output().unwrap();
+    scratch.assert_refuses(run("opt in.bc -o new.bc"), "cannot write new.bc: Permission denied");
+    scratch.assert_refuses(run("opt in.bc -S --max-text-size=100 -o out.bc"), "--max-text-size");
+    // The second output is shorter than the first.
+    let succeeded = ["opt in.bc -S -o out.bc", "opt in.bc -o out.bc"].map(|arguments| run(arguments).status.success());
     set_mode(".", 0o700);
-    scratch.assert_refuses(done, "cannot write out.bc: Permission denied");
+    assert_eq!(succeeded, [true; 2]);
+    assert!(scratch.read("out.bc") == scratch.run("opt in.bc"));
+}
+
+#[test]
+fn a_signal_leaves_no_unfinished_file() {
+    let scratch = Scratch::new();
+    let file_count = || fs::read_dir(scratch.0.path()).unwrap().count();
+    succeed(&mut scratch.command("mkfifo", "pipe"));
+    let before = file_count();
+    // The report is staged first. Opening the pipe then blocks, because nothing reads it.
+    let mut child = scratch.command(BITLATHE, "opt corpus/kernel.bc --report=out.bc -o pipe").spawn().unwrap();
+    while file_count() == before {
+        assert_eq!(child.try_wait().unwrap(), None);
+        std::thread::yield_now();
+    }
+    succeed(scratch.command("sh", "-c").arg(format!("kill -TERM {}", child.id())));
+    assert_eq!(child.wait().unwrap().signal(), Some(15));
+    assert_eq!((file_count(), scratch.read("out.bc")), (before, EARLIER.into()));
+}
+
+#[test]
+fn dev_stdout_is_standard_output() {
+    let scratch = Scratch::new();
+    assert!(scratch.run(&format!("{MAIN_JOB} --why=_Z4sqrtf -o /dev/stdout")) == scratch.run(MAIN_JOB));
+    let both = scratch.command(BITLATHE, "opt corpus/kernel.bc --report=/dev/stdout").output().unwrap();
+    scratch.assert_refuses(both, "the same place");
 }
 
 #[test]
@@ -263,12 +296,18 @@ fn files_as_people_save_them_give_the_same_result() {
     scratch.write("list.txt", saved_on_windows("\t\"résumé 1.ll\"\n-internalize-public-api-file\nnames.txt\n"));
     let want = scratch.run("opt clean.ll --passes=internalize --internalize-public-api-list=a");
     assert!(scratch.run("opt --passes=internalize @list.txt") == want);
+    scratch.write("names.txt", "absent\ra\r");
+    assert!(scratch.run("opt --passes=internalize @list.txt") == want);
 }
 
 #[test]
 fn the_name_of_a_file_cannot_steer_a_terminal() {
     let scratch = Scratch::new();
     scratch.assert_refuses(scratch.command(BITLATHE, "opt '\x1b[2J.bc'").output().unwrap(), r"\1B[2J.bc");
+    scratch.write("a\nb.bc", scratch.read("corpus/kernel.bc"));
+    for arguments in ["opt 'a\nb.ll'", "opt '@a\nb'", "extract 'a\nb.bc' --func=absent", "link 'a\nb.bc' 'a\nb.bc'"] {
+        scratch.assert_refuses(scratch.command(BITLATHE, arguments).output().unwrap(), r"a\0Ab");
+    }
 }
 
 #[test]

@@ -1,5 +1,6 @@
 //! The `bitlathe` crate as a program that embeds it sees it.
 
+use std::error::Error as _;
 use std::{fs, thread};
 
 use bitlathe::inspect::Detail;
@@ -94,7 +95,74 @@ fn errors_have_a_kind_and_name_their_file() {
 
     assert_eq!(refusal(job.link([input("kernel.bc"), input("kernel.bc")], [])).unwrap_err().0, ErrorKind::Duplicate);
     assert_eq!(refusal(job.link([], [])), Err((ErrorKind::InvalidArgument, None)));
-    assert_eq!(Pass::parse_list("inline").unwrap_err().kind(), ErrorKind::InvalidArgument);
+    assert_eq!(Pass::parse_list("loop-vectorize").unwrap_err().kind(), ErrorKind::InvalidArgument);
+}
+
+#[test]
+fn errors_keep_their_place_and_their_source() {
+    let job = Job::new();
+    let error = job.read(Input::new("a.ll", "define void @f() {\n  ret vod\n}")).unwrap_err();
+    assert_eq!((error.line(), error.column(), error.bit_offset()), (Some(2), Some(7), None));
+    assert_eq!(error.symbols().collect::<Vec<_>>(), [b"f"]);
+    assert!(error.source().unwrap().is::<bitlathe::ir::text::ParseError>());
+
+    let error = job.read(Input::new("a.bc", &fs::read(corpus("kernel.bc")).unwrap()[..200])).unwrap_err();
+    let source: &bitlathe::bitcode::Error = error.source().unwrap().downcast_ref().unwrap();
+    assert!(error.bit_offset().is_some_and(|offset| offset <= 200 * 8));
+    assert_eq!((error.bit_offset(), error.line()), (source.bit(), None));
+}
+
+#[test]
+fn a_verifier_failure_is_short_when_main_returns_it() {
+    let faulty: String = (0..50).map(|it| format!("define void @f{it}() {{ %a = add i8 %a, 1 ret void }}\n")).collect();
+    let error = Job::new().rewrite(Input::new("a.ll", faulty)).unwrap_err();
+    assert_eq!((error.symbols().len(), error.symbols().next()), (50, Some(&b"f0"[..])));
+    assert!(error.source().unwrap().is::<bitlathe::ir::verify::Faults>());
+    let shown = format!("{error:?}");
+    assert!(shown.starts_with("Invalid: a.ll: the module is not valid") && shown.lines().count() < 10, "{shown}");
+}
+
+#[test]
+fn verifying_each_pass_names_the_one_that_broke_the_module() {
+    let drop_returns = Pass::custom("drop-returns", |module| {
+        let function = module.find_global("f").ok_or("there is no @f")?;
+        let body = module.body_mut(function).unwrap();
+        let ret = body.insts().next().unwrap();
+        body.erase(ret);
+        Ok(())
+    });
+    let job = Job::new().passes([Pass::ExpandConstExprs, drop_returns, Pass::GlobalDce]);
+    let unused = || Input::new("a.ll", "define internal void @f() { ret void }");
+    // The last pass deletes the evidence.
+    assert!(job.rewrite(unused()).is_ok());
+    let error = job.clone().verify_each(true).rewrite(unused()).unwrap_err();
+    assert!(error.to_string().starts_with("a.ll: the module is not valid after drop-returns\n"), "{error}");
+
+    let error = job.rewrite(Input::new("a.ll", "@g = global i8 0")).unwrap_err();
+    assert_eq!(error.to_string(), "a.ll: drop-returns: there is no @f");
+    assert_eq!(error.source().unwrap().to_string(), "there is no @f");
+}
+
+#[test]
+fn the_groups_of_opt_are_accepted_around_passes() {
+    let plain = Pass::parse_list("always-inline,mem2reg,dce,inline<all>,globaldce").unwrap();
+    assert_eq!(
+        Pass::parse_list("module(always-inline,function(mem2reg, adce),cgscc(inline<all>)),globaldce"),
+        Ok(plain)
+    );
+    for unbalanced in ["function(dce", "dce)", "loop(dce)"] {
+        assert_eq!(Pass::parse_list(unbalanced).unwrap_err().kind(), ErrorKind::InvalidArgument);
+    }
+}
+
+#[test]
+fn text_and_the_output_can_have_different_releases() {
+    let text = || Input::new("a.ll", "@p = global i8* null");
+    let job = Job::new().text_release(Release::major(15));
+    assert_eq!(job.rewrite(text()).unwrap().module.dialect().release(), Release::major(15));
+    let raised = job.clone().output_release(Release::major(19)).rewrite(text()).unwrap();
+    assert_eq!(raised.module.dialect().release(), Release::major(19));
+    assert_eq!(job.output_release(Release::major(14)).rewrite(text()).unwrap_err().kind(), ErrorKind::Release);
 }
 
 #[test]

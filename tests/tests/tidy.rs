@@ -1,33 +1,18 @@
 //! The rules of `docs/architecture.md` that the compiler cannot check.
 
 use std::fs;
-use std::path::Path;
 
-use bitlathe_tests::{files_under, root};
+use bitlathe_tests::{assert_none, root, sources};
 
-const LIBRARIES: [&str; 5] = ["bitlathe-bitstream", "bitlathe-ir", "bitlathe-bitcode", "bitlathe-passes", "bitlathe"];
-
-/// Every source file of the crates, as its path from `crates/` and its text.
-fn sources() -> Vec<(String, String)> {
-    let crates = root().join("crates");
-    let read = |path: &Path| {
-        let name = path.strip_prefix(&crates).unwrap().display().to_string().replace('\\', "/");
-        (name, fs::read_to_string(path).unwrap())
-    };
-    files_under(&crates, "rs").iter().map(|path| read(path)).collect()
-}
-
-#[track_caller]
-fn assert_none(rule: &str, offenders: impl IntoIterator<Item = String>) {
-    let offenders: Vec<String> = offenders.into_iter().collect();
-    assert!(offenders.is_empty(), "{rule}:\n{}", offenders.join("\n"));
-}
+const LIBRARIES: [&str; 6] =
+    ["bitlathe-bitstream", "bitlathe-ir", "bitlathe-bitcode", "bitlathe-passes", "bitlathe-simplify", "bitlathe"];
 
 fn may_depend_on(package: &str) -> &'static [&'static str] {
     match package {
         "bitlathe-bitstream" | "bitlathe-ir" => &[],
         "bitlathe-bitcode" => &["bitlathe-bitstream", "bitlathe-ir"],
         "bitlathe-passes" => &["bitlathe-ir"],
+        "bitlathe-simplify" => &["bitlathe-ir", "bitlathe-passes"],
         "bitlathe" => &LIBRARIES,
         _ => &["bitlathe"],
     }

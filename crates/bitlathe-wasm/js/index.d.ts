@@ -156,6 +156,8 @@ export type WarningKind =
   | "debug-info"
   | "unused-name"
   | "summary"
+  | "constructors"
+  | "skipped"
   | "release"
   | "other";
 

@@ -159,6 +159,8 @@ impl ModuleHandle {
             WarningKind::UnusedName => "unused-name",
             WarningKind::Summary => "summary",
             WarningKind::Release => "release",
+            WarningKind::Constructors => "constructors",
+            WarningKind::Skipped => "skipped",
             _ => "other",
         };
         self.0.warnings.iter().map(|warning| format!("{} {warning}", kind(warning.kind()))).collect()

@@ -129,10 +129,11 @@ impl Error {
         self
     }
 
-    /// Takes the place from an error of the bitcode reader.
+    /// Takes the place and the symbol from an error of the bitcode reader.
     fn placed_as(mut self, error: &bitcode::Error) -> Self {
         self.0.bit_offset = error.bit();
-        self
+        let is_unnamed = self.0.symbols.is_empty();
+        self.about(error.symbol().filter(|_| is_unnamed).into_iter())
     }
 
     /// Names the file, unless the error has one already or `name` is empty.

@@ -33,6 +33,8 @@ pub enum Pass {
     OclToSpirv,
     /// `nvvm-reflect<KEY=N;KEY=N>`: answers each `__nvvm_reflect` query, and deletes the code that this rules out.
     NvvmReflect(Vec<(String, i64)>),
+    /// `strip`: removes debug info, and the names of locals, types and internal symbols.
+    Strip,
     /// `always-inline`, `inline`, `mem2reg`, `sccp` and the other passes of the `simplify` feature.
     #[cfg(feature = "simplify")]
     Simplify(crate::SimplifyPass),
@@ -74,10 +76,11 @@ impl fmt::Debug for CustomPass {
 }
 
 /// Every spelling that has no parameters of the user's own.
-const NAMED: [(&str, Pass); 10] = [
+const NAMED: [(&str, Pass); 11] = [
     ("verify", Pass::Verify),
     ("internalize", Pass::Internalize),
     ("globaldce", Pass::GlobalDce),
+    ("strip", Pass::Strip),
     ("strip-dead-prototypes", Pass::StripDeadPrototypes),
     ("expand-constexprs", Pass::ExpandConstExprs),
     ("merge-globals", Pass::MergeGlobals(MergeMode::Gpu)),

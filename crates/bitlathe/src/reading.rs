@@ -24,8 +24,8 @@ impl Reading {
     }
 
     /// Each module of a piece of bitcode, indexed but not decoded.
-    pub(crate) fn index<'a>(self, piece: &Piece<'a>) -> Result<Vec<bitcode::Library<Bytes<'a>>>> {
-        let libraries = bitcode::Library::open_all(piece.bytes.clone(), &piece.limits.into())?;
+    pub(crate) fn index<'a>(self, piece: &Piece<'a>) -> Result<Vec<bitcode::LazyModule<Bytes<'a>>>> {
+        let libraries = bitcode::LazyModule::open_all(piece.bytes.clone(), &piece.limits.into())?;
         libraries.iter().try_for_each(|library| self.admit(library.dialect().release()))?;
         Ok(libraries)
     }

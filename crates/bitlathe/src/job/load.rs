@@ -36,7 +36,11 @@ impl Job {
         let (mut linker, mut warnings) = (None, Vec::new());
         for piece in pieces {
             let modules = self.reading.decode(piece)?;
-            warnings.extend(modules.iter().filter_map(|(name, module)| warnings::if_summary_dropped(name, module)));
+            for (name, module) in &modules {
+                warnings.extend(warnings::if_summary_dropped(name, module));
+                warnings.extend(warnings::if_too_new(name, module));
+                warnings.extend(warnings::skipped_records(name, module));
+            }
             let is_alone = pieces.len() == 1 && modules.len() == 1;
             for (name, mut module) in modules {
                 // LLVM ignores debug info of another version. It is kept in bitcode, which goes back to the release that

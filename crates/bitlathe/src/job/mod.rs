@@ -9,7 +9,7 @@ use alloc::string::String;
 use alloc::vec::Vec;
 
 use crate::input::{SkippedMembers, Unpacking};
-use crate::passes::EntryPoints;
+use crate::passes::{EntryPoints, PatternSet};
 use crate::reading::Reading;
 use crate::{Limits, Pass, Pattern, Release};
 
@@ -51,7 +51,7 @@ pub struct Job {
     bindings: Vec<crate::simplify::Binding>,
     #[cfg(feature = "simplify")]
     simplify: bool,
-    public_api: Vec<Pattern>,
+    public_api: PatternSet,
     entry_points: EntryPoints,
     no_undefined: bool,
     allow_undefined: Vec<Pattern>,
@@ -176,7 +176,7 @@ impl Job {
 
     /// Adds names that [`Pass::Internalize`] leaves external.
     pub fn public_api(mut self, names: Pattern) -> Self {
-        self.public_api.push(names);
+        self.public_api.insert(names);
         self
     }
 

@@ -76,13 +76,16 @@ impl Job {
 
     /// Answers each [`Job::why`]. `linked` has the global that each name meant before any was deleted.
     fn explain(&self, module: &Module, linked: &[Option<GlobalId>]) -> Result<Vec<Reason>> {
-        let mut reasons = Vec::new();
+        if self.why.is_empty() {
+            return Ok(Vec::new());
+        }
+        let (chains, mut reasons) = (passes::KeepChains::new(module), Vec::new());
         for (name, linked) in self.why.iter().zip(linked) {
             if linked.is_some_and(|id| module.is_deleted(id)) {
                 let message = format_args!("nothing keeps {}: it was linked, and then deleted", describe(name));
                 return Err(Error::new(ErrorKind::NotFound, message).about([&name[..]].into_iter()));
             }
-            let chain = passes::why(module, name)?.into_iter().map(|id| module.global_name(id).into());
+            let chain = chains.to(name)?.into_iter().map(|id| module.global_name(id).into());
             reasons.push(Reason { name: name.clone(), chain: chain.collect() });
         }
         Ok(reasons)
@@ -96,9 +99,8 @@ impl Job {
         let (module, limits) = (&mut outcome.module, &self.reading.limits);
         match pass {
             Pass::Verify => verify(outcome, origins)?,
-            Pass::Internalize => {
-                passes::internalize(module, |name| self.public_api.iter().any(|api| api.matches(name)))
-            }
+            Pass::Internalize => passes::internalize(module, |name| self.public_api.matches(name)),
+            Pass::Strip => passes::strip_symbols(module),
             Pass::GlobalDce => passes::eliminate_dead_globals(module),
             Pass::StripDeadPrototypes => passes::strip_dead_prototypes(module),
             Pass::ExpandConstExprs => ir::edit::expand_constant_expressions(module, limits)?,

@@ -230,8 +230,8 @@ impl Builder<'_, '_> {
         success: Atomic,
         failure: Ordering,
     ) -> Value {
-        let (access, fields) = (Access { atomic: Some(success), ..Access::default() }, [self.type_of(new), TypeId::I1]);
-        let ty = self.module_mut().intern_type(crate::Type::Struct { fields: &fields, packed: false });
+        let (access, stored) = (Access { atomic: Some(success), ..Access::default() }, self.type_of(new));
+        let ty = self.module_mut().cmpxchg_type(stored);
         self.value(Op::CmpXchg(CmpXchg::new(access, failure)), ty, &[pointer, expected, new])
     }
 

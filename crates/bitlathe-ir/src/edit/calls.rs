@@ -2,10 +2,7 @@
 
 use alloc::vec::Vec;
 
-use super::builder::Builder;
-use crate::{
-    Body, DebugForm, DebugRecord, Escaped, Feature, Global, GlobalId, InstId, Meta, MetaId, Module, Op, TypeId, Value,
-};
+use crate::{Body, Escaped, Global, GlobalId, InstId, Module, Op, TypeId, Value};
 
 /// A function could not be declared, because its name belongs to a global of another kind or type.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -19,6 +16,7 @@ impl Module {
     /// Adds the declaration of an external function, to call or to [`edit`](Self::edit). A taken name gets a suffix.
     ///
     /// The name of an intrinsic says what it does, so one that is already declared with this type is returned instead.
+    /// [`declare_intrinsic`](Self::declare_intrinsic) also finds an intrinsic's full name, its type and its attributes.
     pub fn declare_function(&mut self, name: impl AsRef<[u8]>, result: TypeId, params: &[TypeId]) -> GlobalId {
         let (name, signature) = (self.intern_str(name), self.function_type(result, params));
         let declared =
@@ -42,27 +40,6 @@ impl Module {
             Some(id) if self.global(id).is_function() && self.global(id).value_type() == signature => Ok(id),
             Some(_) => Err(NameConflict { name: name.as_ref().to_vec() }),
         }
-    }
-}
-
-/// Intrinsics, in the form that the module's release has.
-impl Builder<'_, '_> {
-    /// Says that a source variable has `value` from here on: a `#dbg_value` record or a call of `llvm.dbg.value`.
-    ///
-    /// The builder needs a [debug location](Self::with_location) in the variable's scope.
-    pub fn debug_value(&mut self, value: Value, variable: MetaId, expression: MetaId) -> Value {
-        let value = if value.is_constant() { self.module_mut().add_meta(Meta::Value(value)).into() } else { value };
-        let (mut args, dialect) = (alloc::vec![value, variable.into(), expression.into()], self.module().dialect());
-        if dialect.debug_form() == DebugForm::Records {
-            return self.insert(Op::DebugRecord(DebugRecord::Value), TypeId::VOID, &args).into();
-        }
-        let mut params = alloc::vec![TypeId::METADATA; 3];
-        if !dialect.has(Feature::DsoLocal) {
-            args.insert(1, self.int(TypeId::I64, 0));
-            params.insert(1, TypeId::I64);
-        }
-        let intrinsic = self.module_mut().declare_function("llvm.dbg.value", TypeId::VOID, &params);
-        self.call(intrinsic, &args)
     }
 }
 

@@ -37,6 +37,7 @@ mod edges;
 mod editor;
 mod expand;
 mod global_uses;
+mod intrinsics;
 mod nodes;
 mod phis;
 mod sites;

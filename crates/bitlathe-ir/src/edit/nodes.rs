@@ -5,7 +5,17 @@ use alloc::vec::Vec;
 use hashbrown::HashMap;
 
 use super::editor::Editor;
-use crate::{InstId, MetaId, Module};
+use crate::{InstId, Meta, MetaId, Module, Node, Shape};
+
+impl Module {
+    /// The `DILocation` of a line and column in `scope`, for [`Builder::with_location`](super::Builder::with_location).
+    ///
+    /// Line 0 stands for code that the compiler made up. `inlined_at` is the location of the call that the code replaced.
+    pub fn add_location(&mut self, line: u32, column: u16, scope: MetaId, inlined_at: Option<MetaId>) -> MetaId {
+        let words = [0, line.into(), column.into(), MetaId::to_word(Some(scope)), MetaId::to_word(inlined_at)];
+        self.add_meta(Meta::Node(Node::new(Shape::LOCATION, false, &words)))
+    }
+}
 
 /// The metadata of instructions.
 impl Editor<'_> {

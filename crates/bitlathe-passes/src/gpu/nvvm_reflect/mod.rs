@@ -1,27 +1,28 @@
 //! `nvvm-reflect`: libdevice's questions about the target get their answers, and the code for other targets goes.
 
-mod fold;
-mod propagate;
-
 use alloc::vec::Vec;
 
-use bitlathe_ir::edit::Editor;
-use bitlathe_ir::{BlockId, Body, CastOp, Const, GlobalId, InstId, Module, Op, Value};
-use hashbrown::HashSet;
+use bitlathe_ir::edit::AddressedBlocks;
+use bitlathe_ir::fold::Propagation;
+use bitlathe_ir::{Body, CastOp, Const, GlobalId, InstId, Module, Op, Value};
 
 use super::symbols::{DirectCall, delete_unused_declarations, direct_calls, find_function};
 use crate::{Error, Result};
-use propagate::Known;
 
 const NAMES: [&str; 3] = ["__nvvm_reflect", "__nvvm_reflect_ocl", "llvm.nvvm.reflect"];
 
-/// Real code has at most three casts around a key. Unreachable code can have a circle of them.
+/// How many casts around a key are looked through. Real code has at most three, but in unreachable code a cast can be
+/// its own operand.
 const MAX_CASTS: usize = 64;
 
 /// Replaces each `__nvvm_reflect("KEY")` by the value given for KEY, or by 0.
 ///
-/// The integer arithmetic, comparisons and branches that depend on it are folded, and blocks that can no longer be
-/// reached are deleted. Of several values for one key, the last counts.
+/// Of several values for one key, the last counts. Unless it is given, `__CUDA_FTZ` is the value of the module flag
+/// `nvvm-reflect-ftz`, in which Clang records whether denormal numbers are to be flushed to zero.
+///
+/// The integer arithmetic, comparisons and branches that depend on an answer are folded, and blocks that can no longer
+/// be reached are deleted. That happens in `optnone` functions too, because a back end cannot compile the code that is
+/// meant for other GPUs. Nothing else is optimised.
 ///
 /// # Errors
 /// If the argument of a call is not a constant string, or its result is not an integer of up to 64 bits.
@@ -30,30 +31,31 @@ pub fn nvvm_reflect(module: &mut Module, values: &[(&[u8], i64)]) -> Result<()> 
     if reflects.is_empty() {
         return Ok(());
     }
+    let flushes = module.module_flag_int("nvvm-reflect-ftz").map(|flag| (&b"__CUDA_FTZ"[..], flag as i64));
+    let values: Vec<_> = flushes.into_iter().chain(values.iter().copied()).collect();
     let mut answered = Vec::new();
     for (function, calls) in direct_calls(module, |callee| reflects.contains(&callee)) {
         let Some(body) = module.body(function) else { continue };
-        let answers = calls.into_iter().map(|call| Ok((call.inst, answer(module, body, call, values)?)));
+        let answers = calls.into_iter().map(|call| Ok((call.inst, answer(module, body, call, &values)?)));
         answered.push((function, answers.collect::<Result<Vec<_>>>()?));
     }
 
-    let as_block_address = |id| match module.constant(id) {
-        Const::BlockAddress(function, block) => Some((function, block)),
-        _ => None,
-    };
-    let addressed: HashSet<(GlobalId, BlockId)> = module.constants().filter_map(as_block_address).collect();
+    let addressed = AddressedBlocks::of(module);
     for (function, answers) in answered {
         module.edit(function, |editor| {
-            let known = Known::propagate(editor, &answers);
-            let insts: Vec<InstId> = editor.body().insts().collect();
-            insts.into_iter().for_each(|inst| simplify(editor, &known, inst));
-            editor.erase_unreachable_blocks(|block| addressed.contains(&(function, block)));
+            let as_constant = |(call, answer)| {
+                let ty = editor.body().inst(call).ty;
+                (call, editor.module_mut().int(ty, answer))
+            };
+            let answers: Vec<(InstId, Value)> = answers.into_iter().map(as_constant).collect();
+            Propagation::solve_from(editor, &answers).apply(editor, &addressed);
         });
     }
     delete_unused_declarations(module, reflects);
     Ok(())
 }
 
+/// The number that one call yields.
 fn answer(module: &Module, body: &Body, call: DirectCall, values: &[(&[u8], i64)]) -> Result<u64> {
     let refusal = |reason| Error::refused("nvvm-reflect", module.global_name(call.callee), reason);
     let Some(bits @ 1..=64) = module.int_bits(body.inst(call.inst).ty) else {
@@ -78,7 +80,7 @@ fn key<'m>(module: &'m Module, body: &Body, call: InstId) -> Option<&'m [u8]> {
     }
 }
 
-/// The pointer that an instruction only casts. Before CUDA 7, an intrinsic did that.
+/// The operand of an instruction that only casts a pointer. Before CUDA 7, `llvm.nvvm.ptr.*` stood for `addrspacecast`.
 fn uncast(module: &Module, body: &Body, inst: InstId) -> Option<Value> {
     let is_conversion = |callee| module.global_name(callee).starts_with(b"llvm.nvvm.ptr.");
     match (body.inst(inst).op, body.operands(inst)) {
@@ -86,25 +88,5 @@ fn uncast(module: &Module, body: &Body, inst: InstId) -> Option<Value> {
         (Op::Gep(_), [base, indices @ ..]) => indices.iter().all(|&index| module.is_zero(index)).then_some(*base),
         (Op::Call(_), &[callee, pointer]) => callee.as_global().is_some_and(is_conversion).then_some(pointer),
         _ => None,
-    }
-}
-
-/// Replaces an instruction by what is known of it.
-fn simplify(editor: &mut Editor<'_>, known: &Known, inst: InstId) {
-    let ty = editor.body().inst(inst).ty;
-    if let Some(number) = known.number(inst) {
-        let constant = editor.module_mut().int(ty, number);
-        editor.replace(inst, constant);
-    } else if let Some(position) = known.choice(inst) {
-        let chosen = editor.body().operands(inst)[position];
-        if editor.body().inst(inst).op.is_terminator() {
-            editor.inst_mut(inst).op = Op::Br;
-            editor.set_operands(inst, &[chosen]);
-            // Its branch weights were for more than one target.
-            let (weights, attachments) = (editor.module_mut().intern_str("prof"), editor.body().inst(inst).attachments);
-            editor.inst_mut(inst).attachments = editor.module_mut().with_attachment(attachments, weights, None);
-        } else {
-            editor.replace(inst, chosen);
-        }
     }
 }

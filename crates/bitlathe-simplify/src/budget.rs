@@ -4,16 +4,18 @@ use bitlathe_ir::{Limit, LimitExceeded, Limits};
 
 /// The part of [`Limit::Expansion`] that is not yet spent, counted in instructions.
 #[derive(Debug)]
-#[allow(dead_code)]
 pub(crate) struct GrowthBudget {
     limits: Limits,
     spent: u64,
 }
 
-#[allow(dead_code)]
 impl GrowthBudget {
     pub(crate) fn new(limits: &Limits) -> Self {
         Self { limits: *limits, spent: 0 }
+    }
+
+    pub(crate) fn remaining(&self) -> u64 {
+        self.limits.get(Limit::Expansion).saturating_sub(self.spent)
     }
 
     /// Pays for `amount` instructions before they are made.

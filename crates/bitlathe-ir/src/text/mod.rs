@@ -1,4 +1,4 @@
-//! IR as text, in the syntax of LLVM 14 to 22.
+//! IR as text, in the syntax of LLVM 14 to 23.
 //!
 //! [`parse`] builds what `llvm-as` builds, and [`print`] prints what the `llvm-dis` of the module's release prints.
 //!

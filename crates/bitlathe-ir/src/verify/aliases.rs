@@ -7,7 +7,7 @@ use hashbrown::HashMap;
 use super::cause::{Check, FaultSite, Findings, cause, ensure, same_type};
 use super::constant_facts::Holds;
 use super::context::VerifyContext;
-use super::release::Rule;
+use super::release::{Allowance, Rule};
 use super::type_facts::TypeClass;
 use crate::{Const, GlobalId, GlobalKind, Linkage, Module, Value, ValueKind};
 
@@ -23,6 +23,9 @@ impl VerifyContext<'_> {
         self.check_initializer(target)?;
         same_type("the target", module.type_of(target), alias.pointer_type())?;
         let is_copy = alias.linkage == Linkage::AvailableExternally;
+        if is_copy {
+            self.require(Allowance::AvailableExternallyAliases, "an `available_externally` alias")?;
+        }
         let is_defined = match target.kind() {
             ValueKind::Global(target) => {
                 let global = module.global(target);

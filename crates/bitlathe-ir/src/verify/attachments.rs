@@ -8,7 +8,7 @@ use super::checker::Checker;
 use super::context::VerifyContext;
 use super::node_contents::NodeContents;
 use super::position::At;
-use super::release::Rule;
+use super::release::{Allowance, Rule};
 use super::type_facts::TypeClass;
 use crate::{Attachment, AttachmentsId, CastOp, GlobalId, Op, TypeId};
 
@@ -63,10 +63,32 @@ fn on_instruction(
     let (is_load, is_call) = (matches!(op, Op::Load(_)), matches!(op, Op::Call(_)));
     let is_pointer = cx.types[ty].is_scalar(TypeClass::Pointer);
     let (rule, belongs, contents) = match kind {
-        b"fpmath" => {
-            (None, matches!(cx.types[ty].class, TypeClass::Float | TypeClass::Aggregate), Some(NodeContents::Accuracy))
+        b"fpmath" if cx.types[ty].class != TypeClass::Float && cx.is_float_result(ty) => {
+            cx.require(Allowance::AccuracyOfAggregates, "!fpmath on an array or a struct")?;
+            (None, true, Some(NodeContents::Accuracy))
         }
-        b"range" => (None, is_load || is_call, Some(NodeContents::Ranges(cx.module.scalar_type(ty), false))),
+        b"fpmath" => (None, cx.types[ty].class == TypeClass::Float, Some(NodeContents::Accuracy)),
+        b"range" => {
+            if cx.types[ty].lanes.is_some() {
+                cx.require(Allowance::VectorRanges, "!range on a vector")?;
+            }
+            (None, is_load || is_call, Some(NodeContents::Ranges(cx.module.scalar_type(ty), false)))
+        }
+        b"noundef" => (Some(Rule::LoadHintsAreChecked), is_load, Some(NodeContents::Empty)),
+        b"nofpclass" => {
+            (Some(Rule::LoadHintsAreChecked), is_load && cx.is_float_result(ty), Some(NodeContents::FloatClasses))
+        }
+        b"invariant.load" => {
+            let calls_intrinsic = is_call && at.operands.first().is_some_and(|&callee| cx.is_intrinsic(callee));
+            (Some(Rule::LoadHintsAreChecked), is_load || calls_intrinsic, None)
+        }
+        b"inline_history" => (Some(Rule::InlineHistoryIsChecked), is_call, Some(NodeContents::Functions)),
+        b"nofree" => (
+            Some(Rule::PointerHintsAreChecked),
+            is_pointer && matches!(op, Op::Cast(CastOp::IntToPtr, _)),
+            Some(NodeContents::Empty),
+        ),
+        b"captures" => (Some(Rule::PointerHintsAreChecked), matches!(op, Op::Store(_)), None),
         b"nonnull" => (
             Some(Rule::AttachmentsAreChecked),
             is_load && is_pointer,
@@ -92,7 +114,11 @@ fn on_instruction(
         b"tbaa" => (None, true, Some(NodeContents::AccessTag)),
         b"annotation" => (Some(Rule::AnnotationsAreStrings), true, Some(NodeContents::Annotations)),
         b"callsite" => (Some(Rule::CallStacksAreChecked), is_call, Some(NodeContents::CallStack)),
-        b"memprof" => (Some(Rule::CallStacksAreChecked), is_call, None),
+        b"memprof" => {
+            let has_site = cx.module.find_attachment(at.inst.attachments, "callsite").is_some();
+            ensure!(has_site || !cx.enforces(Rule::MemprofNeedsCallsite), "!memprof needs !callsite");
+            (Some(Rule::CallStacksAreChecked), is_call, None)
+        }
         b"noalias.addrspace" => {
             let touches_memory = is_load || is_call || matches!(op, Op::Store(_) | Op::AtomicRmw(..) | Op::CmpXchg(_));
             (Some(Rule::AddressSpaceRangesAreChecked), touches_memory, Some(NodeContents::Ranges(TypeId::I32, false)))
@@ -121,6 +147,12 @@ fn on_global(cx: &VerifyContext<'_>, id: GlobalId, attachment: Attachment, kind:
         b"prof" if is_function && cx.enforces(Rule::AttachmentsAreChecked) => {
             ensure!(!module.is_declaration(id), "a declaration cannot have !prof");
             Some(NodeContents::EntryCount)
+        }
+        b"reqd_work_group_size" if is_function && cx.enforces(Rule::WorkGroupSizesAreChecked) => {
+            Some(NodeContents::WorkGroupSize)
+        }
+        b"elf_section_properties" if cx.enforces(Rule::SectionPropertiesAreChecked) => {
+            Some(NodeContents::SectionProperties)
         }
         b"kcfi_type" if is_function && cx.enforces(Rule::Kcfi) => Some(NodeContents::TypeHash),
         b"associated" if cx.enforces(Rule::AssociatedIsChecked) => {

@@ -2,7 +2,7 @@
 
 use super::cause::{Check, ensure};
 use super::context::VerifyContext;
-use super::release::Rule;
+use super::release::{Allowance, Rule};
 use crate::{Attr, AttrKind as K, AttrPayload, Pointers, StrId};
 
 pub(super) fn check_payload(cx: &VerifyContext<'_>, attr: Attr) -> Check {
@@ -11,7 +11,12 @@ pub(super) fn check_payload(cx: &VerifyContext<'_>, attr: Attr) -> Check {
         Attr::Flag(kind) => {
             let pointer_has_type =
                 kind.payload() == AttrPayload::Type && cx.module.dialect().pointers() == Pointers::Typed;
-            (kind, kind.payload() == AttrPayload::Flag || kind == K::UWTABLE || pointer_has_type)
+            (
+                kind,
+                kind.payload() == AttrPayload::Flag
+                    || matches!(kind, K::UWTABLE | K::DEAD_ON_RETURN)
+                    || pointer_has_type,
+            )
         }
         Attr::Int(kind, number) => (kind, kind.payload() == AttrPayload::Int && is_valid_number(cx, kind, number)),
         Attr::Type(kind, _) => (kind, kind.payload() == AttrPayload::Type),
@@ -56,6 +61,18 @@ fn check_string(cx: &VerifyContext<'_>, key: StrId, value: StrId) -> Check {
     let is_number = || str::from_utf8(text).is_ok_and(|text| text.parse::<u32>().is_ok() && !text.starts_with('+'));
     let is_boolean = matches!(text, b"" | b"true" | b"false");
     let (rule, valid) = match cx.module.str(key) {
+        // LLVM 23 dropped the first two attributes, and replaced the others with `denormal_fpenv`.
+        b"no-infs-fp-math" | b"no-nans-fp-math" | b"denormal-fp-math" | b"denormal-fp-math-f32"
+            if cx.allows(Allowance::UncheckedFloatStrings) =>
+        {
+            return Ok(());
+        }
+        b"frame-pointer" if cx.enforces(Rule::StringAttributesAreChecked) && text == b"reserved" => {
+            return cx.require(Allowance::ReservedFramePointer, "\"frame-pointer\"=\"reserved\"");
+        }
+        b"frame-pointer" if cx.enforces(Rule::StringAttributesAreChecked) && text == b"non-leaf-no-reserve" => {
+            return cx.require(Allowance::UnreservedFramePointer, "\"frame-pointer\"=\"non-leaf-no-reserve\"");
+        }
         b"less-precise-fpmad"
         | b"no-infs-fp-math"
         | b"no-nans-fp-math"
@@ -64,10 +81,7 @@ fn check_string(cx: &VerifyContext<'_>, key: StrId, value: StrId) -> Check {
         | b"no-inline-line-tables"
         | b"profile-sample-accurate"
         | b"use-sample-profile" => (Rule::BooleanAttributesAreChecked, is_boolean),
-        b"frame-pointer" => (
-            Rule::StringAttributesAreChecked,
-            matches!(text, b"all" | b"non-leaf" | b"non-leaf-no-reserve" | b"none" | b"reserved"),
-        ),
+        b"frame-pointer" => (Rule::StringAttributesAreChecked, matches!(text, b"all" | b"non-leaf" | b"none")),
         b"patchable-function-entry" | b"patchable-function-prefix" => (Rule::StringAttributesAreChecked, is_number()),
         b"warn-stack-size" => (Rule::StackSizeIsNumber, is_number()),
         b"sign-return-address" => (Rule::ReturnSigningIsChecked, matches!(text, b"all" | b"non-leaf" | b"none")),

@@ -6,7 +6,7 @@ use super::attr_kinds::AttrKindSet;
 use super::attr_values::check_payload;
 use super::cause::{Cause, Check, cause, ensure};
 use super::context::VerifyContext;
-use super::release::Rule;
+use super::release::{Allowance, Rule};
 use super::type_facts::TypeClass;
 use crate::datalayout::Extent;
 use crate::{Attr, AttrKind as K, AttrSetId, AttrsId, IdMap, Signature, Slot, TypeId};
@@ -136,7 +136,11 @@ impl<'c> AttrChecker<'c> {
 fn in_force(cx: &VerifyContext<'_>, kinds: AttrKindSet, ty: TypeId) -> AttrKindSet {
     let facts = &cx.types[ty];
     let kinds = if facts.is_scalar(TypeClass::Pointer) { kinds } else { kinds.without(AttrKindSet::of(OF_POINTERS)) };
-    if facts.is_scalar(TypeClass::Int) { kinds } else { kinds.without(AttrKindSet::of(&[K::SIGNEXT, K::ZEROEXT])) }
+    if facts.is_scalar(TypeClass::Int) || facts.is_scalar(TypeClass::Byte) {
+        kinds
+    } else {
+        kinds.without(AttrKindSet::of(&[K::SIGNEXT, K::ZEROEXT]))
+    }
 }
 
 #[inline]
@@ -200,6 +204,9 @@ impl ParamAttrs<'_> {
             !kinds.has(K::IMMARG) || kinds.without(AttrKindSet::of(&[K::RANGE])) == AttrKindSet::of(&[K::IMMARG]),
             "`immarg` excludes other attributes"
         );
+        if kinds.has(K::IMMARG) && kinds.has(K::RANGE) {
+            self.cx.require(Allowance::ImmediateRanges, "`range` beside `immarg`")?;
+        }
         ensure!(
             !kinds.has(K::ELEMENTTYPE) || holder != AttrHolder::Ordinary,
             "`elementtype` is only for intrinsics and inline assembly"

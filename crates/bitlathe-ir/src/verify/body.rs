@@ -7,7 +7,7 @@ use super::cause::{Check, FaultSite, cause, ensure, same_type, wrong_operands};
 use super::checker::Checker;
 use super::constant_facts::Holds;
 use super::position::{At, FunctionScope, check_targets};
-use super::release::Rule;
+use super::release::{Allowance, Rule};
 use super::type_facts::TypeClass;
 use crate::{AttrKind, BlockId, Body, CallForm, Const, GlobalId, Id, Inst, InstId, Op, Slot, TypeId, Value, ValueKind};
 
@@ -163,10 +163,15 @@ impl<'c> Checker<'c> {
         let incoming = is_phi.then(|| at.operands.get(position + 1)?.as_block().filter(|&from| body.has_block(from)));
         let place = incoming.flatten().unwrap_or(at.block);
         let flow = &mut self.scratch.flow;
-        let dominates = match (&body.inst(definition).op, body.operands(definition)) {
-            // The result of an invoke exists only along its normal edge.
-            (Op::Call(call), &[.., normal, _]) if call.form == CallForm::Invoke => {
-                normal.as_block().filter(|&normal| body.has_block(normal)).is_none_or(|normal| {
+        let dominates = match &body.inst(definition).op {
+            // The result of an `invoke` exists only along its normal edge. So did that of a `callbr`, in older
+            // releases.
+            Op::Call(call)
+                if call.form == CallForm::Invoke
+                    || (matches!(call.form, CallForm::CallBr(_))
+                        && !self.cx.allows(Allowance::CallBrResultsOnIndirectEdges)) =>
+            {
+                body.successors(home).next().filter(|&normal| body.has_block(normal)).is_none_or(|normal| {
                     (is_phi && (place, at.block) == (home, normal))
                         || flow.tree(body).edge_dominates(home, normal, place)
                 })

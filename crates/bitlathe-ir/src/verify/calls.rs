@@ -7,7 +7,7 @@ use super::checker::Checker;
 use super::context::{GlobalRole, VerifyContext};
 use super::known_intrinsics::is_now_an_instruction;
 use super::position::{At, FunctionScope, bundles, check_targets};
-use super::release::Rule;
+use super::release::{Allowance, Rule};
 use super::type_facts::TypeClass;
 use super::{conventions, pads};
 use crate::{
@@ -72,6 +72,16 @@ impl Checker<'_> {
         cx.check_pointee(callee_type, call.signature)?;
         check_arguments(signature, arg_types)?;
         same_type("the result", at.inst.ty, signature.result)?;
+        if !call.flags.is_empty() && cx.types[at.inst.ty].class != TypeClass::Float {
+            ensure!(
+                cx.is_float_result(at.inst.ty),
+                "fast-math flags do not apply to a call that returns {}",
+                at.inst.ty
+            );
+            if module.struct_fields(at.inst.ty).is_some() {
+                cx.require(Allowance::FastMathOnStructs, "a fast-math flag on a call that returns a struct")?;
+            }
+        }
         check_targets(at, operands.successors)?;
         conventions::check_call(cx, call.conv)?;
 
@@ -84,6 +94,7 @@ impl Checker<'_> {
             });
             ensure!(agrees, "a call can be `speculatable` only if its callee is");
         }
+        ensure!(!kinds.has(K::DENORMAL_FPENV), "`denormal_fpenv` does not apply to a call");
         if kinds.has(K::INALLOCA) {
             let slot = operands.args.last().and_then(|&arg| at.function.op_of(arg));
             ensure!(
@@ -100,6 +111,9 @@ impl Checker<'_> {
             (CallForm::Invoke, &[_, unwind]) => pads::check_unwind_target(at.function, unwind),
             (CallForm::CallBr(_), _) if holder == AttrHolder::Ordinary => {
                 Err(cause!("`callbr` cannot call a function"))
+            }
+            (CallForm::CallBr(_), _) if holder == AttrHolder::Intrinsic => {
+                cx.require(Allowance::CallBrOfIntrinsics, "`callbr` of an intrinsic")
             }
             _ => Ok(()),
         }

@@ -5,7 +5,7 @@
 use alloc::vec::Vec;
 
 use crate::datalayout::DataLayoutError;
-use crate::{AttrKind, Field, GlobalId, InstId, MetaId, Op, StrId, TypeId, Value};
+use crate::{AttrKind, Field, GlobalId, InstId, MetaId, Op, Release, ReleaseRange, StrId, TypeId, Value};
 
 /// How many faults of each severity are kept. The rest are only counted.
 const MAX_LISTED: usize = 1000;
@@ -34,6 +34,7 @@ pub(super) enum CauseDetail {
     Str(StrId),
     Word(&'static str),
     Number(u64),
+    Releases(ReleaseRange),
 }
 
 macro_rules! details {
@@ -54,6 +55,8 @@ details! {
     &'static str => CauseDetail::Word,
     AttrKind => |kind: AttrKind| CauseDetail::Word(kind.keyword()),
     Field => |field: Field| CauseDetail::Word(field.keyword()),
+    ReleaseRange => CauseDetail::Releases,
+    Release => |release| CauseDetail::Releases(ReleaseRange::new(release, release)),
     u64 => CauseDetail::Number,
     u32 => |number: u32| CauseDetail::Number(number.into()),
     usize => |number: usize| CauseDetail::Number(number as u64),
@@ -81,6 +84,17 @@ pub(super) fn same_type(what: &'static str, got: TypeId, wanted: TypeId) -> Chec
     ensure!(got == wanted, "{} has type {}, not {}", what, got, wanted);
     Ok(())
 }
+
+/// The fault of a construct that only later releases have. `what` is a short phrase, with a `{}` for `name`.
+macro_rules! too_new {
+    ($module:expr, $releases:expr, $what:literal $(, $name:expr)?) => {
+        $crate::verify::cause::Cause::new(
+            concat!($what, " needs {}, but the module is for {}"),
+            &[$($name.into(),)? $releases.into(), $module.dialect().release().into()],
+        )
+    };
+}
+pub(super) use too_new;
 
 pub(super) fn wrong_operands(op: &Op) -> Cause {
     cause!("`{}` has the wrong number or kind of operands", op.mnemonic())

@@ -90,7 +90,7 @@ impl VerifyContext<'_> {
         );
         let fits = match constant {
             Const::Zero | Const::Undef | Const::Poison => facts.is_storable() || facts.class == TypeClass::Token,
-            Const::Int(_) | Const::WideInt(_) => facts.class == TypeClass::Int,
+            Const::Int(_) | Const::WideInt(_) => matches!(facts.class, TypeClass::Int | TypeClass::Byte),
             Const::Float(_) => facts.class == TypeClass::Float,
             Const::Data(bytes) => data_size(module, ty) == Some(module.str(bytes).len() as u64),
             Const::Aggregate(_) => match module.sequence(ty) {

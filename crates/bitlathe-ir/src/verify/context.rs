@@ -1,12 +1,13 @@
 //! What every check can read: the module, and the facts that were gathered about its types, globals and constants.
 
 use super::attr_kinds::AllowedKinds;
+use super::cause::{Check, too_new};
 use super::constant_facts::ConstantFacts;
 use super::known_intrinsics::Intrinsic;
-use super::release::Rule;
+use super::release::{Allowance, Rule};
 use super::type_facts::TypeFacts;
 use crate::datalayout::DataLayout;
-use crate::{Feature, GlobalId, IdMap, Linkage, MetaId, Module, NodeKind, Type, TypeId, Value};
+use crate::{Feature, GlobalId, IdMap, Linkage, MetaId, Module, NodeKind, ReleaseRange, Type, TypeId, Value};
 
 pub(super) struct VerifyContext<'m> {
     pub(super) module: &'m Module,
@@ -71,6 +72,21 @@ impl<'m> VerifyContext<'m> {
     #[inline]
     pub(super) fn enforces(&self, rule: Rule) -> bool {
         rule.holds_in(self.module)
+    }
+
+    #[inline]
+    pub(super) fn allows(&self, allowance: Allowance) -> bool {
+        allowance.holds_in(self.module)
+    }
+
+    /// Refuses `what` if the module's release is from before `allowance`.
+    #[inline]
+    pub(super) fn require(&self, allowance: Allowance, what: &'static str) -> Check {
+        if self.allows(allowance) {
+            Ok(())
+        } else {
+            Err(too_new!(self.module, ReleaseRange::since(allowance.since()), "{}", what))
+        }
     }
 
     /// Whether this is `x86_amx`, in a release where only intrinsics pass it.

@@ -124,6 +124,12 @@ impl VerifyContext<'_> {
             global.linkage != Linkage::Appending || matches!(module.ty(ty), Type::Array { .. }),
             "only an array can be `appending`"
         );
+        if let Extent::Fixed(layout) = facts.extent
+            && self.enforces(Rule::GlobalsFitTheirSpace)
+        {
+            let bits = self.layout.index_bits(global.address_space());
+            ensure!(layout.size.unbounded_shr(bits) == 0, "{} is too large for an address space of {} bits", ty, bits);
+        }
         let Some(initializer) = variable.initializer else { return Ok(()) };
         self.check_initializer(initializer)?;
         same_type("the initializer", module.type_of(initializer), ty)?;

@@ -2,7 +2,7 @@
 
 use super::cause::{Check, cause, ensure, same_type, wrong_operands};
 use super::context::VerifyContext;
-use super::release::Rule;
+use super::release::{Allowance, Rule};
 use super::type_facts::TypeClass;
 use crate::datalayout::Extent;
 use crate::{Access, Alloca, CmpXchg, Feature, Op, Ordering, RmwOp, TypeId};
@@ -25,7 +25,7 @@ impl VerifyContext<'_> {
             }
             (Op::AtomicRmw(update, access), &[pointer, value]) => {
                 self.check_update(op, &access, pointer, value)?;
-                ensure!(self.can_update(update, value), "`atomicrmw {}` does not work on {}", update.keyword(), value);
+                self.check_update_operand(update, &access, value)?;
                 same_type("the result", ty, value)
             }
             _ => Err(wrong_operands(op)),
@@ -33,7 +33,7 @@ impl VerifyContext<'_> {
     }
 
     fn check_alloca(&self, alloca: &Alloca, ty: TypeId, count: TypeId) -> Check {
-        ensure!(self.types[alloca.allocated].is_sized(), "{} has no size", alloca.allocated);
+        self.check_sized(alloca.allocated)?;
         ensure!(self.types[count].is_scalar(TypeClass::Int), "the count has type {}, not an integer type", count);
         let space = self.module.address_space(ty).ok_or_else(|| cause!("`alloca` gives a pointer, not {}", ty))?;
         let required = if !self.module.dialect().has(Feature::OpaquePointers) {
@@ -48,13 +48,30 @@ impl VerifyContext<'_> {
     }
 
     #[inline]
+    fn check_sized(&self, ty: TypeId) -> Check {
+        let facts = &self.types[ty];
+        ensure!(facts.is_sized(), "{} has no size", ty);
+        if facts.extent == Extent::Scalable
+            && let Some(fields) = self.module.struct_fields(ty)
+        {
+            ensure!(
+                fields.iter().all(|&field| field == fields[0]),
+                "{} has no size, since its scalable field is not of the others' type",
+                ty
+            );
+            self.require(Allowance::ScalableStructs, "a struct of scalable vectors in memory")?;
+        }
+        Ok(())
+    }
+
+    #[inline]
     fn check_access(&self, pointer: TypeId, value: TypeId) -> Check {
         ensure!(
             self.types[pointer].is_scalar(TypeClass::Pointer),
             "the address has type {}, not a pointer type",
             pointer
         );
-        ensure!(self.types[value].is_sized(), "{} has no size", value);
+        self.check_sized(value)?;
         self.check_pointee(pointer, value)
     }
 
@@ -66,6 +83,9 @@ impl VerifyContext<'_> {
         let Some(atomic) = access.atomic else { return Ok(()) };
         allows(op, atomic.ordering, &[opposite, Ordering::AcqRel])?;
         ensure!(access.align.is_some(), "an atomic `{}` must state its alignment", op.mnemonic());
+        if self.types[value].lanes.is_some() {
+            self.require(Allowance::AtomicVectors, "an atomic load or store of a vector")?;
+        }
         self.check_atomic_value(value)
     }
 
@@ -96,21 +116,36 @@ impl VerifyContext<'_> {
         Ok(())
     }
 
-    fn can_update(&self, update: RmwOp, value: TypeId) -> bool {
+    /// Checks the type of the value of an `atomicrmw`.
+    fn check_update_operand(&self, update: RmwOp, access: &Access, value: TypeId) -> Check {
+        use RmwOp::{FAdd, FMax, FMaximum, FMaximumNum, FMin, FMinimum, FMinimumNum, FSub, Xchg};
         let facts = &self.types[value];
-        match update {
-            RmwOp::Xchg => facts.lanes.is_none(),
-            RmwOp::FAdd | RmwOp::FSub | RmwOp::FMax | RmwOp::FMin | RmwOp::FMaximum | RmwOp::FMinimum => {
+        let is_vector = facts.lanes.is_some();
+        let works = match update {
+            Xchg => facts.class != TypeClass::Byte && (!is_vector || access.elementwise),
+            FAdd | FSub | FMax | FMin | FMaximum | FMinimum | FMaximumNum | FMinimumNum => {
                 facts.class == TypeClass::Float
             }
-            _ => facts.is_scalar(TypeClass::Int),
+            _ => facts.class == TypeClass::Int,
+        };
+        ensure!(works, "`atomicrmw {}` does not work on {}", update.keyword(), value);
+        if access.elementwise {
+            ensure!(is_vector, "`elementwise` needs a vector, not {}", value);
+            let is_seq_cst = access.atomic.is_some_and(|atomic| atomic.ordering == Ordering::SeqCst);
+            ensure!(!is_seq_cst, "`atomicrmw elementwise` cannot be seq_cst");
+        }
+        match facts.class {
+            TypeClass::Pointer => self.require(Allowance::PointerExchange, "`atomicrmw xchg` of a pointer"),
+            TypeClass::Float if is_vector => self.require(Allowance::FloatVectorUpdates, "`atomicrmw` of a vector"),
+            _ if is_vector => self.require(Allowance::IntegerVectorUpdates, "`atomicrmw` of a vector of integers"),
+            _ => Ok(()),
         }
     }
 
     fn check_atomic_value(&self, ty: TypeId) -> Check {
         let facts = &self.types[ty];
         ensure!(
-            matches!(facts.class, TypeClass::Int | TypeClass::Float | TypeClass::Pointer),
+            matches!(facts.class, TypeClass::Int | TypeClass::Byte | TypeClass::Float | TypeClass::Pointer),
             "{} cannot be accessed atomically",
             ty
         );

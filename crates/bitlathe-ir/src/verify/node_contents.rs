@@ -4,7 +4,7 @@ use hashbrown::HashMap;
 
 use super::cause::{Check, cause, ensure};
 use super::context::VerifyContext;
-use super::release::Rule;
+use super::release::{Allowance, Rule};
 use crate::{Attachment, Const, MetaId, Node, NodeKind, TypeId, Value};
 
 /// What a node must hold.
@@ -20,12 +20,16 @@ pub(super) enum NodeContents {
     CallStack,
     Empty,
     EntryCount,
+    FloatClasses,
+    Functions,
     MemoryModelTags,
     Pointer,
     Profile,
     /// Pairs of bounds of this integer type. The flag says whether a range may cover every value.
     Ranges(TypeId, bool),
+    SectionProperties,
     TypeHash,
+    WorkGroupSize,
 }
 
 /// Checks the nodes of attachments, and remembers each verdict, since many instructions share one node.
@@ -59,7 +63,7 @@ impl NodeContents {
             Self::Accuracy => "one positive float",
             Self::Alignment => "one i64 that is a power of two, up to 2^32",
             Self::AliasScopes => "scopes, each with an identity and a domain",
-            Self::Annotations => "strings or lists of strings",
+            Self::Annotations => "strings, or from LLVM 17 lists of strings",
             Self::ByteCount => "one i64",
             Self::CallStack => "one or more integers",
             Self::Empty => "nothing",
@@ -68,7 +72,11 @@ impl NodeContents {
             Self::Pointer => "one pointer",
             Self::Profile => "the name of a profile, and its numbers",
             Self::Ranges(..) => "ascending, separate ranges of the value's type",
+            Self::FloatClasses => "one i32 that names some classes of numbers",
+            Self::Functions => "functions or nulls",
+            Self::SectionProperties => "a section's type and entry size, as two integers",
             Self::TypeHash => "one i32",
+            Self::WorkGroupSize => "three integers whose product fits in 64 bits",
         }
     }
 
@@ -99,7 +107,9 @@ impl NodeContents {
                 count > 0
                     && operands.all(|entry| {
                         is_str(entry)
-                            || child(entry).is_some_and(|list| is_str(list.operand(0)) || list.words().is_empty())
+                            || child(entry)
+                                .filter(|_| cx.allows(Allowance::AnnotationLists))
+                                .is_some_and(|list| is_str(list.operand(0)) || list.words().is_empty())
                     })
             }
             Self::ByteCount => only_of(TypeId::I64).is_some_and(|value| module.as_int(value).is_some()),
@@ -107,7 +117,7 @@ impl NodeContents {
             Self::Empty => count == 0,
             Self::EntryCount => match cx.meta_str(node.operand(0)) {
                 Some(b"function_entry_count" | b"synthetic_function_entry_count") => is_int(node.operand(1)),
-                name => name == Some(b"unknown"),
+                name => name == Some(b"unknown") && cx.allows(Allowance::UnknownEntryCounts),
             },
             Self::MemoryModelTags => {
                 let is_tag = |node: Node<'_>| node.operands().len() == 2 && node.operands().all(is_str);
@@ -121,6 +131,19 @@ impl NodeContents {
                 name => name.is_some() && !cx.enforces(Rule::ProfileNamesAreChecked),
             },
             Self::Ranges(ty, may_be_full) => are_ranges(cx, node, ty, may_be_full),
+            Self::FloatClasses => {
+                only_of(TypeId::I32).is_some_and(|value| matches!(module.as_int(value), Some(1..0x400)))
+            }
+            Self::Functions => operands.flatten().all(|entry| {
+                module.meta_value(entry).is_some_and(|value| {
+                    let value = module.strip_pointer_casts(value);
+                    value.as_global().is_some() || module.is_zero(value)
+                })
+            }),
+            Self::SectionProperties => count == 2 && operands.all(is_int),
+            Self::WorkGroupSize => {
+                count == 3 && operands.try_fold(1u64, |product, size| product.checked_mul(cx.meta_int(size)?)).is_some()
+            }
             Self::TypeHash => only_of(TypeId::I32).is_some_and(|value| module.as_int(value).is_some()),
         }
     }

@@ -5,7 +5,7 @@ use super::context::VerifyContext;
 use super::release::Rule;
 use super::type_facts::{TypeClass, TypeFacts};
 use crate::datalayout::Extent;
-use crate::{CastOp, Feature, Gep, Op, TypeId, Value};
+use crate::{CastOp, Feature, Gep, Op, Type, TypeId, Value};
 
 impl VerifyContext<'_> {
     /// Checks an operation that yields `ty` from `operands` of these `types`.
@@ -118,12 +118,33 @@ impl VerifyContext<'_> {
                 !self.module.dialect().has(Feature::AddrSpaceCast) || self.module.header().release_is_inferred;
             return lanes(from) == lanes(to) && (from.scalar == to.scalar || may_change_space);
         }
+        // Bytes can hold any part of a pointer or several of them, so LLVM does not compare the sizes.
+        if matches!(
+            (from.class, to.class),
+            (TypeClass::Byte, TypeClass::Pointer) | (TypeClass::Pointer, TypeClass::Byte)
+        ) {
+            return true;
+        }
         let bits = |facts: &TypeFacts| {
             let is_plain =
-                matches!(facts.class, TypeClass::Int | TypeClass::Float | TypeClass::Special) && facts.scalar != 0;
+                matches!(facts.class, TypeClass::Int | TypeClass::Byte | TypeClass::Float | TypeClass::Special)
+                    && facts.scalar != 0;
             is_plain.then(|| (u64::from(facts.scalar) * u64::from(lanes(facts).0), lanes(facts).1))
         };
         bits(from).is_some() && bits(from) == bits(to)
+    }
+
+    /// Whether fast-math flags and `!fpmath` can describe a result of this type: floating-point numbers, in a vector, in
+    /// arrays, or in a literal struct whose fields all have one type.
+    pub(super) fn is_float_result(&self, ty: TypeId) -> bool {
+        let mut inner = match self.module.ty(ty) {
+            Type::Struct { fields: [first, rest @ ..], .. } if rest.iter().all(|field| field == first) => *first,
+            _ => ty,
+        };
+        while let Type::Array { element, .. } = self.module.ty(inner) {
+            inner = element;
+        }
+        self.types[inner].class == TypeClass::Float
     }
 
     fn element_of(&self, vector: TypeId, index: TypeId) -> Check<TypeId> {
@@ -176,6 +197,18 @@ impl VerifyContext<'_> {
         let reached = module
             .indexed_type(gep.source, indices)
             .ok_or_else(|| cause!("the indices name no member of {}", gep.source))?;
+        if !self.types[reached].scalar.is_multiple_of(8)
+            && indices.len() > 1
+            && self.enforces(Rule::NoGepIntoBitVectors)
+        {
+            let container = module.indexed_type(gep.source, &indices[..indices.len() - 1]);
+            let is_lane = container.is_some_and(|container| self.types[container].lanes.is_some());
+            ensure!(
+                !is_lane || self.types[reached].class == TypeClass::Pointer,
+                "an element of type {} in a vector has no address",
+                reached
+            );
+        }
         let result = &self.types[ty];
         ensure!(
             (result.class, result.scalar, result.lanes) == (TypeClass::Pointer, pointer.scalar, lanes),

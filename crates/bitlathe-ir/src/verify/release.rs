@@ -1,20 +1,23 @@
-//! The rules that LLVM added over time. A module is held to those of its own release.
+//! The dates of the verifier's rules. A module is held to the rules of its own release.
 //!
-//! Rules that a later release dropped are not enforced for any. A date of 5 means "5 or a little earlier".
+//! Only rules are dated here. The releases that have an opcode, a flag, a type, an attribute, an intrinsic or a field of
+//! debug info are on the row that defines it, and `misfits` enforces those.
 
 use crate::{Module, Release};
 
-macro_rules! rules {
-    ($($major:literal: $($name:ident),+;)*) => {
+macro_rules! dated {
+    ($(#[$doc:meta])* $kind:ident { $($major:literal: $($name:ident),+;)* }) => {
+        $(#[$doc])*
         #[derive(Clone, Copy)]
-        pub(super) enum Rule {
+        pub(super) enum $kind {
             $($($name,)+)*
         }
 
-        impl Rule {
+        impl $kind {
+            /// The release that brought this change.
             #[inline]
-            pub(super) fn holds_in(self, module: &Module) -> bool {
-                module.dialect().release() >= Release::major(match self {
+            pub(super) fn since(self) -> Release {
+                Release::major(match self {
                     $($(Self::$name)|+ => $major,)*
                 })
             }
@@ -22,30 +25,70 @@ macro_rules! rules {
     };
 }
 
-rules! {
-    5: AliasesNeedDefinitions, DeclarationsHaveNoComdat, UsedListsHoldGlobals, ConventionsLimitSignatures,
-        OptnoneNeedsNoinline, RangesAreOrdered, AttachmentsAreChecked, InlinableCallsHaveLocations,
-        SubprogramsHaveOneFunction, ArgumentsHaveOneVariable, LandingPadTypesAgree;
-    6: ScopesAreDefinitions, GlobalVariablesHaveTypes, GlobalFragmentsFit;
-    7: AliasesAreNotImported, ChecksumsAreHex, VectorsHaveOneSubrange;
-    8: CommandLinesAreText, SaturatingIntrinsics;
-    9: ImmediateArguments;
-    10: StringAttributesAreChecked, BranchWeightsAreChecked, NoBlockByRef;
-    11: BswapTakesBytePairs, AssumptionsAreAttributes, LocationsAreConfined, LocationsAreOwn, UnitsAreListed,
-        InterpositionIsNumber;
-    12: KernelsTakeNoByval, AnnotationsAreStrings, ReductionIntrinsics, DefinitionsAreDistinct;
-    13: BooleanAttributesAreChecked, AmxIsForIntrinsics, SetsHoldOrdinals, StackSizeIsNumber;
-    14: AliasScopesAreChecked, ResolversAreFunctions, VscaleStartsAtOne, PtrauthBundles;
-    15: AsmLabelsAreCounted, AccessGroupsAreChecked, ResolversAreDefined, CallStacksAreChecked,
-        IntrinsicsNameElementTypes;
-    16: DllStorageLimitsVisibility, NonnullIsEmpty, ResolversReturnPointers, PrefetchIsChecked, Kcfi,
-        ResolversAreNoExpressions;
-    17: ListsHaveNoUsers, AssociatedIsChecked, NoGepIntoScalableStruct, VscaleIsPowerOfTwo, NoEntryValues,
-        DeclarationsHaveNoDeclaration;
-    18: ArraysHaveBaseTypes, PtrmaskHasIndexWidth, ReturnSigningIsChecked;
-    19: MemoryModelTagsAreChecked, ByvalIsBelow4GiB, ThreadLocalAddressIsChecked, VaStartNeedsVarargs;
-    20: NoRecursiveStructs, NakedArgumentsAreUnused, DenormalModesAreChecked,
-        AddressSpaceRangesAreChecked;
-    21: KernelsAreNotCalled, AmdgpuStackIsPrivate, InitializersAreSized, ProfileNamesAreChecked, DeclaresTakeAddresses;
-    22: LifetimesAreOfAllocas, RetainedNodesAreOwn, FeaturesAreNotEmpty, ExtraDataIsChecked, ErrnoTypesAreChecked;
+dated! {
+    /// A rule that LLVM added. Older modules are not held to it. The rules under 5 are from LLVM 5 or a little earlier.
+    Rule {
+        5: AliasesNeedDefinitions, DeclarationsHaveNoComdat, UsedListsHoldGlobals, ConventionsLimitSignatures,
+            OptnoneNeedsNoinline, RangesAreOrdered, AttachmentsAreChecked, InlinableCallsHaveLocations,
+            SubprogramsHaveOneFunction, ArgumentsHaveOneVariable, LandingPadTypesAgree;
+        6: ScopesAreDefinitions, GlobalVariablesHaveTypes, GlobalFragmentsFit;
+        7: AliasesAreNotImported, ChecksumsAreHex, VectorsHaveOneSubrange;
+        8: CommandLinesAreText, SaturatingIntrinsics;
+        9: ImmediateArguments;
+        10: StringAttributesAreChecked, BranchWeightsAreChecked, NoBlockByRef;
+        11: BswapTakesBytePairs, AssumptionsAreAttributes, LocationsAreConfined, LocationsAreOwn, UnitsAreListed,
+            InterpositionIsNumber;
+        12: KernelsTakeNoByval, AnnotationsAreStrings, ReductionIntrinsics, DefinitionsAreDistinct;
+        13: BooleanAttributesAreChecked, AmxIsForIntrinsics, SetsHoldOrdinals, StackSizeIsNumber;
+        14: AliasScopesAreChecked, ResolversAreFunctions, VscaleStartsAtOne, PtrauthBundles;
+        15: AsmLabelsAreCounted, AccessGroupsAreChecked, ResolversAreDefined, CallStacksAreChecked,
+            IntrinsicsNameElementTypes;
+        16: DllStorageLimitsVisibility, NonnullIsEmpty, ResolversReturnPointers, PrefetchIsChecked, Kcfi,
+            ResolversAreNoExpressions;
+        17: ListsHaveNoUsers, AssociatedIsChecked, NoGepIntoScalableStruct, VscaleIsPowerOfTwo, NoEntryValues,
+            DeclarationsHaveNoDeclaration;
+        18: ArraysHaveBaseTypes, PtrmaskHasIndexWidth, ReturnSigningIsChecked;
+        19: MemoryModelTagsAreChecked, ByvalIsBelow4GiB, ThreadLocalAddressIsChecked, VaStartNeedsVarargs;
+        20: NoRecursiveStructs, NakedArgumentsAreUnused, DenormalModesAreChecked,
+            AddressSpaceRangesAreChecked;
+        21: KernelsAreNotCalled, AmdgpuStackIsPrivate, InitializersAreSized, ProfileNamesAreChecked,
+            DeclaresTakeAddresses, NoLabelParameters;
+        22: LifetimesAreOfAllocas, RetainedNodesAreOwn, FeaturesAreNotEmpty, ExtraDataIsChecked, ErrnoTypesAreChecked,
+            PointerHintsAreChecked;
+        23: GlobalsFitTheirSpace, NoGepIntoBitVectors, LoadHintsAreChecked, MemprofNeedsCallsite, InlineHistoryIsChecked,
+            SectionPropertiesAreChecked, WorkGroupSizesAreChecked, SubprogramsHaveTypes, RetainedArgumentsAreUnique,
+            UnusedIntrinsicsAreChecked;
+    }
+}
+
+dated! {
+    /// Something that LLVM began to allow, although it needs no new opcode, type or attribute. Older modules must not
+    /// hold it.
+    Allowance {
+        15: PointerExchange;
+        16: AvailableExternallyAliases;
+        17: ScalableStructs, VectorRanges, AnnotationLists, CallBrResultsOnIndirectEdges, RetainedImports,
+            ExpressionComparisons;
+        18: ScalableArrays, StaticMemberVariables;
+        19: FloatVectorUpdates, ReservedFramePointer, AliasAndPtrAuthTypes, ExpressionBitExtraction;
+        20: FastMathOnStructs;
+        21: ImmediateRanges, VariantTypes;
+        22: AtomicVectors, UnreservedFramePointer, CallBrOfIntrinsics, UnknownEntryCounts, ExpressionSignOperations;
+        23: IntegerVectorUpdates, AccuracyOfAggregates, RetainedTypesAndGlobals, UncheckedFloatStrings;
+    }
+}
+
+impl Rule {
+    #[inline]
+    pub(super) fn holds_in(self, module: &Module) -> bool {
+        module.dialect().release() >= self.since()
+    }
+}
+
+impl Allowance {
+    /// A module whose input named no release is given the benefit of the doubt: its real release may be any later one.
+    #[inline]
+    pub(super) fn holds_in(self, module: &Module) -> bool {
+        module.dialect().release() >= self.since() || module.header().release_is_inferred
+    }
 }

@@ -176,6 +176,10 @@ impl Wording<'_> {
             CauseDetail::Type(ty) => self.excerpts.ty(ty),
             CauseDetail::Str(text) => self.quote(text),
             CauseDetail::Word(word) => word.into(),
+            CauseDetail::Releases(releases) if releases.last().is_none() => {
+                format!("LLVM {} or later", releases.first())
+            }
+            CauseDetail::Releases(releases) => releases.to_string(),
             CauseDetail::Number(number) => number.to_string(),
             CauseDetail::Value(value) => match (value.kind(), site.global) {
                 (ValueKind::Global(global), _) => self.global(global),

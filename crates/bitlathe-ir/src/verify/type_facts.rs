@@ -7,6 +7,7 @@ use crate::{Module, Type, TypeId};
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum TypeClass {
     Int,
+    Byte,
     Float,
     Pointer,
     Aggregate,
@@ -59,6 +60,7 @@ impl TypeFacts {
 fn classify(ty: Type<'_>) -> (TypeClass, u32) {
     match ty {
         Type::Int(bits) => (TypeClass::Int, bits),
+        Type::Byte(bits) => (TypeClass::Byte, bits),
         Type::Float(kind) => (TypeClass::Float, kind.bits()),
         Type::Pointer { space, .. } => (TypeClass::Pointer, space),
         Type::Array { .. } | Type::Vector { .. } | Type::Struct { .. } | Type::Named(_) => (TypeClass::Aggregate, 0),
@@ -69,7 +71,5 @@ fn classify(ty: Type<'_>) -> (TypeClass, u32) {
         Type::Label => (TypeClass::Label, 0),
         Type::Metadata => (TypeClass::Metadata, 0),
         Type::Void | Type::Function(_) => (TypeClass::NoValue, 0),
-        #[allow(unreachable_patterns)]
-        _ => (TypeClass::Special, 0),
     }
 }

@@ -12,7 +12,7 @@ impl VerifyContext<'_> {
     pub(super) fn check_type(&self, id: TypeId) -> Check {
         let ty = self.module.ty(id);
         match ty {
-            Type::Int(bits) => {
+            Type::Int(bits) | Type::Byte(bits) => {
                 ensure!((1..=Type::MAX_INT_BITS).contains(&bits), "an integer cannot have {} bits", bits)
             }
             Type::Pointer { pointee, space } => {
@@ -23,7 +23,7 @@ impl VerifyContext<'_> {
             Type::Vector { len, element, .. } => {
                 let scalar = matches!(
                     self.module.ty(element),
-                    Type::Int(_) | Type::Float(_) | Type::Pointer { .. } | Type::Target { .. }
+                    Type::Int(_) | Type::Byte(_) | Type::Float(_) | Type::Pointer { .. } | Type::Target { .. }
                 );
                 ensure!(len > 0 && scalar, "the vector type {} must hold at least one number or pointer", id);
             }
@@ -53,6 +53,10 @@ impl VerifyContext<'_> {
                     signature.params.iter().all(|&param| self.types[param].class != TypeClass::NoValue),
                     "a parameter of {} is not a value",
                     id
+                );
+                ensure!(
+                    !signature.params.contains(&TypeId::LABEL) || !self.enforces(Rule::NoLabelParameters),
+                    "a parameter cannot be a label"
                 );
             }
             _ => {}

@@ -10,12 +10,15 @@ use super::lexer::TokenKind;
 use super::parser::Parser;
 use super::state::AttrGroup;
 use crate::text::syntax::attrs::{
-    ACCESSES, ALLOC_KINDS, CAPTURE_BITS, CAPTURES, FLOAT_CLASSES, Memory, NO_COUNT, UNWIND_TABLE_ASYNC,
-    UNWIND_TABLE_SYNC, modernise,
+    ALLOC_KINDS, CAPTURE_BITS, CAPTURES, DENORMAL_MODES, FLOAT_CLASSES, NO_COUNT, TARGET_MEMORY, UNWIND_TABLE_ASYNC,
+    UNWIND_TABLE_SYNC,
 };
 use crate::text::syntax::lookup;
-use crate::text::syntax::release::{Dated, TextChange, convention_of};
-use crate::{Align, Attr, AttrKind, AttrPayload, AttrSetId, AttrsId, CallConv, Slot, WordsId};
+use crate::text::syntax::release::{TextChange, convention_of};
+use crate::{
+    Align, Attr, AttrKind, AttrPayload, AttrSetId, AttrsId, CallConv, MemoryEffects, MemoryLocation, ModRef, Slot,
+    WordsId,
+};
 
 /// The attribute sets of the result and the parameters of a function or a call.
 pub(super) type SlotSets = SmallVec<[(Slot, AttrSetId); 8]>;
@@ -64,7 +67,7 @@ impl Parser<'_> {
         if let ([group], []) = (&groups[..], &self.attrs[..]) {
             return Ok(AttrGroup { set: group.set, align });
         }
-        modernise(&mut self.attrs, Slot::Function, self.release);
+        Attr::upgrade_all(&mut self.attrs, Slot::Function, self.release);
         for group in groups {
             self.spend(size_of_val(self.module.attr_set(group.set)) as u64)?;
             self.attrs.extend_from_slice(self.module.attr_set(group.set));
@@ -85,7 +88,7 @@ impl Parser<'_> {
             self.attrs.push(attr);
         }
         if !self.attrs.is_empty() {
-            modernise(&mut self.attrs, slot, self.release);
+            Attr::upgrade_all(&mut self.attrs, slot, self.release);
             sets.push((slot, self.intern_attribute_set()?));
         }
         Ok(())
@@ -114,7 +117,8 @@ impl Parser<'_> {
     }
 
     fn known(&mut self, kind: AttrKind, slot: Slot) -> Result<Attr> {
-        self.require(kind.exists_in(self.release), self.token.offset)?;
+        let offset = self.token.offset;
+        self.require_since(kind.releases(), offset, format_args!("`{}`", kind.keyword()))?;
         if !(kind.applies_to(slot) || kind == AttrKind::ALIGN) {
             let place = match slot {
                 Slot::Function => "a function",
@@ -124,14 +128,16 @@ impl Parser<'_> {
             return Err(self.fault(format_args!("`{}` does not apply to {place}", kind.keyword())));
         }
         self.skip();
-        Ok(match kind.payload() {
-            AttrPayload::Int if kind == AttrKind::UWTABLE && !self.at(b'(') => Attr::Flag(kind),
+        let attr = match kind.payload() {
+            _ if matches!(kind, AttrKind::UWTABLE | AttrKind::DEAD_ON_RETURN) && !self.at(b'(') => Attr::Flag(kind),
             AttrPayload::Flag => Attr::Flag(kind),
             AttrPayload::Int => Attr::Int(kind, self.attribute_number(kind)?),
             AttrPayload::Type => Attr::Type(kind, self.parenthesised(Self::ty)?),
             AttrPayload::Range => Attr::Ranges(kind, self.parenthesised(Self::typed_range)?),
             AttrPayload::RangeList => Attr::Ranges(kind, self.range_list()?),
-        })
+        };
+        self.require_since(attr.releases(), offset, format_args!("`{}` with an argument", kind.keyword()))?;
+        Ok(attr)
     }
 
     fn attribute_number(&mut self, kind: AttrKind) -> Result<u64> {
@@ -142,15 +148,13 @@ impl Parser<'_> {
         self.parenthesised(|parser| match kind {
             AttrKind::ALLOCSIZE => parser.number_pair(|_| NO_COUNT),
             AttrKind::VSCALE_RANGE => parser.number_pair(|least| least),
-            AttrKind::UWTABLE if !parser.has(TextChange::UnwindTableKinds) => {
-                Err(parser.lacks(parser.token.offset, "kinds of `uwtable`"))
-            }
             AttrKind::UWTABLE => {
                 parser.expect_listed(&[(UNWIND_TABLE_SYNC, "sync"), (UNWIND_TABLE_ASYNC, "async")], "`sync` or `async`")
             }
             AttrKind::ALLOCKIND => parser.alloc_kinds(),
             AttrKind::MEMORY => parser.memory_effects(),
             AttrKind::NOFPCLASS => parser.float_classes(),
+            AttrKind::DENORMAL_FPENV => parser.denormal_modes(),
             AttrKind::CAPTURES => parser.captures(),
             _ if parser.token.text == b"0" => Err(parser.expected("a number other than 0")),
             _ => parser.unsigned(u64::MAX),
@@ -170,27 +174,63 @@ impl Parser<'_> {
         kinds.ok_or_else(|| self.expected_at(token.offset, "kinds of allocation, such as \"alloc,zeroed\""))
     }
 
+    /// Reads an optional default access, and then locations with their accesses.
     fn memory_effects(&mut self) -> Result<u64> {
-        const AN_ACCESS: &str = "`none`, `read`, `write` or `readwrite`";
-        let mut memory = Memory([0; 6]);
-        if self.token.kind != TokenKind::Label && self.peek().kind != TokenKind::Punct(b':') {
-            memory.0.fill(self.expect_listed(ACCESSES, AN_ACCESS)?);
-            if !self.eat(b',') {
-                return Ok(memory.encode(self.release));
-            }
+        let (mut effects, mut is_first) = (MemoryEffects::NONE, true);
+        while is_first || self.eat(b',') {
+            let has_location = self.token.kind == TokenKind::Label || self.peek().kind == TokenKind::Punct(b':');
+            let locations = if is_first && !has_location {
+                MemoryLocation::all_in(self.release).collect()
+            } else {
+                self.memory_locations()?
+            };
+            let access = self.expect_keyword(ModRef::from_keyword, "`none`, `read`, `write` or `readwrite`")?;
+            effects = locations.into_iter().fold(effects, |effects, location| effects.with(location, access));
+            is_first = false;
         }
-        loop {
-            let named = |&&at: &&usize| at != Memory::OTHER && Memory::LOCATIONS[at].as_bytes() == self.token.text;
-            let location = Memory::locations(self.release).iter().find(named);
-            let &location = location.ok_or_else(|| self.expected("a location, such as `argmem:`"))?;
-            if self.advance().kind != TokenKind::Label {
-                self.expect(b':')?;
+        Ok(effects.to_word(self.release))
+    }
+
+    /// Reads a word such as `argmem` and its colon, and returns the locations that it stands for.
+    fn memory_locations(&mut self) -> Result<SmallVec<[MemoryLocation; 8]>> {
+        let word = self.token.text;
+        let is_named = |location: &MemoryLocation| match location {
+            MemoryLocation::Other => false,
+            MemoryLocation::Target0 | MemoryLocation::Target1 if word == TARGET_MEMORY.as_bytes() => {
+                self.has(TextChange::JointTargetMemory)
             }
-            memory.0[location] = self.expect_listed(ACCESSES, AN_ACCESS)?;
-            if !self.eat(b',') {
-                return Ok(memory.encode(self.release));
-            }
+            _ => location.keyword().as_bytes() == word,
+        };
+        let locations: SmallVec<_> = MemoryLocation::all_in(self.release).filter(is_named).collect();
+        if locations.is_empty() {
+            return Err(self.expected(format_args!("a location that LLVM {} has, such as `argmem:`", self.release)));
         }
+        if self.advance().kind != TokenKind::Label {
+            self.expect(b':')?;
+        }
+        Ok(locations)
+    }
+
+    /// Reads `MODES`, `float: MODES`, or both with a comma between them.
+    fn denormal_modes(&mut self) -> Result<u64> {
+        let has_general = self.token.kind != TokenKind::Label && !self.at_word("float");
+        let general = if has_general { self.denormal_pair()? } else { 0 };
+        if has_general && !self.eat(b',') {
+            return Ok(general << 4 | general);
+        }
+        if !self.eat_if(self.token.kind == TokenKind::Label && self.token.text == b"float") {
+            self.expect_word("float")?;
+            self.expect(b':')?;
+        }
+        Ok(self.denormal_pair()? << 4 | general)
+    }
+
+    /// Reads `OUTPUT|INPUT`, or one mode that stands for both.
+    fn denormal_pair(&mut self) -> Result<u64> {
+        const A_MODE: &str = "`ieee`, `preservesign`, `positivezero` or `dynamic`";
+        let output = self.expect_listed(DENORMAL_MODES, A_MODE)?;
+        let input = if self.eat(b'|') { self.expect_listed(DENORMAL_MODES, A_MODE)? } else { output };
+        Ok(input << 2 | output)
     }
 
     fn float_classes(&mut self) -> Result<u64> {

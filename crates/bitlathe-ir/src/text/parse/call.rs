@@ -255,10 +255,7 @@ impl<'t> Parser<'t> {
         let &record =
             record.ok_or_else(|| self.expected_at(token.offset, "an instruction or a record such as `#dbg_value`"))?;
         let has_records = self.module.dialect().debug_form() == DebugForm::Records;
-        self.require(
-            has_records && (record != DebugRecord::DeclareValue || self.has(TextChange::DeclareValue)),
-            token.offset,
-        )?;
+        self.require(has_records && record.releases().contains(self.release), token.offset)?;
         self.expect(b'(')?;
         for _ in 0..operand_count(record) {
             self.operand(TypeId::METADATA)?;

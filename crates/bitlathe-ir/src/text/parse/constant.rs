@@ -244,7 +244,13 @@ impl Parser<'_> {
     fn byte_string(&mut self, ty: TypeId) -> Result<Value> {
         let token = self.expect_kind(TokenKind::String, "a string")?;
         let bytes = unescape(token.text);
-        let found = self.module.intern_type(Type::Array { len: bytes.len() as u64, element: TypeId::I8 });
+        let element = self
+            .module
+            .sequence(ty)
+            .map(|(element, _)| element)
+            .filter(|&element| self.module.byte_bits(element) == Some(8));
+        let found =
+            self.module.intern_type(Type::Array { len: bytes.len() as u64, element: element.unwrap_or(TypeId::I8) });
         self.check_type(token.offset, ty, found)?;
         let bytes = self.module.intern_str(bytes);
         Ok(self.module.intern_const(ty, Const::Data(bytes)))
@@ -272,13 +278,17 @@ impl Parser<'_> {
 
     fn new_literal(&mut self, token: Token<'_>, ty: TypeId) -> Result<Value> {
         let contents = match (token.word(), self.module.ty(ty)) {
-            (_, Type::Int(bits)) if token.is_integer() => self.integer_of_width(token, bits)?,
-            (_, Type::Float(kind)) if token.kind == TokenKind::Float => match parse_float(token.text, kind) {
-                Some(bits) => Const::Float([bits as u64, (bits >> 64) as u64]),
-                None => {
-                    return Err(self.expected_at(token.offset, format_args!("a number that `{kind}` holds exactly")));
+            (_, Type::Int(bits) | Type::Byte(bits)) if token.is_integer() => self.integer_of_width(token, bits)?,
+            (_, Type::Float(kind)) if token.kind == TokenKind::Float => {
+                match parse_float(token.text, kind, self.release) {
+                    Some(bits) => Const::Float([bits as u64, (bits >> 64) as u64]),
+                    None => {
+                        let is_rounded = self.has(TextChange::FloatLiterals) && token.text.contains(&b'.');
+                        let fit = if is_rounded { "has room for" } else { "holds exactly" };
+                        return Err(self.expected_at(token.offset, format_args!("a number that `{kind}` {fit}")));
+                    }
                 }
-            },
+            }
             (_, Type::Void | Type::Label | Type::Metadata | Type::Function(_)) => {
                 return Err(self.unsuited(token.offset, ty));
             }

@@ -9,7 +9,7 @@ use super::parser::Parser;
 use crate::text::syntax::escape::unescape;
 use crate::text::syntax::integer::{MOST_DECIMAL_DIGITS, Natural, hex_word};
 use crate::text::syntax::lookup;
-use crate::{Align, Escaped, StrId};
+use crate::{Align, Escaped, ReleaseRange, StrId};
 
 /// An integer literal of any size.
 pub(super) struct IntegerLiteral {
@@ -131,6 +131,15 @@ impl<'t> Parser<'t> {
             false => "; name the text's release with --llvm or ParseOptions::release",
         };
         TextFault::new(offset, format_args!("LLVM {} has no {what}{hint}", self.release))
+    }
+
+    /// Refuses `what`, which is at `offset`, if the first of its `releases` is newer than the text.
+    #[inline]
+    pub(super) fn require_since(&self, releases: ReleaseRange, offset: usize, what: impl Display) -> Result<()> {
+        if releases.first() <= self.release {
+            return Ok(());
+        }
+        Err(self.lacks(offset, format_args!("{what}, which is in {releases}")))
     }
 
     /// Refuses the token at `offset` unless it is `present` in the release.

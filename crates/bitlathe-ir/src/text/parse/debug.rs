@@ -182,6 +182,9 @@ impl Parser<'_> {
             NodeKind::Subprogram if word(Field::SpFlags) & IS_DEFINITION != 0 && !open.distinct => {
                 return fault("is a definition, and so must be `distinct`");
             }
+            NodeKind::Subprogram if word(Field::Type) == 0 && self.has(TextChange::SubprogramsNeedTypes) => {
+                return fault("needs a `type`");
+            }
             NodeKind::File if word(Field::ChecksumKind) == 0 && word(Field::Checksum) != 0 => {
                 return fault("has a `checksum` without a `checksumkind`");
             }

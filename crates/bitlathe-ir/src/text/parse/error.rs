@@ -38,6 +38,10 @@ impl TextFault {
         self.0.offset
     }
 
+    pub(super) fn is_over_limit(&self) -> bool {
+        self.0.limit.is_some()
+    }
+
     /// Records the name of the global whose definition holds the fault.
     pub(super) fn in_symbol(mut self, symbol: Option<Vec<u8>>) -> Self {
         self.0.symbol = symbol;

@@ -13,6 +13,7 @@ use super::parser::Parser;
 use super::tables::TextName;
 use crate::text::syntax::debug::record_of_intrinsic;
 use crate::text::syntax::escape::unescape;
+use crate::text::syntax::release::TextChange;
 use crate::text::syntax::{SANITIZER_WORDS, lookup};
 use crate::{
     Attachment, CodeModel, ComdatId, DebugForm, DllStorage, Function, Global, GlobalId, GlobalKind, Linkage, Signature,
@@ -259,6 +260,11 @@ impl Parser<'_> {
         let group = self.function_attributes()?;
         (global.attrs, global.align) = (self.intern_sets(group.set, head.sets), group.align);
         while self.placement(&mut global)? {}
+        if self.at_word("prefalign") {
+            self.require(self.has(TextChange::PreferredAlignment), self.token.offset)?;
+            self.skip();
+            function.preferred_align = Some(self.parenthesised(Self::alignment)?);
+        }
         if self.eat_word("gc") {
             function.gc = self.interned_string()?;
         }

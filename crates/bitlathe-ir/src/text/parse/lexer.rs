@@ -2,7 +2,7 @@
 
 use nom::branch::alt;
 use nom::bytes::complete::{tag, take_till, take_until, take_while};
-use nom::character::complete::{char, digit0, digit1, one_of};
+use nom::character::complete::{char, digit0, digit1, hex_digit0, hex_digit1, one_of};
 use nom::combinator::{opt, recognize};
 use nom::sequence::delimited;
 use nom::{IResult, Parser as _};
@@ -30,7 +30,7 @@ pub(super) enum TokenKind {
     String,
     /// `12` or `-12`.
     Integer,
-    /// `1.5e3` or `0x3FF0000000000000`.
+    /// `1.5e3`, `0x3FF0000000000000`, `f0x3F800000`, `0x1.8p+1`, `+inf` or `-nan(0x1)`.
     Float,
     /// `...`
     Dots,
@@ -123,6 +123,18 @@ fn decimal_float(input: &[u8]) -> Lexed<'_, &[u8]> {
     recognize((opt(one_of("+-")), digit1, char('.'), digit0, opt(exponent))).parse(input)
 }
 
+/// A number in C's hexadecimal notation, such as `-0x1.8p+1`.
+fn hexadecimal_float(input: &[u8]) -> Lexed<'_, &[u8]> {
+    let exponent = (one_of("pP"), opt(one_of("+-")), digit1);
+    recognize((opt(one_of("+-")), tag("0x"), hex_digit1, char('.'), hex_digit0, exponent)).parse(input)
+}
+
+/// An infinity or a NaN, which always has a sign.
+fn special_float(input: &[u8]) -> Lexed<'_, &[u8]> {
+    let with_payload = recognize((opt(char('s')), tag("nan(0x"), hex_digit1, char(')')));
+    recognize((one_of("+-"), alt((tag("inf"), tag("qnan"), with_payload)))).parse(input)
+}
+
 /// What follows `%`, `@`, `$`, `#` or `^`.
 #[inline(always)]
 fn after_sigil(kind: TokenKind, input: &[u8]) -> Lexed<'_, TokenParts<'_>> {
@@ -154,8 +166,9 @@ fn bare(input: &[u8]) -> Lexed<'_, TokenParts<'_>> {
         return Ok((rest, (TokenKind::Label, false, text)));
     }
     let kind = match text {
+        [b'f', b'0', b'x', ..] => TokenKind::Float,
         [b'a'..=b'z' | b'A'..=b'Z' | b'_', ..] => TokenKind::Word,
-        [b'0', b'x', ..] => TokenKind::Float,
+        [b'0', b'x', ..] if !text.contains(&b'.') => TokenKind::Float,
         [b'$', ..] => return after_sigil(TokenKind::Comdat, &input[1..]),
         b"..." => TokenKind::Dots,
         _ if text.iter().all(u8::is_ascii_digit) => TokenKind::Integer,
@@ -165,15 +178,16 @@ fn bare(input: &[u8]) -> Lexed<'_, TokenParts<'_>> {
 }
 
 fn number(input: &[u8]) -> Lexed<'_, TokenParts<'_>> {
-    let (rest, _) = digit1(input.strip_prefix(b"-").unwrap_or(input))?;
-    if rest.first() == Some(&b'.') {
+    let unsigned = input.strip_prefix(b"-").unwrap_or(input);
+    let (rest, digits) = digit0(unsigned)?;
+    if digits.is_empty() || rest.starts_with(b".") || unsigned.starts_with(b"0x") {
         return float(input);
     }
     Ok((rest, (TokenKind::Integer, false, &input[..input.len() - rest.len()])))
 }
 
 fn float(input: &[u8]) -> Lexed<'_, TokenParts<'_>> {
-    decimal_float.map(|text| (TokenKind::Float, false, text)).parse(input)
+    alt((decimal_float, hexadecimal_float, special_float)).map(|text| (TokenKind::Float, false, text)).parse(input)
 }
 
 /// Reads one token. It dispatches on the first byte, since trying each alternative in turn would take most of the parse
@@ -296,6 +310,12 @@ mod tests {
             (TokenKind::Float, "0xK00"),
         ];
         assert_eq!(tokens("-1.5e+10 4x 0xK00"), want);
+    }
+
+    #[test]
+    fn the_floats_of_llvm_23_are_single_tokens() {
+        let floats = ["+inf", "-qnan", "-snan(0x1)", "+nan(0xAB)", "f0x3F800000", "0x1.8p+1", "-0x1.p-3"];
+        assert_eq!(tokens(&floats.join(" ")), floats.map(|text| (TokenKind::Float, text)));
     }
 
     #[test]

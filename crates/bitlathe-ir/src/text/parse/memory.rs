@@ -83,12 +83,12 @@ impl Parser<'_> {
     }
 
     pub(super) fn atomicrmw(&mut self) -> Result<(Op, TypeId)> {
-        let volatile = self.eat_word("volatile");
-        let (offset, operation) =
-            (self.token.offset, self.expect_keyword(RmwOp::from_keyword, "an operation, such as `xchg`")?);
+        let (volatile, offset) = (self.eat_word("volatile"), self.token.offset);
+        let elementwise = self.eat_word("elementwise");
+        let operation = self.expect_keyword(RmwOp::from_keyword, "an operation, such as `xchg`")?;
         self.typed_operand()?;
         let (ty, atomic) = (self.next_operand()?, self.atomic()?);
-        let op = Op::AtomicRmw(operation, self.exchange_access(ty, atomic, volatile)?);
+        let op = Op::AtomicRmw(operation, Access { elementwise, ..self.exchange_access(ty, atomic, volatile)? });
         self.require(op.exists_in(self.release), offset)?;
         Ok((op, ty))
     }

@@ -120,7 +120,10 @@ impl<'t> Parser<'t> {
         } else {
             let name = str::from_utf8(self.token.text).ok().filter(|_| self.token.kind == TokenKind::MetaName);
             let kind = name.and_then(NodeKind::from_keyword);
-            let shape = Shape::newest(kind.ok_or_else(|| self.expected("`!{` or a node such as `!DILocation`"))?);
+            let shape = Shape::written_by(
+                kind.ok_or_else(|| self.expected("`!{` or a node such as `!DILocation`"))?,
+                self.release,
+            );
             self.require(shape.exists_in(self.release), self.token.offset)?;
             self.skip();
             self.expect(b'(')?;

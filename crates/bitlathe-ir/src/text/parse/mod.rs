@@ -33,7 +33,7 @@ mod types;
 pub use self::error::ParseError;
 use self::error::{Result, TextFault};
 use self::parser::Parser;
-use super::syntax::release::{OLDEST_TEXT, has_text};
+use super::syntax::release::{DEFAULT_TEXT, OLDEST_TEXT, has_text};
 use crate::{Dialect, Limit, Limits, Module, Pointers, Release};
 
 /// How to parse.
@@ -51,8 +51,8 @@ impl ParseOptions {
 
     /// Reads the text as that of this release, which must be 14 or later.
     ///
-    /// Without this option, text whose first pointer type is typed, such as `i8*`, is read as 14, and any other text as
-    /// the newest release.
+    /// Without this option, text whose first pointer type is typed, such as `i8*`, is read as 14. Other text is read as
+    /// 22 if LLVM 22 could parse it, and as the newest release if not.
     #[must_use]
     pub fn release(self, release: Release) -> Self {
         Self { release: Some(release), ..self }
@@ -87,13 +87,21 @@ fn read(text: &[u8], options: &ParseOptions) -> Result<Module> {
     if text.starts_with(b"\xFF\xFE") || text.starts_with(b"\xFE\xFF") {
         return Err(TextFault::new(0, "the text is UTF-16; save it as UTF-8"));
     }
-    let dialect = dialect_of(text, options.release)?;
-    Parser::new(text, dialect, options.release.is_some(), options.limits).module()
+    let read_as =
+        |release| Parser::new(text, dialect_of(text, release)?, options.release.is_some(), options.limits).module();
+    match options.release {
+        Some(release) => read_as(release),
+        None if outline::first_pointer_is_typed(text) => read_as(OLDEST_TEXT),
+        None => match read_as(DEFAULT_TEXT) {
+            // If the newest release stops elsewhere, it got past something that only it has, so the text is its own.
+            Err(first) if !first.is_over_limit() => read_as(Release::NEWEST)
+                .map_err(|second| if second.offset() == first.offset() { first } else { second }),
+            result => result,
+        },
+    }
 }
 
-fn dialect_of(text: &[u8], release: Option<Release>) -> Result<Dialect> {
-    let typed = || outline::first_pointer_is_typed(text);
-    let release = release.unwrap_or_else(|| if typed() { OLDEST_TEXT } else { Release::NEWEST });
+fn dialect_of(text: &[u8], release: Release) -> Result<Dialect> {
     if !has_text(release) {
         let newest = Release::NEWEST;
         return Err(TextFault::new(
@@ -103,5 +111,9 @@ fn dialect_of(text: &[u8], release: Option<Release>) -> Result<Dialect> {
     }
     let dialect = Dialect::new(release);
     let has_choice = dialect.pointers() == Pointers::Opaque && !release.has(crate::Feature::OnlyOpaquePointers);
-    Ok(if has_choice && typed() { dialect.with_pointers(Pointers::Typed) } else { dialect })
+    Ok(if has_choice && outline::first_pointer_is_typed(text) {
+        dialect.with_pointers(Pointers::Typed)
+    } else {
+        dialect
+    })
 }

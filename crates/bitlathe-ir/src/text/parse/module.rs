@@ -4,11 +4,12 @@
 use alloc::vec::Vec;
 
 use super::error::{Result, TextFault};
-use super::lexer::TokenKind;
+use super::lexer::{TokenKind, decimal};
 use super::outline::{TopItem, TopItemKind, symbol_at};
 use super::parser::Parser;
 use crate::datalayout::{DataLayout, TypeLayouts};
-use crate::{ComdatSelection, Module};
+use crate::text::syntax::release::TextChange;
+use crate::{AsmProperties, ComdatSelection, Module};
 
 impl Parser<'_> {
     pub(super) fn module(mut self) -> Result<Module> {
@@ -87,13 +88,7 @@ impl Parser<'_> {
                 self.expect(b'=')?;
                 self.module.header_mut().source_filename = Some(self.string()?.into());
             }
-            b"module" => {
-                self.expect_word("asm")?;
-                let line = self.string()?;
-                let asm = &mut self.module.header_mut().asm;
-                asm.extend_from_slice(&line);
-                asm.extend(asm.last().is_some_and(|&last| last != b'\n').then_some(b'\n'));
-            }
+            b"module" => self.module_asm()?,
             _ if self.eat_word("triple") => {
                 self.expect(b'=')?;
                 self.module.header_mut().triple = self.string()?.into();
@@ -103,11 +98,38 @@ impl Parser<'_> {
                 let (offset, text) = (self.token.offset, self.string()?);
                 self.layouts =
                     TypeLayouts::new(DataLayout::parse(&text).map_err(|error| TextFault::new(offset, error))?);
+                self.named_spaces = text.split(|&byte| byte == b'-').filter_map(named_space).collect();
                 self.module.header_mut().data_layout = text.into();
             }
             _ => return Err(self.expected("`triple` or `datalayout`")),
         }
         Ok(())
+    }
+
+    /// Reads what follows `module`: `asm`, any properties, and the lines of assembly.
+    fn module_asm(&mut self) -> Result<()> {
+        self.expect_word("asm")?;
+        let mut properties = AsmProperties::default();
+        let offset = self.token.offset;
+        if self.at(b'(') {
+            self.list(b"()", |parser| {
+                let name = parser.expect_kind(TokenKind::Label, "a property, such as `target_cpu:`")?;
+                let is_known = properties.set(name.text, &parser.string()?);
+                is_known
+                    .then_some(())
+                    .ok_or_else(|| parser.expected_at(name.offset, "`target_features:` or `target_cpu:`"))
+            })?;
+            self.require_since(properties.releases(), offset, "`module asm` with properties")?;
+        }
+        loop {
+            let line = self.string()?;
+            // From LLVM 23, an empty string is an empty line. Before, it added nothing.
+            let has_blocks = self.has(TextChange::AsmBlocks);
+            self.module.header_mut().push_asm(if line.is_empty() && has_blocks { b"\n" } else { &line }, &properties);
+            if !has_blocks || self.token.kind != TokenKind::String {
+                return Ok(());
+            }
+        }
     }
 
     fn comdat_definition(&mut self) -> Result<()> {
@@ -136,4 +158,11 @@ impl Parser<'_> {
             Ok(())
         })
     }
+}
+
+/// The name and the number in an item of a data layout such as `p2(name):32:32`.
+fn named_space(item: &[u8]) -> Option<(Vec<u8>, u32)> {
+    let mut parts = item.split(|byte| b"()".contains(byte));
+    let number = parts.next()?.rsplit(u8::is_ascii_alphabetic).next()?;
+    Some((parts.next()?.into(), decimal(number).unwrap_or(0).try_into().ok()?))
 }

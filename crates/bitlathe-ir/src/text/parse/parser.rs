@@ -26,6 +26,8 @@ pub(super) struct Parser<'t> {
     pub release: Release,
     pub release_is_named: bool,
     pub layouts: TypeLayouts,
+    /// The address spaces that the data layout gives a name.
+    pub named_spaces: HashMap<Vec<u8>, u32, crate::Keyed>,
     pub type_spellings: Spellings<TypeId>,
     pub literal_spellings: Spellings<Value>,
     pub attachment_spellings: Spellings<AttachmentsId>,
@@ -58,6 +60,7 @@ impl<'t> Parser<'t> {
             release: dialect.release(),
             release_is_named,
             layouts: TypeLayouts::new(DataLayout::default()),
+            named_spaces: HashMap::default(),
             type_spellings: Spellings::default(),
             literal_spellings: Spellings::default(),
             attachment_spellings: Spellings::default(),

@@ -9,7 +9,7 @@ use super::lexer::{Lexer, TokenKind, decimal};
 use super::parser::Parser;
 use super::spellings::Spelling;
 use crate::text::syntax::release::TextChange;
-use crate::{Feature, FloatKind, Limit, Pointers, Signature, StrId, Type, TypeId};
+use crate::{FloatKind, Limit, Pointers, Signature, StrId, Type, TypeId};
 
 /// A type whose parts are being read. `first` is where its parts start in the list that all open types share.
 #[derive(Clone, Copy)]
@@ -158,14 +158,16 @@ impl Parser<'_> {
                 b"target" => return self.start_target_type(token.offset, first),
                 b"x86_amx" => self.module.intern_type(Type::X86Amx),
                 b"x86_mmx" => {
-                    self.require(!self.release.has(Feature::SameSign), token.offset)?;
+                    self.require(Type::X86Mmx.releases().contains(self.release), token.offset)?;
                     self.module.intern_type(Type::X86Mmx)
                 }
-                [b'i', digits @ ..] if digits.first().is_some_and(u8::is_ascii_digit) => {
+                [letter @ (b'i' | b'b'), digits @ ..] if digits.first().is_some_and(u8::is_ascii_digit) => {
                     let bits = decimal(digits).filter(|bits| (1..=Type::MAX_INT_BITS.into()).contains(bits));
                     let bits =
-                        bits.ok_or_else(|| self.expected_at(token.offset, "an integer type of 1 to 8388608 bits"))?;
-                    self.module.intern_type(Type::Int(bits as u32))
+                        bits.ok_or_else(|| self.expected_at(token.offset, "a type of 1 to 8388608 bits"))? as u32;
+                    let ty = if *letter == b'i' { Type::Int(bits) } else { Type::Byte(bits) };
+                    self.require_since(ty.releases(), token.offset, "byte type")?;
+                    self.module.intern_type(ty)
                 }
                 _ => match FloatKind::from_keyword(token.word_str()) {
                     Some(kind) => self.module.intern_type(Type::Float(kind)),
@@ -224,9 +226,10 @@ impl Parser<'_> {
     }
 
     fn start_target_type(&mut self, offset: usize, first: usize) -> Result<TypeStep> {
-        self.require(self.has(TextChange::TargetTypes), offset)?;
         self.expect(b'(')?;
         let name = self.interned_string()?;
+        let bare = Type::Target { name, types: &[], ints: self.module.intern_words(&[]) };
+        self.require_since(bare.releases(), offset, "`target` type")?;
         self.continue_target_type(name, first, &[])
     }
 
@@ -266,11 +269,18 @@ impl Parser<'_> {
                 b"A" => layout.alloca_address_space(),
                 b"G" => layout.global_address_space(),
                 b"P" => layout.program_address_space(),
-                _ => return Err(parser.expected("a number, \"A\", \"G\" or \"P\"")),
+                name => parser
+                    .named_address_space(name)
+                    .ok_or_else(|| parser.expected("a number, \"A\", \"G\", \"P\" or a name from the data layout"))?,
             };
             parser.skip();
             Ok(Some(space))
         })
+    }
+
+    /// The space that the data layout gives this name, as `p2(name):32:32` does.
+    fn named_address_space(&self, name: &[u8]) -> Option<u32> {
+        self.named_spaces.get(name).copied().filter(|_| self.has(TextChange::NamedAddressSpaces))
     }
 
     /// Makes `ty` the target of a pointer, or the result of a function.
@@ -345,7 +355,7 @@ impl Parser<'_> {
         match outer {
             OpenType::Array { .. } | OpenType::Struct { .. } => self.check_member(part, offset),
             OpenType::Vector { .. } => match self.module.ty(part) {
-                Type::Int(_) | Type::Float(_) | Type::Pointer { .. } | Type::Target { .. } => Ok(()),
+                Type::Int(_) | Type::Byte(_) | Type::Float(_) | Type::Pointer { .. } | Type::Target { .. } => Ok(()),
                 _ => Err(TextFault::new(offset, "a vector holds integers, floating-point numbers or pointers")),
             },
             OpenType::Function { .. } => self.check_parameter(part, offset),

@@ -5,11 +5,15 @@ use alloc::vec::Vec;
 use super::output::Result;
 use super::printer::Printer;
 use crate::text::syntax::attrs::{
-    ACCESSES, ALLOC_KINDS, CAPTURE_BITS, CAPTURES, FLOAT_CLASSES, Memory, NO_COUNT, UNWIND_TABLE_SYNC, modernise,
+    ALLOC_KINDS, CAPTURE_BITS, CAPTURES, DENORMAL_MODES, FLOAT_CLASSES, NO_COUNT, NO_SIZE, TARGET_MEMORY,
+    UNWIND_TABLE_SYNC,
 };
-use crate::text::syntax::intrinsics::Intrinsic;
-use crate::text::syntax::release::convention_word;
-use crate::{Attr, AttrKind, AttrPayload, AttrSetId, AttrsId, CallConv, GlobalId, Slot, TypeId};
+use crate::text::syntax::intrinsics::IntrinsicFamily;
+use crate::text::syntax::release::{TextChange, convention_word};
+use crate::{
+    Attr, AttrKind, AttrPayload, AttrSetId, AttrsId, CallConv, GlobalId, MemoryEffects, MemoryLocation, ModRef, Slot,
+    TypeId,
+};
 
 /// The sort key of an attribute. LLVM orders attributes by the kind of their argument, and then by name. String
 /// attributes come last, and are stored in order already.
@@ -32,7 +36,7 @@ fn lacks_type(attr: &Attr) -> bool {
 impl Printer<'_> {
     fn in_order(&self, set: &[Attr], slot: Slot) -> Vec<Attr> {
         let mut attrs = set.to_vec();
-        modernise(&mut attrs, slot, self.release);
+        Attr::upgrade_all(&mut attrs, slot, self.release);
         attrs.sort_by_key(place);
         attrs
     }
@@ -79,7 +83,8 @@ impl Printer<'_> {
 
     pub(super) fn global_group_number(&mut self, id: GlobalId) -> Option<u32> {
         let attrs = self.module.global(id).attrs;
-        let Some(intrinsic) = Intrinsic::named(self.module.global_name(id)).filter(|_| self.module.is_intrinsic(id))
+        let Some(intrinsic) =
+            IntrinsicFamily::named(self.module.global_name(id)).filter(|_| self.module.is_intrinsic(id))
         else {
             return self.group_number(attrs);
         };
@@ -164,6 +169,7 @@ impl Printer<'_> {
             AttrKind::ALIGN | AttrKind::ALIGNSTACK if in_group => return self.number("=", number),
             AttrKind::ALIGN => return self.number(" ", number),
             AttrKind::UWTABLE => return self.put_if(number == UNWIND_TABLE_SYNC, "(sync)"),
+            AttrKind::DEAD_ON_RETURN if number == NO_SIZE => return,
             _ => self.put("("),
         }
         match kind {
@@ -179,7 +185,8 @@ impl Printer<'_> {
             }
             AttrKind::NOFPCLASS if number == 0 => self.put("none"),
             AttrKind::NOFPCLASS => self.words_of(number, FLOAT_CLASSES, " "),
-            AttrKind::MEMORY => self.memory_effects(Memory::decode(number)),
+            AttrKind::MEMORY => self.memory_effects(MemoryEffects::from_word(number)),
+            AttrKind::DENORMAL_FPENV => self.denormal_modes(number & 0xF, number >> 4 & 0xF),
             AttrKind::CAPTURES => self.captures(number >> CAPTURE_BITS, number & ((1 << CAPTURE_BITS) - 1)),
             _ => self.number("", number),
         }
@@ -199,16 +206,40 @@ impl Printer<'_> {
         }
     }
 
-    fn memory_effects(&mut self, memory: Memory) {
-        let (other, word) = (memory.0[Memory::OTHER], |access: u8| ACCESSES[usize::from(access)].1);
-        let exceptions = Memory::locations(self.release).iter().filter(|&&at| memory.0[at] != other);
-        let mut started = other != 0 || exceptions.clone().next().is_none();
-        self.put_if(started, word(other));
-        for &at in exceptions {
+    /// Prints the access to other memory as the default, and then each location whose access differs.
+    fn memory_effects(&mut self, effects: MemoryEffects) {
+        use MemoryLocation::{Other, Target0, Target1};
+        let default = effects.at(Other);
+        let is_joint = self.has(TextChange::JointTargetMemory) && effects.at(Target0) == effects.at(Target1);
+        let exceptions = MemoryLocation::all_in(self.release)
+            .filter(|&at| effects.at(at) != default && !(is_joint && at == Target1));
+        let mut started = default != ModRef::None || exceptions.clone().next().is_none();
+        self.put_if(started, default.keyword());
+        for location in exceptions {
             self.put_if(core::mem::replace(&mut started, true), ", ");
-            self.put(Memory::LOCATIONS[at]);
+            self.put(if is_joint && location == Target0 { TARGET_MEMORY } else { location.keyword() });
             self.put(":");
-            self.word(word(memory.0[at]));
+            self.word(effects.at(location).keyword());
+        }
+    }
+
+    /// Each argument is a pair of modes. The pair for all types is left out if it is `ieee` and `float` differs.
+    fn denormal_modes(&mut self, general: u64, of_float: u64) {
+        if general != 0 || of_float == 0 {
+            self.denormal_pair(general);
+        }
+        if of_float != general {
+            self.put(if general == 0 { "float: " } else { ", float: " });
+            self.denormal_pair(of_float);
+        }
+    }
+
+    fn denormal_pair(&mut self, pair: u64) {
+        let [output, input] = [pair & 3, pair >> 2].map(|mode| DENORMAL_MODES[mode as usize].1);
+        self.put(output);
+        if input != output {
+            self.put("|");
+            self.put(input);
         }
     }
 

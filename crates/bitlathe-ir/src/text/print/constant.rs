@@ -243,7 +243,12 @@ impl Printer<'_> {
 
     fn flat_constant(&mut self, ty: TypeId, constant: Const<'_>) -> Result {
         let scalar = self.module.scalar_type(ty);
-        let is_splat = scalar != ty && matches!(constant, Const::Int(_) | Const::WideInt(_) | Const::Float(_));
+        let is_splat = scalar != ty
+            && match constant {
+                Const::Int(_) | Const::WideInt(_) | Const::Float(_) => true,
+                Const::Zero => self.has(TextChange::NullSplats) && self.module.address_space(scalar).is_some(),
+                _ => false,
+            };
         if is_splat {
             self.put("splat (");
             self.ty(scalar)?;
@@ -255,7 +260,7 @@ impl Printer<'_> {
             Const::Int(bits) => self.scalar(scalar, bits.into()),
             Const::Float([low, high]) => self.scalar(scalar, u128::from(high) << 64 | u128::from(low)),
             Const::WideInt(words) => {
-                let width = self.module.int_bits(scalar).unwrap_or(64);
+                let width = self.module.int_or_byte_bits(scalar).unwrap_or(64);
                 push_wide(&mut self.out.bytes, self.module.words(words), width, true);
             }
             Const::Data(bytes) => self.data(ty, self.module.str(bytes), self.has(TextChange::Splats))?,
@@ -271,7 +276,7 @@ impl Printer<'_> {
                 self.global_name(global)?;
             }
             Const::InlineAsm(asm) => self.inline_asm(&asm),
-            _ => self.put(match self.module.ty(ty) {
+            _ => self.put(match self.module.ty(if is_splat { scalar } else { ty }) {
                 Type::Pointer { .. } => "null",
                 Type::Token => "none",
                 _ => "zeroinitializer",
@@ -284,9 +289,9 @@ impl Printer<'_> {
     /// Prints a floating-point number, or an integer of up to 64 bits.
     fn scalar(&mut self, ty: TypeId, bits: u128) {
         match self.module.ty(ty) {
-            Type::Float(kind) => push_float(&mut self.out.bytes, kind, bits),
+            Type::Float(kind) => push_float(&mut self.out.bytes, kind, bits, self.release),
             Type::Int(1) => self.put(if bits == 0 { "false" } else { "true" }),
-            Type::Int(width) => push_signed(&mut self.out.bytes, sign_extend(bits as u64, width)),
+            Type::Int(width) | Type::Byte(width) => push_signed(&mut self.out.bytes, sign_extend(bits as u64, width)),
             _ => self.number("", bits as u64),
         }
     }
@@ -295,7 +300,7 @@ impl Printer<'_> {
         let element = self.module.sequence(ty).map_or(TypeId::I8, |(element, _)| element);
         let size = self.module.data_element_bytes(element).unwrap_or(1);
         let (open, bytes, close) = match self.module.vector_len(ty) {
-            None if element == TypeId::I8 => {
+            None if self.module.int_or_byte_bits(element) == Some(8) => {
                 self.string("c", bytes);
                 return Ok(());
             }

@@ -130,6 +130,10 @@ impl Printer<'_> {
         self.string_property(" section ", global.section);
         self.string_property(" partition ", global.partition);
         self.comdat_and_alignment(global, "");
+        if let Some(align) = function.preferred_align {
+            self.number(" prefalign(", align.bytes());
+            self.put(")");
+        }
         self.string_property(" gc ", function.gc);
         let constants = [function.prefix, function.prologue, function.personality];
         for (word, constant) in [" prefix ", " prologue ", " personality "].into_iter().zip(constants) {

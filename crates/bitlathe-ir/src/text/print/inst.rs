@@ -39,6 +39,7 @@ impl<'m> Printer<'m> {
             }
             Op::AtomicRmw(operation, access) => {
                 self.put_if(access.volatile, " volatile");
+                self.put_if(access.elementwise, " elementwise");
                 self.word(operation.keyword());
                 self.memory(&Access { volatile: false, ..access }, false, None, operands, None)
             }

@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 use super::output::Result;
 use super::printer::Printer;
 use crate::text::syntax::escape::push_metadata_name;
-use crate::text::syntax::release::attachment_kinds;
+use crate::text::syntax::release::OLDEST_TEXT;
 use crate::{Attachment, AttachmentsId, IdMap, Inst, Meta, MetaId, Node, NodeKind, StrId};
 
 impl Printer<'_> {
@@ -87,7 +87,7 @@ impl Printer<'_> {
         if attachments.len() > 1 {
             let places = &*self.nodes.kinds.get_or_insert_with(|| {
                 let mut places = IdMap::default();
-                for (place, kind) in (0..).zip(attachment_kinds(release)) {
+                for (place, kind) in (0..).zip(release.max(OLDEST_TEXT).attachment_kinds()) {
                     module.find_str(kind).into_iter().for_each(|kind| places[kind] = Some(place));
                 }
                 places

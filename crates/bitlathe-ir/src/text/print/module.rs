@@ -4,7 +4,8 @@ use super::numbering::{globals_in_order, section_of};
 use super::output::Result;
 use super::printer::Printer;
 use crate::text::syntax::debug::record_of_intrinsic;
-use crate::{ComdatId, Feature, GlobalId, IdSet};
+use crate::text::syntax::release::TextChange;
+use crate::{AsmProperties, ComdatId, Feature, GlobalId, IdSet};
 
 impl Printer<'_> {
     pub(super) fn whole_module(&mut self, name: Option<&str>) -> Result {
@@ -59,8 +60,23 @@ impl Printer<'_> {
         self.header_line("target datalayout = ", &header.data_layout);
         self.header_line("target triple = ", &header.triple);
         self.put_if(!header.asm.is_empty(), "\n");
-        for line in header.asm.split_inclusive(|&byte| byte == b'\n') {
-            self.string("module asm ", line.strip_suffix(b"\n").unwrap_or(line));
+        header.asm_pieces().try_for_each(|(text, properties)| self.module_asm(text, properties))
+    }
+
+    fn module_asm(&mut self, text: &[u8], properties: &AsmProperties) -> Result {
+        // Properties have no older syntax. An older module that holds some is not valid, but they should still be seen.
+        let is_block = self.has(TextChange::AsmBlocks) || !properties.is_empty();
+        if is_block {
+            self.put("module asm");
+            for (index, (name, value)) in properties.iter().enumerate() {
+                self.put(if index == 0 { "(" } else { ", " });
+                self.put(name);
+                self.string(": ", value);
+            }
+            self.put(if properties.is_empty() { "\n" } else { ")\n" });
+        }
+        for line in text.split_inclusive(|&byte| byte == b'\n') {
+            self.string(if is_block { "    " } else { "module asm " }, line.strip_suffix(b"\n").unwrap_or(line));
             self.put("\n");
             self.out.pause()?;
         }

@@ -44,6 +44,7 @@ impl Printer<'_> {
             (Type::X86Mmx, _) => self.put("x86_mmx"),
             (Type::X86Amx, _) => self.put("x86_amx"),
             (Type::Int(bits), _) => self.number("i", bits),
+            (Type::Byte(bits), _) => self.number("b", bits),
             (Type::Float(kind), _) => self.put(kind.keyword()),
             (Type::Named(named), _) => self.struct_name(named),
             (Type::Pointer { pointee: Some(pointee), .. }, 0) => return Some(pointee),
@@ -81,8 +82,6 @@ impl Printer<'_> {
                 self.module.words(ints).iter().for_each(|&int| self.number(", ", int));
                 self.put(")");
             }
-            #[allow(unreachable_patterns)]
-            _ => {}
         }
         None
     }

@@ -25,6 +25,8 @@ impl NumberNames {
             Vocabulary::FixedPointKinds => &FIXED_POINT_KINDS,
             Vocabulary::NodeFlags => &FLAGS,
             Vocabulary::SubprogramFlags => &SUBPROGRAM_FLAGS,
+            #[allow(unreachable_patterns)]
+            _ => &LANGUAGE_DIALECTS,
         }
     }
 
@@ -107,7 +109,12 @@ pub(crate) static LANGUAGE_NAMES: NumberNames = NumberNames { prefix: "DW_LNAME_
     (0x15, "Pascal"), (0x16, "PLI"), (0x17, "Python"), (0x18, "RenderScript"), (0x19, "Rust"), (0x1A, "Swift"),
     (0x1B, "UPC"), (0x1C, "Zig"), (0x1D, "Assembly"), (0x1E, "C_sharp"), (0x1F, "Mojo"), (0x20, "GLSL"),
     (0x21, "GLSL_ES"), (0x22, "HLSL"), (0x23, "OpenCL_CPP"), (0x24, "CPP_for_OpenCL"), (0x25, "SYCL"), (0x26, "Ruby"),
-    (0x27, "Move"), (0x28, "Hylo"), (0x2C, "Metal"),
+    (0x27, "Move"), (0x28, "Hylo"), (0x29, "HIP"), (0x2C, "Metal"),
+]};
+
+#[rustfmt::skip]
+static LANGUAGE_DIALECTS: NumberNames = NumberNames { prefix: "DW_LLVM_LANG_DIALECT_", rows: &[
+    (0x1, "simt"), (0x2, "tile"),
 ]};
 
 #[rustfmt::skip]

@@ -5,9 +5,8 @@
 
 use alloc::vec::Vec;
 
-use super::attrs::{Memory, READ, WRITE};
 use super::release::TextChange;
-use crate::{Attr, AttrKind as K, Release};
+use crate::{Attr, AttrKind as K, MemoryEffects, MemoryLocation, ModRef, Release};
 
 /// What follows `llvm.` in the names that LLVM 14 or 22 knows, in order. A vendor's own intrinsic keeps its attributes.
 #[rustfmt::skip]
@@ -40,28 +39,28 @@ const IN_THE_TABLE: &[K] = &[
     K::READNONE, K::READONLY, K::SPECULATABLE, K::STRICTFP, K::WILLRETURN, K::WRITEONLY,
 ];
 
-const UPDATES_ARGUMENTS: Memory = Memory([READ | WRITE, 0, 0, 0, 0, 0]);
-const READS_ARGUMENTS: Memory = Memory([READ, 0, 0, 0, 0, 0]);
-const WRITES_ARGUMENTS: Memory = Memory([WRITE, 0, 0, 0, 0, 0]);
-const WRITES_UNSEEN: Memory = Memory([0, WRITE, 0, 0, 0, 0]);
+const UPDATES_ARGUMENTS: MemoryEffects = MemoryEffects::only(MemoryLocation::Arguments, ModRef::ReadWrite);
+const READS_ARGUMENTS: MemoryEffects = MemoryEffects::only(MemoryLocation::Arguments, ModRef::Read);
+const WRITES_ARGUMENTS: MemoryEffects = MemoryEffects::only(MemoryLocation::Arguments, ModRef::Write);
+const WRITES_UNSEEN: MemoryEffects = MemoryEffects::only(MemoryLocation::Inaccessible, ModRef::Write);
 
 /// How a name starts, and the effects that AddressSanitizer removes from it when it adds `nobuiltin`.
 #[rustfmt::skip]
-const SANITIZED: &[(&str, Memory)] = &[
+const SANITIZED: &[(&str, MemoryEffects)] = &[
     ("assume", WRITES_UNSEEN), ("invariant.", UPDATES_ARGUMENTS), ("lifetime.", UPDATES_ARGUMENTS),
-    ("load.relative", READS_ARGUMENTS), ("masked.load", READS_ARGUMENTS), ("masked.scatter", Memory([WRITE; 6])),
+    ("load.relative", READS_ARGUMENTS), ("masked.load", READS_ARGUMENTS), ("masked.scatter", MemoryEffects::WRITE),
     ("masked.store", WRITES_ARGUMENTS), ("memcpy", UPDATES_ARGUMENTS), ("memmove", UPDATES_ARGUMENTS),
     ("memset", WRITES_ARGUMENTS), ("trap", WRITES_UNSEEN), ("ubsantrap", WRITES_UNSEEN),
 ];
 
 /// All that matters here about an intrinsic's name.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(crate) struct Intrinsic {
+pub(crate) struct IntrinsicFamily {
     is_amdgpu: bool,
     sanitized_row: Option<usize>,
 }
 
-impl Intrinsic {
+impl IntrinsicFamily {
     pub(crate) fn named(name: &[u8]) -> Option<Self> {
         let name = name.strip_prefix(b"llvm.")?;
         let family = name.split(|&byte| byte == b'.').next()?;
@@ -75,19 +74,17 @@ impl Intrinsic {
     /// Turns the attributes that its declaration has as a whole into those of the table.
     pub(crate) fn restore(self, attrs: &mut Vec<Attr>, release: Release) {
         let has = |kind| attrs.iter().any(|attr| attr.kind() == Some(kind));
-        let only_reads = attrs.iter().any(|attr| match *attr {
-            Attr::Int(K::MEMORY, word) => Memory::decode(word).0.iter().all(|access| access & WRITE == 0),
-            _ => matches!(attr.kind(), Some(K::READNONE | K::READONLY)),
-        });
+        let only_reads =
+            attrs.iter().filter_map(|&attr| MemoryEffects::from_attr(attr)).any(|effects| !effects.writes());
         // Most intrinsics have a default set, which holds `nofree` and `nosync`. In release 14, AMD's lacked it.
         let has_defaults = has(K::WILLRETURN)
             && if TextChange::IntrinsicsHaveNoCallback.is_in(release) { has(K::NOCALLBACK) } else { !self.is_amdgpu };
-        let was_sanitized = has(K::NOBUILTIN) && !has(K::MEMORY) && TextChange::MemoryAttribute.is_in(release);
+        let was_sanitized = has(K::NOBUILTIN) && !has(K::MEMORY) && K::MEMORY.releases().contains(release);
 
         let is_inferred = |kind| matches!(kind, K::NOFREE | K::NOSYNC) && only_reads && !has_defaults;
         attrs.retain(|attr| attr.kind().is_some_and(|kind| IN_THE_TABLE.contains(&kind) && !is_inferred(kind)));
         let lost = self.sanitized_row.filter(|_| was_sanitized);
-        attrs.extend(lost.map(|row| Attr::Int(K::MEMORY, SANITIZED[row].1.encode(release))));
+        attrs.extend(lost.map(|row| Attr::Int(K::MEMORY, SANITIZED[row].1.to_word(release))));
     }
 }
 

@@ -6,62 +6,70 @@ use crate::{AttrKind, BinOp, CallConv, CastOp, Flags, Op, Release, RmwOp, Shape}
 /// The oldest text that is read, and the syntax that older modules print in.
 pub(crate) const OLDEST_TEXT: Release = Release::major(14);
 
-/// A change to the text, numbered by the release that made it.
-#[derive(Clone, Copy)]
-pub(crate) enum TextChange {
-    /// `uwtable` has a value.
-    UnwindTableKinds,
-    /// An `alloca` that names no address space is in 0, not in the data layout's.
-    AllocaSpaceIsZero,
-    /// The default attributes of an intrinsic include `nocallback`.
-    IntrinsicsHaveNoCallback,
-    /// `memory(..)` replaces `readnone` and its kin on functions.
-    MemoryAttribute,
-    TargetTypes,
-    /// The unused elements of a shuffle mask are `poison`, not `undef`.
-    PoisonMasks,
-    /// An intrinsic can be called without a declaration.
-    ImplicitIntrinsics,
-    /// `inrange(lower, upper)` replaces `inrange` on an index.
-    InRangeBounds,
-    PtrAuth,
-    /// A vector that repeats one number prints as `splat (..)`.
-    Splats,
-    /// `[]` is `poison`, not `undef`.
-    PoisonEmptyArrays,
-    /// `captures(none)` replaces `nocapture`.
-    CapturesAttribute,
-    /// `memory(..)` has `errnomem`.
-    ErrnoMemory,
-    /// Sizes and offsets in debug info are references.
-    SizeReferences,
-    /// `memory(..)` has `target_mem0` and `target_mem1`.
-    TargetMemory,
-    /// `source: ""` differs from no source.
-    EmptySource,
-    /// The record of a `DIObjCProperty` has the setter where the getter was.
-    SetterFirst,
-    /// `ptrauth` has a fifth operand.
-    DeactivationSymbol,
-    LanguageNames,
-    DeclareValue,
+/// The release of text that names none, unless the text has typed pointers or needs a newer release.
+///
+/// This does not follow the newest release, so that a script which feeds LLVM 22 gets the same bitcode from every
+/// version of bitlathe.
+pub(crate) const DEFAULT_TEXT: Release = Release::major(22);
+
+macro_rules! changes {
+    ($($(#[$doc:meta])* $name:ident = $major:literal,)*) => {
+        /// A change to the syntax, or to what the same text means.
+        #[derive(Clone, Copy)]
+        pub(crate) enum TextChange {
+            $($(#[$doc])* $name,)*
+        }
+
+        impl TextChange {
+            /// Whether `release` has the change.
+            #[inline]
+            pub(crate) fn is_in(self, release: Release) -> bool {
+                release >= Release::major(match self { $(Self::$name => $major,)* })
+            }
+        }
+    };
 }
 
-impl TextChange {
-    #[inline]
-    pub(crate) fn is_in(self, release: Release) -> bool {
-        let major = match self {
-            Self::UnwindTableKinds | Self::AllocaSpaceIsZero | Self::IntrinsicsHaveNoCallback => 15,
-            Self::MemoryAttribute | Self::TargetTypes => 16,
-            Self::PoisonMasks => 17,
-            Self::ImplicitIntrinsics | Self::InRangeBounds | Self::PtrAuth => 19,
-            Self::Splats | Self::PoisonEmptyArrays => 20,
-            Self::CapturesAttribute | Self::ErrnoMemory | Self::SizeReferences => 21,
-            Self::TargetMemory | Self::EmptySource | Self::SetterFirst | Self::DeactivationSymbol => 22,
-            Self::LanguageNames | Self::DeclareValue => 22,
-        };
-        release >= Release::major(major)
-    }
+changes! {
+    /// An `alloca` that names no address space is in 0, not in the data layout's.
+    AllocaSpaceIsZero = 15,
+    /// The default attributes of an intrinsic include `nocallback`.
+    IntrinsicsHaveNoCallback = 15,
+    /// The unused elements of a shuffle mask are `poison`, not `undef`.
+    PoisonMasks = 17,
+    /// An intrinsic can be called without a declaration.
+    ImplicitIntrinsics = 19,
+    /// `inrange(lower, upper)` replaces `inrange` on an index.
+    InRangeBounds = 19,
+    PtrAuth = 19,
+    /// A vector that repeats one number prints as `splat (..)`.
+    Splats = 20,
+    /// `[]` is `poison`, not `undef`.
+    PoisonEmptyArrays = 20,
+    /// Sizes and offsets in debug info are references to metadata, not numbers.
+    SizeReferences = 21,
+    /// `source: ""` differs from no source.
+    EmptySource = 22,
+    /// The record of a `DIObjCProperty` has the setter where the getter was.
+    SetterFirst = 22,
+    /// `ptrauth` has a fifth operand.
+    DeactivationSymbol = 22,
+    /// A compile unit may have a `sourceLanguageName` in place of its `language`.
+    LanguageNames = 22,
+    /// `addrspace("name")` refers to a space that the data layout names.
+    NamedAddressSpaces = 22,
+    /// Floating-point constants have the forms `+inf` and `f0x..`, and a decimal is rounded to its type.
+    FloatLiterals = 23,
+    /// A vector of null pointers prints as `splat (ptr null)`.
+    NullSplats = 23,
+    /// One `module asm` is followed by any number of lines.
+    AsmBlocks = 23,
+    /// `target_mem` stands for both of the target's memory locations.
+    JointTargetMemory = 23,
+    /// A `DISubprogram` must have a `type`.
+    SubprogramsNeedTypes = 23,
+    /// `prefalign(N)`
+    PreferredAlignment = 23,
 }
 
 /// Something that only some releases have.
@@ -100,12 +108,15 @@ impl Dated for Op {
             Op::AtomicRmw(RmwOp::FMax | RmwOp::FMin, _) => 15,
             Op::AtomicRmw(RmwOp::UIncWrap | RmwOp::UDecWrap, _) => 16,
             Op::Binary(BinOp::Or, _) | Op::Cast(CastOp::ZExt, _) if flagged => 18,
+            Op::Cast(CastOp::SiToFp | CastOp::UiToFp, flags) if flags.intersects(Flags::FAST) => 23,
             Op::Cast(CastOp::Trunc | CastOp::UiToFp, _) if flagged => 19,
             Op::Gep(gep) if gep.flags.intersects(Flags::NUW | Flags::NUSW) => 19,
             Op::Cast(CastOp::FpExt | CastOp::FpTrunc, _) | Op::ICmp(..) if flagged => 20,
             Op::AtomicRmw(RmwOp::USubCond | RmwOp::USubSat, _) => 20,
             Op::AtomicRmw(RmwOp::FMaximum | RmwOp::FMinimum, _) => 21,
             Op::Cast(CastOp::PtrToAddr, _) => 22,
+            Op::AtomicRmw(RmwOp::FMaximumNum | RmwOp::FMinimumNum, _) => 23,
+            Op::AtomicRmw(_, access) if access.elementwise => 23,
             _ => return OLDEST_TEXT,
         })
     }
@@ -113,29 +124,6 @@ impl Dated for Op {
 
 pub(crate) fn has_text(release: Release) -> bool {
     (OLDEST_TEXT..=Release::NEWEST).contains(&release)
-}
-
-/// The attachment kinds that LLVM defines, in the order they print, under the release that added them.
-#[rustfmt::skip]
-const ATTACHMENT_KINDS: &[(u8, &[&str])] = &[
-    (14, &[
-        "dbg", "tbaa", "prof", "fpmath", "range", "tbaa.struct", "invariant.load", "alias.scope", "noalias",
-        "nontemporal", "llvm.mem.parallel_loop_access", "nonnull", "dereferenceable", "dereferenceable_or_null",
-        "make.implicit", "unpredictable", "invariant.group", "align", "llvm.loop", "type", "section_prefix",
-        "absolute_symbol", "associated", "callees", "irr_loop", "llvm.access.group", "callback",
-        "llvm.preserve.access.index", "vcall_visibility", "noundef", "annotation",
-    ]),
-    (15, &["nosanitize", "func_sanitize", "exclude", "memprof", "callsite"]),
-    (16, &["kcfi_type", "pcsections", "DIAssignID"]),
-    (18, &["coro.outside.frame"]),
-    (19, &["mmra"]),
-    (20, &["noalias.addrspace"]),
-    (22, &["callee_type", "nofree", "captures", "alloc_token", "implicit.ref"]),
-];
-
-pub(crate) fn attachment_kinds(release: Release) -> impl Iterator<Item = &'static str> {
-    let known = ATTACHMENT_KINDS.iter().filter(move |row| Release::major(row.0) <= release.max(OLDEST_TEXT));
-    known.flat_map(|row| row.1.iter().copied())
 }
 
 /// Number, word, and the first release that prints the word. Any other convention is `ccN`.

@@ -2,6 +2,7 @@
 
 use crate::Node;
 use crate::verify::cause::{Check, cause, ensure};
+use crate::verify::release::Allowance;
 
 const DEREF: u64 = 0x06;
 const CONSTU: u64 = 0x10;
@@ -31,6 +32,8 @@ pub(super) struct ExpressionSummary {
     /// The offset and the size in bits of the part of the variable that the expression describes.
     pub(super) fragment: Option<(u64, u64)>,
     pub(super) is_entry_value: bool,
+    /// What the release must allow for the most recently added of its operations.
+    pub(super) newest_operation: Option<Allowance>,
 }
 
 pub(super) fn version(expression: Node<'_>) -> u64 {
@@ -47,6 +50,8 @@ pub(super) fn summarise(expression: Node<'_>) -> Check<ExpressionSummary> {
             .ok_or_else(|| cause!("the expression has the unknown operation {}", operation))?;
         let (arguments, after) =
             after.split_at_checked(count).ok_or_else(|| cause!("the expression ends inside an operation"))?;
+        let needed = [summary.newest_operation, allowance_for(operation)];
+        summary.newest_operation = needed.into_iter().flatten().max_by_key(|allowance| allowance.since());
         match (operation, arguments) {
             (FRAGMENT, &[offset, size]) => {
                 ensure!(after.is_empty(), "a fragment must end the expression");
@@ -70,6 +75,17 @@ pub(super) fn summarise(expression: Node<'_>) -> Check<ExpressionSummary> {
         rest = after;
     }
     Ok(summary)
+}
+
+fn allowance_for(operation: u64) -> Option<Allowance> {
+    match operation {
+        // DW_OP_eq to ne.
+        0x29..=0x2e => Some(Allowance::ExpressionComparisons),
+        EXTRACT_BITS_SEXT | EXTRACT_BITS_ZEXT => Some(Allowance::ExpressionBitExtraction),
+        // DW_OP_rot, abs and neg.
+        0x17 | 0x19 | 0x1f => Some(Allowance::ExpressionSignOperations),
+        _ => None,
+    }
 }
 
 fn argument_count(operation: u64) -> Option<usize> {

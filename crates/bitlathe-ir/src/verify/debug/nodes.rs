@@ -5,19 +5,22 @@ use hashbrown::HashMap;
 use super::chains::Chains;
 use super::expression::{self, ExpressionSummary};
 use super::sorts::{self, DW_TAG_ENUMERATION_TYPE, NULL, STRING, Sorts, TYPE, WantedSorts, is_definition, sort, tag};
-use crate::verify::cause::{Check, ensure};
+use crate::verify::cause::{Check, cause, ensure};
 use crate::verify::context::VerifyContext;
-use crate::verify::release::Rule;
+use crate::verify::release::{Allowance, Rule};
 use crate::{Field, IdSet, MetaId, Node, NodeKind as K, Shape};
 
 const DW_TAG_ARRAY_TYPE: u16 = 0x01;
 const DW_TAG_POINTER_TYPE: u16 = 0x0f;
 const DW_TAG_REFERENCE_TYPE: u16 = 0x10;
+const DW_TAG_VARIANT: u16 = 0x19;
 const DW_TAG_PTR_TO_MEMBER_TYPE: u16 = 0x1f;
 const DW_TAG_SET_TYPE: u16 = 0x20;
 const DW_TAG_VARIANT_PART: u16 = 0x33;
 const DW_TAG_VARIABLE: u16 = 0x34;
 const DW_TAG_RVALUE_REFERENCE_TYPE: u16 = 0x42;
+const DW_TAG_TEMPLATE_ALIAS: u16 = 0x43;
+const DW_TAG_PTRAUTH_TYPE: u16 = 0x4300;
 
 const FLAG_BLOCK_BY_REF: u64 = 1 << 4;
 const FLAG_VECTOR: u64 = 1 << 11;
@@ -86,6 +89,7 @@ fn is_ordinal(ty: Node<'_>) -> bool {
 pub(super) struct NodeChecker<'a> {
     cx: &'a VerifyContext<'a>,
     listed_units: IdSet<MetaId>,
+    retained_lists: IdSet<MetaId>,
     long_lists: HashMap<MetaId, Sorts>,
     /// The `identifier` strings of composite types. Before LLVM 3.9, such a string could stand in for its type.
     type_names: Option<IdSet<MetaId>>,
@@ -99,6 +103,7 @@ impl<'a> NodeChecker<'a> {
         Self {
             cx,
             listed_units,
+            retained_lists: IdSet::default(),
             long_lists: HashMap::new(),
             type_names: None,
             expressions: HashMap::new(),
@@ -118,7 +123,18 @@ impl<'a> NodeChecker<'a> {
                 self.check_reference(kind, field, MetaId::from_word(word))?;
             }
         }
-        ensure!(allows_tag(kind, tag(node)), "{} cannot have the tag {}", kind.keyword(), u32::from(tag(node)));
+        let own_tag = tag(node);
+        ensure!(allows_tag(kind, own_tag), "{} cannot have the tag {}", kind.keyword(), u32::from(own_tag));
+        match (kind, own_tag) {
+            (K::DerivedType, DW_TAG_VARIABLE) => {
+                self.cx.require(Allowance::StaticMemberVariables, "a member with DW_TAG_variable")?
+            }
+            (K::DerivedType, DW_TAG_TEMPLATE_ALIAS | DW_TAG_PTRAUTH_TYPE) => {
+                self.cx.require(Allowance::AliasAndPtrAuthTypes, "the tag of this type")?
+            }
+            (K::CompositeType, DW_TAG_VARIANT) => self.cx.require(Allowance::VariantTypes, "DW_TAG_variant")?,
+            _ => {}
+        }
         match kind {
             K::Location | K::LexicalBlock | K::LexicalBlockFile => self.check_place(node),
             K::Subrange | K::GenericSubrange => self.check_subrange(node),
@@ -128,7 +144,7 @@ impl<'a> NodeChecker<'a> {
             K::File => self.check_file(node),
             K::CompileUnit => self.check_unit(id, node),
             K::Subprogram => self.check_subprogram(id, node),
-            K::Expression => expression::summarise(node).map(drop),
+            K::Expression => self.check_expression(node),
             K::GlobalVariableExpression => self.check_global_fragment(node),
             K::Label => check_suspension(node).and_then(|()| self.check_other(node)),
             _ => self.check_other(node),
@@ -202,6 +218,11 @@ impl<'a> NodeChecker<'a> {
             && node.number(Field::Column) != Some(0);
         ensure!(!lacks_line, "a block has a column but no line");
         Ok(())
+    }
+
+    fn check_expression(&self, node: Node<'_>) -> Check {
+        let newest = expression::summarise(node)?.newest_operation;
+        newest.map_or(Ok(()), |allowance| self.cx.require(allowance, "an operation in this expression"))
     }
 
     fn check_subrange(&self, node: Node<'_>) -> Check {
@@ -318,15 +339,42 @@ impl<'a> NodeChecker<'a> {
                 "a declaration cannot have a `declaration`"
             );
         }
-        if let Some(retained) =
-            self.child(node, Field::RetainedNodes).filter(|_| cx.enforces(Rule::RetainedNodesAreOwn))
-        {
-            for entity in retained.references().filter_map(|entity| cx.module.node(entity)) {
-                let owner = self.chains.subprogram(cx.module, entity.reference(Field::Scope))?;
-                ensure!(owner == Some(id), "`retainedNodes` holds something that is not local to the subprogram");
+        ensure!(
+            node.reference(Field::Type).is_some() || !cx.enforces(Rule::SubprogramsHaveTypes),
+            "a subprogram needs a `type`"
+        );
+        let Some(list) = node.reference(Field::RetainedNodes) else { return Ok(()) };
+        // Older releases let subprograms share a list, and checking it again for each could take quadratic time.
+        let is_new = self.retained_lists.insert(list) || cx.enforces(Rule::RetainedNodesAreOwn);
+        cx.module.node(list).filter(|_| is_new).map_or(Ok(()), |list| self.check_retained_nodes(id, list))
+    }
+
+    fn check_retained_nodes(&mut self, subprogram: MetaId, list: Node<'_>) -> Check {
+        let cx = self.cx;
+        let mut arguments = alloc::vec::Vec::new();
+        for (id, entity) in list.references().filter_map(|id| Some((id, cx.module.node(id)?))) {
+            match entity.kind() {
+                K::LocalVariable | K::Label => {}
+                K::ImportedEntity => cx.require(Allowance::RetainedImports, "an import in `retainedNodes`")?,
+                _ => {
+                    cx.require(Allowance::RetainedTypesAndGlobals, "a type or a global variable in `retainedNodes`")?
+                }
+            }
+            if cx.enforces(Rule::RetainedNodesAreOwn) {
+                let scope = self.child(entity, Field::Var).unwrap_or(entity).reference(Field::Scope);
+                let owner = self.chains.subprogram(cx.module, scope)?;
+                ensure!(
+                    owner == Some(subprogram),
+                    "`retainedNodes` holds something that is not local to the subprogram"
+                );
+            }
+            if cx.enforces(Rule::RetainedArgumentsAreUnique) {
+                arguments.extend(entity.number(Field::Arg).filter(|&number| number != 0).map(|number| (number, id)));
             }
         }
-        Ok(())
+        arguments.sort_unstable();
+        let repeated = arguments.windows(2).find(|pair| pair[0].0 == pair[1].0 && pair[0].1 != pair[1].1);
+        repeated.map_or(Ok(()), |pair| Err(cause!("`retainedNodes` has two variables for argument {}", pair[0].0)))
     }
 
     fn check_global_fragment(&mut self, node: Node<'_>) -> Check {

@@ -122,9 +122,10 @@ pub(super) fn wanted(kind: K, field: Field) -> WantedSorts {
         (K::CompositeType | K::Subprogram, F::TemplateParams) => {
             List(of(&[K::TemplateTypeParameter, K::TemplateValueParameter]), "template parameters")
         }
-        (_, F::RetainedNodes) => {
-            List(of(&[K::LocalVariable, K::Label, K::ImportedEntity]), "variables, labels and imports")
-        }
+        (_, F::RetainedNodes) => List(
+            of(&[K::LocalVariable, K::Label, K::ImportedEntity, K::GlobalVariableExpression]) | TYPE,
+            "variables, labels, imports and types",
+        ),
         (_, F::Enums) => List(ENUMERATION, "enumerations"),
         (_, F::RetainedTypes) => List(TYPE | DECLARED_SUBPROGRAM, "types and declarations"),
         (_, F::Globals) => {

@@ -50,7 +50,6 @@ mod budget;
 mod dce;
 mod driver;
 mod functions;
-#[path = "pending.rs"]
 mod inline;
 mod instsimplify;
 mod mem2reg;

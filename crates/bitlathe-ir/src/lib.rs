@@ -45,15 +45,14 @@ pub mod verify;
 
 pub use model::attrs::memory::{MemoryEffects, MemoryLocation, ModRef};
 pub use model::attrs::{Attr, AttrKind, AttrPayload, AttrSetId, AttrsId, Slot};
+pub use model::code::access::{Access, Align, Alloca, Atomic, CmpXchg, Gep};
 pub use model::code::body::{BlockId, Body, Inst, InstId};
 pub use model::code::call::{Bundle, BundlesId, Call, CallConv, CallForm, CallOperands};
 pub use model::code::flags::Flags;
-pub use model::code::op::{
-    Access, Align, Alloca, Atomic, BinOp, CastOp, CmpXchg, DebugRecord, FloatPredicate, Gep, IntPredicate, Op,
-    Ordering, RmwOp,
-};
+pub use model::code::op::Op;
+pub use model::code::operators::{BinOp, CastOp, DebugRecord, FloatPredicate, IntPredicate, Ordering, RmwOp};
 pub use model::code::value::{Value, ValueKind, ValueTables};
-pub use model::constants::{Const, ConstId, InlineAsm};
+pub use model::constants::contents::{Const, ConstId, InlineAsm};
 pub use model::globals::global::{
     CodeModel, Comdat, ComdatId, ComdatSelection, DllStorage, Function, Global, GlobalId, GlobalKind, Linkage,
     Sanitizer, TlsModel, UnnamedAddr, Variable, Visibility,
@@ -69,6 +68,7 @@ pub use model::metadata::{Attachment, AttachmentsId, Field, Meta, MetaId, Node, 
 pub use model::module::Module;
 pub use model::release::dialect::{DebugForm, Dialect, Pointers};
 pub use model::release::feature::Feature;
+pub use model::release::misfit::{Misfit, MisfitKind};
 pub use model::release::number::{ParseReleaseError, Release};
 pub use model::release::range::ReleaseRange;
 pub use model::skipped::Skipped;
@@ -77,7 +77,7 @@ pub use model::storage::entity::{Id, IdMap, IdSet};
 pub use model::storage::hashing::Keyed;
 pub use model::storage::hashing::set_hash_secret;
 pub use model::storage::strings::{Escaped, Ranges, StrId, WordsId};
-pub use model::types::{FloatKind, NamedStruct, Signature, Type, TypeId};
+pub use model::types::structure::{FloatKind, NamedStruct, Signature, Type, TypeId};
 pub use model::walk::reach::Reach;
 pub use model::walk::refs::Mapper;
 #[doc(hidden)]

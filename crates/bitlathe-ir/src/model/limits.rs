@@ -22,7 +22,7 @@ pub enum Limit {
     Attributes,
 }
 
-struct Row {
+struct LimitRow {
     name: &'static str,
     flag: &'static str,
     default: u64,
@@ -40,7 +40,7 @@ impl Limit {
         Self::Attributes,
     ];
 
-    const fn row(self) -> Row {
+    const fn row(self) -> LimitRow {
         let (name, flag, default) = match self {
             Self::InputSize => ("input size", "max-input-size", 1 << 30),
             Self::MemoryFactor => ("memory per input byte", "max-memory-factor", 512),
@@ -50,7 +50,7 @@ impl Limit {
             Self::Expansion => ("expansion", "max-expansion", 1 << 23),
             Self::Attributes => ("attribute count", "max-attributes", 256),
         };
-        Row { name, flag, default }
+        LimitRow { name, flag, default }
     }
 
     /// The command's flag for this limit, without dashes.

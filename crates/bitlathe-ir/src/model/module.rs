@@ -4,12 +4,12 @@ use alloc::vec::Vec;
 use core::fmt;
 
 use crate::model::attrs::Attributes;
-use crate::model::constants::Constants;
-use crate::model::metadata::Metadata;
+use crate::model::constants::store::Constants;
+use crate::model::metadata::MetadataPools;
 use crate::model::storage::entity::{Id, IdMap};
 use crate::model::storage::pool::Pool;
 use crate::model::storage::strings::{Namespace, Strings};
-use crate::model::types::Types;
+use crate::model::types::store::Types;
 use crate::{
     Body, Bundle, BundlesId, Comdat, ComdatId, ComdatSelection, Dialect, Global, GlobalId, GlobalKind, Header, StrId,
     WordsId,
@@ -28,7 +28,7 @@ pub struct Module {
     pub(crate) constants: Constants,
     pub(crate) attributes: Attributes,
     pub(crate) bundles: Pool<BundlesId, (), Bundle>,
-    pub(crate) metadata: Metadata,
+    pub(crate) metadata: MetadataPools,
     pub(crate) globals: Vec<GlobalSlot>,
     pub(crate) order: Vec<GlobalId>,
     pub(crate) symbols: Namespace<GlobalId>,
@@ -56,7 +56,7 @@ impl Module {
             constants: Constants::default(),
             attributes: Attributes::default(),
             bundles: Pool::starting_with_empty(()),
-            metadata: Metadata::default(),
+            metadata: MetadataPools::default(),
             globals: Vec::new(),
             order: Vec::new(),
             symbols: Namespace::default(),

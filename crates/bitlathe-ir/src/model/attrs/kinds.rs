@@ -29,7 +29,7 @@ const FUNCTION: u8 = 1;
 const RETURN: u8 = 2;
 const PARAM: u8 = 4;
 
-struct Row {
+struct AttrKindRow {
     keyword: &'static str,
     sort_key: &'static str,
     payload: AttrPayload,
@@ -62,8 +62,8 @@ macro_rules! kinds {
         }
 
         /// Indexed by code, from 1.
-        const ROWS: &[Row] = &[
-            $(Row {
+        const ROWS: &[AttrKindRow] = &[
+            $(AttrKindRow {
                 keyword: $word,
                 sort_key: $sort_key,
                 payload: AttrPayload::$payload,
@@ -78,7 +78,7 @@ macro_rules! kinds {
 }
 
 impl AttrKind {
-    fn row(self) -> &'static Row {
+    fn row(self) -> &'static AttrKindRow {
         &ROWS[usize::from(self.0) - 1]
     }
 
@@ -188,7 +188,7 @@ kinds! {
     22 RETURNED "returned" "Returned" Flag, PARAM, (3.3..);
     23 RETURNS_TWICE "returns_twice" "ReturnsTwice" Flag, FUNCTION, (..);
     24 SIGNEXT "signext" "SExt" Flag, PARAM | RETURN, (..);
-    25 ALIGNSTACK "alignstack" "StackAlignment" Int, FUNCTION | PARAM | RETURN, (..);
+    25 ALIGNSTACK "alignstack" "StackAlignment" Int, FUNCTION | PARAM(13..) | RETURN(21..), (..);
     26 SSP "ssp" "StackProtect" Flag, FUNCTION, (..);
     27 SSPREQ "sspreq" "StackProtectReq" Flag, FUNCTION, (..);
     28 SSPSTRONG "sspstrong" "StackProtectStrong" Flag, FUNCTION, (3.3..);
@@ -225,7 +225,7 @@ kinds! {
     59 SPECULATIVE_LOAD_HARDENING "speculative_load_hardening" "SpeculativeLoadHardening" Flag, FUNCTION, (8..);
     60 IMMARG "immarg" "ImmArg" Flag, PARAM, (9..);
     61 WILLRETURN "willreturn" "WillReturn" Flag, FUNCTION, (9..);
-    62 NOFREE "nofree" "NoFree" Flag, FUNCTION | PARAM, (9..);
+    62 NOFREE "nofree" "NoFree" Flag, FUNCTION | PARAM(10..), (9..);
     63 NOSYNC "nosync" "NoSync" Flag, FUNCTION, (9..);
     64 SANITIZE_MEMTAG "sanitize_memtag" "SanitizeMemTag" Flag, FUNCTION, (9..);
     65 PREALLOCATED "preallocated" "Preallocated" Type, FUNCTION | PARAM, (11..);
@@ -236,7 +236,7 @@ kinds! {
     70 MUSTPROGRESS "mustprogress" "MustProgress" Flag, FUNCTION, (12..);
     71 NOCALLBACK "nocallback" "NoCallback" Flag, FUNCTION, (12..);
     72 HOT "hot" "Hot" Flag, FUNCTION, (12..);
-    73 NOPROFILE "noprofile" "NoProfile" Flag, FUNCTION, (13..);
+    73 NOPROFILE "noprofile" "NoProfile" Flag, FUNCTION, (12..);
     74 VSCALE_RANGE "vscale_range" "VScaleRange" Int, FUNCTION, (13..);
     75 SWIFTASYNC "swiftasync" "SwiftAsync" Flag, PARAM, (13..);
     76 NOSANITIZE_COVERAGE "nosanitize_coverage" "NoSanitizeCoverage" Flag, FUNCTION, (13..);

@@ -3,7 +3,7 @@
 use core::fmt;
 use core::ops::{BitAnd, BitOr};
 
-use crate::model::storage::keyword::keywords;
+use crate::model::storage::keyword::{dated_keywords, keywords};
 use crate::{Attr, AttrKind, AttrsId, BundlesId, Call, GlobalId, Module, Release, ReleaseRange, Slot, Value};
 
 keywords! {
@@ -23,7 +23,7 @@ impl ModRef {
     }
 }
 
-keywords! {
+dated_keywords! {
     /// A kind of memory that `memory(..)` describes on its own.
     MemoryLocation {
         /// is what the pointer arguments point to.

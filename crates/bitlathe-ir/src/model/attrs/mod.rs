@@ -8,7 +8,7 @@ mod upgrade;
 use smallvec::SmallVec;
 
 use crate::model::release::range::releases;
-use crate::model::storage::entity::id;
+use crate::model::storage::entity::{Id, id};
 use crate::model::storage::pool::Pool;
 use crate::{MemoryEffects, Module, ReleaseRange, StrId, TypeId, WordsId};
 pub use kinds::{AttrKind, AttrPayload};
@@ -104,6 +104,7 @@ impl Module {
     /// Interns a set, given in any order. Of several attributes with one kind or key, the last stays.
     pub fn intern_attr_set(&mut self, attrs: &[Attr]) -> AttrSetId {
         let order = |a: &Attr, b: &Attr| match (*a, *b) {
+            (Attr::String(a, _), Attr::String(b, _)) if a == b => core::cmp::Ordering::Equal,
             (Attr::String(a, _), Attr::String(b, _)) => self.str(a).cmp(self.str(b)),
             (Attr::String(..), _) | (_, Attr::String(..)) => b.kind().cmp(&a.kind()),
             _ => a.kind().cmp(&b.kind()),
@@ -127,6 +128,11 @@ impl Module {
     #[inline]
     pub fn attrs(&self, id: AttrsId) -> &[(Slot, AttrSetId)] {
         self.attributes.lists.items(id)
+    }
+
+    /// Every list that was ever made, in use or not.
+    pub(crate) fn attr_lists(&self) -> impl Iterator<Item = AttrsId> + use<> {
+        (0..self.attributes.lists.len()).map(AttrsId::from_index)
     }
 
     /// Interns a list, given in any order. Several sets for one slot are joined, and the later wins.

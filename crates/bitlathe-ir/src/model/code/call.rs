@@ -66,14 +66,6 @@ impl CallForm {
             _ => 0,
         }
     }
-
-    pub(crate) fn mnemonic(self) -> &'static str {
-        match self {
-            Self::Invoke => "invoke",
-            Self::CallBr(_) => "callbr",
-            _ => "call",
-        }
-    }
 }
 
 /// A calling convention, by LLVM's number for it.

@@ -2,20 +2,23 @@
 
 use core::ops::{BitAnd, BitOr, BitOrAssign, Sub};
 
+use crate::ReleaseRange;
+use crate::model::release::range::releases;
+
 /// The promises that an operation makes about its operands. Join them with `|`.
 // The word is private, so that it can widen when LLVM outgrows it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Flags(Bits);
+pub struct Flags(FlagBits);
 
 macro_rules! flags {
     ($($(#[$doc:meta])* $name:ident = $bits:expr,)*) => {
         bitflags::bitflags! {
             #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-            struct Bits: u16 { $(const $name = $bits;)* }
+            struct FlagBits: u16 { $(const $name = $bits;)* }
         }
 
         impl Flags {
-            $($(#[$doc])* pub const $name: Self = Self(Bits::$name);)*
+            $($(#[$doc])* pub const $name: Self = Self(FlagBits::$name);)*
         }
     };
 }
@@ -55,11 +58,20 @@ flags! {
     FAST = 0x7f << 9,
 }
 
+/// In the order that they print. `fast` comes first, because it stands for the seven after it.
+#[rustfmt::skip]
+const KEYWORDS: [(Flags, &str); 16] = [
+    (Flags::FAST, "fast"), (Flags::REASSOC, "reassoc"), (Flags::NNAN, "nnan"), (Flags::NINF, "ninf"),
+    (Flags::NSZ, "nsz"), (Flags::ARCP, "arcp"), (Flags::CONTRACT, "contract"), (Flags::AFN, "afn"),
+    (Flags::INBOUNDS, "inbounds"), (Flags::NUSW, "nusw"), (Flags::NUW, "nuw"), (Flags::NSW, "nsw"),
+    (Flags::EXACT, "exact"), (Flags::DISJOINT, "disjoint"), (Flags::NNEG, "nneg"), (Flags::SAMESIGN, "samesign"),
+];
+
 impl Flags {
     /// No flags.
     #[inline]
     pub const fn empty() -> Self {
-        Self(Bits::empty())
+        Self(FlagBits::empty())
     }
 
     /// Whether no flag is set.
@@ -92,6 +104,50 @@ impl Flags {
         Self(self.0.union(flags.0))
     }
 
+    /// The words that spell these flags in IR text, in the order that they print, each with the flags it stands for.
+    pub fn keywords(self) -> impl Iterator<Item = (Self, &'static str)> {
+        let mut rest = self;
+        KEYWORDS.iter().copied().filter(move |&(flags, _)| {
+            let is_spelled = rest.contains(flags);
+            if is_spelled {
+                rest = rest - flags;
+            }
+            is_spelled
+        })
+    }
+
+    /// The flags that IR text spells `word`.
+    #[inline]
+    pub fn from_keyword(word: impl AsRef<[u8]>) -> Option<Self> {
+        KEYWORDS.iter().find(|(_, own)| own.as_bytes() == word.as_ref()).map(|&(flags, _)| flags)
+    }
+
+    /// The releases that can spell this set of flags at all. [`Op::flag_releases`](crate::Op::flag_releases) narrows
+    /// that down to one operation.
+    #[inline]
+    pub fn releases(self) -> ReleaseRange {
+        match self {
+            // `fast` is older than its last three parts.
+            _ if self.contains(Self::FAST) => releases!(),
+            _ if self.intersects(Self::REASSOC.union(Self::AFN)) => releases!(6..),
+            _ if self.contains(Self::CONTRACT) => releases!(5..),
+            _ => releases!(),
+        }
+    }
+
+    /// The flags as a number, with one bit for each. Which bit a flag has may change between versions of this crate,
+    /// so take that from the constants.
+    #[inline]
+    pub const fn to_bits(self) -> u64 {
+        self.0.bits() as u64
+    }
+
+    /// The reverse of [`to_bits`](Self::to_bits). Bits that stand for no flag are dropped.
+    #[inline]
+    pub const fn from_bits_truncate(bits: u64) -> Self {
+        Self(FlagBits::from_bits_truncate(bits as u16))
+    }
+
     #[doc(hidden)]
     #[inline]
     pub const fn bits(self) -> u16 {
@@ -101,7 +157,7 @@ impl Flags {
     #[doc(hidden)]
     #[inline]
     pub const fn from_bits_retain(bits: u16) -> Self {
-        Self(Bits::from_bits_retain(bits))
+        Self(FlagBits::from_bits_retain(bits))
     }
 }
 

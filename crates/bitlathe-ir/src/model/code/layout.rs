@@ -37,17 +37,17 @@ pub(crate) struct BlockNode {
     links: Links<BlockId>,
 }
 
-trait Linked<K> {
+trait ListNode<K> {
     fn links(&mut self) -> &mut Links<K>;
 }
 
-impl Linked<InstId> for InstNode {
+impl ListNode<InstId> for InstNode {
     fn links(&mut self) -> &mut Links<InstId> {
         &mut self.links
     }
 }
 
-impl Linked<BlockId> for BlockNode {
+impl ListNode<BlockId> for BlockNode {
     fn links(&mut self) -> &mut Links<BlockId> {
         &mut self.links
     }
@@ -56,13 +56,13 @@ impl Linked<BlockId> for BlockNode {
 impl<K: Id> Ends<K> {
     /// Links `id` in ahead of `next`, or at the end.
     #[inline]
-    fn insert(&mut self, nodes: &mut [impl Linked<K>], id: K, next: Option<K>) {
+    fn insert(&mut self, nodes: &mut [impl ListNode<K>], id: K, next: Option<K>) {
         let prev = next.map_or(&mut self.last, |next| &mut nodes[next.index()].links().prev).replace(id);
         *prev.map_or(&mut self.first, |prev| &mut nodes[prev.index()].links().next) = Some(id);
         *nodes[id.index()].links() = Links { prev, next };
     }
 
-    fn remove(&mut self, nodes: &mut [impl Linked<K>], id: K) {
+    fn remove(&mut self, nodes: &mut [impl ListNode<K>], id: K) {
         let Links { prev, next } = core::mem::take(nodes[id.index()].links());
         *prev.map_or(&mut self.first, |prev| &mut nodes[prev.index()].links().next) = next;
         *next.map_or(&mut self.last, |next| &mut nodes[next.index()].links().prev) = prev;

@@ -13,7 +13,7 @@ impl Module {
     /// A replacement must have the type of the address it replaces. It is taken as it is: globals inside it are not
     /// replaced in turn. The replaced globals stay in the module.
     pub fn replace_globals(&mut self, replacements: impl IntoIterator<Item = (GlobalId, Value)>) {
-        let mut replacer = Replacer::default();
+        let mut replacer = GlobalReplacer::default();
         let mut any = false;
         for (global, value) in replacements {
             replacer.globals[global] = Some((value, self.strip_pointer_casts(value).as_global()));
@@ -118,13 +118,13 @@ impl Module {
 }
 
 #[derive(Default)]
-struct Replacer {
+struct GlobalReplacer {
     /// Each replacement, and the global under its casts.
     globals: IdMap<GlobalId, Option<(Value, Option<GlobalId>)>>,
     constants: IdMap<ConstId, Option<Value>>,
 }
 
-impl Replacer {
+impl GlobalReplacer {
     #[inline]
     fn replacement(&self, value: Value) -> Option<Value> {
         match value.kind() {
@@ -135,7 +135,7 @@ impl Replacer {
     }
 }
 
-impl Mapper for Replacer {
+impl Mapper for GlobalReplacer {
     #[inline]
     fn value(&mut self, value: Value) -> Value {
         self.replacement(value).unwrap_or(value)

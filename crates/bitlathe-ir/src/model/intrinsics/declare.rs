@@ -3,7 +3,7 @@
 use alloc::format;
 use alloc::vec::Vec;
 
-use super::notation::{Declaration, Pattern, items};
+use super::notation::{Declaration, TypePattern, items};
 use super::table::Intrinsic;
 use crate::{Attr, AttrsId, Global, GlobalId, Module, Release, Signature, Slot, Type, TypeId};
 
@@ -132,23 +132,25 @@ impl Module {
     }
 
     fn fill_pattern(&mut self, pattern: &'static str, overloads: &[TypeId]) -> Option<TypeId> {
-        Some(match Pattern::parse(pattern) {
-            Pattern::Fixed(ty) => ty,
-            Pattern::Overload(position) => overloads[position],
-            Pattern::Element(position) => self.scalar_type(overloads[position]),
-            Pattern::Pointer(pointee) => {
+        Some(match TypePattern::parse(pattern) {
+            TypePattern::Fixed(ty) => ty,
+            TypePattern::Overload(position) => overloads[position],
+            TypePattern::Element(position) => self.scalar_type(overloads[position]),
+            TypePattern::Pointer(pointee) => {
                 let pointee = self.fill_pattern(pointee, overloads)?;
                 self.pointer_type(pointee, 0)
             }
-            Pattern::Struct(fields) => {
+            TypePattern::Struct(fields) => {
                 let fields = self.fill_patterns(items(fields, b','), overloads)?;
                 self.intern_type(Type::Struct { fields: &fields, packed: false })
             }
-            Pattern::Like(position, element) => {
+            TypePattern::Like(position, element) => {
                 let element = self.fill_pattern(element, overloads)?;
                 self.shaped_like(overloads[position], element)
             }
-            Pattern::Part(position, divisor) => self.intern_type(self.part_of_vector(overloads[position], divisor)?),
+            TypePattern::Part(position, divisor) => {
+                self.intern_type(self.part_of_vector(overloads[position], divisor)?)
+            }
         })
     }
 }

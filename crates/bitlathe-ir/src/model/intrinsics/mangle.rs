@@ -10,7 +10,7 @@ use crate::{Feature, FloatKind, Module, Pointers, Type, TypeId};
 const MAX_NAME_BYTES: usize = 1 << 16;
 
 /// What is still to be appended to a name.
-enum Piece {
+enum NamePart {
     Type(TypeId),
     Text(&'static str),
     Number(u64),
@@ -35,12 +35,12 @@ impl Module {
     /// Returns false, and leaves `name` unfinished, if `name` would grow beyond 64 KiB.
     #[must_use]
     pub fn mangle_type(&self, ty: TypeId, name: &mut Vec<u8>) -> bool {
-        let mut pending = alloc::vec![Piece::Type(ty)];
+        let mut pending = alloc::vec![NamePart::Type(ty)];
         while name.len() + pending.len() <= MAX_NAME_BYTES {
             match pending.pop() {
-                Some(Piece::Type(ty)) => self.begin_type_name(self.ty(ty), name, &mut pending),
-                Some(Piece::Text(text)) => name.extend(text.bytes()),
-                Some(Piece::Number(number)) => name.extend(format!("{number}").bytes()),
+                Some(NamePart::Type(ty)) => self.begin_type_name(self.ty(ty), name, &mut pending),
+                Some(NamePart::Text(text)) => name.extend(text.bytes()),
+                Some(NamePart::Number(number)) => name.extend(format!("{number}").bytes()),
                 None => return true,
             }
         }
@@ -48,11 +48,11 @@ impl Module {
     }
 
     /// Appends the start of a type's name, and stacks the remaining pieces so that the first is on top.
-    fn begin_type_name(&self, ty: Type<'_>, name: &mut Vec<u8>, pending: &mut Vec<Piece>) {
-        use Piece::{Number, Text};
+    fn begin_type_name(&self, ty: Type<'_>, name: &mut Vec<u8>, pending: &mut Vec<NamePart>) {
+        use NamePart::{Number, Text};
 
         let first = pending.len();
-        let children = ty.children().map(Piece::Type);
+        let children = ty.children().map(NamePart::Type);
         match ty {
             Type::Void => pending.push(Text("isVoid")),
             Type::Label => pending.push(Text("label")),
@@ -69,9 +69,9 @@ impl Module {
                 let pointee = children.filter(|_| self.dialect().pointers() == Pointers::Typed);
                 pending.extend([Text("p"), Number(space.into())].into_iter().chain(pointee));
             }
-            Type::Array { len, element } => pending.extend([Text("a"), Number(len), Piece::Type(element)]),
+            Type::Array { len, element } => pending.extend([Text("a"), Number(len), NamePart::Type(element)]),
             Type::Vector { len, element, scalable } => {
-                pending.extend([Text(if scalable { "nxv" } else { "v" }), Number(len.into()), Piece::Type(element)]);
+                pending.extend([Text(if scalable { "nxv" } else { "v" }), Number(len.into()), NamePart::Type(element)]);
             }
             Type::Struct { .. } => pending.extend([Text("sl_")].into_iter().chain(children).chain([Text("s")])),
             Type::Named(named) if self.dialect().has(Feature::DelimitedStructNames) => {

@@ -2,9 +2,9 @@
 
 use smallvec::{SmallVec, smallvec};
 
-use super::notation::{Declaration, Pattern, call, items, overload_position};
-use super::table::{Form, Intrinsic};
-use crate::{GlobalId, Module, ReleaseRange, Type, TypeId};
+use super::notation::{Declaration, TypePattern, call, items, overload_position};
+use super::table::{Intrinsic, IntrinsicForm};
+use crate::{GlobalId, Module, Release, ReleaseRange, Type, TypeId};
 
 /// How a function type fits one of an intrinsic's signatures. [`Module::match_intrinsic`] gives it.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -47,12 +47,21 @@ impl Module {
     /// The signature of the module's own release is tried first, then older ones, and then newer ones. Compare
     /// [`IntrinsicMatch::releases`] with the module's release to tell which was found.
     pub fn match_intrinsic(&self, intrinsic: Intrinsic, signature: TypeId) -> Option<IntrinsicMatch> {
-        let is_newer = |form: &Form| form.releases.first() > self.dialect().release();
+        self.match_intrinsic_for(intrinsic, signature, self.dialect().release())
+    }
+
+    pub(crate) fn match_intrinsic_for(
+        &self,
+        intrinsic: Intrinsic,
+        signature: TypeId,
+        release: Release,
+    ) -> Option<IntrinsicMatch> {
+        let is_newer = |form: &IntrinsicForm| form.releases.first() > release;
         let older = intrinsic.forms().rev().filter(|form| !is_newer(form));
         older.chain(intrinsic.forms().filter(is_newer)).find_map(|form| self.match_form(form, signature))
     }
 
-    fn match_form(&self, form: Form, signature: TypeId) -> Option<IntrinsicMatch> {
+    fn match_form(&self, form: IntrinsicForm, signature: TypeId) -> Option<IntrinsicMatch> {
         let (declaration, signature) = (Declaration::parse(form.declaration), self.signature(signature)?);
         if (declaration.values.len(), declaration.variadic) != (1 + signature.params.len(), signature.variadic) {
             return None;
@@ -70,9 +79,9 @@ impl Module {
     }
 
     fn collect_overloads(&self, pattern: &'static str, ty: TypeId, overloads: &mut [TypeId]) {
-        match (Pattern::parse(pattern), self.struct_fields(ty)) {
-            (Pattern::Overload(position), _) => overloads[position] = ty,
-            (Pattern::Struct(patterns), Some(fields)) => {
+        match (TypePattern::parse(pattern), self.struct_fields(ty)) {
+            (TypePattern::Overload(position), _) => overloads[position] = ty,
+            (TypePattern::Struct(patterns), Some(fields)) => {
                 items(patterns, b',')
                     .zip(fields)
                     .for_each(|(pattern, &ty)| self.collect_overloads(pattern, ty, overloads));
@@ -103,23 +112,25 @@ impl Module {
     }
 
     fn fits_pattern(&self, pattern: &'static str, ty: TypeId, overloads: &[TypeId]) -> bool {
-        match Pattern::parse(pattern) {
-            Pattern::Fixed(fixed) => ty == fixed,
-            Pattern::Overload(position) => ty == overloads[position],
-            Pattern::Element(position) => ty == self.scalar_type(overloads[position]),
-            Pattern::Pointer(pattern) => {
+        match TypePattern::parse(pattern) {
+            TypePattern::Fixed(fixed) => ty == fixed,
+            TypePattern::Overload(position) => ty == overloads[position],
+            TypePattern::Element(position) => ty == self.scalar_type(overloads[position]),
+            TypePattern::Pointer(pattern) => {
                 self.address_space(ty) == Some(0)
                     && self.pointee(ty).is_none_or(|pointee| self.fits_pattern(pattern, pointee, overloads))
             }
-            Pattern::Struct(patterns) => self.struct_fields(ty).is_some_and(|fields| {
+            TypePattern::Struct(patterns) => self.struct_fields(ty).is_some_and(|fields| {
                 fields.len() == items(patterns, b',').count()
                     && items(patterns, b',').zip(fields).all(|(pattern, &ty)| self.fits_pattern(pattern, ty, overloads))
             }),
-            Pattern::Like(position, element) => {
+            TypePattern::Like(position, element) => {
                 self.vector_len(ty) == self.vector_len(overloads[position])
                     && self.fits_pattern(element, self.scalar_type(ty), overloads)
             }
-            Pattern::Part(position, divisor) => self.part_of_vector(overloads[position], divisor) == Some(self.ty(ty)),
+            TypePattern::Part(position, divisor) => {
+                self.part_of_vector(overloads[position], divisor) == Some(self.ty(ty))
+            }
         }
     }
 

@@ -54,7 +54,7 @@ impl Declaration {
 
 /// The outermost layer of a type in a declaration. Overloaded types are given by position.
 #[derive(Clone, Copy)]
-pub(super) enum Pattern {
+pub(super) enum TypePattern {
     Fixed(TypeId),
     Overload(usize),
     /// With the pattern of the pointee.
@@ -66,7 +66,7 @@ pub(super) enum Pattern {
     Part(usize, u32),
 }
 
-impl Pattern {
+impl TypePattern {
     pub(super) fn parse(text: &'static str) -> Self {
         if let Some(fields) = text.strip_prefix('{') {
             return Self::Struct(split_outside_brackets(fields, b'}').0);

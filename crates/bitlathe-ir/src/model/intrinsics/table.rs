@@ -47,7 +47,7 @@ pub struct Intrinsic(u16);
 
 /// One signature of an intrinsic, with the releases in which the intrinsic has that signature.
 #[derive(Clone, Copy)]
-pub(super) struct Form {
+pub(super) struct IntrinsicForm {
     pub(super) releases: ReleaseRange,
     pub(super) declaration: &'static str,
 }
@@ -89,14 +89,19 @@ impl Intrinsic {
     }
 
     /// The forms, oldest first.
-    pub(super) fn forms(self) -> impl DoubleEndedIterator<Item = Form> + Clone {
-        span(&FORM_ENDS, self.0.into()).map(|index| Form {
+    pub(super) fn forms(self) -> impl DoubleEndedIterator<Item = IntrinsicForm> + Clone {
+        span(&FORM_ENDS, self.0.into()).map(|index| IntrinsicForm {
             releases: FORM_RELEASES[index],
             declaration: &DECLARATIONS[span(&DECLARATION_ENDS, index)],
         })
     }
 
-    pub(super) fn form_in(self, release: Release) -> Option<Form> {
+    /// Whether a later release gave it another signature.
+    pub(crate) fn changes_after(self, release: Release) -> bool {
+        self.forms().any(|form| form.releases.first() > release)
+    }
+
+    pub(super) fn form_in(self, release: Release) -> Option<IntrinsicForm> {
         self.forms().find(|form| form.releases.contains(release))
     }
 }
@@ -133,13 +138,13 @@ fn span(ends: &[u32], index: usize) -> core::ops::Range<usize> {
 macro_rules! intrinsics {
     ($($constant:ident $name:literal $(($($releases:tt)*) $declaration:literal)+;)*) => {
         #[expect(non_camel_case_types, clippy::upper_case_acronyms, reason = "the variants only number the constants")]
-        enum Position { $($constant),* }
+        enum IntrinsicNumber { $($constant),* }
 
         impl Intrinsic {
             $(
                 #[doc = concat!("`llvm.", $name, "`")]
                 $(#[doc = concat!("\n- LLVM `", stringify!($($releases)*), "`: `", $declaration, "`")])+
-                pub const $constant: Self = Self(Position::$constant as u16);
+                pub const $constant: Self = Self(IntrinsicNumber::$constant as u16);
             )*
         }
 

@@ -2,8 +2,7 @@
 
 #![cfg_attr(not(feature = "text"), allow(dead_code))]
 
-use super::Field;
-use crate::Release;
+use crate::{Field, Release, ReleaseRange};
 
 /// What the word of a field holds.
 #[derive(Clone, Copy, PartialEq)]
@@ -17,7 +16,7 @@ pub(crate) enum Storage {
 /// How text spells a field.
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Form {
-    /// It has no spelling of its own.
+    /// Text does not show it, or spells it as the newest shape of the same kind says.
     Hidden,
     /// Any metadata, or `null`.
     Metadata,
@@ -50,6 +49,7 @@ pub(crate) enum Vocabulary {
     Tags,
     Encodings,
     Languages,
+    LanguageDialects,
     Conventions,
     Virtualities,
     EnumKinds,
@@ -70,7 +70,8 @@ pub(crate) struct Column {
     pub form: Form,
     /// Fields print in order of this number.
     pub place: u8,
-    /// Nodes are numbered by following references in order of this number, which is otherwise the word's position.
+    /// The printer numbers nodes as it meets them, and follows one node's references in order of this number.
+    /// `None` stands for the position of the word.
     pub visit: Option<u8>,
     /// The word when text leaves the field out.
     pub default: u64,
@@ -78,13 +79,26 @@ pub(crate) struct Column {
     pub always: bool,
     /// Whether text must give it.
     pub required: bool,
-    /// The first release whose records are this long, if that is after 14.
+    /// The releases that use the field, as far as they have the shape at all.
+    pub releases: ReleaseRange,
+    #[allow(dead_code)]
     pub since: Release,
 }
 
 const fn column(field: Field, storage: Storage, form: Form, place: u8) -> Column {
     let since = Release::OLDEST;
-    Column { field, storage, form, place, visit: None, default: 0, always: false, required: false, since }
+    Column {
+        field,
+        storage,
+        form,
+        place,
+        visit: None,
+        default: 0,
+        always: false,
+        required: false,
+        since,
+        releases: ReleaseRange::ALL,
+    }
 }
 
 /// A number that text spells as the newest shape of its kind does, if at all.
@@ -97,6 +111,7 @@ pub(super) const fn link(field: Field) -> Column {
     column(field, Storage::Reference, Form::Hidden, 0)
 }
 
+/// A field that text spells in this form, at this place among the fields. The functions below name the usual forms.
 pub(super) const fn spelled(field: Field, place: u8, form: Form) -> Column {
     let storage = match form {
         Form::Metadata | Form::String | Form::Bound | Form::TypedBound | Form::ExpressionBound => Storage::Reference,
@@ -139,23 +154,28 @@ pub(super) const fn tag() -> Column {
 }
 
 impl Column {
+    /// Sets [`Column::visit`].
     pub(super) const fn visited(self, visit: u8) -> Self {
         Self { visit: Some(visit), ..self }
     }
 
+    /// The field has this value when text leaves it out.
     pub(super) const fn or(self, default: u64) -> Self {
         Self { default, ..self }
     }
 
+    /// The field prints even when it has its default.
     pub(super) const fn always(self) -> Self {
         Self { always: true, ..self }
     }
 
+    /// Text must give the field.
     pub(super) const fn required(self) -> Self {
         Self { required: true, ..self.always() }
     }
 
-    pub(super) const fn since(self, major: u8) -> Self {
-        Self { since: Release::major(major), ..self }
+    /// Only these releases use the field.
+    pub(super) const fn during(self, releases: ReleaseRange) -> Self {
+        Self { since: releases.first(), releases, ..self }
     }
 }

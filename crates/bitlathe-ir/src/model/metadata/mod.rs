@@ -4,7 +4,10 @@ mod attachment_kinds;
 pub(crate) mod column;
 pub(crate) mod module_flags;
 mod node;
-pub(crate) mod shapes;
+mod shape;
+mod shape_row;
+mod shapes;
+mod vocabulary;
 
 use alloc::vec::Vec;
 
@@ -16,7 +19,8 @@ use crate::model::storage::entity::{Id, id};
 use crate::model::storage::pool::Pool;
 use crate::{Module, StrId, Value};
 pub use node::{Node, NodeBuf};
-pub use shapes::{Field, NodeKind, Shape};
+pub use shape::Shape;
+pub use vocabulary::{Field, NodeKind};
 
 id! {
     /// A metadata string, value or node.
@@ -83,14 +87,14 @@ pub struct Attachment {
 }
 
 #[derive(Clone)]
-pub(crate) struct Metadata {
+pub(crate) struct MetadataPools {
     pool: Pool<MetaId, Head, u64>,
     attachments: Pool<AttachmentsId, (), Attachment>,
     kinds: IndexSet<StrId, RandomState>,
     named: IndexMap<StrId, Vec<MetaId>, RandomState>,
 }
 
-impl Default for Metadata {
+impl Default for MetadataPools {
     fn default() -> Self {
         Self {
             pool: Pool::default(),

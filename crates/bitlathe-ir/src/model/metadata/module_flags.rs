@@ -1,11 +1,11 @@
 //! Module flags: the nodes `!{i32 behavior, !"key", value}` that `!llvm.module.flags` lists.
 
-use crate::model::storage::keyword::keywords;
+use crate::model::storage::keyword::dated_keywords;
 use crate::{Meta, MetaId, Module, TypeId};
 
 const LIST_NAME: &str = "llvm.module.flags";
 
-keywords! {
+dated_keywords! {
     /// What a link does when two modules have a flag with the same key.
     FlagBehavior {
         /// refuses two different values.

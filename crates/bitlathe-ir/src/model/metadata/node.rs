@@ -4,7 +4,7 @@ use core::num::NonZeroU64;
 
 use smallvec::SmallVec;
 
-use super::{Field, Meta, MetaId, NodeKind, Shape};
+use crate::{Field, Meta, MetaId, NodeKind, ReleaseRange, Shape};
 
 /// A tuple or a debug-info node.
 ///
@@ -43,6 +43,13 @@ impl<'m> Node<'m> {
     #[inline]
     pub fn kind(self) -> NodeKind {
         self.shape.kind()
+    }
+
+    /// The releases that write a node of this layout and length. An older release refuses such a node, or drops the
+    /// fields that it does not know.
+    #[inline]
+    pub fn releases(self) -> ReleaseRange {
+        self.shape.releases_of_words(self.words)
     }
 
     /// Whether it has an identity of its own, rather than being the same as any equal node.

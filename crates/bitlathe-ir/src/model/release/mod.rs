@@ -2,5 +2,7 @@
 
 pub(crate) mod dialect;
 pub(crate) mod feature;
+pub(crate) mod misfit;
 pub(crate) mod number;
 pub(crate) mod range;
+mod survey;

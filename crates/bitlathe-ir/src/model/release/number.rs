@@ -3,7 +3,7 @@
 use core::fmt;
 use core::str::FromStr;
 
-use crate::{BinOp, CastOp, Feature, Op};
+use crate::{Feature, Op};
 
 /// A release of LLVM: 3.2 to 3.9, then whole numbers.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -39,22 +39,11 @@ impl Release {
         self >= feature.since()
     }
 
-    /// Whether this release has `op` as a constant expression.
+    /// Whether this release still has `op` as a constant expression. Many were removed between LLVM 15 and 21.
+    ///
+    /// [`Op::releases_as_constant`] also tells whether the operation is too new.
     pub fn has_constant_expression(self, op: &Op) -> bool {
-        let removed_in = match op {
-            Op::Gep(_) | Op::ExtractElement | Op::InsertElement | Op::ShuffleVector => return true,
-            Op::Binary(BinOp::Add | BinOp::Sub | BinOp::Xor, _) => return true,
-            Op::Cast(CastOp::Trunc | CastOp::PtrToInt | CastOp::PtrToAddr | CastOp::IntToPtr, _) => return true,
-            Op::Cast(CastOp::BitCast | CastOp::AddrSpaceCast, _) => return true,
-            Op::Binary(BinOp::Mul, _) => 21,
-            Op::Binary(BinOp::Shl, _) | Op::ICmp(..) | Op::FCmp(..) => 19,
-            Op::Binary(BinOp::And | BinOp::Or | BinOp::LShr | BinOp::AShr, _) | Op::Cast(..) => 18,
-            Op::Select(_) => 17,
-            Op::FNeg(_) => 16,
-            Op::Binary(..) => 15,
-            _ => return false,
-        };
-        self.major < removed_in
+        op.constant_opcode_releases().contains(self)
     }
 }
 

@@ -1,12 +1,10 @@
-//! A macro that declares enums whose variants are keywords of IR text.
+//! Macros that declare enums whose variants are keywords of IR text.
 
-/// Declares an enum with `ALL`, `keyword`, `from_keyword`, `releases` and `Display`.
-///
-/// Each row is `Variant = "keyword"`. If only some releases have the variant, they follow in brackets: `(15..)`.
+/// Declares an enum with `ALL`, `keyword`, `from_keyword` and `Display`. Each row is `Variant = "keyword"`.
 macro_rules! keywords {
     (
         $(#[$meta:meta])* $name:ident {
-            $($(#[$variant_meta:meta])* $variant:ident = $word:literal $(($($releases:tt)*))?),* $(,)?
+            $($(#[$variant_meta:meta])* $variant:ident = $word:literal),* $(,)?
         }
     ) => {
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -34,14 +32,6 @@ macro_rules! keywords {
                     _ => None,
                 }
             }
-
-            /// The releases that have it.
-            #[inline]
-            pub const fn releases(self) -> $crate::ReleaseRange {
-                match self {
-                    $(Self::$variant => $crate::model::release::range::releases!($($($releases)*)?)),*
-                }
-            }
         }
 
         impl core::fmt::Display for $name {
@@ -52,3 +42,29 @@ macro_rules! keywords {
     };
 }
 pub(crate) use keywords;
+
+/// Declares an enum as [`keywords!`] does, and gives it `releases` too.
+///
+/// If only some releases have a variant, they follow its keyword in brackets: `FMax = "fmax" (15..)`.
+macro_rules! dated_keywords {
+    (
+        $(#[$meta:meta])* $name:ident {
+            $($(#[$variant_meta:meta])* $variant:ident = $word:literal $(($($releases:tt)*))?),* $(,)?
+        }
+    ) => {
+        $crate::model::storage::keyword::keywords! {
+            $(#[$meta])* $name { $($(#[$variant_meta])* $variant = $word),* }
+        }
+
+        impl $name {
+            /// The releases that have it.
+            #[inline]
+            pub const fn releases(self) -> $crate::ReleaseRange {
+                match self {
+                    $(Self::$variant => $crate::model::release::range::releases!($($($releases)*)?)),*
+                }
+            }
+        }
+    };
+}
+pub(crate) use dated_keywords;

@@ -68,14 +68,14 @@ impl Span {
 pub(crate) struct Pool<K, Head, Item> {
     entries: Vec<(Head, Span)>,
     items: Vec<Item>,
-    table: HashTable<Slot<K>>,
+    table: HashTable<TableSlot<K>>,
     hasher: Keyed,
     keys: PhantomData<K>,
 }
 
 /// Keeping the hash lets the table grow, and reject most candidates, without touching the entries.
 #[derive(Clone, Copy)]
-struct Slot<K> {
+struct TableSlot<K> {
     hash: u32,
     id: K,
 }
@@ -139,7 +139,8 @@ impl<K: Id, Head: Copy + Eq + Hash, Item: Copy + Eq + Hash> Pool<K, Head, Item> 
 
     pub(crate) fn find(&self, head: Head, items: &[Item]) -> Option<K> {
         let hash = self.hash(&head, items);
-        let same = |slot: &Slot<K>| slot.hash == hash && *self.head(slot.id) == head && self.items(slot.id) == items;
+        let same =
+            |slot: &TableSlot<K>| slot.hash == hash && *self.head(slot.id) == head && self.items(slot.id) == items;
         self.table.find(widen(hash), same).map(|slot| slot.id)
     }
 
@@ -149,7 +150,7 @@ impl<K: Id, Head: Copy + Eq + Hash, Item: Copy + Eq + Hash> Pool<K, Head, Item> 
             self.grow();
         }
         let hash = self.hash(&head, items);
-        let same = |slot: &Slot<K>| {
+        let same = |slot: &TableSlot<K>| {
             slot.hash == hash && {
                 let (other, span) = &self.entries[slot.id.index()];
                 *other == head && self.items[span.range()] == *items
@@ -160,7 +161,7 @@ impl<K: Id, Head: Copy + Eq + Hash, Item: Copy + Eq + Hash> Pool<K, Head, Item> 
             Entry::Vacant(place) => {
                 let id = K::from_index(self.entries.len());
                 self.entries.push((head, Span::push(&mut self.items, items)));
-                place.insert(Slot { hash, id });
+                place.insert(TableSlot { hash, id });
                 id
             }
         }
@@ -209,7 +210,7 @@ impl<K: Id, Head: Copy + Eq + Hash, Item: Copy + Eq + Hash> Pool<K, Head, Item> 
     pub(crate) fn list(&mut self, id: K) {
         if self.find(*self.head(id), self.items(id)).is_none() {
             let hash = self.hash(self.head(id), self.items(id));
-            self.table.insert_unique(widen(hash), Slot { hash, id }, |slot| widen(slot.hash));
+            self.table.insert_unique(widen(hash), TableSlot { hash, id }, |slot| widen(slot.hash));
         }
     }
 }

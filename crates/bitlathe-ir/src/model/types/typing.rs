@@ -1,6 +1,6 @@
 //! The types that operations yield, where they follow from the operands. Reader, parser and builder share these.
 
-use crate::{Const, Module, Type, TypeId, Value, ValueKind};
+use crate::{Module, Type, TypeId, Value, ValueKind};
 
 impl Module {
     /// The type of a global's address, a constant or metadata. For any operand, see [`Body::type_of`](crate::Body::type_of).
@@ -50,17 +50,8 @@ impl Module {
 
     /// A struct is indexed by a constant `i32`, or by a vector that repeats one.
     fn field_index(&self, index: Value) -> Option<usize> {
-        let id = index.as_const().filter(|&id| self.scalar_type(self.const_type(id)) == TypeId::I32)?;
-        match self.constant(id) {
-            Const::Int(value) => usize::try_from(value).ok(),
-            Const::Zero => Some(0),
-            Const::Data(bytes) => {
-                let (elements, _) = self.str(bytes).as_chunks::<4>();
-                let first = elements.first()?;
-                elements.iter().all(|element| element == first).then(|| u32::from_le_bytes(*first) as usize)
-            }
-            _ => None,
-        }
+        index.as_const().filter(|&id| self.scalar_type(self.const_type(id)) == TypeId::I32)?;
+        usize::try_from(self.as_int(index).or_else(|| self.as_splat_int(index))?).ok()
     }
 
     /// What a `getelementptr` over `source` yields, given the types of all its operands, the base first, and its indices.

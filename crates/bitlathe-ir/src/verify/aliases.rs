@@ -4,7 +4,7 @@ use alloc::vec;
 
 use hashbrown::HashMap;
 
-use super::cause::{Check, FaultSite, Findings, cause, ensure, same_type};
+use super::cause::{Check, FaultLists, FaultSite, cause, ensure, same_type};
 use super::constant_facts::Holds;
 use super::context::VerifyContext;
 use super::release::{Allowance, Rule};
@@ -100,7 +100,7 @@ enum SearchStep {
 }
 
 /// Finds cycles of aliases, with one depth-first search through all aliases and the constant expressions between them.
-pub(super) fn check_cycles(module: &Module, findings: &mut Findings) {
+pub(super) fn check_cycles(module: &Module, findings: &mut FaultLists) {
     let mut is_open: HashMap<Value, bool> = HashMap::new();
     for root in module.globals().filter(|&id| aliasee(module, id.into()).is_some()) {
         let mut steps = vec![SearchStep::Enter(root.into())];

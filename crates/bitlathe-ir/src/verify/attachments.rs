@@ -4,7 +4,7 @@
 //! except for the forms that crash LLVM.
 
 use super::cause::{Check, FaultSeverity, FaultSite, ensure};
-use super::checker::Checker;
+use super::checker::GlobalChecker;
 use super::context::VerifyContext;
 use super::node_contents::NodeContents;
 use super::position::At;
@@ -21,7 +21,7 @@ fn severity(kind: &[u8]) -> FaultSeverity {
     }
 }
 
-impl Checker<'_> {
+impl GlobalChecker<'_> {
     #[inline]
     pub(super) fn check_inst_metadata(&mut self, at: &At<'_>) {
         self.check_inst_debug_info(at);

@@ -4,7 +4,7 @@ use hashbrown::HashMap;
 
 use super::attr_kinds::AttrKindSet;
 use super::attr_values::check_payload;
-use super::cause::{Cause, Check, cause, ensure};
+use super::cause::{Check, FaultCause, cause, ensure};
 use super::context::VerifyContext;
 use super::release::{Allowance, Rule};
 use super::type_facts::TypeClass;
@@ -23,7 +23,7 @@ pub(super) enum AttrHolder {
 pub(super) struct AttrChecker<'c> {
     cx: &'c VerifyContext<'c>,
     sets: IdMap<AttrSetId, Option<SetSummary>>,
-    causes: HashMap<AttrSetId, Cause>,
+    causes: HashMap<AttrSetId, FaultCause>,
 }
 
 #[derive(Clone, Copy)]

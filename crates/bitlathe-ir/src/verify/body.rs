@@ -4,14 +4,14 @@ use alloc::vec::Vec;
 use core::cell::OnceCell;
 
 use super::cause::{Check, FaultSite, cause, ensure, same_type, wrong_operands};
-use super::checker::Checker;
+use super::checker::GlobalChecker;
 use super::constant_facts::Holds;
 use super::position::{At, FunctionScope, check_targets};
 use super::release::{Allowance, Rule};
 use super::type_facts::TypeClass;
 use crate::{AttrKind, BlockId, Body, CallForm, Const, GlobalId, Id, Inst, InstId, Op, Slot, TypeId, Value, ValueKind};
 
-impl<'c> Checker<'c> {
+impl<'c> GlobalChecker<'c> {
     pub(super) fn check_body(&mut self, id: GlobalId, body: &'c Body) {
         let function = match self.enter(id, body) {
             Ok(function) => function,

@@ -3,7 +3,7 @@
 use super::attr_kinds::AttrKindSet;
 use super::attributes::AttrHolder;
 use super::cause::{Check, cause, ensure, same_type, wrong_operands};
-use super::checker::Checker;
+use super::checker::GlobalChecker;
 use super::context::{GlobalRole, VerifyContext};
 use super::known_intrinsics::is_now_an_instruction;
 use super::position::{At, FunctionScope, bundles, check_targets};
@@ -29,7 +29,7 @@ const SINGLE_BUNDLES: [(&str, Option<usize>, Option<Rule>); 9] = [
     ("ptrauth", Some(2), Some(Rule::PtrauthBundles)),
 ];
 
-impl Checker<'_> {
+impl GlobalChecker<'_> {
     /// Whether the operand at `position` is passed as metadata.
     #[inline]
     pub(super) fn is_metadata_position(&self, at: &At<'_>, position: usize) -> bool {

@@ -11,16 +11,16 @@ use crate::{AttrKind, Field, GlobalId, InstId, MetaId, Op, Release, ReleaseRange
 const MAX_LISTED: usize = 1000;
 
 /// The result of a check. A check stops at its first fault, since further faults would mostly be consequences.
-pub(super) type Check<T = ()> = Result<T, Cause>;
+pub(super) type Check<T = ()> = Result<T, FaultCause>;
 
 /// A message in which each `{}` stands for the next detail.
 #[derive(Clone, Copy)]
-pub(super) struct Cause {
+pub(super) struct FaultCause {
     pub(super) text: &'static str,
     pub(super) details: [Option<CauseDetail>; 3],
 }
 
-impl Cause {
+impl FaultCause {
     #[cold]
     pub(super) fn new(text: &'static str, details: &[CauseDetail]) -> Self {
         Self { text, details: core::array::from_fn(|index| details.get(index).copied()) }
@@ -64,11 +64,11 @@ details! {
 
 macro_rules! cause {
     ($text:literal $(, $detail:expr)* $(,)?) => {
-        $crate::verify::cause::Cause::new($text, &[$($detail.into()),*])
+        $crate::verify::cause::FaultCause::new($text, &[$($detail.into()),*])
     };
 }
 
-/// Returns a [`Cause`] unless the condition holds.
+/// Returns a [`FaultCause`] unless the condition holds.
 macro_rules! ensure {
     ($holds:expr, $($cause:tt)*) => {
         if !$holds {
@@ -88,7 +88,7 @@ pub(super) fn same_type(what: &'static str, got: TypeId, wanted: TypeId) -> Chec
 /// The fault of a construct that only later releases have. `what` is a short phrase, with a `{}` for `name`.
 macro_rules! too_new {
     ($module:expr, $releases:expr, $what:literal $(, $name:expr)?) => {
-        $crate::verify::cause::Cause::new(
+        $crate::verify::cause::FaultCause::new(
             concat!($what, " needs {}, but the module is for {}"),
             &[$($name.into(),)? $releases.into(), $module.dialect().release().into()],
         )
@@ -96,7 +96,7 @@ macro_rules! too_new {
 }
 pub(super) use too_new;
 
-pub(super) fn wrong_operands(op: &Op) -> Cause {
+pub(super) fn wrong_operands(op: &Op) -> FaultCause {
     cause!("`{}` has the wrong number or kind of operands", op.mnemonic())
 }
 
@@ -127,7 +127,7 @@ pub(super) enum FaultSeverity {
 
 /// The faults found so far.
 #[derive(Default)]
-pub(super) struct Findings {
+pub(super) struct FaultLists {
     pub(super) data_layout: Option<DataLayoutError>,
     pub(super) fatal: FaultListing,
     pub(super) debug_info: FaultListing,
@@ -135,19 +135,19 @@ pub(super) struct Findings {
 
 #[derive(Default)]
 pub(super) struct FaultListing {
-    pub(super) listed: Vec<(FaultSite, Cause)>,
+    pub(super) listed: Vec<(FaultSite, FaultCause)>,
     pub(super) count: usize,
 }
 
 impl FaultListing {
     #[cold]
-    fn extend(&mut self, faults: &[(FaultSite, Cause)], count: usize) {
+    fn extend(&mut self, faults: &[(FaultSite, FaultCause)], count: usize) {
         self.listed.extend(faults.iter().take(MAX_LISTED - self.listed.len()));
         self.count += count;
     }
 }
 
-impl Findings {
+impl FaultLists {
     /// Records the fault, if the check failed.
     #[inline]
     pub(super) fn note(&mut self, severity: FaultSeverity, site: FaultSite, check: Check) {

@@ -1,22 +1,22 @@
 //! The state of one thread while it checks a run of globals.
 //!
-//! The files that hold the rules add their methods to [`Checker`]. Its caches keep faults as well as successes, and
+//! The files that hold the rules add their methods to [`GlobalChecker`]. Its caches keep faults as well as successes, and
 //! report a cached fault at every use. So the faults do not depend on how the globals were shared among threads.
 
 use alloc::vec::Vec;
 
 use super::asm::AsmChecker;
 use super::attributes::AttrChecker;
-use super::cause::Findings;
+use super::cause::FaultLists;
 use super::context::VerifyContext;
 use super::debug::roots::DebugTracker;
 use super::flow::LazyFlow;
 use super::node_contents::ContentsChecker;
 use crate::{InstId, TypeId, Value};
 
-pub(super) struct Checker<'c> {
+pub(super) struct GlobalChecker<'c> {
     pub(super) cx: &'c VerifyContext<'c>,
-    pub(super) findings: Findings,
+    pub(super) findings: FaultLists,
     pub(super) attributes: AttrChecker<'c>,
     pub(super) contents: ContentsChecker,
     pub(super) asm: AsmChecker,
@@ -41,11 +41,11 @@ pub(super) struct BodyScratch {
     pub(super) sorted: Vec<(u32, Value)>,
 }
 
-impl<'c> Checker<'c> {
+impl<'c> GlobalChecker<'c> {
     pub(super) fn new(cx: &'c VerifyContext<'c>) -> Self {
         Self {
             cx,
-            findings: Findings::default(),
+            findings: FaultLists::default(),
             attributes: AttrChecker::new(cx),
             contents: ContentsChecker::default(),
             asm: AsmChecker::default(),

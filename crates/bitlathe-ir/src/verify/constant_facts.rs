@@ -2,7 +2,7 @@
 
 use hashbrown::HashMap;
 
-use super::cause::{Cause, Check};
+use super::cause::{Check, FaultCause};
 use crate::{Const, ConstId, IdMap, Module};
 
 /// A shuffle mask of at most this many elements is scanned again at each use.
@@ -32,7 +32,7 @@ bitflags::bitflags! {
 pub(super) struct ConstantFacts {
     holds: IdMap<ConstId, Holds>,
     /// For each flag of `BAD_INITIALIZER` that a constant has, the first fault that gave it the flag.
-    causes: HashMap<(ConstId, Holds), Cause>,
+    causes: HashMap<(ConstId, Holds), FaultCause>,
     /// The highest element of each long vector. Any number of shuffles may share one such vector as their mask, so
     /// scanning it for each would take quadratic time.
     highest_indices: HashMap<ConstId, u64>,

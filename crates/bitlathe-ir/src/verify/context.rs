@@ -3,7 +3,7 @@
 use super::attr_kinds::AllowedKinds;
 use super::cause::{Check, too_new};
 use super::constant_facts::ConstantFacts;
-use super::known_intrinsics::Intrinsic;
+use super::known_intrinsics::KnownIntrinsic;
 use super::release::{Allowance, Rule};
 use super::type_facts::TypeFacts;
 use crate::datalayout::DataLayout;
@@ -32,8 +32,8 @@ pub(super) struct GlobalFacts {
 #[derive(Clone, Copy, Default)]
 pub(super) enum GlobalRole {
     Ordinary,
-    /// With its rules, if it is one of those whose signature is known here.
-    Intrinsic(Option<Intrinsic>),
+    /// A function whose name starts with `llvm.`.
+    Intrinsic(Option<KnownIntrinsic>),
     /// `llvm.used` or `llvm.compiler.used`.
     UsedList,
     /// `llvm.global_ctors` or `llvm.global_dtors`.
@@ -119,7 +119,7 @@ fn role(module: &Module, id: GlobalId) -> GlobalRole {
         return GlobalRole::Ordinary;
     };
     match name {
-        _ if global.is_function() => GlobalRole::Intrinsic(Intrinsic::find(module, name, global.value_type())),
+        _ if global.is_function() => GlobalRole::Intrinsic(KnownIntrinsic::find(module, id)),
         b"used" | b"compiler.used" if global.is_variable() => GlobalRole::UsedList,
         b"global_ctors" | b"global_dtors" if global.is_variable() => GlobalRole::ConstructorList,
         _ => GlobalRole::Ordinary,

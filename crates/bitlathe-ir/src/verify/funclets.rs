@@ -9,13 +9,13 @@ use core::ops::Range;
 
 use hashbrown::HashMap;
 
-use super::cause::{Check, Findings, cause, ensure};
+use super::cause::{Check, FaultLists, cause, ensure};
 use super::context::VerifyContext;
 use super::position::{FunctionScope, bundles};
 use crate::{CallForm, InstId, Op, Value};
 
 /// Checks a function whose funclet pads and catchswitches are `pads`.
-pub(super) fn check(cx: &VerifyContext<'_>, function: &FunctionScope<'_>, pads: &[InstId], findings: &mut Findings) {
+pub(super) fn check(cx: &VerifyContext<'_>, function: &FunctionScope<'_>, pads: &[InstId], findings: &mut FaultLists) {
     let mut tree = PadTree::new(function, pads);
     if let Some(&pad) = pads.iter().find(|&&pad| tree.spans[tree.number(pad) as usize].is_empty()) {
         return findings.fatal(function.site(pad), Err(cause!("exception pads are nested in a cycle")));

@@ -3,9 +3,10 @@
 use super::attributes::AttrHolder;
 use super::calls::check_ordinary_types;
 use super::cause::{Check, cause, ensure, same_type};
-use super::checker::Checker;
+use super::checker::GlobalChecker;
 use super::context::{GlobalRole, VerifyContext};
 use super::conventions;
+use super::known_intrinsics::check_not_renamed;
 use super::release::Rule;
 use super::type_facts::TypeClass;
 use crate::datalayout::Extent;
@@ -14,7 +15,7 @@ use crate::{
     UnnamedAddr, Value, Variable, Visibility,
 };
 
-impl Checker<'_> {
+impl GlobalChecker<'_> {
     pub(super) fn check_global(&mut self, id: GlobalId) -> Check {
         let (cx, global) = (self.cx, self.cx.module.global(id));
         ensure!(!cx.module.global_name(id).contains(&0), "a name cannot hold a zero byte");
@@ -38,7 +39,10 @@ impl Checker<'_> {
             .try_for_each(|value| cx.check_initializer(value))?;
         let holder = if let GlobalRole::Intrinsic(known) = cx.globals[id].role {
             ensure!(is_declaration, "an intrinsic cannot have a body");
-            if known.is_some() {
+            if let Some(known) = known {
+                if cx.enforces(Rule::UnusedIntrinsicsAreChecked) {
+                    known.check_signature(cx.module, id)?;
+                }
                 // LLVM replaces the attributes of a known intrinsic with its own, so they need no checks. But first it
                 // allocates a slot for every parameter up to the last one that has attributes, so that index must not
                 // be huge.
@@ -46,6 +50,7 @@ impl Checker<'_> {
                 ensure!(!matches!(last, Some((Slot::Param(0x100_0000..), _))), "attributes follow the last parameter");
                 return Ok(());
             }
+            check_not_renamed(cx.module, id)?;
             AttrHolder::Intrinsic
         } else {
             check_ordinary_types(cx, signature.result, signature.params)?;

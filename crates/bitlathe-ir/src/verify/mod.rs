@@ -62,8 +62,8 @@ use alloc::vec::Vec;
 pub use report::{Fault, Faults};
 
 use crate::{Body, GlobalId, Module, parallel};
-use cause::{FaultSite, Findings};
-use checker::Checker;
+use cause::{FaultLists, FaultSite};
+use checker::GlobalChecker;
 use context::VerifyContext;
 use debug::roots::MetadataRoots;
 
@@ -75,7 +75,7 @@ impl Module {
     /// # Errors
     /// Lists the faults. See [`Faults::only_debug_info`] for those that need not be fatal.
     pub fn verify(&self) -> Result<(), Faults> {
-        let mut findings = Findings::default();
+        let mut findings = FaultLists::default();
         let cx = prepare::for_module(self, &mut findings);
 
         let globals: Vec<GlobalId> = self.globals().collect();
@@ -114,7 +114,7 @@ impl Module {
     /// # Errors
     /// Lists the faults, as [`verify`](Self::verify) does.
     pub fn verify_function(&self, function: GlobalId) -> Result<(), Faults> {
-        let mut findings = Findings::default();
+        let mut findings = FaultLists::default();
         let cx = prepare::for_global(self, function, &mut findings);
         let (found, roots) = check_globals(&cx, &[function]);
         findings.append(found);
@@ -124,8 +124,8 @@ impl Module {
 }
 
 /// Checks some globals with their bodies. Gives the faults, and the metadata that is still to be checked.
-fn check_globals(cx: &VerifyContext<'_>, globals: &[GlobalId]) -> (Findings, MetadataRoots) {
-    let mut checker = Checker::new(cx);
+fn check_globals(cx: &VerifyContext<'_>, globals: &[GlobalId]) -> (FaultLists, MetadataRoots) {
+    let mut checker = GlobalChecker::new(cx);
     for &id in globals {
         let check = checker.check_global(id);
         checker.findings.fatal(FaultSite::global(id), check);

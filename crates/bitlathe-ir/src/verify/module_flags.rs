@@ -4,7 +4,7 @@ use alloc::vec::Vec;
 
 use hashbrown::HashMap;
 
-use super::cause::{Check, FaultSite, Findings, cause, ensure};
+use super::cause::{Check, FaultLists, FaultSite, cause, ensure};
 use super::context::VerifyContext;
 use super::release::Rule;
 use crate::{IdMap, Meta, MetaId, Node, StrId};
@@ -17,7 +17,7 @@ const APPEND_UNIQUE: u64 = 6;
 const MAX: u64 = 7;
 const MIN: u64 = 8;
 
-pub(super) fn check(cx: &VerifyContext<'_>, findings: &mut Findings) {
+pub(super) fn check(cx: &VerifyContext<'_>, findings: &mut FaultLists) {
     let listed = |name| cx.module.find_named_metadata(name).unwrap_or_default().iter().copied();
     let command_lines = cx.enforces(Rule::CommandLinesAreText).then_some("llvm.commandline");
     for name in ["llvm.ident"].into_iter().chain(command_lines) {

@@ -1,7 +1,7 @@
 //! The instructions of exception handling: landing pads, and the funclet pads that Windows and WebAssembly use.
 
 use super::cause::{Check, ensure, same_type, wrong_operands};
-use super::checker::Checker;
+use super::checker::GlobalChecker;
 use super::context::VerifyContext;
 use super::funclets;
 use super::position::{At, FunctionScope, check_targets};
@@ -20,7 +20,7 @@ fn check_personality(cx: &VerifyContext<'_>, at: &At<'_>) -> Check {
     Ok(())
 }
 
-impl Checker<'_> {
+impl GlobalChecker<'_> {
     /// Checks a `landingpad` or a `resume`.
     pub(super) fn check_landing(&mut self, at: &At<'_>, types: &[TypeId]) -> Check {
         let cx = self.cx;

@@ -1,6 +1,6 @@
 //! The first step of verifying: fills a [`VerifyContext`] with facts about types, globals and constants.
 
-use super::cause::{FaultSite, Findings};
+use super::cause::{FaultLists, FaultSite};
 use super::constants;
 use super::context::VerifyContext;
 use super::mentions::Mentions;
@@ -12,12 +12,12 @@ use crate::{ConstId, GlobalId, Module, TypeId};
 ///
 /// Types that nothing uses are checked too. Finding out which are unused would cost more than checking them, and no
 /// edit leaves a malformed type behind.
-pub(super) fn for_module<'m>(module: &'m Module, findings: &mut Findings) -> VerifyContext<'m> {
+pub(super) fn for_module<'m>(module: &'m Module, findings: &mut FaultLists) -> VerifyContext<'m> {
     prepare(module, || module.types(), module.globals(), module.constants(), findings)
 }
 
 /// Prepares to check one global, with facts about only what that global mentions.
-pub(super) fn for_global<'m>(module: &'m Module, global: GlobalId, findings: &mut Findings) -> VerifyContext<'m> {
+pub(super) fn for_global<'m>(module: &'m Module, global: GlobalId, findings: &mut FaultLists) -> VerifyContext<'m> {
     let mut mentions = Mentions::new(module);
     // The checks give these types to blocks and to metadata operands, which do not store a type.
     mentions.types.ids.extend([TypeId::LABEL, TypeId::METADATA]);
@@ -32,7 +32,7 @@ fn prepare<'m, T: Iterator<Item = TypeId>>(
     types: impl Fn() -> T,
     globals: impl Iterator<Item = GlobalId>,
     constants: impl Iterator<Item = ConstId>,
-    findings: &mut Findings,
+    findings: &mut FaultLists,
 ) -> VerifyContext<'m> {
     let mut cx = VerifyContext::new(module, data_layout(module, findings));
     let mut layouts = TypeLayouts::new(cx.layout.clone());
@@ -50,7 +50,7 @@ fn prepare<'m, T: Iterator<Item = TypeId>>(
 }
 
 /// The module's data layout. If it cannot be parsed, that is a fault, and the other checks go on with the default layout.
-fn data_layout(module: &Module, findings: &mut Findings) -> DataLayout {
+fn data_layout(module: &Module, findings: &mut FaultLists) -> DataLayout {
     match module.data_layout() {
         Ok(layout) => {
             findings.data_layout = layout.fault_in(module.dialect().release()).cloned();

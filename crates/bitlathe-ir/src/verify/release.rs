@@ -33,12 +33,12 @@ dated! {
             SubprogramsHaveOneFunction, ArgumentsHaveOneVariable, LandingPadTypesAgree;
         6: ScopesAreDefinitions, GlobalVariablesHaveTypes, GlobalFragmentsFit;
         7: AliasesAreNotImported, ChecksumsAreHex, VectorsHaveOneSubrange;
-        8: CommandLinesAreText, SaturatingIntrinsics;
+        8: CommandLinesAreText;
         9: ImmediateArguments;
         10: StringAttributesAreChecked, BranchWeightsAreChecked, NoBlockByRef;
         11: BswapTakesBytePairs, AssumptionsAreAttributes, LocationsAreConfined, LocationsAreOwn, UnitsAreListed,
             InterpositionIsNumber;
-        12: KernelsTakeNoByval, AnnotationsAreStrings, ReductionIntrinsics, DefinitionsAreDistinct;
+        12: KernelsTakeNoByval, AnnotationsAreStrings, DefinitionsAreDistinct;
         13: BooleanAttributesAreChecked, AmxIsForIntrinsics, SetsHoldOrdinals, StackSizeIsNumber;
         14: AliasScopesAreChecked, ResolversAreFunctions, VscaleStartsAtOne, PtrauthBundles;
         15: AsmLabelsAreCounted, AccessGroupsAreChecked, ResolversAreDefined, CallStacksAreChecked,

@@ -5,7 +5,7 @@ use alloc::string::{String, ToString};
 use alloc::vec::Vec;
 use core::fmt;
 
-use super::cause::{Cause, CauseDetail, FaultSeverity, FaultSite, Findings};
+use super::cause::{CauseDetail, FaultCause, FaultLists, FaultSeverity, FaultSite};
 #[cfg(feature = "text")]
 use crate::text::Excerpts;
 use crate::{Escaped, GlobalId, InstId, Module, StrId, ValueKind};
@@ -53,11 +53,11 @@ impl Faults {
     }
 
     /// Puts the findings into words, if there are any.
-    pub(super) fn describe(module: &Module, findings: Findings) -> Result<(), Self> {
+    pub(super) fn describe(module: &Module, findings: FaultLists) -> Result<(), Self> {
         if findings.is_empty() {
             return Ok(());
         }
-        let Findings { data_layout, fatal, debug_info } = findings;
+        let FaultLists { data_layout, fatal, debug_info } = findings;
         let mut listed = Vec::from_iter(data_layout.map(|error| Fault {
             severity: FaultSeverity::Fatal,
             site: FaultSite::default(),
@@ -157,7 +157,7 @@ struct Wording<'m> {
 }
 
 impl Wording<'_> {
-    fn fault(&mut self, severity: FaultSeverity, site: FaultSite, cause: Cause) -> Fault {
+    fn fault(&mut self, severity: FaultSeverity, site: FaultSite, cause: FaultCause) -> Fault {
         let mut message = String::new();
         let mut details = cause.details.into_iter().flatten();
         for piece in cause.text.split("{}") {

@@ -22,7 +22,7 @@ enum OpenType {
 }
 
 /// The state after reading a little more of a type.
-enum TypeStep {
+enum TypeProgress {
     /// This type has been opened, and one of its parts comes next.
     Open(OpenType),
     Done(TypeId),
@@ -121,14 +121,14 @@ impl Parser<'_> {
         let mut parts = TypeParts::new();
         loop {
             step = match step {
-                TypeStep::Open(inner) => {
+                TypeProgress::Open(inner) => {
                     open.push((inner, offset));
                     self.check(Limit::Nesting, open.len())?;
                     offset = self.token.offset;
                     self.start_type(parts.len())?
                 }
-                TypeStep::Done(ty) if self.at_suffix() => self.type_suffix(ty, &mut parts)?,
-                TypeStep::Done(ty) => {
+                TypeProgress::Done(ty) if self.at_suffix() => self.type_suffix(ty, &mut parts)?,
+                TypeProgress::Done(ty) => {
                     let Some((outer, outer_offset)) = open.pop() else { return Ok(ty) };
                     self.check_part(outer, ty, offset)?;
                     offset = outer_offset;
@@ -146,9 +146,9 @@ impl Parser<'_> {
     }
 
     #[inline]
-    fn start_type(&mut self, first: usize) -> Result<TypeStep> {
+    fn start_type(&mut self, first: usize) -> Result<TypeProgress> {
         let token = self.advance();
-        Ok(TypeStep::Done(match token.kind {
+        Ok(TypeProgress::Done(match token.kind {
             TokenKind::Word => match token.text {
                 b"void" => TypeId::VOID,
                 b"label" => TypeId::LABEL,
@@ -183,7 +183,7 @@ impl Parser<'_> {
                     )
                 })?
             }
-            TokenKind::Punct(b'[') => return Ok(TypeStep::Open(OpenType::Array { len: self.length(u64::MAX)? })),
+            TokenKind::Punct(b'[') => return Ok(TypeProgress::Open(OpenType::Array { len: self.length(u64::MAX)? })),
             TokenKind::Punct(b'{') => return self.start_struct(false, first),
             TokenKind::Punct(b'<') if self.eat(b'{') => return self.start_struct(true, first),
             TokenKind::Punct(b'<') => return self.start_vector(),
@@ -198,7 +198,7 @@ impl Parser<'_> {
         Ok(len)
     }
 
-    fn start_vector(&mut self) -> Result<TypeStep> {
+    fn start_vector(&mut self) -> Result<TypeProgress> {
         let scalable = self.eat_word("vscale");
         if scalable {
             self.expect_word("x")?;
@@ -206,26 +206,26 @@ impl Parser<'_> {
         let offset = self.token.offset;
         match self.length(u32::MAX.into())? {
             0 => Err(TextFault::new(offset, "a vector needs at least one element")),
-            len => Ok(TypeStep::Open(OpenType::Vector { len: len as u32, scalable })),
+            len => Ok(TypeProgress::Open(OpenType::Vector { len: len as u32, scalable })),
         }
     }
 
-    fn start_struct(&mut self, packed: bool, first: usize) -> Result<TypeStep> {
+    fn start_struct(&mut self, packed: bool, first: usize) -> Result<TypeProgress> {
         if self.eat(b'}') {
             self.close_struct(&[], packed)
         } else {
-            Ok(TypeStep::Open(OpenType::Struct { packed, first }))
+            Ok(TypeProgress::Open(OpenType::Struct { packed, first }))
         }
     }
 
-    fn close_struct(&mut self, fields: &[TypeId], packed: bool) -> Result<TypeStep> {
+    fn close_struct(&mut self, fields: &[TypeId], packed: bool) -> Result<TypeProgress> {
         if packed {
             self.expect(b'>')?;
         }
-        self.intern_type(Type::Struct { fields, packed }).map(TypeStep::Done)
+        self.intern_type(Type::Struct { fields, packed }).map(TypeProgress::Done)
     }
 
-    fn start_target_type(&mut self, offset: usize, first: usize) -> Result<TypeStep> {
+    fn start_target_type(&mut self, offset: usize, first: usize) -> Result<TypeProgress> {
         self.expect(b'(')?;
         let name = self.interned_string()?;
         let bare = Type::Target { name, types: &[], ints: self.module.intern_words(&[]) };
@@ -233,16 +233,16 @@ impl Parser<'_> {
         self.continue_target_type(name, first, &[])
     }
 
-    fn continue_target_type(&mut self, name: StrId, first: usize, types: &[TypeId]) -> Result<TypeStep> {
+    fn continue_target_type(&mut self, name: StrId, first: usize, types: &[TypeId]) -> Result<TypeProgress> {
         let mut ints: SmallVec<[u64; 8]> = SmallVec::new();
         while self.continues(b')')? {
             if ints.is_empty() && !self.token.is_integer() {
-                return Ok(TypeStep::Open(OpenType::Target { name, first }));
+                return Ok(TypeProgress::Open(OpenType::Target { name, first }));
             }
             ints.push(self.u32()?.into());
         }
         let ints = self.module.intern_words(&ints);
-        self.intern_type(Type::Target { name, types, ints }).map(TypeStep::Done)
+        self.intern_type(Type::Target { name, types, ints }).map(TypeProgress::Done)
     }
 
     fn opaque_pointer(&mut self, offset: usize) -> Result<TypeId> {
@@ -284,7 +284,7 @@ impl Parser<'_> {
     }
 
     /// Makes `ty` the target of a pointer, or the result of a function.
-    fn type_suffix(&mut self, ty: TypeId, parts: &mut TypeParts) -> Result<TypeStep> {
+    fn type_suffix(&mut self, ty: TypeId, parts: &mut TypeParts) -> Result<TypeProgress> {
         let offset = self.token.offset;
         if self.eat(b'(') {
             self.check_result(ty, offset)?;
@@ -298,7 +298,7 @@ impl Parser<'_> {
         }
         let pointer = self.module.pointer_type(ty, space);
         self.check(Limit::Nesting, self.module.type_depth(pointer) as usize)?;
-        Ok(TypeStep::Done(pointer))
+        Ok(TypeProgress::Done(pointer))
     }
 
     fn continue_signature(
@@ -307,28 +307,28 @@ impl Parser<'_> {
         first: usize,
         more: bool,
         parts: &mut TypeParts,
-    ) -> Result<TypeStep> {
+    ) -> Result<TypeProgress> {
         let variadic = more && self.eat_if(self.token.kind == TokenKind::Dots);
         if variadic {
             self.expect(b')')?;
         } else if more {
-            return Ok(TypeStep::Open(OpenType::Function { result, first }));
+            return Ok(TypeProgress::Open(OpenType::Function { result, first }));
         }
         let ty = self.intern_type(Type::Function(Signature { result, params: &parts[first..], variadic }))?;
         parts.truncate(first);
-        Ok(TypeStep::Done(ty))
+        Ok(TypeProgress::Done(ty))
     }
 
     /// Goes on reading `outer`, after its latest `part`.
-    fn continue_type(&mut self, outer: OpenType, part: TypeId, parts: &mut TypeParts) -> Result<TypeStep> {
+    fn continue_type(&mut self, outer: OpenType, part: TypeId, parts: &mut TypeParts) -> Result<TypeProgress> {
         let (first, step) = match outer {
             OpenType::Array { len } => {
                 self.expect(b']')?;
-                return self.intern_type(Type::Array { len, element: part }).map(TypeStep::Done);
+                return self.intern_type(Type::Array { len, element: part }).map(TypeProgress::Done);
             }
             OpenType::Vector { len, scalable } => {
                 self.expect(b'>')?;
-                return self.intern_type(Type::Vector { len, element: part, scalable }).map(TypeStep::Done);
+                return self.intern_type(Type::Vector { len, element: part, scalable }).map(TypeProgress::Done);
             }
             OpenType::Function { result, first } => {
                 parts.push(part);
@@ -338,14 +338,14 @@ impl Parser<'_> {
             OpenType::Struct { packed, first } => {
                 parts.push(part);
                 let more = self.continues(b'}')?;
-                (first, if more { TypeStep::Open(outer) } else { self.close_struct(&parts[first..], packed)? })
+                (first, if more { TypeProgress::Open(outer) } else { self.close_struct(&parts[first..], packed)? })
             }
             OpenType::Target { name, first } => {
                 parts.push(part);
                 (first, self.continue_target_type(name, first, &parts[first..])?)
             }
         };
-        if matches!(step, TypeStep::Done(_)) {
+        if matches!(step, TypeProgress::Done(_)) {
             parts.truncate(first);
         }
         Ok(step)

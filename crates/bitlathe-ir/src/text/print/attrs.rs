@@ -2,13 +2,13 @@
 
 use alloc::vec::Vec;
 
+use super::intrinsics::PrintedIntrinsic;
 use super::output::Result;
 use super::printer::Printer;
 use crate::text::syntax::attrs::{
     ALLOC_KINDS, CAPTURE_BITS, CAPTURES, DENORMAL_MODES, FLOAT_CLASSES, NO_COUNT, NO_SIZE, TARGET_MEMORY,
     UNWIND_TABLE_SYNC,
 };
-use crate::text::syntax::intrinsics::IntrinsicFamily;
 use crate::text::syntax::release::{TextChange, convention_word};
 use crate::{
     Attr, AttrKind, AttrPayload, AttrSetId, AttrsId, CallConv, GlobalId, MemoryEffects, MemoryLocation, ModRef, Slot,
@@ -83,15 +83,15 @@ impl Printer<'_> {
 
     pub(super) fn global_group_number(&mut self, id: GlobalId) -> Option<u32> {
         let attrs = self.module.global(id).attrs;
-        let Some(intrinsic) =
-            IntrinsicFamily::named(self.module.global_name(id)).filter(|_| self.module.is_intrinsic(id))
-        else {
+        let set = self.module.slot_set(attrs, Slot::Function);
+        // A declaration without attributes stays bare, which keeps text that was written by hand short.
+        let Some(intrinsic) = PrintedIntrinsic::of(self.module, id).filter(|_| set != AttrSetId::EMPTY) else {
             return self.group_number(attrs);
         };
-        let set = self.module.slot_set(attrs, Slot::Function);
         if !self.groups.intrinsics.contains_key(&(set, intrinsic)) {
             let mut own = self.in_order(self.module.attr_set(set), Slot::Function);
             intrinsic.restore(&mut own, self.release);
+            own.sort_by_key(place);
             let number = self.groups.number(own);
             self.groups.intrinsics.insert((set, intrinsic), number);
         }

@@ -5,7 +5,7 @@ use alloc::vec::Vec;
 use hashbrown::{DefaultHashBuilder, HashMap};
 use indexmap::IndexMap;
 
-use crate::text::syntax::intrinsics::IntrinsicFamily;
+use super::intrinsics::PrintedIntrinsic;
 use crate::{Attr, AttrSetId, IdMap};
 
 /// The sets of function attributes that have been given a number.
@@ -13,7 +13,7 @@ use crate::{Attr, AttrSetId, IdMap};
 pub(super) struct GroupNumbers {
     pub numbers: IdMap<AttrSetId, Option<u32>>,
     /// The numbers for declarations of intrinsics, which may print with other attributes than their set holds.
-    pub intrinsics: HashMap<(AttrSetId, IntrinsicFamily), Option<u32>>,
+    pub intrinsics: HashMap<(AttrSetId, PrintedIntrinsic), Option<u32>>,
     /// The groups in order of number: the attributes as they print, and where the text of their comment is cached.
     pub contents: IndexMap<Vec<Attr>, (u32, u32), DefaultHashBuilder>,
 }

@@ -14,6 +14,7 @@ mod expression;
 mod global;
 mod groups;
 mod inst;
+mod intrinsics;
 mod metadata;
 mod module;
 mod names;

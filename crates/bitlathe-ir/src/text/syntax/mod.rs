@@ -6,7 +6,6 @@ pub(super) mod dwarf;
 pub(super) mod escape;
 pub(super) mod float;
 pub(super) mod integer;
-pub(super) mod intrinsics;
 pub(super) mod release;
 
 use crate::{BinOp, CastOp, Flags, Op, Sanitizer};

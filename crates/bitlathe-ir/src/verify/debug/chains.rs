@@ -10,7 +10,7 @@ use crate::{Field, IdMap, MetaId, Module, Node, NodeKind};
 
 /// Remembers the end for every node on a chain, so that all the queries together take linear time.
 #[derive(Default)]
-pub(super) struct Chains {
+pub(super) struct ChainEnds {
     ends: IdMap<MetaId, Option<ChainEnd>>,
     path: Vec<MetaId>,
 }
@@ -21,7 +21,7 @@ enum ChainEnd {
     Cycle,
 }
 
-impl Chains {
+impl ChainEnds {
     /// The subprogram that a scope is in. For a location, the subprogram that it ended up in after all inlining.
     ///
     /// The result is `None` if the chain ends in another kind of node. That is reported when the node itself is

@@ -2,19 +2,20 @@
 
 use super::expression;
 use crate::verify::cause::{Check, FaultSeverity, cause, ensure};
-use crate::verify::checker::Checker;
+use crate::verify::checker::GlobalChecker;
 use crate::verify::context::GlobalRole;
-use crate::verify::known_intrinsics::Kind;
 use crate::verify::position::At;
 use crate::verify::release::Rule;
 use crate::verify::type_facts::TypeClass;
-use crate::{AttrKind, Call, Const, DebugRecord, Field, GlobalId, MetaId, Node, NodeKind, Op, Slot, TypeId, Value};
+use crate::{
+    AttrKind, Call, Const, DebugRecord, Field, GlobalId, Intrinsic, MetaId, Node, NodeKind, Op, Slot, TypeId, Value,
+};
 
 const FLAG_ARTIFICIAL: u64 = 1 << 6;
 /// The operands of an `!llvm.loop` node that can be locations: after the node itself come the loop's start and end.
 const MAX_LOOP_OPERANDS: usize = 3;
 
-impl<'c> Checker<'c> {
+impl<'c> GlobalChecker<'c> {
     pub(in crate::verify) fn check_record_operands(&mut self, record: DebugRecord, types: &[TypeId]) -> Check {
         self.debug.roots.has_records = true;
         let count = match record {
@@ -78,11 +79,11 @@ impl<'c> Checker<'c> {
             return None;
         };
         let args = module.call_operands(call, at.operands)?.args;
-        let record = match known.map(|known| known.kind) {
-            Some(Kind::DebugAssign) => DebugRecord::Assign,
-            Some(Kind::DebugDeclare) => DebugRecord::Declare,
-            Some(Kind::DebugLabel) => DebugRecord::Label,
-            Some(Kind::DebugValue) => DebugRecord::Value,
+        let record = match known.and_then(|known| known.generic) {
+            Some(Intrinsic::DBG_ASSIGN) => DebugRecord::Assign,
+            Some(Intrinsic::DBG_DECLARE) => DebugRecord::Declare,
+            Some(Intrinsic::DBG_LABEL) => DebugRecord::Label,
+            Some(Intrinsic::DBG_VALUE | Intrinsic::DBG_ADDR) => DebugRecord::Value,
             _ => {
                 let is_stripped = module.global_name(callee).starts_with(b"llvm.dbg.");
                 let severity = if is_stripped { FaultSeverity::DebugInfo } else { FaultSeverity::Fatal };

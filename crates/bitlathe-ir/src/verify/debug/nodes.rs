@@ -2,7 +2,7 @@
 
 use hashbrown::HashMap;
 
-use super::chains::Chains;
+use super::chains::ChainEnds;
 use super::expression::{self, ExpressionSummary};
 use super::sorts::{self, DW_TAG_ENUMERATION_TYPE, NULL, STRING, Sorts, TYPE, WantedSorts, is_definition, sort, tag};
 use crate::verify::cause::{Check, cause, ensure};
@@ -94,7 +94,7 @@ pub(super) struct NodeChecker<'a> {
     /// The `identifier` strings of composite types. Before LLVM 3.9, such a string could stand in for its type.
     type_names: Option<IdSet<MetaId>>,
     expressions: HashMap<MetaId, ExpressionSummary>,
-    chains: Chains,
+    chains: ChainEnds,
 }
 
 impl<'a> NodeChecker<'a> {
@@ -107,7 +107,7 @@ impl<'a> NodeChecker<'a> {
             long_lists: HashMap::new(),
             type_names: None,
             expressions: HashMap::new(),
-            chains: Chains::default(),
+            chains: ChainEnds::default(),
         }
     }
 

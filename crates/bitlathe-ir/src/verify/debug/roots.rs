@@ -2,7 +2,7 @@
 
 use alloc::vec::Vec;
 
-use super::chains::Chains;
+use super::chains::ChainEnds;
 use super::expression::ExpressionSummary;
 use crate::verify::cause::{FaultSeverity, FaultSite};
 use crate::{GlobalId, IdSet, MetaId};
@@ -10,7 +10,7 @@ use crate::{GlobalId, IdSet, MetaId};
 #[derive(Default)]
 pub(in crate::verify) struct DebugTracker {
     pub(in crate::verify) roots: MetadataRoots,
-    pub(super) chains: Chains,
+    pub(super) chains: ChainEnds,
     pub(super) expressions: hashbrown::HashMap<MetaId, ExpressionSummary>,
     /// For each argument number, the last function that had a variable for that argument, and the variable.
     pub(super) arguments: Vec<Option<(GlobalId, MetaId)>>,

@@ -10,14 +10,14 @@ use hashbrown::HashMap;
 use super::nodes::NodeChecker;
 use super::roots::{MetadataRoots, RootList};
 use super::sorts;
-use crate::verify::cause::{Check, FaultSeverity, FaultSite, Findings, cause, ensure};
+use crate::verify::cause::{Check, FaultLists, FaultSeverity, FaultSite, cause, ensure};
 use crate::verify::constant_facts::Holds;
 use crate::verify::context::VerifyContext;
 use crate::verify::release::Rule;
 use crate::{Field, GlobalId, GlobalKind, IdSet, Meta, MetaId, Node, NodeKind, Shape, ValueKind};
 
 /// Checks all the metadata that `roots` and the module's named metadata lead to.
-pub(in crate::verify) fn check_module(cx: &VerifyContext<'_>, roots: MetadataRoots, findings: &mut Findings) {
+pub(in crate::verify) fn check_module(cx: &VerifyContext<'_>, roots: MetadataRoots, findings: &mut FaultLists) {
     if let Some(site) = roots.first_debug_call.filter(|_| roots.has_records) {
         findings.fatal(site, Err(cause!("a module cannot have both debug records and calls of debug intrinsics")));
     }
@@ -45,7 +45,7 @@ pub(in crate::verify) fn check_function(
     cx: &VerifyContext<'_>,
     id: GlobalId,
     roots: &MetadataRoots,
-    findings: &mut Findings,
+    findings: &mut FaultLists,
 ) {
     let is_local = |kind| {
         matches!(kind, NodeKind::Tuple | NodeKind::Location | NodeKind::LexicalBlock | NodeKind::LexicalBlockFile)
@@ -71,11 +71,11 @@ struct MetadataWalk<'a> {
     pending: Vec<MetaId>,
     /// The nodes that hold a `DILocation` but were reached from an attachment that is not debug info.
     strays: Vec<(MetaId, FaultSite)>,
-    findings: &'a mut Findings,
+    findings: &'a mut FaultLists,
 }
 
 impl<'a> MetadataWalk<'a> {
-    fn new(cx: &'a VerifyContext<'a>, enters: fn(NodeKind) -> bool, findings: &'a mut Findings) -> Self {
+    fn new(cx: &'a VerifyContext<'a>, enters: fn(NodeKind) -> bool, findings: &'a mut FaultLists) -> Self {
         let nodes = NodeChecker::new(cx, listed_units(cx));
         Self { enters, cx, nodes, seen: IdSet::default(), pending: Vec::new(), strays: Vec::new(), findings }
     }
@@ -162,7 +162,7 @@ impl<'a> MetadataWalk<'a> {
     }
 }
 
-fn check_lists(cx: &VerifyContext<'_>, units: &[MetaId], findings: &mut Findings) {
+fn check_lists(cx: &VerifyContext<'_>, units: &[MetaId], findings: &mut FaultLists) {
     let module = cx.module;
     for (name, _) in module.named_metadata() {
         if module.str(name).strip_prefix(b"llvm.dbg.").is_some_and(|rest| rest != b"cu") {
@@ -181,7 +181,7 @@ fn check_lists(cx: &VerifyContext<'_>, units: &[MetaId], findings: &mut Findings
 }
 
 /// Requires a `#dbg_assign` and the instruction that shares its `DIAssignID` to be in the same function.
-fn check_assignments(uses: &[(MetaId, FaultSite, bool)], findings: &mut Findings) {
+fn check_assignments(uses: &[(MetaId, FaultSite, bool)], findings: &mut FaultLists) {
     let homes: HashMap<MetaId, Option<GlobalId>> =
         uses.iter().filter(|(.., is_record)| *is_record).map(|&(id, site, _)| (id, site.global)).collect();
     for &(id, site, is_record) in uses {

@@ -1,6 +1,6 @@
 //! `bitlathe nm`, in place of llvm-nm.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use bitlathe::inspect::{Symbol, SymbolTable};
@@ -9,6 +9,7 @@ use clap::Args;
 
 use crate::flags::Reading;
 use crate::output::Output;
+use crate::paths::shown;
 
 /// List symbols as llvm-nm does
 #[derive(Args)]
@@ -32,8 +33,14 @@ pub(crate) struct Nm {
     #[arg(short = 'g', long)]
     extern_only: bool,
     /// Only the names
-    #[arg(short = 'j', long)]
+    #[arg(short = 'j', long, overrides_with = "portability")]
     just_symbol_name: bool,
+    /// Use the POSIX format: name, letter, address and size
+    #[arg(short = 'P', long, overrides_with = "just_symbol_name")]
+    portability: bool,
+    /// Start each line with the file and the archive member
+    #[arg(short = 'A', short_alias = 'o', long)]
+    print_file_name: bool,
     #[command(flatten)]
     reading: Reading,
 }
@@ -42,17 +49,30 @@ impl Nm {
     pub(crate) fn run(self) -> Result<()> {
         let (job, mut output) = (self.reading.job(), Output::stdout());
         for path in &self.inputs {
-            let file = (self.inputs.len() > 1).then(|| path.display().to_string());
+            let file = if path == Path::new("-") { "<stdin>".into() } else { shown(path) };
             for table in job.symbols(self.reading.open(path)?)? {
-                if let Some(title) = table.member.as_ref().or(file.as_ref()) {
-                    output.put(format!("\n{}:\n", printable(title.as_bytes())))?;
+                let member = table.member.as_ref().map(|member| printable(member.as_bytes()));
+                let mut prefix = String::new();
+                if self.print_file_name {
+                    prefix = self.origin(&file, member.as_deref());
+                } else if member.is_some() || self.inputs.len() > 1 {
+                    output.put(format!("\n{}:\n", member.as_deref().unwrap_or(&file)))?;
                 }
                 for symbol in table.symbols.iter().filter(|symbol| self.shows(symbol)) {
-                    output.put(self.line(&table, symbol))?;
+                    output.put(format!("{prefix}{}\n", self.line(&table, symbol)))?;
                 }
             }
         }
         output.commit()
+    }
+
+    /// What `--print-file-name` puts before each line.
+    fn origin(&self, file: &str, member: Option<&str>) -> String {
+        match member {
+            None => format!("{file}: "),
+            Some(member) if self.portability => format!("{file}[{member}]: "),
+            Some(member) => format!("{file}:{member}: "),
+        }
     }
 
     fn shows(&self, symbol: &Symbol) -> bool {
@@ -63,11 +83,14 @@ impl Nm {
     fn line(&self, table: &SymbolTable, symbol: &Symbol) -> String {
         let source_name = self.demangle.then(|| demangle(&symbol.name)).flatten();
         let name = printable(source_name.as_ref().map_or(&symbol.name, String::as_bytes));
-        if self.just_symbol_name {
-            return format!("{name}\n");
+        // Bitcode has no addresses yet, so llvm-nm fills their column with dashes.
+        let (letter, width) = (symbol.letter, table.address_bits / 4);
+        match symbol.is_defined() {
+            _ if self.just_symbol_name => name.into(),
+            true if self.portability => format!("{name} {letter} {:-<width$} 0", ""),
+            false if self.portability => format!("{name} {letter} 0 0"),
+            true => format!("{:-<width$} {letter} {name}", ""),
+            false => format!("{:width$} {letter} {name}", ""),
         }
-        // Bitcode has no addresses yet, only the room for them.
-        let address = if symbol.is_defined() { "-" } else { " " }.repeat(table.address_bits / 4);
-        format!("{address} {} {name}\n", symbol.letter)
     }
 }

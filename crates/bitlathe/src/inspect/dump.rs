@@ -1,4 +1,6 @@
-//! The bitstream under a module, for people. It relies on the container alone, so it gets as far as any damage.
+//! Describes the bitstream under a module, for people.
+//!
+//! It walks blocks and records without decoding any IR, so it can describe a damaged file up to the damage.
 
 use alloc::collections::BTreeMap;
 use alloc::string::{String, ToString};
@@ -13,14 +15,14 @@ use crate::input::Piece;
 use crate::reading::Reading;
 use crate::{Error, ErrorKind, Input, Job, Limit, Limits, Result, bitcode, printable};
 
-/// LLVM nests blocks three deep.
+/// The walk recurses into blocks, so their depth needs a bound. LLVM nests them three deep.
 const MAX_DEPTH: usize = 16;
 
 const BLOCKINFO_BLOCK: u32 = 0;
 const MODULE_BLOCK: u32 = 8;
 const IDENTIFICATION_BLOCK: u32 = 13;
 
-/// The records that say where a module comes from: block, code and label.
+/// The records that say where a module comes from. Each row has a block ID, a record code and the label to show.
 const FACTS: [(u32, u32, &str); 4] = [
     (IDENTIFICATION_BLOCK, 1, "producer"),
     (MODULE_BLOCK, 2, "target"),
@@ -48,15 +50,14 @@ impl Job {
         detail: Detail,
         mut sink: impl FnMut(&str) -> Result<(), E>,
     ) -> Result<(), E> {
-        let limits = &self.reading.limits;
-        for piece in input.pieces(limits)? {
+        for piece in input.unpack(self.unpacking())? {
             if piece.is_text {
                 return Err(Error::new(ErrorKind::Unrecognized, "this is text, not bitcode")
                     .in_file(&piece.name)
                     .into());
             }
             let stream = bitcode::bitstream(piece.bytes.as_ref()).in_file(&piece.name)?;
-            let mut walk = Walk::new(&piece.name, stream, limits, detail, &mut sink);
+            let mut walk = StreamWalk::new(&piece.name, stream, &piece.limits, detail, &mut sink);
             let walked = walk.entries(None, &BlockInfo::default(), 0);
             let summarized = walk.summarize(self.releases(&piece));
             walked.and(summarized)?;
@@ -64,6 +65,7 @@ impl Job {
         Ok(())
     }
 
+    /// The release of each module in a piece, as text.
     fn releases(&self, piece: &Piece<'_>) -> String {
         let any_release = Reading { release: None, ..self.reading };
         let Ok(modules) = any_release.index(piece) else { return "unknown".into() };
@@ -77,35 +79,37 @@ impl Job {
 
 /// The totals for one kind of block.
 #[derive(Default)]
-struct Tally {
+struct BlockTally {
     blocks: u64,
     records: u64,
-    /// Without the blocks inside.
+    /// The size of these blocks, not counting the blocks nested in them.
     bits: u64,
 }
 
-struct Walk<'a, Sink> {
+/// A walk through one stream, which shows records as it goes and gathers the summary.
+struct StreamWalk<'a, Sink> {
     name: &'a str,
     stream: &'a [u8],
     limits: &'a Limits,
     detail: Detail,
     sink: Sink,
     facts: Vec<(&'static str, String)>,
-    tallies: BTreeMap<u32, Tally>,
+    tallies: BTreeMap<u32, BlockTally>,
     operands: Vec<u64>,
-    /// An abbreviation can stand for any number of operands in no bits at all, so both of these have a limit.
+    /// An abbreviation can stand for many operands in no bits at all. So the operands read count against the memory
+    /// limit, and the bytes shown against the text limit.
     operands_read: u64,
     bytes_shown: u64,
 }
 
-impl<'a, E: From<Error>, Sink: FnMut(&str) -> Result<(), E>> Walk<'a, Sink> {
+impl<'a, E: From<Error>, Sink: FnMut(&str) -> Result<(), E>> StreamWalk<'a, Sink> {
     fn new(name: &'a str, stream: &'a [u8], limits: &'a Limits, detail: Detail, sink: Sink) -> Self {
         let (facts, tallies, operands) = (vec![], BTreeMap::new(), vec![]);
         Self { name, stream, limits, detail, sink, facts, tallies, operands, operands_read: 0, bytes_shown: 0 }
     }
 
-    fn damage(&self, cause: impl core::fmt::Display) -> Error {
-        Error::new(ErrorKind::Malformed, cause).in_file(self.name)
+    fn damage(&self, cause: bitlathe_bitstream::Error) -> Error {
+        Error::from(bitcode::Error::from(cause)).in_file(self.name)
     }
 
     /// Walks the inside of a block, or the top level.
@@ -137,7 +141,8 @@ impl<'a, E: From<Error>, Sink: FnMut(&str) -> Result<(), E>> Walk<'a, Sink> {
 
     fn announce(&mut self, block: BlockHeader, depth: usize) -> Result<(), E> {
         if depth == MAX_DEPTH {
-            return Err(self.damage(format_args!("bit {}: blocks nest too deeply", block.bits().start)).into());
+            let cause = format_args!("bit {}: blocks nest too deeply", block.bits().start);
+            return Err(Error::new(ErrorKind::Malformed, cause).in_file(self.name).into());
         }
         self.tallies.entry(block.id()).or_default().blocks += 1;
         if self.detail == Detail::Records {
@@ -175,7 +180,7 @@ impl<'a, E: From<Error>, Sink: FnMut(&str) -> Result<(), E>> Walk<'a, Sink> {
             self.show(format!("{label:<12} {text}"))?;
         }
         self.show(format!("\n{:<28} {:>8} {:>10} {:>10} {:>6}", "block", "count", "records", "bytes", "share"))?;
-        for (id, Tally { blocks, records, bits }) in core::mem::take(&mut self.tallies) {
+        for (id, BlockTally { blocks, records, bits }) in core::mem::take(&mut self.tallies) {
             let (name, bytes) = (block_name(id), bits / 8);
             let permille = 1000 * bytes / self.stream.len().max(1) as u64;
             self.show(format!(

@@ -12,11 +12,12 @@ use crate::{Input, Job, Module, Result};
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct SymbolTable {
-    /// The member's name, in an archive.
+    /// The name of the archive member, or of the function in a Metal library.
     pub member: Option<String>,
     /// The width of an address on the target: 32 or 64.
     pub address_bits: usize,
-    /// The symbols, by name. Private ones, LLVM's own and those that only module assembly defines are left out.
+    /// The symbols, sorted by name. As in llvm-nm, private symbols and LLVM's own, such as intrinsics, are left out.
+    /// So are those that only module assembly mentions.
     pub symbols: Vec<Symbol>,
 }
 
@@ -26,8 +27,8 @@ pub struct SymbolTable {
 pub struct Symbol {
     /// The name, with the target's prefix.
     pub name: Vec<u8>,
-    /// The letter that `nm` shows: `T` code, `D` data, `S` a constant on Darwin (in lower case when local), `C` common,
-    /// `W` weak, `U` undefined, `w` weak and undefined.
+    /// The letter that `nm` shows. `T` is code, `D` is data and `S` is a constant on Darwin; these three are in lower
+    /// case for a local symbol. `C` is common, `W` is weak, `U` is undefined, and `w` is weak and undefined.
     pub letter: char,
 }
 
@@ -54,12 +55,12 @@ impl Job {
             symbols.sort_by(|one, other| one.name.cmp(&other.name));
             Ok(SymbolTable { member: piece.member, address_bits, symbols })
         };
-        input.pieces(&self.reading.limits)?.into_iter().map(table).collect()
+        input.unpack(self.unpacking())?.into_iter().map(table).collect()
     }
 }
 
 fn is_64_bit(triple: &[u8]) -> bool {
-    const FAMILIES: &str = "x86_64 amd64 aarch64 arm64 amdgcn nvptx64 spir64 spirv64 wasm64 riscv64 powerpc64 ppc64 \
+    const FAMILIES: &str = "x86_64 amd64 aarch64 arm64 amdgcn amdgpu nvptx64 spir64 spirv64 wasm64 riscv64 powerpc64 ppc64 \
                             mips64 mipsisa64 loongarch64 sparc64 sparcv9 s390x bpf amdil64 hsail64 renderscript64";
     let architecture = triple.split(|&byte| byte == b'-').next().unwrap_or_default();
     let is_listed = FAMILIES.split(' ').any(|family| architecture.starts_with(family.as_bytes()));
@@ -72,7 +73,7 @@ fn symbols(module: &Module) -> Vec<Symbol> {
         let is_llvms = module.global_name(id).starts_with(b"llvm.") || module.str(global.section) == b"llvm.metadata";
         global.linkage != Linkage::Private && !is_llvms
     };
-    let (mut naming, mut is_code) = (Naming::of(module), IdMap::default());
+    let (mut naming, mut is_code) = (SymbolNaming::of(module), IdMap::default());
     let is_darwin = module.header().triple.split(|&byte| byte == b'-').nth(1) == Some(b"apple");
     let (functions, others) = (module.functions(), module.globals().filter(|&id| !module.global(id).is_function()));
     // As in llvm-nm, only the unnamed globals that are listed take a number.
@@ -96,7 +97,9 @@ fn letter(module: &Module, id: GlobalId, is_darwin: bool, is_code: &mut IdMap<Gl
     if global.linkage.is_local() { letter.to_ascii_lowercase() } else { letter }
 }
 
-/// Whether a global is a function, or an alias of one. `known` makes long chains linear, and ends cycles.
+/// Whether a global is a function, or an alias of one.
+///
+/// `known` holds the answers for the aliases seen so far, so that each chain is followed once and a cycle ends.
 fn leads_to_code(module: &Module, start: GlobalId, known: &mut IdMap<GlobalId, Option<bool>>) -> bool {
     let (mut chain, mut next) = (Vec::new(), Some(start));
     let is_code = loop {
@@ -121,14 +124,15 @@ fn base_of(module: &Module, mut value: Value) -> Option<GlobalId> {
     value.as_global()
 }
 
-/// How the target turns the name of a global into a symbol, by the `m:` of its data layout.
-struct Naming {
+/// How the target turns the name of a global into a symbol. The `m:` part of the data layout says so.
+struct SymbolNaming {
     has_underscore: bool,
     is_windows: bool,
+    /// How many unnamed globals have been given a number.
     unnamed: usize,
 }
 
-impl Naming {
+impl SymbolNaming {
     fn of(module: &Module) -> Self {
         let mut parts = module.header().data_layout.split(|&byte| byte == b'-');
         let style = parts.find_map(|part| part.strip_prefix(b"m:")).unwrap_or_default();
@@ -139,6 +143,7 @@ impl Naming {
         let import: &[u8] = if module.global(id).dll_storage == Some(DllStorage::Import) { b"__imp_" } else { b"" };
         let underscore: &[u8] = if self.has_underscore { b"_" } else { b"" };
         match module.global_name(id) {
+            // A leading byte 1 asks for the name exactly as it is written.
             [1, verbatim @ ..] => [import, verbatim].concat(),
             name @ [b'?', ..] if self.is_windows => [import, name].concat(),
             [] => {

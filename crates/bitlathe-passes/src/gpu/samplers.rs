@@ -1,5 +1,7 @@
 //! `lower-samplers`: a sampler literal becomes a handle whose bits are the literal.
 
+use alloc::vec::Vec;
+
 use bitlathe_ir::datalayout::DataLayout;
 use bitlathe_ir::edit::Builder;
 use bitlathe_ir::{Body, CastOp, Const, Flags, InstId, Module, Op, Type, TypeId, Value};
@@ -25,12 +27,13 @@ pub fn lower_samplers(module: &mut Module) -> Result<()> {
     }
     for (function, calls) in callers {
         module.edit(function, |editor| {
+            let mut handles = Vec::new();
             for call in calls {
                 let literal = editor.body().call_args(editor.module(), call.inst)[0];
                 let ty = editor.body().inst(call.inst).ty;
-                let handle = handle(&mut editor.before(call.inst), &layout, literal, ty);
-                editor.replace(call.inst, handle);
+                handles.push((call.inst, handle(&mut editor.before(call.inst), &layout, literal, ty)));
             }
+            editor.replace_all(handles);
         });
     }
     delete_unused_declarations(module, [initializer]);
@@ -48,6 +51,7 @@ fn check(module: &Module, body: &Body, call: InstId) -> Result<()> {
     }
 }
 
+/// A value of type `ty` that has the bits of `literal`.
 fn handle(build: &mut Builder<'_, '_>, layout: &DataLayout, literal: Value, ty: TypeId) -> Value {
     let bits_type = match build.module().address_space(ty) {
         Some(space) => build.module_mut().intern_type(Type::Int(layout.pointer_bits(space))),
@@ -56,7 +60,7 @@ fn handle(build: &mut Builder<'_, '_>, layout: &DataLayout, literal: Value, ty: 
     let bits = match build.module().as_constant(literal) {
         Some(Const::Int(value)) => build.int(bits_type, value),
         Some(Const::WideInt(words)) => build.module_mut().intern_const(bits_type, Const::WideInt(words)),
-        // Any bits will do for these.
+        // An undefined literal may have any bits, so it gets zeros.
         Some(Const::Undef | Const::Poison) => build.int(bits_type, 0),
         // Newer releases have no constant `zext`, but `inttoptr` extends and truncates by itself.
         Some(_) if bits_type != ty => literal,

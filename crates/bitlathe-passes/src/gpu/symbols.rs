@@ -9,7 +9,7 @@ use bitlathe_ir::{Body, Const, GlobalId, InstId, Module};
 use crate::dead_globals::delete_globals;
 use crate::{Error, ErrorKind, Result};
 
-/// Its position among a call's operands, which start with the callee.
+/// The position of the first argument among a call's operands. The callee comes before it.
 pub(super) const FIRST_ARGUMENT: usize = 1;
 
 /// A `call` of a known function.
@@ -19,7 +19,7 @@ pub(super) struct DirectCall {
     pub(super) callee: GlobalId,
 }
 
-/// Each function that has direct `call`s of a wanted callee, with those calls in order. An `invoke` is not one.
+/// Each function that directly calls a wanted callee, with those calls in order. An `invoke` does not count as a call.
 pub(super) fn direct_calls(module: &Module, is_wanted: impl Fn(GlobalId) -> bool) -> Vec<(GlobalId, Vec<DirectCall>)> {
     let calls_in = |body: &Body| -> Vec<DirectCall> {
         let calls =
@@ -45,7 +45,9 @@ pub(super) fn delete_unused_declarations(module: &mut Module, candidates: impl I
     delete(module, &unused.collect::<Vec<_>>());
 }
 
-/// Deletes globals that only metadata still uses. A source variable that was located at one gets `undef`.
+/// Deletes globals that only metadata still uses.
+///
+/// Where a debug intrinsic gives such a global as the location of a source variable, the location becomes `undef`.
 pub(crate) fn delete(module: &mut Module, doomed: &[GlobalId]) {
     let mentions = Expansion::of_globals(module, doomed.iter().copied());
     for (function, calls) in direct_calls(module, |callee| module.global_name(callee).starts_with(b"llvm.dbg.")) {

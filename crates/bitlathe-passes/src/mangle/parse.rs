@@ -9,15 +9,15 @@ use nom::combinator::{fail, opt, verify};
 use nom::sequence::{delimited, preceded};
 use nom::{IResult, Parser};
 
-use super::{Builtin, Parameter, ParameterId, Qualifiers, Signature};
+use super::signature::{Builtin, MangledSignature, Parameter, ParameterId, Qualifiers};
 
-/// How many pointers, arrays and qualifiers one parameter may spell out around its core.
+/// How many pointers, arrays and qualifiers one parameter may have around its innermost type.
 const MAX_DEPTH: usize = 1024;
 
 /// Why a symbol is not the name of an overloaded C function.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
-pub enum ParseError {
+pub enum MangledNameError {
     /// The symbol is not mangled, is damaged, or uses a part of C++ that is not supported.
     #[error("not the mangled name of an overloaded C function (at byte {0})")]
     Unrecognized(usize),
@@ -26,7 +26,7 @@ pub enum ParseError {
     TooDeep(usize),
 }
 
-/// The language a name was compiled from, which decides how its substitutions count.
+/// The language a name was compiled from, which decides how its substitutions are numbered.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Language {
@@ -38,8 +38,8 @@ pub enum Language {
 
 type Parsed<'a, T> = IResult<&'a [u8], T, ()>;
 
-/// What a type wraps around the type that follows it.
-enum Layer {
+/// A code that makes a new type out of the type that follows it, as `P` makes a pointer.
+enum TypePrefix {
     Pointer,
     Reference,
     Atomic,
@@ -48,20 +48,21 @@ enum Layer {
     Qualified(Qualifiers),
 }
 
-/// What ends a type.
-enum Core<'a> {
+/// The code that ends a type, after all its prefixes.
+enum InnermostType<'a> {
     Builtin(Builtin),
     Named(&'a [u8]),
     Substitution(usize),
 }
 
-impl Signature {
+impl MangledSignature {
     /// Reads a mangled name, such as `_Z6vload4mPU3AS1Kf`.
-    pub fn parse(symbol: &[u8], language: Language) -> Result<Self, ParseError> {
-        let (rest, (is_static, name)) =
-            preceded(tag("_Z"), (flag('L'), source_name)).parse(symbol).map_err(|_| ParseError::Unrecognized(0))?;
+    pub fn parse(symbol: &[u8], language: Language) -> Result<Self, MangledNameError> {
+        let (rest, (is_static, name)) = preceded(tag("_Z"), (flag('L'), source_name))
+            .parse(symbol)
+            .map_err(|_| MangledNameError::Unrecognized(0))?;
         let signature = Self { is_static, ..Self::new(name) };
-        let mut reader = Reader { symbol, rest, language, signature, substitutions: Vec::new() };
+        let mut reader = SymbolParser { symbol, rest, language, signature, substitutions: Vec::new() };
         loop {
             let parameter = reader.parameter()?;
             reader.signature.push(parameter);
@@ -77,15 +78,15 @@ impl Signature {
     }
 }
 
-struct Reader<'a> {
+struct SymbolParser<'a> {
     symbol: &'a [u8],
     rest: &'a [u8],
     language: Language,
-    signature: Signature,
+    signature: MangledSignature,
     substitutions: Vec<ParameterId>,
 }
 
-impl<'a> Reader<'a> {
+impl<'a> SymbolParser<'a> {
     fn offset(&self) -> usize {
         self.symbol.len() - self.rest.len()
     }
@@ -96,25 +97,25 @@ impl<'a> Reader<'a> {
         Some(parsed)
     }
 
-    fn parameter(&mut self) -> Result<ParameterId, ParseError> {
+    fn parameter(&mut self) -> Result<ParameterId, MangledNameError> {
         let mut layers = Vec::new();
         while let Some(layer) = self.accept(layer) {
             if layers.len() == MAX_DEPTH {
-                return Err(ParseError::TooDeep(self.offset()));
+                return Err(MangledNameError::TooDeep(self.offset()));
             }
             layers.push(layer);
         }
-        let unrecognized = ParseError::Unrecognized(self.offset());
+        let unrecognized = MangledNameError::Unrecognized(self.offset());
         let core = match self.accept(core).ok_or(unrecognized)? {
-            Core::Builtin(builtin) => self.signature.intern(Parameter::Builtin(builtin)),
-            Core::Named(name) => self.complete(Parameter::Named(name.to_vec())),
-            Core::Substitution(number) => *self.substitutions.get(number).ok_or(unrecognized)?,
+            InnermostType::Builtin(builtin) => self.signature.intern(Parameter::Builtin(builtin)),
+            InnermostType::Named(name) => self.complete(Parameter::Named(name.to_vec())),
+            InnermostType::Substitution(number) => *self.substitutions.get(number).ok_or(unrecognized)?,
         };
         Ok(layers.into_iter().rev().fold(core, |inner, layer| self.wrap(inner, layer)))
     }
 
-    fn wrap(&mut self, mut inner: ParameterId, layer: Layer) -> ParameterId {
-        let is_in_memory = matches!(layer, Layer::Pointer | Layer::Reference | Layer::Array(_));
+    fn wrap(&mut self, mut inner: ParameterId, layer: TypePrefix) -> ParameterId {
+        let is_in_memory = matches!(layer, TypePrefix::Pointer | TypePrefix::Reference | TypePrefix::Array(_));
         // An array's qualifiers are on its elements.
         let has_qualifiers = matches!(self.signature.get(inner), Parameter::Qualified(..) | Parameter::Array { .. });
         if self.language == Language::OpenCl && is_in_memory && !has_qualifiers {
@@ -123,6 +124,7 @@ impl<'a> Reader<'a> {
         self.complete(layer.around(inner))
     }
 
+    /// Adds a type that has been read to its end, and gives it the next number for substitutions.
     fn complete(&mut self, parameter: Parameter) -> ParameterId {
         let id = self.signature.intern(parameter);
         self.substitutions.push(id);
@@ -130,7 +132,7 @@ impl<'a> Reader<'a> {
     }
 }
 
-impl Layer {
+impl TypePrefix {
     fn around(self, inner: ParameterId) -> Parameter {
         match self {
             Self::Pointer => Parameter::Pointer(inner),
@@ -152,14 +154,14 @@ fn flag<'a>(code: char) -> impl Parser<&'a [u8], Output = bool, Error = ()> {
     opt(char(code)).map(|found| found.is_some())
 }
 
-fn layer(input: &[u8]) -> Parsed<'_, Layer> {
+fn layer(input: &[u8]) -> Parsed<'_, TypePrefix> {
     alt((
-        char('P').map(|_| Layer::Pointer),
-        char('R').map(|_| Layer::Reference),
-        tag("U7_Atomic").map(|_| Layer::Atomic),
-        delimited(tag("Dv"), decimal, char('_')).map(Layer::Vector),
-        delimited(char('A'), decimal, char('_')).map(Layer::Array),
-        verify(qualifiers, |found| *found != Qualifiers::default()).map(Layer::Qualified),
+        char('P').map(|_| TypePrefix::Pointer),
+        char('R').map(|_| TypePrefix::Reference),
+        tag("U7_Atomic").map(|_| TypePrefix::Atomic),
+        delimited(tag("Dv"), decimal, char('_')).map(TypePrefix::Vector),
+        delimited(char('A'), decimal, char('_')).map(TypePrefix::Array),
+        verify(qualifiers, |found| *found != Qualifiers::default()).map(TypePrefix::Qualified),
     ))
     .parse(input)
 }
@@ -171,8 +173,13 @@ fn qualifiers(input: &[u8]) -> Parsed<'_, Qualifiers> {
     Ok((rest, Qualifiers { address_space, is_restrict, is_volatile, is_const }))
 }
 
-fn core(input: &[u8]) -> Parsed<'_, Core<'_>> {
-    alt((builtin.map(Core::Builtin), source_name.map(Core::Named), substitution.map(Core::Substitution))).parse(input)
+fn core(input: &[u8]) -> Parsed<'_, InnermostType<'_>> {
+    alt((
+        builtin.map(InnermostType::Builtin),
+        source_name.map(InnermostType::Named),
+        substitution.map(InnermostType::Substitution),
+    ))
+    .parse(input)
 }
 
 fn builtin(input: &[u8]) -> Parsed<'_, Builtin> {

@@ -4,9 +4,9 @@ use alloc::string::ToString;
 use alloc::vec;
 use alloc::vec::Vec;
 
-use super::{Builtin, Parameter, ParameterId, Qualifiers, Signature};
+use super::signature::{Builtin, MangledSignature, Parameter, ParameterId, Qualifiers};
 
-impl Signature {
+impl MangledSignature {
     /// The mangled name. Each repeated type is written as a substitution.
     pub fn mangle(&self) -> Vec<u8> {
         let numbers = vec![None; self.types.len()];
@@ -27,9 +27,9 @@ impl Signature {
 }
 
 struct Mangler<'s> {
-    signature: &'s Signature,
+    signature: &'s MangledSignature,
     text: Vec<u8>,
-    /// By type: its substitution, once it has been written in full.
+    /// The substitution number of each type that has been written in full, by the type's id.
     numbers: Vec<Option<usize>>,
     numbered: usize,
 }

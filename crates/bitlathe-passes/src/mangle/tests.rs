@@ -6,14 +6,14 @@ use proptest::prelude::*;
 
 use super::*;
 
-fn parse(symbol: &[u8]) -> Result<Signature, ParseError> {
-    Signature::parse(symbol, Language::OpenCl)
+fn parse(symbol: &[u8]) -> Result<MangledSignature, MangledNameError> {
+    MangledSignature::parse(symbol, Language::OpenCl)
 }
 
 #[test]
 fn an_unspelled_address_space_takes_a_substitution_in_opencl_only() {
     for (symbol, language) in [(b"_Z1fPiPfS2_", Language::OpenCl), (b"_Z1fPiPfS0_", Language::C)] {
-        let signature = Signature::parse(symbol, language).unwrap();
+        let signature = MangledSignature::parse(symbol, language).unwrap();
         assert_eq!(signature.parameters()[1], signature.parameters()[2]);
         assert_eq!(signature.mangle(), symbol);
     }
@@ -43,7 +43,7 @@ fn a_substitution_is_the_type_it_stands_for() {
 
 #[test]
 fn substitutions_count_in_base_36() {
-    let mut signature = Signature::new("f");
+    let mut signature = MangledSignature::new("f");
     let ids: Vec<_> = (0..38).map(|n| signature.intern(Parameter::Named(alloc::format!("t{n}").into()))).collect();
     ids.iter().chain(&ids[35..]).for_each(|&id| signature.push(id));
     assert!(signature.mangle().ends_with(b"3t37SY_SZ_S10_"));
@@ -52,10 +52,10 @@ fn substitutions_count_in_base_36() {
 #[test]
 fn other_symbols_are_refused_with_their_place() {
     for (symbol, offset) in [("main", 0), ("_Z1f", 4), ("_Z9f", 0), ("_Z1fS_", 4), ("_Z1fPFvvE", 5), ("_ZN1a1bEv", 0)] {
-        assert_eq!(parse(symbol.as_bytes()).unwrap_err(), ParseError::Unrecognized(offset), "{symbol}");
+        assert_eq!(parse(symbol.as_bytes()).unwrap_err(), MangledNameError::Unrecognized(offset), "{symbol}");
     }
     let deep = alloc::format!("_Z1f{}i", "P".repeat(100_000));
-    assert!(matches!(parse(deep.as_bytes()), Err(ParseError::TooDeep(_))));
+    assert!(matches!(parse(deep.as_bytes()), Err(MangledNameError::TooDeep(_))));
 }
 
 proptest! {

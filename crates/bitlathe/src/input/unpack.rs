@@ -21,7 +21,7 @@ pub(super) fn unpack<'a>(
     files: Vec<Piece<'a>>,
     options: Unpacking<'_>,
 ) -> Result<Vec<Piece<'a>>> {
-    let mut unpacker = Unpacker {
+    let mut unpacker = InputUnpacker {
         options,
         opener: OffloadOpener::new(options.limits, input_size),
         choice: TargetChoice::new(options.arch),
@@ -36,14 +36,14 @@ pub(super) fn unpack<'a>(
     Ok(unpacker.pieces)
 }
 
-struct Unpacker<'a, 'o> {
+struct InputUnpacker<'a, 'o> {
     options: Unpacking<'o>,
     opener: OffloadOpener,
     choice: TargetChoice<'o>,
     pieces: Vec<Piece<'a>>,
 }
 
-impl<'a> Unpacker<'a, '_> {
+impl<'a> InputUnpacker<'a, '_> {
     fn add(&mut self, file: &Piece<'a>) -> Result<()> {
         let bytes = file.bytes.as_ref();
         let mut images = Images::new();

@@ -3,18 +3,19 @@
 use bitlathe_ir::edit::{Builder, Editor};
 use bitlathe_ir::{BinOp, IntPredicate, TypeId, Value};
 
-use super::Reason;
+use super::refusal::RefusalReason;
 
 /// SPIR-V's scope for each of OpenCL's: work item, work group, device, all devices and sub-group.
 const SCOPES: [u64; 5] = [4, 2, 1, 0, 3];
 const WORK_GROUP: usize = 1;
 const SUB_GROUP: usize = 4;
 
-/// The semantics for each fence flag: local, global and image. Any of them makes the barrier sequentially consistent.
+/// OpenCL's fence flags for local, global and image memory, each with SPIR-V's semantics for it. Any fence makes the
+/// barrier sequentially consistent.
 const FENCES: [(u64, u64); 3] = [(1, 0x100 | SEQUENTIAL), (2, 0x200 | SEQUENTIAL), (4, 0x800 | SEQUENTIAL)];
 const SEQUENTIAL: u64 = 0x10;
 
-pub(super) fn check(editor: &Editor<'_>, args: &[Value]) -> Result<(), Reason> {
+pub(super) fn check(editor: &Editor<'_>, args: &[Value]) -> Result<(), RefusalReason> {
     if !matches!(args.len(), 1 | 2) || args.iter().any(|&arg| editor.type_of(arg) != TypeId::I32) {
         return Err("it takes one or two i32 arguments");
     }
@@ -24,7 +25,7 @@ pub(super) fn check(editor: &Editor<'_>, args: &[Value]) -> Result<(), Reason> {
     }
 }
 
-/// The new arguments, for old ones that passed [`check`].
+/// The three arguments of `ControlBarrier`. The old arguments `args` must have passed [`check`].
 pub(super) fn arguments(build: &mut Builder<'_, '_>, args: &[Value]) -> [Value; 3] {
     let memory_scope = match args.get(1) {
         Some(&scope) => memory_scope(build, scope),

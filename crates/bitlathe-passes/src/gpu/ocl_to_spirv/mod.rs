@@ -1,12 +1,14 @@
 //! `ocl-to-spirv`: calls of OpenCL C++ builtins become calls of the functions that the SPIR-V translator knows.
 //!
-//! Everything that can refuse happens in `plan`, before `rewrite` changes anything.
+//! The pass works in two steps, so that a refusal leaves the module as it was. `plan.rs` decides what becomes of every
+//! call, and is the only step that can refuse. Then `rewrite.rs` makes the changes.
 
 mod barrier;
 mod instructions;
 mod names;
 mod plan;
 mod recognize;
+mod refusal;
 mod rewrite;
 
 use alloc::vec::Vec;
@@ -14,13 +16,10 @@ use alloc::vec::Vec;
 use bitlathe_ir::{GlobalId, IdMap, Module};
 
 use super::symbols::{delete_unused_declarations, direct_calls};
-use crate::{Error, Result};
-use plan::Planner;
-use recognize::Builtin;
-use rewrite::Rewriter;
-
-/// Why a call cannot be rewritten. The caller adds whose call it is.
-type Reason = &'static str;
+use crate::Result;
+use plan::CallPlanner;
+use recognize::ClBuiltin;
+use rewrite::CallRewriter;
 
 /// Renames calls of `cl::__spirv::*` and `sub_group_barrier` to the `__spirv_*` functions of the SPIR-V translator.
 ///
@@ -34,18 +33,18 @@ pub fn ocl_to_spirv(module: &mut Module) -> Result<()> {
     if !is_opencl_cpp(module) {
         return Ok(());
     }
-    let mut builtins = IdMap::<GlobalId, Option<Builtin>>::default();
+    let mut builtins = IdMap::<GlobalId, Option<ClBuiltin>>::default();
     for function in module.functions().filter(|&function| module.is_declaration(function)) {
         builtins[function] = recognize::builtin(module.global_name(function));
     }
-    let (mut planner, mut plans) = (Planner::default(), Vec::new());
+    let (mut planner, mut plans) = (CallPlanner::default(), Vec::new());
     for (function, calls) in direct_calls(module, |callee| builtins[callee].is_some()) {
         let calls: Vec<_> = calls.into_iter().filter_map(|call| Some((call, builtins[call.callee]?))).collect();
         plans.push((function, module.edit(function, |editor| planner.plan(editor, &calls))?));
     }
 
     let old: Vec<GlobalId> = module.functions().filter(|&function| builtins[function].is_some()).collect();
-    let rewriter = Rewriter::declare(module, planner.into_callees());
+    let rewriter = CallRewriter::declare(module, planner.into_callees());
     for (function, steps) in plans {
         module.edit(function, |editor| rewriter.apply(editor, &steps));
     }
@@ -53,10 +52,7 @@ pub fn ocl_to_spirv(module: &mut Module) -> Result<()> {
     Ok(())
 }
 
-fn refusal(module: &Module, callee: GlobalId, reason: Reason) -> Error {
-    Error::refused("ocl-to-spirv", module.global_name(callee), reason)
-}
-
+/// Whether the module says that it is OpenCL C++ 2.1 or later.
 fn is_opencl_cpp(module: &Module) -> bool {
     const OPENCL_CPP: u64 = 4;
     let first_entry = |list| module.find_named_metadata(list)?.first().copied();

@@ -4,13 +4,18 @@ use alloc::format;
 use alloc::string::{String, ToString};
 use alloc::vec::Vec;
 
-use bitlathe_ir::{Module, Type, TypeId};
+use bitlathe_ir::{Module, StrId, Type, TypeId};
 
-use super::Reason;
 use super::recognize::{Decorations, Postfix};
-use crate::mangle::{Builtin, Parameter, ParameterId, Qualifiers, Signature};
+use super::refusal::RefusalReason;
+use crate::mangle::{Builtin, MangledSignature, Parameter, ParameterId, Qualifiers};
 
-const NO_MANGLING: Reason = "the type of an argument has no mangling in OpenCL";
+const NO_MANGLING: RefusalReason = "the type of an argument has no mangling in OpenCL";
+
+/// Every new symbol spells out the names of its parameters' types, and any number of symbols can share one type. These
+/// bounds keep the total size linear in the module. No OpenCL type comes near them.
+const LONGEST_TYPE_NAME: usize = 1024;
+const MOST_TARGET_PARAMETERS: usize = 32;
 
 /// One overload of one SPIR-V instruction.
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -22,11 +27,12 @@ pub(super) struct Overload {
 }
 
 impl Overload {
-    pub(super) fn symbol(&self, module: &Module, postfix: Postfix) -> Result<Vec<u8>, Reason> {
+    /// The mangled name of the function to call.
+    pub(super) fn symbol(&self, module: &Module, postfix: Postfix) -> Result<Vec<u8>, RefusalReason> {
         let Decorations { saturated, rounding } = self.decorations;
         let (result, saturation) = (result_postfix(module, postfix, self.result)?, if saturated { "_sat" } else { "" });
         let name = format!("__spirv_{}{result}{saturation}{}", self.instruction, rounding.unwrap_or_default());
-        let mut signature = Signature::new(name);
+        let mut signature = MangledSignature::new(name);
         for (position, &param) in self.params.iter().enumerate() {
             let pointee = self.atomic_type().filter(|_| position == 0).unwrap_or(TypeId::I8);
             let parameter = parameter(&mut signature, module, param, pointee).ok_or(NO_MANGLING)?;
@@ -35,7 +41,8 @@ impl Overload {
         Ok(signature.mangle())
     }
 
-    /// What the first argument of an atomic instruction points to, which an opaque pointer does not say.
+    /// The type that the first argument of an atomic instruction points to. An opaque pointer does not say that, so it
+    /// is taken from the instruction's value.
     fn atomic_type(&self) -> Option<TypeId> {
         match self.instruction.strip_prefix("Atomic")? {
             "Store" => self.params.last().copied(),
@@ -45,7 +52,7 @@ impl Overload {
     }
 }
 
-fn result_postfix(module: &Module, postfix: Postfix, result: TypeId) -> Result<String, Reason> {
+fn result_postfix(module: &Module, postfix: Postfix, result: TypeId) -> Result<String, RefusalReason> {
     let sign = match (postfix, module.address_space(result)) {
         (Postfix::None, _) | (Postfix::UnsignedUnlessPointer, Some(_)) => return Ok(String::new()),
         (Postfix::AddressSpace, Some(0)) => return Ok("_ToPrivate".into()),
@@ -79,14 +86,15 @@ fn scalar(ty: TypeId) -> Option<(&'static str, Builtin)> {
     })
 }
 
-enum Layer {
+/// A vector or a pointer around another type.
+enum TypeWrapper {
     Vector(u32),
     Pointer { space: u32 },
 }
 
 /// The source-level type for `ty`. If it is an opaque pointer, it is taken to point to `assumed_pointee`.
 fn parameter(
-    signature: &mut Signature,
+    signature: &mut MangledSignature,
     module: &Module,
     mut ty: TypeId,
     assumed_pointee: TypeId,
@@ -94,19 +102,19 @@ fn parameter(
     let mut layers = Vec::new();
     let core = loop {
         let (layer, inner) = match module.ty(ty) {
-            Type::Vector { len, element, scalable: false } => (Layer::Vector(len), element),
-            Type::Array { element, .. } => (Layer::Pointer { space: 0 }, element),
+            Type::Vector { len, element, scalable: false } => (TypeWrapper::Vector(len), element),
+            Type::Array { element, .. } => (TypeWrapper::Pointer { space: 0 }, element),
             Type::Pointer { pointee: None, space } => {
-                (Layer::Pointer { space }, if layers.is_empty() { assumed_pointee } else { TypeId::I8 })
+                (TypeWrapper::Pointer { space }, if layers.is_empty() { assumed_pointee } else { TypeId::I8 })
             }
             Type::Pointer { pointee: Some(pointee), space } => match handle_name(module, pointee) {
                 Some(name) => break Parameter::Named(name),
-                None => (Layer::Pointer { space }, pointee),
+                None => (TypeWrapper::Pointer { space }, pointee),
             },
-            Type::Named(named) => break Parameter::Named(struct_name(module.str(named.name))?),
+            Type::Named(named) => break Parameter::Named(struct_name(type_name(module, named.name)?)?),
             Type::Target { name, types, ints } => {
-                let name = module.str(name).strip_prefix(b"spirv.")?;
-                layers.push(Layer::Pointer { space: target_address_space(name) });
+                let name = type_name(module, name)?.strip_prefix(b"spirv.")?;
+                layers.push(TypeWrapper::Pointer { space: target_address_space(name) });
                 break Parameter::Named(target_name(name, types, module.words(ints))?);
             }
             _ => break Parameter::Builtin(scalar(ty)?.1),
@@ -116,9 +124,9 @@ fn parameter(
     };
     let core = signature.intern(core);
     Some(layers.into_iter().rev().fold(core, |inner, layer| match layer {
-        Layer::Vector(length) => signature.intern(Parameter::Vector { length: length.into(), element: inner }),
-        Layer::Pointer { space: 0 } => signature.intern(Parameter::Pointer(inner)),
-        Layer::Pointer { space } => {
+        TypeWrapper::Vector(length) => signature.intern(Parameter::Vector { length: length.into(), element: inner }),
+        TypeWrapper::Pointer { space: 0 } => signature.intern(Parameter::Pointer(inner)),
+        TypeWrapper::Pointer { space } => {
             let pointee =
                 signature.intern(Parameter::Qualified(Qualifiers::in_address_space(format!("AS{space}")), inner));
             signature.intern(Parameter::Pointer(pointee))
@@ -126,11 +134,15 @@ fn parameter(
     }))
 }
 
+fn type_name(module: &Module, name: StrId) -> Option<&[u8]> {
+    Some(module.str(name)).filter(|name| name.len() <= LONGEST_TYPE_NAME)
+}
+
 /// The name of the OpenCL type that a pointer to `%opencl.X_t` stands for.
 fn handle_name(module: &Module, pointee: TypeId) -> Option<Vec<u8>> {
     let Type::Named(named) = module.ty(pointee) else { return None };
     // A link may have added a suffix, as in `opencl.event_t.3`.
-    let name = module.str(named.name).strip_prefix(b"opencl.")?.split(|&letter| letter == b'.').next()?;
+    let name = type_name(module, named.name)?.strip_prefix(b"opencl.")?.split(|&letter| letter == b'.').next()?;
     let name: &[u8] = match name.strip_suffix(b"_t")? {
         b"clk_event" => b"clkevent",
         b"reserve_id" => b"reserveid",
@@ -140,6 +152,7 @@ fn handle_name(module: &Module, pointee: TypeId) -> Option<Vec<u8>> {
     Some([b"ocl_", name].concat())
 }
 
+/// The source name of a struct: `struct.X` is `X`, and `spirv.X.Y` is `__spirv_X_Y`.
 fn struct_name(name: &[u8]) -> Option<Vec<u8>> {
     let name = name.strip_prefix(b"struct.").unwrap_or(name);
     if name.starts_with(b"spirv.") {
@@ -148,6 +161,7 @@ fn struct_name(name: &[u8]) -> Option<Vec<u8>> {
     (!name.is_empty()).then(|| name.to_vec())
 }
 
+/// The address space of the pointer that stood for a SPIR-V type while pointers were typed.
 fn target_address_space(name: &[u8]) -> u32 {
     match name {
         b"Image" | b"SampledImage" | b"Pipe" | b"PipeStorage" => 1,
@@ -156,8 +170,11 @@ fn target_address_space(name: &[u8]) -> u32 {
     }
 }
 
-/// The struct that stood for `target("spirv.NAME", types, ints)` when pointers were typed.
+/// The name of the struct that LLVM used for `target("spirv.NAME", types, ints)` while pointers were typed.
 fn target_name(name: &[u8], types: &[TypeId], ints: &[u64]) -> Option<Vec<u8>> {
+    if types.len() + ints.len() > MOST_TARGET_PARAMETERS {
+        return None;
+    }
     let mut parameters = String::from(if ints.is_empty() { "" } else { "_" });
     for &ty in types {
         parameters += "_";

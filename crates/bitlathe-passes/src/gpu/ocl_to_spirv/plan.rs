@@ -1,7 +1,16 @@
 //! Decides what becomes of each builtin call, or refuses, without changing anything.
 //!
-//! A call and the `Decorate`s stacked on it form a chain of links, which may fork. A decoration belongs to one value, so
-//! a conversion is emitted anew for each link that is used, with the decorations up to there.
+//! `Decorate` takes the result of a builtin, or of another `Decorate`, so these calls form a chain:
+//!
+//! ```llvm
+//! %a = ConvertFToS(%x)      ; the root
+//! %b = Decorate(%a, 28)     ; saturated
+//! %c = Decorate(%b, 39, 0)  ; saturated, and rounded to even
+//! ```
+//!
+//! Each call is a link of the chain, and a chain forks where two `Decorate`s take one result. A decoration applies only
+//! to the value that its `Decorate` returns. So each link whose result the program uses becomes a conversion of its
+//! own, with the decorations from the root up to that link.
 
 use alloc::vec::Vec;
 
@@ -9,9 +18,10 @@ use bitlathe_ir::edit::Editor;
 use bitlathe_ir::{GlobalId, IdMap, InstId, TypeId, Value};
 use hashbrown::HashMap;
 
+use super::barrier;
 use super::names::Overload;
-use super::recognize::{Builtin, Decorations, Postfix};
-use super::{Reason, barrier, refusal};
+use super::recognize::{ClBuiltin, Decorations, Postfix};
+use super::refusal::{RefusalReason, refusal};
 use crate::Result;
 use crate::gpu::symbols::{DirectCall, FIRST_ARGUMENT};
 
@@ -20,48 +30,48 @@ const SATURATED_CONVERSION: u64 = 28;
 const FP_ROUNDING_MODE: u64 = 39;
 
 /// A function to call instead of a builtin.
-pub(super) struct Callee {
+pub(super) struct NewCallee {
     pub(super) symbol: Vec<u8>,
     pub(super) overload: Overload,
-    /// The first builtin that it replaces, which lends its attributes.
+    /// The first builtin that it replaces. The new declaration copies that builtin's attributes.
     pub(super) old: GlobalId,
-    /// How many leading arguments carry over.
+    /// How many of the old call's arguments, counted from the first, the new call keeps.
     pub(super) kept: usize,
 }
 
-/// One change to a body. A `callee` is a position in [`Planner::into_callees`].
-pub(super) enum Step {
-    /// `inst` becomes a call of `callee`, made like the call `model`.
+/// One change to a body. A `callee` is a position in [`CallPlanner::into_callees`].
+pub(super) enum RewriteStep {
+    /// `inst` becomes a call of `callee`, with the arguments and attributes of the call `model`.
     Call { inst: InstId, model: InstId, callee: usize },
     /// `inst` becomes a control barrier.
     Barrier { inst: InstId, callee: usize },
-    /// `inst` is erased. Its users take the result of `heir`, if there is one.
-    Erase { inst: InstId, heir: Option<InstId> },
+    /// `inst` is erased. Its users take the result of `replacement`, if there is one.
+    Erase { inst: InstId, replacement: Option<InstId> },
 }
 
 /// A builtin call, as a link of its chain.
 #[derive(Clone, Copy)]
-struct Link {
-    /// The call at the start of the chain, which is no `Decorate`.
-    root: (DirectCall, Builtin),
+struct ChainLink {
+    /// The call at the start of the chain, which is never a `Decorate`.
+    root: (DirectCall, ClBuiltin),
     decorations: Decorations,
 }
 
 #[derive(Default)]
-pub(super) struct Planner {
-    callees: Vec<Callee>,
+pub(super) struct CallPlanner {
+    callees: Vec<NewCallee>,
     positions: HashMap<Overload, usize>,
 }
 
-impl Planner {
+impl CallPlanner {
     /// The functions to call, in the order they were first needed.
-    pub(super) fn into_callees(self) -> Vec<Callee> {
+    pub(super) fn into_callees(self) -> Vec<NewCallee> {
         self.callees
     }
 
     /// The steps for the builtin calls of one body.
-    pub(super) fn plan(&mut self, editor: &Editor<'_>, calls: &[(DirectCall, Builtin)]) -> Result<Vec<Step>> {
-        let mut chains = Chains { editor, calls: IdMap::default(), links: IdMap::default() };
+    pub(super) fn plan(&mut self, editor: &Editor<'_>, calls: &[(DirectCall, ClBuiltin)]) -> Result<Vec<RewriteStep>> {
+        let mut chains = DecorationChains { editor, calls: IdMap::default(), links: IdMap::default() };
         calls.iter().for_each(|&call| chains.calls[call.0.inst] = Some(call));
         let mut steps = Vec::new();
         for &(call, builtin) in calls {
@@ -71,12 +81,15 @@ impl Planner {
             let mut callee =
                 || self.callee(editor, link).map_err(|reason| refusal(editor.module(), root.callee, reason));
             match root_builtin {
-                Builtin::Barrier => steps.push(Step::Barrier { inst, callee: callee()? }),
-                Builtin::Conversion(..) if users.decorations > 0 && users.others == 0 => {
-                    steps.push(Step::Erase { inst, heir: None });
+                ClBuiltin::Barrier => steps.push(RewriteStep::Barrier { inst, callee: callee()? }),
+                ClBuiltin::Conversion(..) if users.decorations > 0 && users.others == 0 => {
+                    steps.push(RewriteStep::Erase { inst, replacement: None });
                 }
-                Builtin::Conversion(..) => steps.push(Step::Call { inst, model: root.inst, callee: callee()? }),
-                // Anything else may have effects, so it runs once, where it is, with the whole chain's decorations.
+                ClBuiltin::Conversion(..) => {
+                    steps.push(RewriteStep::Call { inst, model: root.inst, callee: callee()? })
+                }
+                // Any other builtin may have side effects, so it cannot be repeated for each link. It stays where
+                // it is, and takes the decorations of the whole chain.
                 _ if users.decorations > 0 && users.decorations + users.others > 1 => {
                     return Err(refusal(
                         editor.module(),
@@ -86,10 +99,10 @@ impl Planner {
                 }
                 _ => {
                     if users.decorations == 0 {
-                        steps.push(Step::Call { inst: root.inst, model: root.inst, callee: callee()? });
+                        steps.push(RewriteStep::Call { inst: root.inst, model: root.inst, callee: callee()? });
                     }
                     if inst != root.inst {
-                        steps.push(Step::Erase { inst, heir: Some(root.inst) });
+                        steps.push(RewriteStep::Erase { inst, replacement: Some(root.inst) });
                     }
                 }
             }
@@ -97,20 +110,21 @@ impl Planner {
         Ok(steps)
     }
 
-    fn callee(&mut self, editor: &Editor<'_>, link: Link) -> Result<usize, Reason> {
-        let Link { root: (call, builtin), decorations } = link;
+    /// The position of the function that a link becomes a call of. It is added to the list if it is new.
+    fn callee(&mut self, editor: &Editor<'_>, link: ChainLink) -> Result<usize, RefusalReason> {
+        let ChainLink { root: (call, builtin), decorations } = link;
         let args = editor.body().call_args(editor.module(), call.inst);
         let (instruction, postfix, kept) = match builtin {
-            Builtin::Barrier => barrier::check(editor, args).map(|()| ("ControlBarrier", Postfix::None, 0))?,
+            ClBuiltin::Barrier => barrier::check(editor, args).map(|()| ("ControlBarrier", Postfix::None, 0))?,
             // What follows a conversion's operands is at most a dummy that selects the overload.
-            Builtin::Conversion(name, Postfix::AddressSpace, _) => (name, Postfix::AddressSpace, 2),
-            Builtin::Conversion(name, postfix, _) => (name, postfix, 1),
-            Builtin::Other(name) => (name, Postfix::None, args.len()),
-            Builtin::Decorate => return Err(NOT_A_BUILTIN),
-            Builtin::Refused(reason) => return Err(reason),
+            ClBuiltin::Conversion(name, Postfix::AddressSpace, _) => (name, Postfix::AddressSpace, 2),
+            ClBuiltin::Conversion(name, postfix, _) => (name, postfix, 1),
+            ClBuiltin::Other(name) => (name, Postfix::None, args.len()),
+            ClBuiltin::Decorate => return Err(NOT_A_BUILTIN),
+            ClBuiltin::Refused(reason) => return Err(reason),
         };
         let params = match builtin {
-            Builtin::Barrier => alloc::vec![TypeId::I32; 3],
+            ClBuiltin::Barrier => alloc::vec![TypeId::I32; 3],
             _ => args.get(..kept).ok_or("it has too few arguments")?.iter().map(|&arg| editor.type_of(arg)).collect(),
         };
         let overload = Overload { instruction, decorations, result: editor.body().inst(call.inst).ty, params };
@@ -119,58 +133,64 @@ impl Planner {
         }
         let symbol = overload.symbol(editor.module(), postfix)?;
         self.positions.insert(overload.clone(), self.callees.len());
-        self.callees.push(Callee { symbol, overload, old: call.callee, kept });
+        self.callees.push(NewCallee { symbol, overload, old: call.callee, kept });
         Ok(self.callees.len() - 1)
     }
 }
 
-const NOT_A_BUILTIN: Reason = "only the result of a cl::__spirv builtin can be decorated";
+const NOT_A_BUILTIN: RefusalReason = "only the result of a cl::__spirv builtin can be decorated";
 
-/// How many users a link has. Debug info is not one: it must not change the code.
+/// How many users a link has. Uses by debug info are not counted, since debug info must not change the code.
 #[derive(Default)]
-struct Users {
+struct LinkUsers {
     decorations: usize,
     others: usize,
 }
 
-struct Chains<'a, 'm> {
+/// The builtin calls of one body, and the links that have been worked out so far.
+struct DecorationChains<'a, 'm> {
     editor: &'a Editor<'m>,
-    calls: IdMap<InstId, Option<(DirectCall, Builtin)>>,
-    links: IdMap<InstId, Option<Link>>,
+    calls: IdMap<InstId, Option<(DirectCall, ClBuiltin)>>,
+    links: IdMap<InstId, Option<ChainLink>>,
 }
 
-impl Chains<'_, '_> {
+impl DecorationChains<'_, '_> {
     fn args(&self, call: DirectCall) -> &[Value] {
         self.editor.body().call_args(self.editor.module(), call.inst)
     }
 
-    fn users(&self, inst: InstId) -> Users {
-        let mut users = Users::default();
+    fn users(&self, inst: InstId) -> LinkUsers {
+        let mut users = LinkUsers::default();
         for operand in self.editor.uses(inst).filter(|&operand| !self.editor.is_metadata_use(operand)) {
             match self.calls[operand.user] {
-                Some((_, Builtin::Decorate)) => users.decorations += usize::from(operand.position == FIRST_ARGUMENT),
+                Some((_, ClBuiltin::Decorate)) => users.decorations += usize::from(operand.position == FIRST_ARGUMENT),
                 _ => users.others += 1,
             }
         }
         users
     }
 
-    /// Walks up to the root or to a known link, then back down. A link may come later in the layout than its `Decorate`.
-    fn link(&mut self, mut call: DirectCall, mut builtin: Builtin) -> Result<Link> {
+    /// Finds a call's root and decorations.
+    ///
+    /// In layout order, a `Decorate` may come before the call that it decorates. So this walks up the chain to the root
+    /// or to a link that is already known, and then back down.
+    fn link(&mut self, mut call: DirectCall, mut builtin: ClBuiltin) -> Result<ChainLink> {
         let module = self.editor.module();
         let mut decorates = Vec::new();
         let mut link = loop {
             match (self.links[call.inst], builtin) {
                 (Some(known), _) => break known,
-                (None, Builtin::Decorate) => decorates.push(call),
-                (None, Builtin::Conversion(_, _, decorations)) => break Link { root: (call, builtin), decorations },
-                (None, _) => break Link { root: (call, builtin), decorations: Decorations::default() },
+                (None, ClBuiltin::Decorate) => decorates.push(call),
+                (None, ClBuiltin::Conversion(_, _, decorations)) => {
+                    break ChainLink { root: (call, builtin), decorations };
+                }
+                (None, _) => break ChainLink { root: (call, builtin), decorations: Decorations::default() },
             }
-            // Unreachable code may go in a circle, which has no root.
+            // In unreachable code, `Decorate`s can form a cycle, which has no root.
             let is_circle = decorates.len() > self.editor.body().inst_count();
             let decorated = self.args(call).first().and_then(|value| self.calls[value.as_inst()?]);
             (call, builtin) = decorated
-                .filter(|&(_, builtin)| builtin != Builtin::Barrier && !is_circle)
+                .filter(|&(_, builtin)| builtin != ClBuiltin::Barrier && !is_circle)
                 .ok_or_else(|| refusal(module, call.callee, NOT_A_BUILTIN))?;
         };
         for call in decorates.into_iter().rev() {
@@ -181,7 +201,7 @@ impl Chains<'_, '_> {
     }
 
     /// The decorations of `Decorate(x, kind, value, ...)`, where `x` is `link`.
-    fn decorate(&self, call: DirectCall, link: Link) -> Result<Decorations, Reason> {
+    fn decorate(&self, call: DirectCall, link: ChainLink) -> Result<Decorations, RefusalReason> {
         let body = self.editor.body();
         if body.inst(call.inst).ty != body.inst(link.root.0.inst).ty {
             return Err("its result must have the type of the value that it decorates");

@@ -1,4 +1,4 @@
-//! Tells from a symbol which builtin it is.
+//! Tells from a function's mangled name which OpenCL C++ builtin it is.
 
 use nom::bytes::complete::{is_not, tag, take_while};
 use nom::character::complete::one_of;
@@ -6,27 +6,36 @@ use nom::combinator::opt;
 use nom::sequence::{delimited, preceded};
 use nom::{IResult, Parser};
 
-use super::{Reason, instructions};
+use super::instructions;
+use super::refusal::RefusalReason;
 use crate::mangle::source_name;
 
+/// A function that the pass rewrites. A name in a variant is that of a SPIR-V instruction, without its `Op`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Builtin {
+pub(super) enum ClBuiltin {
+    /// `sub_group_barrier`.
     Barrier,
+    /// `Decorate(x, kind, value)`, which adds saturation or a rounding mode to the call that gave `x`.
     Decorate,
-    /// With the decorations from its template arguments.
+    /// A conversion, with the decorations from its template arguments.
     Conversion(&'static str, Postfix, Decorations),
+    /// Any other instruction, which keeps its arguments.
     Other(&'static str),
-    /// A builtin that must not be called.
-    Refused(Reason),
+    /// A builtin whose calls are refused.
+    Refused(RefusalReason),
 }
 
 /// What a conversion's new name says about its result.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Postfix {
     None,
+    /// The result type, as in `_Rint4`.
     Signed,
+    /// The result type, as in `_Ruint4`.
     Unsigned,
+    /// The same, but nothing if the result is a pointer.
     UnsignedUnlessPointer,
+    /// The result's address space, as in `_ToGlobal`.
     AddressSpace,
 }
 
@@ -34,12 +43,13 @@ pub(super) enum Postfix {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub(super) struct Decorations {
     pub(super) saturated: bool,
-    /// As its postfix.
+    /// The rounding mode, spelled as the postfix of a name, such as `_rte`.
     pub(super) rounding: Option<&'static str>,
 }
 
 impl Decorations {
-    pub(super) fn with_rounding(self, mode: Option<u64>) -> Result<Self, Reason> {
+    /// Adds a rounding mode, by SPIR-V's number for it. `None` stands for a mode that is not a constant.
+    pub(super) fn with_rounding(self, mode: Option<u64>) -> Result<Self, RefusalReason> {
         let postfix = match mode {
             Some(0) => "_rte",
             Some(1) => "_rtz",
@@ -54,19 +64,19 @@ impl Decorations {
     }
 }
 
-pub(super) fn builtin(symbol: &[u8]) -> Option<Builtin> {
+pub(super) fn builtin(symbol: &[u8]) -> Option<ClBuiltin> {
     if let Some([_, ..]) = symbol.strip_prefix(b"_Z17sub_group_barrier") {
-        return Some(Builtin::Barrier);
+        return Some(ClBuiltin::Barrier);
     }
     let namespace = (tag("_ZN"), take_while(|letter| b"rVKRO".contains(&letter)), tag("2cl7__spirv"));
     let (rest, (name, end)) = preceded(namespace, (source_name, one_of("EI"))).parse(symbol).ok()?;
     let name = instructions::find(name.strip_prefix(b"Op").unwrap_or(name))?;
     Some(match (name, conversion_postfix(name)) {
-        ("Decorate", _) => Builtin::Decorate,
-        ("ExtInst", _) => Builtin::Refused("an extended instruction has no __spirv_ function of this form"),
-        (_, None) => Builtin::Other(name),
+        ("Decorate", _) => ClBuiltin::Decorate,
+        ("ExtInst", _) => ClBuiltin::Refused("an extended instruction has no __spirv_ function of this form"),
+        (_, None) => ClBuiltin::Other(name),
         (_, Some(postfix)) => template_decorations(if end == 'I' { rest } else { &[] })
-            .map_or_else(Builtin::Refused, |decorations| Builtin::Conversion(name, postfix, decorations)),
+            .map_or_else(ClBuiltin::Refused, |decorations| ClBuiltin::Conversion(name, postfix, decorations)),
     })
 }
 
@@ -83,7 +93,8 @@ fn conversion_postfix(name: &str) -> Option<Postfix> {
     })
 }
 
-fn template_decorations(arguments: &[u8]) -> Result<Decorations, Reason> {
+/// Reads the optional rounding mode and saturation at the start of a conversion's mangled template arguments.
+fn template_decorations(arguments: &[u8]) -> Result<Decorations, RefusalReason> {
     let literal = |start| opt(delimited(tag(start), is_not("E"), tag("E")));
     let parsed: IResult<_, _, ()> = (literal("LNS_13rounding_modeE"), literal("LNS_8saturateE")).parse(arguments);
     let (_, (rounding, saturation)) = parsed.unwrap_or_default();

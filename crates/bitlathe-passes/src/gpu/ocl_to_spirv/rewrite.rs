@@ -10,16 +10,16 @@ use bitlathe_ir::{
 use hashbrown::HashMap;
 
 use super::barrier;
-use super::plan::{Callee, Step};
+use super::plan::{NewCallee, RewriteStep};
 
-pub(super) struct Rewriter {
+pub(super) struct CallRewriter {
     /// Each new callee, and how many arguments carry over to it.
     callees: Vec<(GlobalId, usize)>,
 }
 
-impl Rewriter {
-    pub(super) fn declare(module: &mut Module, callees: Vec<Callee>) -> Self {
-        let mut families: HashMap<&[u8], Family, Keyed> = HashMap::default();
+impl CallRewriter {
+    pub(super) fn declare(module: &mut Module, callees: Vec<NewCallee>) -> Self {
+        let mut families: HashMap<&[u8], SymbolFamily, Keyed> = HashMap::default();
         let mut declared = Vec::new();
         for callee in &callees {
             declared.push((families.entry(&callee.symbol).or_default().find_or_declare(module, callee), callee.kept));
@@ -27,29 +27,33 @@ impl Rewriter {
         Self { callees: declared }
     }
 
-    pub(super) fn apply(&self, editor: &mut Editor<'_>, steps: &[Step]) {
+    pub(super) fn apply(&self, editor: &mut Editor<'_>, steps: &[RewriteStep]) {
         for step in steps {
             match *step {
-                Step::Call { inst, model, callee } => {
+                RewriteStep::Call { inst, model, callee } => {
                     let args = editor.body().call_args(editor.module(), model)[..self.callees[callee].1].to_vec();
                     self.redirect(editor, inst, model, callee, &args);
                 }
-                Step::Barrier { inst, callee } => {
+                RewriteStep::Barrier { inst, callee } => {
                     let old_args = editor.body().call_args(editor.module(), inst).to_vec();
                     let args = barrier::arguments(&mut editor.before(inst), &old_args);
                     self.redirect(editor, inst, inst, callee, &args);
                 }
-                Step::Erase { .. } => {}
+                RewriteStep::Erase { .. } => {}
             }
         }
-        // Last, because a call that goes may be the model of others.
+        // Erasing comes last, because an erased call may be the model of other calls.
+        let mut replaced = Vec::new();
         for step in steps {
             match *step {
-                Step::Erase { inst, heir: Some(heir) } => editor.replace(inst, heir.into()),
-                Step::Erase { inst, heir: None } => editor.erase(inst),
-                Step::Call { .. } | Step::Barrier { .. } => {}
+                RewriteStep::Erase { inst, replacement: Some(replacement) } => {
+                    replaced.push((inst, replacement.into()))
+                }
+                RewriteStep::Erase { inst, replacement: None } => editor.erase(inst),
+                RewriteStep::Call { .. } | RewriteStep::Barrier { .. } => {}
             }
         }
+        editor.replace_all(replaced);
     }
 
     /// Makes `inst` a call of a new callee, with the attributes, bundles and attachments of `model`.
@@ -64,7 +68,7 @@ impl Rewriter {
         call.conv = global.as_function().map_or(CallConv::SPIR_FUNC, |function| function.conv);
         call.attrs = kept_attrs(editor.module_mut(), call.attrs, kept);
         if call.form == CallForm::MustTail {
-            // That promise needs the caller's own signature.
+            // A `musttail` call must have the caller's own signature, which the new callee may not have.
             call.form = CallForm::Tail;
         }
         editor.inst_mut(inst).op = Op::Call(call);
@@ -73,15 +77,17 @@ impl Rewriter {
     }
 }
 
-/// The functions named `symbol`, `symbol.1`, `symbol.2` and so on, as far as they have been looked at.
+/// The functions named `symbol`, `symbol.1`, `symbol.2` and so on, up to the first suffix not yet looked at.
+///
+/// Overloads that differ only in their result have one mangled name, so all but the first need a suffix.
 #[derive(Default)]
-struct Family {
+struct SymbolFamily {
     by_type: HashMap<TypeId, GlobalId>,
     next_suffix: usize,
 }
 
-impl Family {
-    fn find_or_declare(&mut self, module: &mut Module, callee: &Callee) -> GlobalId {
+impl SymbolFamily {
+    fn find_or_declare(&mut self, module: &mut Module, callee: &NewCallee) -> GlobalId {
         let signature = module.function_type(callee.overload.result, &callee.overload.params);
         loop {
             if let Some(&known) = self.by_type.get(&signature) {
@@ -100,13 +106,13 @@ impl Family {
     }
 }
 
-fn declare(module: &mut Module, name: &[u8], signature: TypeId, callee: &Callee) -> GlobalId {
+fn declare(module: &mut Module, name: &[u8], signature: TypeId, callee: &NewCallee) -> GlobalId {
     let old = *module.global(callee.old);
     let mut global = Global::function(module.intern_str(name), signature).in_address_space(old.address_space());
     if let GlobalKind::Function(function) = &mut global.kind {
         function.conv = CallConv::SPIR_FUNC;
     }
-    // A call through a cast has types of its own, which the old callee's attributes may not suit.
+    // A call through a cast may have other types than the old callee, whose attributes might not be valid for them.
     let fits = module.signature(old.value_type()).is_some_and(|old| {
         old.result == callee.overload.result && old.params.iter().zip(&callee.overload.params).all(|(a, b)| a == b)
     });

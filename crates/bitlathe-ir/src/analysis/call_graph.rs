@@ -35,6 +35,7 @@ pub struct CallGraph {
     callers: Groups<GlobalId>,
     components: Groups<GlobalId>,
     component_of: IdMap<GlobalId, Option<usize>>,
+    behind: IdMap<GlobalId, Option<GlobalId>>,
 }
 
 impl CallGraph {
@@ -54,9 +55,15 @@ impl CallGraph {
             callers: Groups::sorted(count, edges.iter().map(|&(caller, callee)| (callee.index(), caller))),
             components: Groups::default(),
             component_of: IdMap::default(),
+            behind,
         };
         graph.find_components(module);
         graph
+    }
+
+    /// The function that a call of `global` runs: `global` itself, or the function at the end of its chain of aliases.
+    pub fn function_behind(&self, global: GlobalId) -> Option<GlobalId> {
+        self.behind[global]
     }
 
     /// The functions that `function` calls, each once, in the order of their first calls.

@@ -16,12 +16,12 @@ type Operands = SmallVec<[Value; 8]>;
 #[derive(Debug)]
 pub struct Builder<'e, 'm> {
     editor: &'e mut Editor<'m>,
-    place: Place,
+    place: InsertionPoint,
     location: Option<MetaId>,
 }
 
 #[derive(Clone, Copy, Debug)]
-enum Place {
+enum InsertionPoint {
     Before(InstId),
     End(BlockId),
 }
@@ -30,7 +30,7 @@ enum Place {
 impl<'m> Editor<'m> {
     /// A builder that adds ahead of `inst`, with its debug location. `inst` must be in a block.
     pub fn before(&mut self, inst: InstId) -> Builder<'_, 'm> {
-        Builder { location: self.body.inst(inst).location, editor: self, place: Place::Before(inst) }
+        Builder { location: self.body.inst(inst).location, editor: self, place: InsertionPoint::Before(inst) }
     }
 
     /// A builder that adds just after `inst`, with its debug location. `inst` must be in a block, and not its terminator.
@@ -40,14 +40,14 @@ impl<'m> Editor<'m> {
     /// # Panics
     /// If `inst` is in no block.
     pub fn after(&mut self, inst: InstId) -> Builder<'_, 'm> {
-        let end = Place::End(self.body.block_of(inst).expect("the instruction to add after is in a block"));
-        let place = self.body.next_inst(inst).map_or(end, Place::Before);
+        let end = InsertionPoint::End(self.body.block_of(inst).expect("the instruction to add after is in a block"));
+        let place = self.body.next_inst(inst).map_or(end, InsertionPoint::Before);
         Builder { location: self.body.inst(inst).location, editor: self, place }
     }
 
     /// A builder that adds to the end of `block`, with no debug location.
     pub fn at_end(&mut self, block: BlockId) -> Builder<'_, 'm> {
-        Builder { editor: self, place: Place::End(block), location: None }
+        Builder { editor: self, place: InsertionPoint::End(block), location: None }
     }
 }
 
@@ -83,8 +83,8 @@ impl Builder<'_, '_> {
     pub fn insert(&mut self, op: Op, ty: TypeId, operands: &[Value]) -> InstId {
         let inst = self.editor.create(Inst { location: self.location, ..Inst::new(op, ty) }, operands);
         match self.place {
-            Place::Before(next) => self.editor.body.place_before(inst, next),
-            Place::End(block) => self.editor.body.place_at_end(inst, block),
+            InsertionPoint::Before(next) => self.editor.body.place_before(inst, next),
+            InsertionPoint::End(block) => self.editor.body.place_at_end(inst, block),
         }
         inst
     }

@@ -49,7 +49,7 @@ pub struct Editor<'m> {
     capacities: HashMap<InstId, usize>,
 }
 
-/// Looking.
+/// Looking at the function.
 impl Editor<'_> {
     /// The module.
     pub fn module(&self) -> &Module {

@@ -7,7 +7,7 @@ use hashbrown::HashMap;
 
 use super::builder::Builder;
 use super::editor::Editor;
-use super::sites::{Site, Sites};
+use super::sites::{OperandSite, OperandSites};
 use super::uses::Use;
 use crate::{Const, ConstId, Gep, GlobalId, IdMap, IdSet, Limit, LimitExceeded, Limits, Module, Op, TypeId, Value};
 
@@ -34,14 +34,15 @@ pub fn expand_constant_expressions(module: &mut Module, limits: &Limits) -> Resu
 #[derive(Debug)]
 pub struct Expansion {
     globals: IdSet<GlobalId>,
-    sites: Sites,
-    /// For each constant to expand, its run of `parts`.
+    sites: OperandSites,
+    /// For each constant that is to be expanded, the range of `parts` that belongs to it.
     covered: IdMap<ConstId, Option<Range<u32>>>,
-    /// The operands that need expanding in turn, with their positions. Each use of a large table visits only these.
+    /// The operands of those constants that need expanding too, with their positions. Keeping them apart means that a use
+    /// of a large table does not visit all its other elements.
     parts: Vec<(u32, Value)>,
-    /// Each aggregate with `undef` for its parts, once it was needed.
+    /// For an aggregate, the constant that has `undef` in place of its parts. It is made when first needed.
     skeletons: IdMap<ConstId, Option<Value>>,
-    /// The last walk that met each constant. Within one walk, a shared constant is expanded once.
+    /// For each constant, the number of the last walk that met it, so that one walk expands a shared constant only once.
     walks: IdMap<ConstId, u64>,
     walk: u64,
     results: IdMap<ConstId, Option<Value>>,
@@ -56,7 +57,7 @@ impl Expansion {
     fn new(module: &Module, globals: IdSet<GlobalId>, every_expression: bool) -> Self {
         let mut this = Self {
             globals,
-            sites: Sites::new(module),
+            sites: OperandSites::new(module),
             covered: IdMap::default(),
             parts: Vec::new(),
             skeletons: IdMap::default(),
@@ -103,7 +104,7 @@ impl Expansion {
         values.iter().try_for_each(|&value| charge(self, value))?;
         for (function, body) in module.bodies() {
             let mut found = self.sites.in_body(module, body, |value| self.covers(value));
-            found.retain(|&(_, site)| site != Site::Fixed);
+            found.retain(|&(_, site)| site != OperandSite::Fixed);
             found.iter().try_for_each(|&(Use { user, position }, _)| charge(self, body.operands(user)[position]))?;
             functions.extend(found.first().map(|_| function));
         }
@@ -133,7 +134,7 @@ impl Expansion {
         // A phi must have one value for each block, however many edges come from there.
         let mut incoming = HashMap::new();
         for (Use { user, position }, site) in self.sites_after_splitting(editor) {
-            let Site::Before(next) = site else { continue };
+            let OperandSite::Before(next) = site else { continue };
             let (value, location) = (editor.body().operands(user)[position], editor.body().inst(user).location);
             let mut expand =
                 || self.expand_value(&mut editor.before(next).with_location(location), value, &mut address);
@@ -143,11 +144,11 @@ impl Expansion {
         }
     }
 
-    fn sites_after_splitting(&self, editor: &mut Editor<'_>) -> Vec<(Use, Site)> {
+    fn sites_after_splitting(&self, editor: &mut Editor<'_>) -> Vec<(Use, OperandSite)> {
         let find = |editor: &Editor<'_>| self.sites.in_body(editor.module(), editor.body(), |value| self.covers(value));
         let found = find(editor);
-        let as_edge = |&(_, site): &(Use, Site)| match site {
-            Site::Edge(source, target) => Some((source, target)),
+        let as_edge = |&(_, site): &(Use, OperandSite)| match site {
+            OperandSite::Edge(source, target) => Some((source, target)),
             _ => None,
         };
         let edges: Vec<_> = found.iter().filter_map(as_edge).collect();
@@ -230,7 +231,7 @@ impl Expansion {
     }
 }
 
-/// Only a constant can be `inrange`.
+/// The operation without `inrange`, which only a constant expression may have.
 fn as_instruction(op: Op) -> Op {
     match op {
         Op::Gep(gep) => Op::Gep(Gep::new(gep.source, gep.flags)),

@@ -17,7 +17,7 @@ pub enum User {
         /// The position among its operands. A callee is at 0.
         position: usize,
     },
-    /// A constant that is in use itself. [`GlobalUses::users`] tells by whom.
+    /// A constant that has users of its own, which [`GlobalUses::users`] lists.
     Constant(ConstId),
     /// A global, through one of its [operands](Global::operands).
     Global(GlobalId),
@@ -26,7 +26,7 @@ pub enum User {
 /// A snapshot of who uses each global. It does not follow later changes, and metadata does not count as a user.
 #[derive(Clone, Debug)]
 pub struct GlobalUses {
-    /// Sorted by what is used.
+    /// Each use as the used value and its user, sorted by the used value.
     uses: Vec<(Key, User)>,
 }
 
@@ -55,7 +55,7 @@ impl Global {
 impl GlobalUses {
     /// Takes the snapshot, in one pass over the module.
     pub fn of(module: &Module) -> Self {
-        let mut finder = Finder::new(module);
+        let mut finder = UseFinder::new(module);
         for global in module.globals() {
             module.global(global).operands().for_each(|value| finder.record(value, User::Global(global)));
         }
@@ -66,7 +66,7 @@ impl GlobalUses {
                 }
             }
         }
-        // A constant comes after its operands, so backwards each is met after all its users.
+        // A constant has a higher id than its operands. Going backwards, each is met after all the constants that use it.
         for constant in (0..module.constants().len()).rev().map(ConstId::from_index) {
             if finder.in_use.contains(constant) {
                 module.constant(constant).children().for_each(|child| finder.record(child, User::Constant(constant)));
@@ -122,13 +122,14 @@ fn as_call(module: &Module, user: User) -> Option<(GlobalId, InstId)> {
     matches!(module.body(function)?.inst(inst).op, Op::Call(_)).then_some((function, inst))
 }
 
-struct Finder {
+/// Collects the uses of globals, and of the constants that hold a global at any depth.
+struct UseFinder {
     with_global: IdSet<ConstId>,
     in_use: IdSet<ConstId>,
     uses: Vec<(Key, User)>,
 }
 
-impl Finder {
+impl UseFinder {
     fn new(module: &Module) -> Self {
         let mut finder = Self { with_global: IdSet::default(), in_use: IdSet::default(), uses: Vec::new() };
         for constant in module.constants() {

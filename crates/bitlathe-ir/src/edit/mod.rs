@@ -22,6 +22,7 @@
 //! | Change edges and keep the phis right | [`Editor::redirect_edges`], [`Editor::remove_edges`], [`Editor::replace_with_branch`] |
 //! | Copy code | [`Editor::copy_body`], [`Module::clone_function`](crate::Module::clone_function), [`NodeMap`] |
 //! | Turn constant expressions into instructions | [`expand_constant_expressions`], [`Expansion`] |
+//! | Withdraw attributes that a change has made untrue | [`Module::weaken_attrs`](crate::Module::weaken_attrs) |
 //! | Find the users of a global in the whole module | [`GlobalUses`] |
 //!
 //! Use-lists exist only while one body is edited, so reading, linking and writing never pay for them. An edit costs time
@@ -40,6 +41,7 @@ mod global_uses;
 mod intrinsics;
 mod nodes;
 mod phis;
+mod promises;
 mod sites;
 #[cfg(test)]
 mod tests;

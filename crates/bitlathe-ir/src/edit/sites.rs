@@ -1,4 +1,4 @@
-//! For each constant operand, where instructions that compute it could go, if anywhere.
+//! Finding where the instructions that compute a constant operand could be inserted. Some operands must stay constants.
 
 use alloc::vec::Vec;
 
@@ -17,37 +17,37 @@ const TAKE_CONSTANTS: [&[u8]; 6] = [
 
 /// Where the instructions for an operand go.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Site {
+pub(super) enum OperandSite {
     /// Nowhere: the operand has to stay a constant.
     Fixed,
     /// Ahead of its user or, for a phi, of the incoming block's terminator.
     Before(InstId),
-    /// In a new block on this edge, because they can trap and so must not run on the way to other blocks.
+    /// In a new block on this edge. The instructions can trap, so they must not run when control takes another edge.
     Edge(BlockId, BlockId),
 }
 
-/// The constants and globals that instructions need as constants, with repeats.
+/// The operands in a module that have to stay constants, with repeats.
 ///
 /// They are callees, the clauses and arguments of exception pads, operand bundles, `switch` cases, shuffle masks, the
 /// arguments of inline assembly, `immarg` arguments and their like, and the few phi entries that have no place for
 /// instructions.
 pub fn fixed_constants(module: &Module) -> Vec<Value> {
-    let (sites, mut fixed) = (Sites::new(module), Vec::new());
+    let (sites, mut fixed) = (OperandSites::new(module), Vec::new());
     for (_, body) in module.bodies() {
         let found = sites.in_body(module, body, Value::is_constant).into_iter();
-        let operands = found.filter_map(|(operand, site)| (site == Site::Fixed).then_some(operand));
+        let operands = found.filter_map(|(operand, site)| (site == OperandSite::Fixed).then_some(operand));
         fixed.extend(operands.map(|Use { user, position }| body.operands(user)[position]));
     }
     fixed
 }
 
 #[derive(Debug)]
-pub(super) struct Sites {
+pub(super) struct OperandSites {
     /// The constants with an integer division in them.
     trapping: IdSet<ConstId>,
 }
 
-impl Sites {
+impl OperandSites {
     pub(super) fn new(module: &Module) -> Self {
         let mut sites = Self { trapping: IdSet::default() };
         for id in module.constants() {
@@ -68,20 +68,25 @@ impl Sites {
     }
 
     /// The site of each operand that `wanted` accepts, in layout order.
-    pub(super) fn in_body(&self, module: &Module, body: &Body, wanted: impl Fn(Value) -> bool) -> Vec<(Use, Site)> {
+    pub(super) fn in_body(
+        &self,
+        module: &Module,
+        body: &Body,
+        wanted: impl Fn(Value) -> bool,
+    ) -> Vec<(Use, OperandSite)> {
         let forks: IdSet<BlockId> = body.blocks().filter(|&block| has_several_successors(body, block)).collect();
         let mut found = Vec::new();
         for user in body.insts() {
             let (op, operands) = (&body.inst(user).op, body.operands(user));
             let mut argument_count = None;
             for (position, &value) in operands.iter().enumerate().filter(|&(_, &value)| wanted(value)) {
-                let before_user_if = |is_free| if is_free { Site::Before(user) } else { Site::Fixed };
+                let before_user_if = |is_free| if is_free { OperandSite::Before(user) } else { OperandSite::Fixed };
                 let site = match op {
                     Op::Phi(_) => {
                         let source = operands.get(position + 1).and_then(|source| source.as_block());
                         let edge = source.zip(body.block_of(user));
                         let needs_block = |(source, _): (BlockId, _)| self.can_trap(value) && forks.contains(source);
-                        edge.and_then(|edge| phi_site(body, edge, needs_block(edge))).unwrap_or(Site::Fixed)
+                        edge.and_then(|edge| phi_site(body, edge, needs_block(edge))).unwrap_or(OperandSite::Fixed)
                     }
                     Op::Call(call) => {
                         let count = *argument_count.get_or_insert_with(|| body.call_args(module, user).len());
@@ -106,14 +111,14 @@ fn has_several_successors(body: &Body, block: BlockId) -> bool {
     successors.next().is_some_and(|first| successors.any(|other| other != first))
 }
 
-fn phi_site(body: &Body, (source, target): (BlockId, BlockId), needs_block: bool) -> Option<Site> {
+fn phi_site(body: &Body, (source, target): (BlockId, BlockId), needs_block: bool) -> Option<OperandSite> {
     let terminator = body.terminator(source)?;
     match body.inst(terminator).op {
         Op::CatchSwitch { .. } => None,
-        _ if !needs_block => Some(Site::Before(terminator)),
+        _ if !needs_block => Some(OperandSite::Before(terminator)),
         Op::IndirectBr | Op::Call(Call { form: CallForm::CallBr(_), .. }) => None,
         Op::Call(_) if body.successors(source).next_back() == Some(target) => None,
-        _ => Some(Site::Edge(source, target)),
+        _ => Some(OperandSite::Edge(source, target)),
     }
 }
 

@@ -17,29 +17,30 @@ pub struct Use {
 }
 
 /// An index into the operand pool.
-type Slot = u32;
+type PoolIndex = u32;
 
 #[derive(Clone, Copy, Debug, Default)]
-struct Link {
+struct UseLink {
     user: Option<InstId>,
-    prev: Option<Slot>,
-    next: Option<Slot>,
+    prev: Option<PoolIndex>,
+    next: Option<PoolIndex>,
 }
 
 #[derive(Debug, Default)]
 pub(super) struct UseLists {
-    /// Parallel to the operand pool.
-    links: Vec<Link>,
-    inst_heads: IdMap<InstId, Option<Slot>>,
-    block_heads: IdMap<BlockId, Option<Slot>>,
-    /// A table by id would make each body cost as much as the whole module.
-    other_heads: HashMap<Value, Option<Slot>>,
+    /// One link for each slot of the operand pool.
+    links: Vec<UseLink>,
+    inst_heads: IdMap<InstId, Option<PoolIndex>>,
+    block_heads: IdMap<BlockId, Option<PoolIndex>>,
+    /// For arguments, globals, constants and metadata. A table indexed by their ids would be as large as the module, however
+    /// small the body is.
+    other_heads: HashMap<Value, Option<PoolIndex>>,
 }
 
 impl UseLists {
     pub(super) fn of(body: &Body) -> Self {
         let mut lists = Self::default();
-        // Uses join at the front, so going backwards lists them in the order they were made.
+        // A new use goes to the front of its list, so adding them backwards leaves each list in the order of creation.
         (0..body.inst_count()).rev().for_each(|index| lists.add_operands(body, InstId::from_index(index)));
         lists
     }
@@ -64,21 +65,21 @@ impl UseLists {
         (0..body.operands(user).len()).for_each(|position| self.remove(body, Use { user, position }));
     }
 
-    /// Lists an operand, which the body must already hold.
+    /// Adds an operand to the list of its value. The body must already hold the operand.
     pub(super) fn add(&mut self, body: &Body, Use { user, position }: Use) {
         let slot = first_slot(body, user) + position;
-        self.links.resize(body.operands.len(), Link::default());
-        let next = self.head(body.operands[slot]).replace(slot as Slot);
+        self.links.resize(body.operands.len(), UseLink::default());
+        let next = self.head(body.operands[slot]).replace(slot as PoolIndex);
         if let Some(next) = next {
-            self.links[next as usize].prev = Some(slot as Slot);
+            self.links[next as usize].prev = Some(slot as PoolIndex);
         }
-        self.links[slot] = Link { user: Some(user), prev: None, next };
+        self.links[slot] = UseLink { user: Some(user), prev: None, next };
     }
 
-    /// Unlists an operand, which the body must still hold.
+    /// Removes an operand from the list of its value. The body must still hold the operand.
     pub(super) fn remove(&mut self, body: &Body, Use { user, position }: Use) {
         let slot = first_slot(body, user) + position;
-        let Link { prev, next, .. } = core::mem::take(&mut self.links[slot]);
+        let UseLink { prev, next, .. } = core::mem::take(&mut self.links[slot]);
         match prev {
             Some(prev) => self.links[prev as usize].next = next,
             None => *self.head(body.operands[slot]) = next,
@@ -88,7 +89,7 @@ impl UseLists {
         }
     }
 
-    fn head(&mut self, value: Value) -> &mut Option<Slot> {
+    fn head(&mut self, value: Value) -> &mut Option<PoolIndex> {
         match value.kind() {
             ValueKind::Inst(inst) => &mut self.inst_heads[inst],
             ValueKind::Block(block) => &mut self.block_heads[block],

@@ -1,25 +1,30 @@
-//! What CPU mode adds: a function that fills the buffer, and honest attributes for code that loads its address.
+//! What CPU mode adds: a function that fills the buffer with the variables' initial values.
 
 use alloc::vec::Vec;
 
-use bitlathe_ir::edit::{Builder, Expansion, GlobalUses};
-use bitlathe_ir::{
-    Align, AttrKind, AttrsId, Const, Feature, Global, GlobalId, GlobalKind, IdMap, IdSet, Linkage, Module, Op,
-    Pointers, Slot, TypeId, Value,
-};
+use bitlathe_ir::edit::{Builder, Expansion};
+use bitlathe_ir::{Align, Const, Global, GlobalId, GlobalKind, Intrinsic, Linkage, Module, TypeId, Value};
 
-use super::layout::Member;
-use super::{Block, PASS, require_free};
+use super::buffer::{MergedBuffer, require_free};
+use super::layout::{BufferMember, PASS};
 use crate::lists::CONSTRUCTORS;
-use crate::{Error, Result};
+use crate::{Error, ErrorKind, Result};
 
 const INITIAL_VALUES: &str = "__GPUBlock0";
 const INIT: &str = "init";
 /// The name of the added function when the module has an `init` of its own.
 const INNER_INIT: &str = ".rsov.global_init";
 
-pub(super) fn check(module: &Module) -> Result<()> {
+/// Refuses a module in which the initialization could not be added, or would come too late.
+pub(super) fn check(module: &mut Module) -> Result<()> {
     require_free(module, INITIAL_VALUES)?;
+    let bytes = module.pointer_type(TypeId::I8, 0);
+    let overloads = [bytes, bytes, TypeId::I64];
+    let signature = module.intrinsic_signature(Intrinsic::MEMCPY, &overloads).ok();
+    let name = module.intrinsic_name(Intrinsic::MEMCPY, &overloads).unwrap_or_default();
+    if module.find_global(&name).is_some_and(|holder| Some(module.global(holder).value_type()) != signature) {
+        return Err(Error::refused(PASS, &name, "the pass calls this intrinsic, but the module gives it another type"));
+    }
     if let Some(init) = module.find_global(INIT) {
         if module.body(init).and_then(|body| body.insts().next()).is_none() {
             return Err(Error::refused(PASS, INIT.as_bytes(), "it must be a function with a body, or not exist"));
@@ -35,125 +40,68 @@ pub(super) fn check(module: &Module) -> Result<()> {
 /// Makes `@init` fill the buffer before anything else, and returns it.
 pub(super) fn add_initialization(
     module: &mut Module,
-    block: &Block,
+    buffer: &MergedBuffer,
     expansion: &mut Expansion,
     space: u32,
-) -> GlobalId {
+) -> Result<GlobalId> {
     let own_init = module.find_global(INIT);
-    let initial_values = add_initial_values(module, block, expansion);
+    let initial_values = add_initial_values(module, buffer, expansion);
     let name = module.intern_str(if own_init.is_some() { INNER_INIT } else { INIT });
     let signature = module.function_type(TypeId::VOID, &[]);
     let fill = module.add_global(Global::function(name, signature).in_address_space(space));
     module.edit(fill, |editor| {
         let entry = editor.append_block();
         let mut build = editor.at_end(entry);
-        let buffer = block.load_address(&mut build);
-        copy(&mut build, buffer, initial_values.into(), block.buffer.report.size, space);
-        store_pointers(&mut build, block, expansion);
-        build.ret(None);
-    });
-    let Some(init) = own_init else { return fill };
+        let (address, size) = (buffer.load_address(&mut build), build.int(TypeId::I64, buffer.plan.report.size));
+        build
+            .memcpy(address, initial_values.into(), size)
+            .map_err(|error| Error::new(ErrorKind::Unsupported, error))?;
+        store_remaining_values(&mut build, buffer, expansion);
+        Ok::<_, Error>(build.ret(None))
+    })?;
+    let Some(init) = own_init else { return Ok(fill) };
     module.edit(init, |editor| {
         let first = editor.body().insts().next();
         first.map(|first| editor.before(first).call(fill, &[]));
     });
-    init
+    Ok(init)
 }
 
-/// Adds `@__GPUBlock0`. Padding is zero, and so is any field whose initializer mentions a merged variable.
-fn add_initial_values(module: &mut Module, block: &Block, expansion: &Expansion) -> GlobalId {
-    let value_of = |&member: &Member| {
+/// Adds `@__GPUBlock0`, which holds the initial values. Padding is zero, as are the fields that `store_remaining_values` sets.
+fn add_initial_values(module: &mut Module, buffer: &MergedBuffer, expansion: &Expansion) -> GlobalId {
+    let value_of = |&member: &BufferMember| {
         let initializer = match member {
-            Member::Variable { id, .. } => module.global(id).initializer().filter(|&value| !expansion.covers(value)),
-            Member::Padding(_) => None,
+            BufferMember::Variable { id, untyped_size: None, .. } => {
+                module.global(id).initializer().filter(|&value| !expansion.covers(value))
+            }
+            _ => None,
         };
         let ty = member.ty(module);
         initializer.unwrap_or_else(|| module.zero(ty))
     };
-    let values: Vec<Value> = block.buffer.members.iter().map(value_of).collect();
-    let mut global = Global::variable(module.intern_str(INITIAL_VALUES), block.ty);
+    let values: Vec<Value> = buffer.plan.members.iter().map(value_of).collect();
+    let mut global = Global::variable(module.intern_str(INITIAL_VALUES), buffer.ty);
     global.linkage = Linkage::Internal;
     global.dso_local = true;
-    global.align = Align::from_bytes(block.buffer.report.align);
+    global.align = Align::from_bytes(buffer.plan.report.align);
     if let GlobalKind::Variable(variable) = &mut global.kind {
         variable.constant = true;
-        variable.initializer = Some(module.intern_const(block.ty, Const::Aggregate(&values)));
+        variable.initializer = Some(module.intern_const(buffer.ty, Const::Aggregate(&values)));
     }
     module.add_global(global)
 }
 
-/// Stores the initializers that mention a merged variable, so that those pointers lead into the buffer.
-fn store_pointers(build: &mut Builder<'_, '_>, block: &Block, expansion: &mut Expansion) {
-    for &member in &block.buffer.members {
-        if let Member::Variable { id, align } = member
-            && let Some(initializer) = build.module().global(id).initializer().filter(|&value| expansion.covers(value))
+/// Stores the initializers that `@__GPUBlock0` cannot hold. Those that mention a merged variable must lead into the buffer,
+/// whose address is known only now. Those of untyped fields have no one layout as bytes.
+fn store_remaining_values(build: &mut Builder<'_, '_>, buffer: &MergedBuffer, expansion: &mut Expansion) {
+    for &member in &buffer.plan.members {
+        if let BufferMember::Variable { id, align, untyped_size } = member
+            && let Some(initializer) = build.module().global(id).initializer()
+            && (expansion.covers(initializer) || (untyped_size.is_some() && !build.module().is_zero(initializer)))
         {
-            let value = expansion.expand_value(build, initializer, |build, variable| block.address(build, variable));
-            let field = block.address(build, id);
+            let value = expansion.expand_value(build, initializer, |build, variable| buffer.address(build, variable));
+            let field = buffer.address(build, id);
             build.store(value, field, Align::from_bytes(align));
         }
     }
-}
-
-/// Calls `llvm.memcpy` in the form that the module's release has.
-fn copy(build: &mut Builder<'_, '_>, to: Value, from: Value, size: u64, space: u32) {
-    let dialect = build.module().dialect();
-    let mut args = alloc::vec![to, build.pointer_cast(from, build.type_of(to)), build.int(TypeId::I64, size)];
-    if !dialect.has(Feature::MemcpyWithoutAlignment) {
-        args.push(build.int(TypeId::I32, 1));
-    }
-    let is_volatile = build.int(TypeId::I1, 0);
-    args.push(is_volatile);
-
-    let params: Vec<TypeId> = args.iter().map(|&arg| build.type_of(arg)).collect();
-    let module = build.module_mut();
-    let signature = module.function_type(TypeId::VOID, &params);
-    let name = module.intern_str(match dialect.pointers() {
-        Pointers::Typed => "llvm.memcpy.p0i8.p0i8.i64",
-        Pointers::Opaque => "llvm.memcpy.p0.p0.i64",
-    });
-    let declared = module.global_named(name).filter(|&id| module.global(id).value_type() == signature);
-    let memcpy =
-        declared.unwrap_or_else(|| module.add_global(Global::function(name, signature).in_address_space(space)));
-    build.call(memcpy, &args);
-}
-
-/// Takes the promises about memory from functions that now read `@__GPUBlock`, from their callers, and from those calls.
-pub(super) fn forget_memory_effects(module: &mut Module, uses: &GlobalUses, readers: impl Iterator<Item = GlobalId>) {
-    let (mut pending, mut seen) = (readers.collect::<Vec<_>>(), IdSet::default());
-    let mut stripped = IdMap::<AttrsId, Option<AttrsId>>::default();
-    let mut strip =
-        |module: &mut Module, attrs| *stripped[attrs].get_or_insert_with(|| without_memory_effects(module, attrs));
-    while let Some(function) = pending.pop() {
-        if !seen.insert(function) {
-            continue;
-        }
-        let attrs = module.global(function).attrs;
-        module.global_mut(function).attrs = strip(module, attrs);
-        for (caller, inst) in uses.calls(module, function) {
-            module.edit(caller, |editor| {
-                if let Op::Call(mut call) = editor.body().inst(inst).op {
-                    call.attrs = strip(editor.module_mut(), call.attrs);
-                    editor.inst_mut(inst).op = Op::Call(call);
-                }
-            });
-            pending.push(caller);
-        }
-    }
-}
-
-fn without_memory_effects(module: &mut Module, attrs: AttrsId) -> AttrsId {
-    const EFFECTS: [AttrKind; 8] = [
-        AttrKind::READNONE,
-        AttrKind::READONLY,
-        AttrKind::WRITEONLY,
-        AttrKind::ARGMEMONLY,
-        AttrKind::INACCESSIBLEMEMONLY,
-        AttrKind::INACCESSIBLEMEM_OR_ARGMEMONLY,
-        AttrKind::MEMORY,
-        AttrKind::SPECULATABLE,
-    ];
-    module.filter_attrs(attrs, |slot, attr| {
-        slot != Slot::Function || attr.kind().is_none_or(|kind| !EFFECTS.contains(&kind))
-    })
 }

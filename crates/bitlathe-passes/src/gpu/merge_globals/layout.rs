@@ -3,12 +3,15 @@
 use alloc::vec::Vec;
 
 use bitlathe_ir::datalayout::{DataLayout, TypeLayout, TypeLayouts};
-use bitlathe_ir::{Global, GlobalId, IdMap, Module, Type, TypeId};
+use bitlathe_ir::{Global, GlobalId, IdMap, Module, Release, Type, TypeId};
 
-use super::PASS;
+use crate::raise::upgraded_data_layout;
 use crate::{Error, Result};
 
-/// LLVM counts sizes in bits, in 64 of them. Staying below this also keeps the sums here from overflowing.
+pub(super) const PASS: &str = "merge-globals";
+
+/// LLVM holds a size in bits in a 64-bit number, so larger types are of no use. This bound also keeps the sums here from
+/// overflowing.
 const MAX_SIZE: u64 = 1 << 60;
 
 /// What a host needs to know about the buffer that [`merge_globals`](super::merge_globals) made. Sizes are in bytes.
@@ -40,56 +43,73 @@ pub struct BufferField {
     pub index: u32,
     /// Its offset in the buffer.
     pub offset: u64,
-    /// The allocation size of its type.
+    /// The allocation size of its type. Where that grows in a later release of LLVM, this is the larger size.
     pub size: u64,
 }
 
 /// One field of the struct.
 #[derive(Clone, Copy)]
-pub(super) enum Member {
-    Variable { id: GlobalId, align: u64 },
+pub(super) enum BufferMember {
+    Variable {
+        id: GlobalId,
+        align: u64,
+        /// The size of the array of bytes that holds the variable, if the size of its own type depends on the release.
+        untyped_size: Option<u64>,
+    },
     Padding(u64),
 }
 
 #[derive(Default)]
-pub(super) struct Buffer {
+pub(super) struct BufferPlan {
     pub(super) report: BufferLayout,
-    pub(super) members: Vec<Member>,
+    pub(super) members: Vec<BufferMember>,
     /// Each variable's position among the members.
     pub(super) indices: IdMap<GlobalId, u32>,
 }
 
-impl Buffer {
-    pub(super) fn lay_out(module: &Module, data_layout: DataLayout, variables: &[GlobalId]) -> Result<Self> {
-        let (mut buffer, mut layouts, mut plain_align) = (Self::default(), TypeLayouts::new(data_layout), 1);
+impl BufferPlan {
+    /// Places the variables in order.
+    ///
+    /// A later LLVM changes the data layout of some modules as it reads them: from release 18, x86 aligns `i128` to 16 bytes
+    /// and not to 8. The host is told the offsets only once, so they are chosen to hold under both layouts.
+    pub(super) fn lay_out(module: &Module, data_layout: &DataLayout, variables: &[GlobalId]) -> Result<Self> {
+        let upgraded = upgraded_data_layout(&module.header().data_layout, &module.header().triple, Release::NEWEST);
+        let upgraded = DataLayout::parse(&upgraded).unwrap_or_else(|_| data_layout.clone());
+        let [mut own_layouts, mut later_layouts] = [data_layout.clone(), upgraded].map(TypeLayouts::new);
+        let (mut buffer, mut struct_align) = (Self::default(), 1);
         for &id in variables {
             let (global, name) = (module.global(id), module.global_name(id));
-            let layout = layouts
-                .of(module, global.value_type())
-                .filter(|layout| buffer.report.size.saturating_add(layout.size) < MAX_SIZE)
-                .ok_or_else(|| {
-                    Error::refused(PASS, name, "its type has no fixed size, or the buffer gets too large")
-                })?;
-            let align = alignment(global, layout);
-            buffer.align_end(layout.align, align);
+            let layouts =
+                own_layouts.of(module, global.value_type()).zip(later_layouts.of(module, global.value_type()));
+            let fits = |(own, later): &(TypeLayout, TypeLayout)| {
+                buffer.report.size.saturating_add(own.size.max(later.size)) < MAX_SIZE
+            };
+            let Some((own, later)) = layouts.filter(fits) else {
+                return Err(Error::refused(PASS, name, "its type has no fixed size, or the buffer gets too large"));
+            };
+            let (size, align) = (own.size.max(later.size), alignment(global, own).max(alignment(global, later)));
+            let untyped_size = (own.size != later.size).then_some(size);
+            let field_align = if untyped_size.is_some() { 1 } else { own.align.min(later.align) };
+            buffer.align_end(field_align, align);
             let (index, offset) = (buffer.members.len() as u32, buffer.report.size);
-            buffer.members.push(Member::Variable { id, align });
+            buffer.members.push(BufferMember::Variable { id, align, untyped_size });
             buffer.indices[id] = index;
-            buffer.report.fields.push(BufferField { name: name.to_vec(), index, offset, size: layout.size });
-            buffer.report.size += layout.size;
+            buffer.report.fields.push(BufferField { name: name.to_vec(), index, offset, size });
+            buffer.report.size += size;
             buffer.report.align = buffer.report.align.max(align);
-            plain_align = layout.align.max(plain_align);
+            struct_align = field_align.max(struct_align);
         }
-        buffer.align_end(plain_align, buffer.report.align);
+        buffer.align_end(struct_align, buffer.report.align);
         Ok(buffer)
     }
 
-    /// Moves the end up to `align`, with a field of padding if plain struct layout, which goes by `plain`, stops short.
-    fn align_end(&mut self, plain: u64, align: u64) {
+    /// Moves the end up to a multiple of `align`. LLVM itself pads only to a multiple of `implied`, so if that is not enough,
+    /// the padding becomes a field.
+    fn align_end(&mut self, implied: u64, align: u64) {
         let end = self.report.size;
         self.report.size = end.next_multiple_of(align);
-        if end.next_multiple_of(plain) < self.report.size {
-            self.members.push(Member::Padding(self.report.size - end));
+        if end.next_multiple_of(implied) < self.report.size {
+            self.members.push(BufferMember::Padding(self.report.size - end));
         }
     }
 
@@ -103,11 +123,13 @@ impl Buffer {
     }
 }
 
-impl Member {
+impl BufferMember {
     pub(super) fn ty(self, module: &mut Module) -> TypeId {
         match self {
-            Self::Variable { id, .. } => module.global(id).value_type(),
-            Self::Padding(len) => module.intern_type(Type::Array { len, element: TypeId::I8 }),
+            Self::Variable { id, untyped_size: None, .. } => module.global(id).value_type(),
+            Self::Variable { untyped_size: Some(len), .. } | Self::Padding(len) => {
+                module.intern_type(Type::Array { len, element: TypeId::I8 })
+            }
         }
     }
 }

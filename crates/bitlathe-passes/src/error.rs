@@ -13,10 +13,10 @@ pub type Result<T, E = Error> = core::result::Result<T, E>;
 
 /// A refusal. It prints as a message for a person; programs match on [`Error::kind`].
 #[derive(Debug)]
-pub struct Error(Box<Refusal>);
+pub struct Error(Box<PassRefusal>);
 
 #[derive(Debug)]
-struct Refusal {
+struct PassRefusal {
     kind: ErrorKind,
     message: String,
     symbols: Vec<Vec<u8>>,
@@ -60,7 +60,7 @@ impl Error {
     /// ```
     #[cold]
     pub fn new(kind: ErrorKind, message: impl fmt::Display) -> Self {
-        Self(Box::new(Refusal { kind, message: message.to_string(), symbols: Vec::new(), file: None, cause: None }))
+        Self(Box::new(PassRefusal { kind, message: message.to_string(), symbols: Vec::new(), file: None, cause: None }))
     }
 
     /// A refusal by `pass`, which has no correct result because of `symbol`.

@@ -58,7 +58,7 @@ pub use error::{Error, ErrorKind, Result};
 pub use explain::{KeepChains, Undefined, undefined_symbols, why};
 pub use internalize::internalize;
 pub use keep::keep;
-pub use link::{Import, Linked, Linker, Origins};
+pub use link::{Import, Linked, Linker, Origins, SearchedLibrary};
 pub use pattern::Pattern;
 pub use pattern_set::PatternSet;
 pub use raise::{raise, upgraded};

@@ -1,37 +1,23 @@
 //! One entry of `!llvm.module.flags`.
 
-use bitlathe_ir::{Meta, MetaId, Module, TypeId};
+use bitlathe_ir::{FlagBehavior, Meta, MetaId, Module, TypeId};
 
 pub(crate) const FLAGS: &str = "llvm.module.flags";
 
-/// What a linker does when two modules have a flag.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Behavior {
-    Error = 1,
-    Warning,
-    Require,
-    Override,
-    Append,
-    AppendUnique,
-    Max,
-    Min,
-}
+pub(crate) use bitlathe_ir::FlagBehavior as Behavior;
 
 /// `!{i32 behavior, !"key", value}`
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Flag {
-    pub(crate) behavior: Behavior,
+    pub(crate) behavior: FlagBehavior,
     pub(crate) key: MetaId,
     pub(crate) value: Option<MetaId>,
 }
 
 impl Flag {
     pub(crate) fn parse(module: &Module, node: MetaId) -> Option<Self> {
-        use Behavior::{Append, AppendUnique, Error, Max, Min, Override, Require, Warning};
         let node = module.node(node).filter(|node| node.operands().len() == 3)?;
-        let number = integer(module, node.operand(0))?;
-        let all = [Error, Warning, Require, Override, Append, AppendUnique, Max, Min];
-        let behavior = all.into_iter().find(|&behavior| behavior as u64 == number)?;
+        let behavior = FlagBehavior::from_code(integer(module, node.operand(0))?)?;
         let key = node.operand(1).filter(|&key| module.meta_str(key).is_some())?;
         Some(Self { behavior, key, value: node.operand(2) })
     }
@@ -41,7 +27,7 @@ impl Flag {
     }
 
     pub(crate) fn operands(self, module: &mut Module) -> [Option<MetaId>; 3] {
-        let behavior = module.int(TypeId::I32, self.behavior as u64);
+        let behavior = module.int(TypeId::I32, self.behavior.code());
         [Some(module.add_meta(Meta::Value(behavior))), Some(self.key), self.value]
     }
 

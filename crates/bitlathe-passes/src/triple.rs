@@ -13,7 +13,9 @@ pub(crate) struct Triple<'a>(pub(crate) &'a [u8]);
 
 impl<'a> Triple<'a> {
     fn part(self, index: usize) -> &'a [u8] {
-        match self.0.splitn(4, |&byte| byte == b'-').nth(index) {
+        // No real triple is near this long. The bound keeps a huge one from being read again for each input of a link.
+        const LONGEST: usize = 256;
+        match self.0[..self.0.len().min(LONGEST)].splitn(4, |&byte| byte == b'-').nth(index) {
             None | Some(b"unknown") => b"",
             Some(part) => part,
         }
@@ -49,14 +51,25 @@ impl<'a> Triple<'a> {
             name => name,
         };
         self.architecture() == other.architecture()
+            && (self.runs_on(other) || other.runs_on(self))
             && self.part(1) == other.part(1)
             && system(self) == system(other)
             && (self.is_apple() || split_version(self.part(3)).0 == split_version(other.part(3)).0)
     }
 
-    /// Whether a link's output takes this triple over `earlier`: on Apple's systems the later version wins.
+    /// Whether a link's output takes this triple in place of `earlier`. On Apple's systems the later version wins, and
+    /// on AMD's GPUs the more exact processor.
     pub(crate) fn supersedes(self, earlier: Self) -> bool {
-        self.is_apple() && earlier.system_version() < self.system_version()
+        let is_more_exact = self.agrees_with(earlier) && !self.runs_on(earlier);
+        is_more_exact || (self.is_apple() && earlier.system_version() < self.system_version())
+    }
+
+    /// Whether code for this AMD GPU runs on `other`: it names no processor, the same one, or that one's family.
+    /// For other architectures this is always true.
+    fn runs_on(self, other: Self) -> bool {
+        let processor = |triple: Self| triple.part(0).strip_prefix(b"amdgpu").unwrap_or_default();
+        let (own, other) = (processor(self), processor(other));
+        own.is_empty() || own == other || own == amdgpu_family(other)
     }
 
     fn system_version(self) -> [u32; 3] {
@@ -108,6 +121,19 @@ impl<'a> Triple<'a> {
     }
 }
 
+/// The generic target that covers a processor, both as versions in a triple: `10.3` for `10.30`, and `11` for `11.01`.
+fn amdgpu_family(processor: &[u8]) -> &[u8] {
+    const SUBFAMILIES: [&[u8]; 5] = [b"9.4", b"10.1", b"10.3", b"11.7", b"12.5"];
+    match processor {
+        b"9.08" | b"9.0a" => processor,
+        b"9.50" => b"9.4",
+        _ => {
+            let subfamily = SUBFAMILIES.into_iter().find(|family| processor.starts_with(family));
+            subfamily.or(processor.split(|&byte| byte == b'.').next()).unwrap_or_default()
+        }
+    }
+}
+
 /// `macosx13.0` is `macosx` and `13.0`.
 fn split_version(part: &[u8]) -> (&[u8], &[u8]) {
     part.split_at(part.iter().rposition(|byte| !matches!(byte, b'0'..=b'9' | b'.')).map_or(0, |last| last + 1))
@@ -125,6 +151,22 @@ mod tests {
         assert!(agree("thumbv7-linux-gnueabihf", "armv7-linux-gnueabihf"));
         assert!(!agree("nvptx-nvidia-cuda", "nvptx64-nvidia-cuda"));
         assert!(!agree("x86_64-pc-linux-gnu", "x86_64-pc-linux-musl"));
+    }
+
+    #[test]
+    fn the_more_exact_amd_processor_wins() {
+        let table = [
+            ("amdgcn", "amdgpu", true, false),
+            ("amdgcn", "amdgpu9.00", true, true),
+            ("amdgpu9.00", "amdgcn", true, false),
+            ("amdgpu10.3", "amdgpu10.30", true, true),
+            ("amdgpu9", "amdgpu9.0a", false, false),
+            ("amdgpu9.00", "amdgpu9.06", false, false),
+        ];
+        for (old, new, agrees, supersedes) in table {
+            let (old, new) = (Triple(old.as_bytes()), Triple(new.as_bytes()));
+            assert_eq!((new.agrees_with(old), new.supersedes(old)), (agrees, supersedes), "{old:?}, {new:?}");
+        }
     }
 
     #[test]

@@ -36,6 +36,27 @@ pub enum WarningKind {
     Constructors,
     /// Part of an input was passed over: records that the reader does not know, or an archive without bitcode.
     Skipped,
+    /// A hint or a part of the debug info was left out, because the older release that is written lacks it.
+    Lowered,
+}
+
+impl WarningKind {
+    /// A stable name in lower case, such as `module-flag`, for hosts in other languages.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Architecture => "architecture",
+            Self::Target => "target",
+            Self::Call => "call",
+            Self::ModuleFlag => "module-flag",
+            Self::DebugInfo => "debug-info",
+            Self::UnusedName => "unused-name",
+            Self::Summary => "summary",
+            Self::Release => "release",
+            Self::Constructors => "constructors",
+            Self::Skipped => "skipped",
+            Self::Lowered => "lowered",
+        }
+    }
 }
 
 impl Warning {

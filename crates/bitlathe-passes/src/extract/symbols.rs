@@ -56,7 +56,7 @@ pub fn extract(module: &mut Module, chosen: &[GlobalId], options: &ExtractOption
     module.sort_globals_by_key(|id| ranks[id]);
     replace_lost_block_addresses(module, &removed);
     if !options.delete {
-        module.header_mut().asm.clear();
+        module.header_mut().clear_asm();
         eliminate_dead_globals(module);
     }
     strip_dead_debug_info(module);
@@ -128,7 +128,7 @@ fn make_declaration(module: &mut Module, id: GlobalId) {
 
 /// As in LLVM, the address of a block that no longer exists becomes `inttoptr (i32 1)`.
 fn replace_lost_block_addresses(module: &mut Module, removed: &IdSet<GlobalId>) {
-    let (mut replacer, mut buffer, mut any) = (Replacer::default(), Vec::new(), false);
+    let (mut replacer, mut buffer, mut any) = (BlockAddressReplacer::default(), Vec::new(), false);
     for id in module.constants() {
         let (ty, constant) = (module.const_type(id), module.constant(id));
         if matches!(constant, Const::BlockAddress(function, _) if removed.contains(function)) {
@@ -156,9 +156,9 @@ fn replace_lost_block_addresses(module: &mut Module, removed: &IdSet<GlobalId>) 
 }
 
 #[derive(Default)]
-struct Replacer(IdMap<ConstId, Option<Value>>);
+struct BlockAddressReplacer(IdMap<ConstId, Option<Value>>);
 
-impl Mapper for Replacer {
+impl Mapper for BlockAddressReplacer {
     fn value(&mut self, value: Value) -> Value {
         value.as_const().and_then(|id| self.0[id]).unwrap_or(value)
     }

@@ -1,29 +1,28 @@
-//! Joining arrays with appending linkage. Their entries are gathered, and each array is built once, at the end.
+//! Joining arrays with appending linkage, such as `llvm.global_ctors`.
+//!
+//! The entries are gathered in the output's index, and each array is built once, when the link settles.
 
-use alloc::collections::BTreeMap;
 use alloc::vec::Vec;
 
-use bitlathe_ir::{Escaped, Feature, Global, GlobalId, Linkage, Mapper, Module, TypeId, UnnamedAddr, Value};
+use bitlathe_ir::{Const, Escaped, Feature, Global, GlobalId, Linkage, Mapper, Module, TypeId, UnnamedAddr, Value};
 
-use super::bind::{self, Mode, Moving};
-use super::input::Input;
-use super::output::{Output, lacks_definition};
+use super::bind::{self, Mover};
+use super::bindings::ImportMode;
+use super::importer::Importer;
+use super::index::AppendedArray;
+use super::output::LinkOutput;
+use super::resolve::lacks_definition;
 use crate::{Error, ErrorKind, Result, lists};
 
-pub(super) type Arrays = BTreeMap<GlobalId, Array>;
-
-pub(super) struct Array {
-    pub(super) element: TypeId,
-    pub(super) entries: Vec<Value>,
-}
-
-pub(super) fn append(input: &mut Input, output: &mut Output, source: GlobalId) -> Result<()> {
+/// Appends the entries of the input's array `source` to the output's array of that name. Returns how many were added.
+pub(super) fn append(input: &mut Importer, output: &mut LinkOutput, source: GlobalId) -> Result<usize> {
     input.load(source)?;
     if input.module().global(source).initializer().is_none() {
-        return Ok(());
+        return Ok(0);
     }
     let widens = output.module.dialect().has(Feature::Comdats);
-    let Some(mut array) = read(input.module_mut(), source, widens) else {
+    let Some(mut array) = read_as_is(input.module(), source).or_else(|| read(input.module_mut(), source, widens))
+    else {
         return Err(input.malformed(source, "has appending linkage, but is not an array that can be listed"));
     };
     let mut mover = input.mover(output);
@@ -34,31 +33,45 @@ pub(super) fn append(input: &mut Input, output: &mut Output, source: GlobalId) -
     let element = mover.ty(array.element);
     let target = target_of(&mut mover, source, element, widens)?;
     let entries: Vec<Value> = array.entries.iter().map(|&entry| mover.value(entry)).collect();
-    let index = &mut mover.policy.tables.index;
+    let index = &mut mover.policy.state.index;
     if name == lists::USED {
         let listed = entries.iter().filter_map(|&entry| mover.to.strip_pointer_casts(entry).as_global());
         listed.for_each(|global| _ = index.used.insert(global));
     }
-    index.arrays.entry(target).or_insert(Array { element, entries: Vec::new() }).entries.extend(entries);
-    Ok(())
+    index.arrays.entry(target).or_insert(AppendedArray { element, entries: Vec::new() }).entries.extend(entries);
+    Ok(array.entries.len())
 }
 
-fn read(module: &mut Module, id: GlobalId, widens: bool) -> Option<Array> {
+/// The entries of an array in the usual form, which can be read without changing the module.
+fn read_as_is(module: &Module, id: GlobalId) -> Option<AppendedArray> {
+    let (element, _) = module.sequence(module.global(id).value_type())?;
+    let Const::Aggregate(entries) = module.as_constant(module.global(id).as_variable()?.initializer?)? else {
+        return None;
+    };
+    let lacks_keys = lists::is_structor_list(module.global_name(id))
+        && module.struct_fields(element).is_some_and(|fields| fields.len() == 2);
+    (!lacks_keys).then(|| AppendedArray { element, entries: entries.into() })
+}
+
+/// The entries of an array in any form. With `widens`, old constructor entries of two fields get the third.
+fn read(module: &mut Module, id: GlobalId, widens: bool) -> Option<AppendedArray> {
     let global = *module.global(id);
     let (mut element, _) = module.sequence(global.value_type())?;
     let mut entries = lists::elements(module, global.as_variable()?.initializer?)?;
     if widens && lists::is_structor_list(module.global_name(id)) {
         element = lists::widen_entries(module, element, &mut entries);
     }
-    Some(Array { element, entries })
+    Some(AppendedArray { element, entries })
 }
 
-/// A constructor with a key initializes that global, and so comes only from the input whose global is linked.
-fn key_is_linked(mover: &mut Moving, entry: Value) -> bool {
+/// Whether a constructor entry is kept. Its third field, the key, may name the global that the constructor initializes.
+/// The entry is then kept only if the output gets that global from this input, or the global would be initialized twice.
+fn key_is_linked(mover: &mut Mover, entry: Value) -> bool {
     let key = lists::field(mover.from, entry, 2).and_then(|key| mover.from.strip_pointer_casts(key).as_global());
     let Some(key) = key.filter(|&key| !mover.policy.input.taken.contains(key)) else { return true };
     let existing = bind::counterpart(mover, key);
-    let is_first = mover.policy.input.mode == Mode::Library
+    // A library takes nothing just because it is mentioned, but its key must come along with the constructor.
+    let is_first = mover.policy.input.mode == ImportMode::Library
         && !mover.from.is_declaration(key)
         && existing.is_none_or(|existing| lacks_definition(mover.to, existing));
     let links = is_first || bind::links_when_mentioned(mover, key, existing);
@@ -68,16 +81,16 @@ fn key_is_linked(mover: &mut Moving, entry: Value) -> bool {
     links
 }
 
-/// The output's array, made if it has none.
-fn target_of(mover: &mut Moving, source: GlobalId, element: TypeId, widens: bool) -> Result<GlobalId> {
+/// The output's array that `source` is appended to. It is made if the output has none.
+fn target_of(mover: &mut Mover, source: GlobalId, element: TypeId, widens: bool) -> Result<GlobalId> {
     let head = bind::head_of(mover, *mover.from.global(source));
     let target = match bind::counterpart(mover, source) {
         None => bind::add(mover, head),
         Some(existing) if mover.to.is_declaration(existing) => {
-            mover.policy.tables.index.redefine(mover.to, existing, head)
+            mover.policy.state.index.redefine(mover.to, existing, head)
         }
         Some(existing) => {
-            let arrays = &mut mover.policy.tables.index.arrays;
+            let arrays = &mut mover.policy.state.index.arrays;
             if !arrays.contains_key(&existing) {
                 arrays.extend(read(mover.to, existing, widens).map(|array| (existing, array)));
             }
@@ -89,10 +102,11 @@ fn target_of(mover: &mut Moving, source: GlobalId, element: TypeId, widens: bool
         }
     };
     mover.to.set_pending(target, true);
-    mover.policy.tables.index.origins[target] = mover.policy.input.file;
+    mover.policy.state.index.origins[target] = mover.policy.input.file;
     Ok(target)
 }
 
+/// The first property in which two arrays differ, of those that must agree.
 fn difference(a: &Global, b: &Global) -> Option<&'static str> {
     let constant = |global: &Global| global.as_variable().map(|variable| variable.constant);
     let unnamed = |global: &Global| global.unnamed_addr == Some(UnnamedAddr::Global);
@@ -108,9 +122,9 @@ fn difference(a: &Global, b: &Global) -> Option<&'static str> {
     properties.into_iter().find_map(|(property, same)| (!same).then_some(property))
 }
 
-pub(super) fn mismatch(mover: &Moving, existing: GlobalId, property: &str) -> Error {
-    let (tables, name) = (&mover.policy.tables, mover.to.global_name(existing));
-    let (first, second) = (&tables.origin(existing).name, tables.file_name(mover.policy.input.file));
+pub(super) fn mismatch(mover: &Mover, existing: GlobalId, property: &str) -> Error {
+    let (state, name) = (&mover.policy.state, mover.to.global_name(existing));
+    let (first, second) = (state.shown_origin(existing), state.files.shown(mover.policy.input.file));
     let message = format_args!("the appending arrays @{} of {first} and {second} differ in {property}", Escaped(name));
     Error::new(ErrorKind::Conflict, message).about(name)
 }

@@ -1,137 +1,90 @@
-//! What each global of an input stands for in the output, decided when it is first mentioned.
-
-use alloc::collections::VecDeque;
-use alloc::vec::Vec;
+//! Deciding what each global of an input stands for in the output. That happens when the global is first mentioned.
+//!
+//! To *take* a definition is to give it a global in the output at once, and to queue its body or initializer. Copying
+//! those later mentions more globals, which are taken or declared in turn.
 
 use bitlathe_ir::remap::{Copier, Place, Policy};
 use bitlathe_ir::{
-    AttachmentsId, Global, GlobalId, GlobalKind, IdMap, IdSet, Linkage, Mapper, MetaId, Module, NamedStruct, Node,
-    NodeBuf, StrId, TypeId, Value,
+    Escaped, Global, GlobalId, Linkage, Mapper, Meta, MetaId, Module, NamedStruct, Node, NodeBuf, Pointers, StrId,
+    TypeId, Value,
 };
 
-use super::output::{FileIndex, Tables, lacks_definition};
-use super::structs::Unifier;
-use super::{debug, resolve, structs};
+use super::bindings::{Bindings, CopyPhase, ImportMode, PendingCopy};
+use super::odr_types::OdrIdentity;
+use super::output::LinkState;
+use super::resolve::{self, Strength, lacks_definition};
+use super::structs::{self, TypePairing};
+use super::units;
 use crate::internalize::make_local;
 use crate::raise::is_newer;
+use crate::{Error, ErrorKind, Result};
 
-/// How much of an input is taken.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Mode {
-    Whole,
-    /// What the output declares, and whatever that mentions.
-    Needed,
-    /// The same, but each name goes through a search of all libraries.
-    Library,
-}
-
-/// What is being copied, which decides what a mention of a global does.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Phase {
-    /// Code and data: a mention links or declares the global.
-    Definitions,
-    /// The targets of aliases: these must stay this input's, so a global that lost is copied.
-    Aliases,
-    /// Metadata that keeps nothing alive: a global that is not there is null.
-    Metadata,
-}
-
-/// A definition that has its global in the output, but not yet its contents.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Job {
-    pub(super) source: GlobalId,
-    pub(super) target: GlobalId,
-}
-
-/// The state of one input's globals.
-pub(super) struct Bindings {
-    pub(super) file: FileIndex,
-    pub(super) mode: Mode,
-    pub(super) overriding: bool,
-    pub(super) phase: Phase,
-    values: IdMap<GlobalId, Option<Value>>,
-    /// The definitions that the output takes from this input.
-    pub(super) taken: IdSet<GlobalId>,
-    /// Internal copies of definitions that lost, for the aliases of them.
-    copies: IdMap<GlobalId, Option<GlobalId>>,
-    pub(super) jobs: VecDeque<Job>,
-    /// The declarations that this input added, whose attachments come last.
-    pub(super) declared: Vec<Job>,
-    pub(super) unifier: Unifier,
-}
-
-impl Bindings {
-    pub(super) fn new(file: FileIndex, mode: Mode, overriding: bool) -> Self {
-        Self {
-            file,
-            mode,
-            overriding,
-            phase: Phase::Definitions,
-            values: IdMap::default(),
-            taken: IdSet::default(),
-            copies: IdMap::default(),
-            jobs: VecDeque::new(),
-            declared: Vec::new(),
-            unifier: Unifier::default(),
-        }
-    }
-}
-
-/// The linker's policy for copies.
+/// Answers the copier's questions about globals, named structs and metadata nodes by the linker's rules.
 pub(super) struct Binder<'a> {
-    pub(super) tables: &'a mut Tables,
+    pub(super) state: &'a mut LinkState,
     pub(super) input: &'a mut Bindings,
 }
 
-/// One input and the output, for as long as the input decodes nothing.
-pub(super) type Mover<'a> = Copier<'a, Binder<'a>>;
-
-/// The same with its lifetimes apart, as a [`Policy`] gets it.
-pub(super) type Moving<'a, 'b> = Copier<'a, Binder<'b>>;
+/// Copies from one input (`from`) to the output (`to`).
+///
+/// A mover borrows the input's module, so the input cannot decode anything more while the mover exists. Movers are
+/// therefore made for one step and dropped; what they have copied is remembered by the input's importer.
+pub(super) type Mover<'modules, 'state> = Copier<'modules, Binder<'state>>;
 
 impl Policy for Binder<'_> {
     #[inline]
     fn global(mover: &mut Copier<'_, Self>, global: GlobalId) -> Option<Value> {
         match mover.policy.input.values[global] {
-            Some(value) if mover.policy.input.phase != Phase::Aliases => Some(value),
+            Some(value) if mover.policy.input.phase != CopyPhase::Aliases => Some(value),
             _ => bind(mover, global),
         }
     }
 
     fn enter_struct(mover: &mut Copier<'_, Self>, source: NamedStruct<'_>) {
-        structs::match_by_name(mover, source);
+        if let Some(namesake) = structs::namesake(mover.from, source, mover.to) {
+            match_types(mover, source.id, namesake);
+        }
     }
 
     fn find_struct(&mut self, to: &Module, fields: &[TypeId], packed: bool) -> Option<TypeId> {
-        self.tables.index.structs.find(to, fields, packed)
+        self.state.index.structs.find(to, fields, packed)
     }
 
     fn defined_struct(&mut self, to: &Module, id: TypeId) {
-        self.tables.index.structs.insert(to, id);
+        self.state.index.structs.insert(to, id);
     }
 
     #[inline]
     fn place_node(mover: &mut Copier<'_, Self>, node: Node<'_>) -> Place {
-        debug::place_odr_type(mover, node).unwrap_or(Place::Usual)
+        match OdrIdentity::of(mover.from, node) {
+            Some(identity) if !mover.policy.state.settings.skip_debug_type_map => {
+                let identity = OdrIdentity { identifier: mover.string(identity.identifier), ..identity };
+                mover.policy.state.index.odr_types.place(mover.to, identity)
+            }
+            _ => Place::Usual,
+        }
     }
 
     fn trim_node(&mut self, node: &mut NodeBuf) {
-        if self.input.mode == Mode::Library {
-            debug::prune_unit(node);
+        if self.input.mode == ImportMode::Library {
+            units::empty_lists(node);
         }
     }
 
     #[inline]
     fn add_node(&mut self, to: &mut Module, node: Node<'_>) -> MetaId {
-        self.tables.index.odr_types.add_node(to, node)
+        if self.state.settings.skip_debug_type_map {
+            return to.add_meta(Meta::Node(node));
+        }
+        self.state.index.odr_types.add_node(to, node)
     }
 }
 
-fn bind(mover: &mut Moving, source: GlobalId) -> Option<Value> {
+fn bind(mover: &mut Mover, source: GlobalId) -> Option<Value> {
     let input = &mover.policy.input;
-    if input.phase == Phase::Aliases && !input.taken.contains(source) && !mover.from.is_declaration(source) {
-        let copy = input.copies[source].unwrap_or_else(|| copy_locally(mover, source, Linkage::Internal));
-        mover.policy.input.copies[source] = Some(copy);
+    if input.phase == CopyPhase::Aliases && !input.taken.contains(source) && !mover.from.is_declaration(source) {
+        let copy = input.alias_targets[source].unwrap_or_else(|| copy_locally(mover, source, Linkage::Internal));
+        mover.policy.input.alias_targets[source] = Some(copy);
         return Some(copy.into());
     }
     if let Some(value) = input.values[source] {
@@ -139,7 +92,7 @@ fn bind(mover: &mut Moving, source: GlobalId) -> Option<Value> {
     }
     let existing = counterpart(mover, source);
     let target = match existing {
-        _ if mover.policy.input.phase == Phase::Metadata => existing?,
+        _ if mover.policy.input.phase == CopyPhase::Metadata => existing?,
         _ if links_when_mentioned(mover, source, existing) => take(mover, source),
         Some(existing) => refer_to(mover, source, existing),
         None => declare(mover, source),
@@ -147,161 +100,202 @@ fn bind(mover: &mut Moving, source: GlobalId) -> Option<Value> {
     Some(remember(mover, source, target))
 }
 
-/// Binds `source` to the address of `target`, in the type that the input expects.
-fn remember(mover: &mut Moving, source: GlobalId, target: GlobalId) -> Value {
+/// Binds `source` to the address of `target`, cast to the type that the input expects.
+fn remember(mover: &mut Mover, source: GlobalId, target: GlobalId) -> Value {
     let expected = mover.ty(mover.from.global(source).pointer_type());
     let same_type = expected == mover.to.global(target).pointer_type();
     let value = if same_type { target.into() } else { mover.to.const_pointer_cast(target.into(), expected) };
     *mover.policy.input.values[source].insert(value)
 }
 
-/// The global of the output that `source` resolves against.
-pub(super) fn counterpart(mover: &mut Moving, source: GlobalId) -> Option<GlobalId> {
+/// The global of the output that is the same symbol as `source`. Local globals have no counterpart.
+pub(super) fn counterpart(mover: &mut Mover, source: GlobalId) -> Option<GlobalId> {
     let global = mover.from.global(source);
     if global.linkage.is_local() {
         return None;
     }
     let name = mover.string(global.name());
     let found = mover.to.global_named(name).filter(|&found| !mover.to.global(found).linkage.is_local())?;
-    // Some intrinsics changed their arguments under one name. LLVM's reader upgrades the old one, if it is kept apart.
+    // Two declarations of an intrinsic are one symbol only if their signatures agree; see `add`.
     if global.is_function() && mover.to.is_intrinsic(found) {
         let signature = mover.ty(global.value_type());
         if signature != mover.to.global(found).value_type() {
-            return mover.policy.tables.index.displaced_intrinsics.get(&(name, signature)).copied();
+            return mover.policy.state.index.displaced_intrinsics.get(&(name, signature)).copied();
         }
     }
     Some(found)
 }
 
-/// Whether a mention is enough to link a definition that was not chosen at the start.
-pub(super) fn links_when_mentioned(mover: &Moving, source: GlobalId, existing: Option<GlobalId>) -> bool {
-    let linkage = mover.from.global(source).linkage;
-    let is_offered = match mover.policy.input.mode {
-        Mode::Whole => linkage.is_discardable(),
-        Mode::Needed => true,
-        Mode::Library => false,
-    };
-    let fills_a_gap = || {
-        existing.is_none_or(|existing| lacks_definition(mover.to, existing))
-            && !mover.policy.tables.defines.contains(mover.from.global_name(source))
-    };
-    !mover.from.is_declaration(source) && (linkage.is_local() || (is_offered && fills_a_gap()))
+/// Whether the input's definition replaces `existing`. Two strong definitions are refused.
+pub(super) fn prevails(mover: &mut Mover, source: GlobalId, existing: GlobalId) -> Result<bool> {
+    let Binder { state, input } = &mut mover.policy;
+    match (Strength::of(mover.from, source), Strength::of(mover.to, existing)) {
+        _ if input.overriding => Ok(true),
+        (Strength::Strong, Strength::Strong) => {
+            let name = mover.to.global_name(existing);
+            let (first, second) = (state.shown_origin(existing), state.files.shown(input.file));
+            let advice = "remove one, or link the one that should win with --override";
+            let message = format_args!("@{} is defined in both {first} and {second}; {advice}", Escaped(name));
+            Err(Error::new(ErrorKind::Duplicate, message).about(name))
+        }
+        (Strength::Common, Strength::Common) => {
+            Ok(input.sizes.of(mover.from, source)? > state.index.sizes.of(mover.to, existing)?)
+        }
+        (new, old) => Ok(new > old),
+    }
 }
 
-/// Other modes merge properties when they choose. A library is not searched for what it only mentions, so it merges here.
-fn refer_to(mover: &mut Moving, source: GlobalId, existing: GlobalId) -> GlobalId {
-    let tables = &mut *mover.policy.tables;
-    if mover.policy.input.mode == Mode::Library {
-        if mover.to.is_declaration(existing) || tables.origin(existing).is_library {
-            resolve::merge_properties(mover.from, source, mover.to, existing);
-        }
-        if mover.to.global(existing).linkage == Linkage::AvailableExternally {
-            tables.index.wanted.push(existing);
-        }
+/// Whether a definition that has not been taken yet is taken now that something mentions it.
+///
+/// A local definition always is. Any other is taken only if the mode allows that and the output needs one.
+pub(super) fn links_when_mentioned(mover: &Mover, source: GlobalId, existing: Option<GlobalId>) -> bool {
+    let linkage = mover.from.global(source).linkage;
+    let is_offered = match mover.policy.input.mode {
+        ImportMode::Whole => linkage.is_discardable(),
+        ImportMode::Needed => true,
+        ImportMode::Library => false,
+    };
+    let is_needed = || {
+        existing.is_none_or(|existing| lacks_definition(mover.to, existing))
+            && !mover.policy.state.defines.contains(mover.from.global_name(source))
+    };
+    !mover.from.is_declaration(source) && (linkage.is_local() || (is_offered && is_needed()))
+}
+
+/// Lets `source` stand for a global that the output already has.
+fn refer_to(mover: &mut Mover, source: GlobalId, existing: GlobalId) -> GlobalId {
+    let state = &mut *mover.policy.state;
+    // The other modes merge the properties of all their symbols before they copy anything. Of a library's symbols,
+    // only those that are mentioned count, and they must not change a definition of the program.
+    if mover.policy.input.mode == ImportMode::Library
+        && (mover.to.is_declaration(existing) || state.is_from_library(existing))
+    {
+        resolve::merge_properties(mover.from, source, mover.to, existing);
+    }
+    // llvm-link keeps the first declaration as it is. For a native linker, one strong reference makes a symbol needed.
+    if state.settings.keep_unused
+        && mover.to.global(existing).linkage == Linkage::ExternWeak
+        && mover.from.global(source).linkage != Linkage::ExternWeak
+    {
+        let global = mover.to.global_mut(existing);
+        global.linkage = Linkage::External;
+        global.dso_local |= global.is_implicitly_dso_local();
+        state.index.wanted.push(existing);
     }
     existing
 }
 
-/// Gives the output this input's definition, in place of whatever has its name, and queues the contents.
-pub(super) fn take(mover: &mut Moving, source: GlobalId) -> GlobalId {
+/// Takes a definition, in place of whatever has its name in the output.
+pub(super) fn take(mover: &mut Mover, source: GlobalId) -> GlobalId {
     take_as(mover, source, *mover.from.global(source))
 }
 
-/// The same, with the properties of `global` in place of its own.
-pub(super) fn take_as(mover: &mut Moving, source: GlobalId, global: Global) -> GlobalId {
+/// Takes a definition, but with the properties of `global` rather than its own.
+pub(super) fn take_as(mover: &mut Mover, source: GlobalId, global: Global) -> GlobalId {
     let existing = counterpart(mover, source);
     let head = head_of(mover, global);
     let target = match existing {
-        Some(existing) => mover.policy.tables.index.redefine(mover.to, existing, head),
+        Some(existing) => mover.policy.state.index.redefine(mover.to, existing, head),
         None => add(mover, head),
     };
+    if head.linkage == Linkage::AvailableExternally {
+        mover.policy.state.index.wanted.push(target);
+    }
     mover.policy.input.taken.insert(source);
-    queue(mover, Job { source, target });
+    queue(mover, PendingCopy { source, target });
     remember(mover, source, target);
     target
 }
 
-/// Adds a definition that lost as a local one: `internal` under its own name, or `private` without one.
-pub(super) fn copy_locally(mover: &mut Moving, source: GlobalId, linkage: Linkage) -> GlobalId {
+/// Adds a local copy of a definition that lost its name: `internal` with a suffix, or `private` without a name.
+pub(super) fn copy_locally(mover: &mut Mover, source: GlobalId, linkage: Linkage) -> GlobalId {
     let mut head = head_of(mover, *mover.from.global(source));
     make_local(&mut head, linkage);
     let target = add(mover, if linkage == Linkage::Private { head.with_name(StrId::EMPTY) } else { head });
-    queue(mover, Job { source, target });
+    queue(mover, PendingCopy { source, target });
     target
 }
 
-fn queue(mover: &mut Moving, job: Job) {
-    let Binder { tables, input } = &mut mover.policy;
-    mover.to.set_pending(job.target, true);
-    tables.index.origins[job.target] = input.file;
-    if let Some(comdat) = mover.to.global(job.target).comdat {
-        tables.index.members[comdat].push(job.target);
+fn queue(mover: &mut Mover, copy: PendingCopy) {
+    let Binder { state, input } = &mut mover.policy;
+    mover.to.set_pending(copy.target, true);
+    state.index.origins[copy.target] = input.file;
+    if let Some(comdat) = mover.to.global(copy.target).comdat {
+        state.index.members[comdat].push(copy.target);
     }
-    input.jobs.push_back(job);
+    input.pending.push_back(copy);
 }
 
-fn declare(mover: &mut Moving, source: GlobalId) -> GlobalId {
-    let global = declaration_of(mover.from, *mover.from.global(source));
+fn declare(mover: &mut Mover, source: GlobalId) -> GlobalId {
+    let global = resolve::declaration_of(mover.from, *mover.from.global(source));
     let head = head_of(mover, global);
     let target = add(mover, head);
-    mover.policy.tables.index.wanted.push(target);
+    mover.policy.state.index.wanted.push(target);
     if mover.from.is_declaration(source) {
-        mover.policy.input.declared.push(Job { source, target });
+        mover.policy.input.declared.push(PendingCopy { source, target });
     }
     target
 }
 
-/// What is left of a global without its definition. An alias or an ifunc becomes a function or a variable.
-pub(super) fn declaration_of(module: &Module, global: Global) -> Global {
-    let mut global = without_contents(global);
-    if !global.is_function() && !global.is_variable() {
-        global.kind = match module.signature(global.value_type()) {
-            Some(_) => GlobalKind::Function(Default::default()),
-            None => GlobalKind::Variable(Default::default()),
-        };
-    }
-    if global.linkage != Linkage::ExternWeak {
-        global.linkage = Linkage::External;
-    }
-    global.comdat = None;
-    global
-}
-
-/// A global without the parts that a [`Source`](bitlathe_ir::Source) loads later.
-fn without_contents(mut global: Global) -> Global {
-    global.attachments = AttachmentsId::EMPTY;
-    global.set_initializer(None);
-    if let GlobalKind::Function(function) = &mut global.kind {
-        (function.personality, function.prefix, function.prologue) = (None, None, None);
-    }
-    global
-}
-
-/// A global of the input in the output's terms, without contents.
-pub(super) fn head_of(mover: &mut Moving, global: Global) -> Global {
-    let mut head = without_contents(global).map_refs(mover);
+/// A global of the input with the ids of the output, and without its contents.
+pub(super) fn head_of(mover: &mut Mover, global: Global) -> Global {
+    let mut head = resolve::without_contents(global).map_refs(mover);
     if !mover.to.str(head.name()).starts_with(b"llvm.") {
-        head.attrs = mover.policy.tables.index.callbacks.allow(mover.to, head.attrs);
+        head.attrs = mover.policy.state.index.callbacks.allow(mover.to, head.attrs);
     }
     head
 }
 
-/// Adds a global that resolves against none. A symbol takes its name from a local, and a newer intrinsic from an older.
-pub(super) fn add(mover: &mut Moving, global: Global) -> GlobalId {
-    let Binder { tables, input } = &mut mover.policy;
+/// Adds a global that has no counterpart in the output.
+///
+/// Its name may be in use all the same. A local global then takes a suffix, whether it is the new one or the old one.
+/// If neither is local, they are two forms of one intrinsic, and the form from the newer release keeps the name.
+pub(super) fn add(mover: &mut Mover, global: Global) -> GlobalId {
+    let Binder { state, input } = &mut mover.policy;
     let name = global.name();
     let holder = mover.to.global_named(name).filter(|_| !global.linkage.is_local());
     let rival = holder.filter(|&holder| !mover.to.global(holder).linkage.is_local());
-    let yields =
-        rival.is_some_and(|rival| !is_newer(tables.files[input.file as usize].release, tables.origin(rival).release));
+    let yields = rival.is_some_and(|rival| {
+        !is_newer(state.files.release(input.file), state.files.release(state.index.origins[rival]))
+    });
     if let Some(holder) = holder.filter(|_| !yields) {
         mover.to.vacate_name(holder);
     }
     let id = mover.to.add_global(global);
-    tables.index.origins[id] = input.file;
+    state.index.origins[id] = input.file;
     if let Some(rival) = rival {
         let displaced = if yields { id } else { rival };
-        tables.index.displaced_intrinsics.insert((name, mover.to.global(displaced).value_type()), displaced);
+        state.index.displaced_intrinsics.insert((name, mover.to.global(displaced).value_type()), displaced);
     }
     id
+}
+
+/// Matches the structs in the type of `source` with those in the type of its counterpart.
+///
+/// With opaque pointers the two types need not agree, so then only the entries of appending arrays are matched.
+pub(super) fn match_symbol_types(mover: &mut Mover, source: GlobalId) {
+    let global = mover.from.global(source);
+    if mover.to.dialect().pointers() == Pointers::Opaque && global.linkage != Linkage::Appending {
+        return;
+    }
+    let Some(existing) = counterpart(mover, source) else { return };
+    let (new, old) = (global.value_type(), mover.to.global(existing).value_type());
+    match (mover.from.sequence(new), mover.to.sequence(old)) {
+        (Some((new, _)), Some((old, _))) if global.linkage == Linkage::Appending => match_types(mover, new, old),
+        _ => match_types(mover, new, old),
+    }
+}
+
+fn match_types(mover: &mut Mover, source: TypeId, target: TypeId) {
+    let Binder { state, input } = &mut mover.policy;
+    let mut pairing =
+        TypePairing { from: mover.from, to: mover.to, memo: mover.memo, structs: &mut state.index.structs };
+    input.structs.unify(&mut pairing, source, target);
+}
+
+/// Gives the output's opaque structs the fields that the input's matching structs have.
+pub(super) fn fill_opaque_structs(mover: &mut Mover) {
+    while let Some(source) = mover.policy.input.structs.next_unfilled() {
+        mover.fill_struct(source);
+    }
 }

@@ -1,4 +1,4 @@
-//! What a link changes for calls: they may now reach a definition that they do not suit, or one that calls back.
+//! What a link changes for calls: a call may now reach a definition with another signature, or one that calls back.
 
 use alloc::format;
 use alloc::string::String;
@@ -9,13 +9,15 @@ use bitlathe_ir::{
 };
 
 use super::describe;
-use super::output::Output;
+use super::files::{FileIndex, LinkedFiles};
 use crate::comdats::Aliasees;
 use crate::{Result, WarningKind};
 
-/// Removes `nocallback`, which promises that a callee does not enter the caller's module. A link may put it there.
+/// Removes `nocallback`. The attribute promises that a callee never enters the caller's module, which no longer holds
+/// once the callee, or something that it calls, may have been linked into that module.
 #[derive(Default)]
 pub(super) struct Callbacks {
+    /// Each list of attributes that has been met, without `nocallback`.
     allowed: IdMap<AttrsId, Option<AttrsId>>,
 }
 
@@ -52,21 +54,21 @@ impl Callbacks {
     }
 }
 
-/// Whether two types are passed alike. Any number of calls may pass one wide struct.
-type Compared = hashbrown::HashMap<(TypeId, TypeId), bool>;
+/// The answers of [`passed_alike`] so far. They are kept because any number of calls may pass one wide struct.
+type ComparedTypes = hashbrown::HashMap<(TypeId, TypeId), bool>;
 
-/// Objects, once for each callee, to a call from one input that does not suit its definition in another.
-pub(super) fn check(output: &mut Output) -> Result<()> {
-    let Output { module, tables } = output;
+/// Reports calls in one input whose signature or calling convention differs from the callee's definition in another.
+/// Each callee is reported once.
+pub(super) fn check(module: &Module, origins: &IdMap<GlobalId, FileIndex>, files: &mut LinkedFiles) -> Result<()> {
     let (mut reported, mut aliasees) = (IdSet::default(), Aliasees::default());
-    let mut compared = Compared::default();
+    let mut compared = ComparedTypes::default();
     for (caller, body) in module.bodies() {
         for inst in (0..body.inst_count()).map(InstId::from_index) {
             if let Op::Call(call) = &body.inst(inst).op
                 && let Some(callee) =
                     body.operands(inst).first().and_then(|&callee| module.strip_pointer_casts(callee).as_global())
                 && !is_exact(module.global(callee), call)
-                && tables.index.origins[caller] != tables.index.origins[callee]
+                && origins[caller] != origins[callee]
                 && !reported.contains(callee)
                 && let Some(definition) = aliasees.object(module, callee)
                 && let Some((called, defined)) = disagreement(module, body, inst, call, definition, &mut compared)
@@ -76,11 +78,11 @@ pub(super) fn check(output: &mut Output) -> Result<()> {
                 let message = format!(
                     "@{} in {} calls @{} {called}, but {} defines it {defined}",
                     Escaped(module.global_name(caller)),
-                    tables.origin(caller).name,
+                    files.shown(origins[caller]),
                     Escaped(name),
-                    tables.origin(callee).name,
+                    files.shown(origins[callee]),
                 );
-                tables.object(WarningKind::Call, message).map_err(|error| error.about(name))?;
+                files.warn_or_refuse(WarningKind::Call, message).map_err(|error| error.about(name))?;
             }
         }
     }
@@ -92,14 +94,14 @@ fn is_exact(callee: &Global, call: &Call) -> bool {
     callee.value_type() == call.signature && callee.as_function().is_some_and(|function| function.conv == call.conv)
 }
 
-/// How the call and the definition each put it, if they differ.
+/// If the call does not suit the definition, the words for what the call expects and for what the definition has.
 fn disagreement(
     module: &Module,
     body: &Body,
     inst: InstId,
     call: &Call,
     callee: GlobalId,
-    compared: &mut Compared,
+    compared: &mut ComparedTypes,
 ) -> Option<(String, String)> {
     let global = module.global(callee);
     let function = global.as_function().filter(|_| !module.is_declaration(callee))?;
@@ -111,8 +113,16 @@ fn disagreement(
     (call.conv != function.conv).then(|| (with(call.conv), with(function.conv)))
 }
 
-/// Goes by the arguments that are passed, so that a call through C's `int f()` may still suit.
-fn suits(module: &Module, body: &Body, inst: InstId, call: &Call, definition: TypeId, compared: &mut Compared) -> bool {
+/// Compares the arguments that are really passed with the definition's parameters. A call through C's unprototyped
+/// `int f()` has another signature than the definition, and may still be right.
+fn suits(
+    module: &Module,
+    body: &Body,
+    inst: InstId,
+    call: &Call,
+    definition: TypeId,
+    compared: &mut ComparedTypes,
+) -> bool {
     let (Some(called), Some(defined)) = (module.signature(call.signature), module.signature(definition)) else {
         return false;
     };
@@ -128,7 +138,7 @@ fn suits(module: &Module, body: &Body, inst: InstId, call: &Call, definition: Ty
         && args.iter().zip(defined.params).all(|(&arg, &param)| alike(body.type_of(module, arg), param))
 }
 
-/// What a pointer points to makes no difference, nor does the name of a struct.
+/// Whether two types are passed in the same way. What a pointer points to makes no difference, nor does the name of a struct.
 fn passed_alike(module: &Module, a: TypeId, b: TypeId) -> bool {
     let same = |a, b| a == b || module.address_space(a).is_some_and(|space| module.address_space(b) == Some(space));
     match (module.struct_fields(a), module.struct_fields(b)) {

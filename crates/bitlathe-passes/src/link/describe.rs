@@ -1,4 +1,6 @@
-//! Short descriptions of types and metadata for messages. The printer is optional, and would spell out everything.
+//! Short descriptions of types and metadata for messages.
+//!
+//! The IR printer is not used, because it is an optional feature and its output has no bound.
 
 use alloc::format;
 use alloc::string::String;
@@ -6,7 +8,7 @@ use alloc::vec::Vec;
 
 use bitlathe_ir::{CallConv, Escaped, Meta, MetaId, Module, NodeKind, Type, TypeId};
 
-/// Deeper parts, and later entries of a list, are left out.
+/// A description shows this many levels of nesting, and this many entries of a list. The rest becomes `..`.
 const DEPTH: u32 = 3;
 const ENTRIES: usize = 12;
 
@@ -20,6 +22,7 @@ fn nested_type(module: &Module, id: TypeId, depth: u32) -> String {
     match module.ty(id) {
         Type::Void => "void".into(),
         Type::Int(bits) => format!("i{bits}"),
+        Type::Byte(bits) => format!("b{bits}"),
         Type::Float(kind) => format!("{kind}"),
         Type::Pointer { space: 0, .. } => "ptr".into(),
         Type::Pointer { space, .. } => format!("ptr addrspace({space})"),

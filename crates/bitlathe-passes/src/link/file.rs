@@ -2,71 +2,115 @@
 
 use alloc::vec::Vec;
 
-use bitlathe_ir::{GlobalId, IdSet, Linkage, Select, Source, SourceError, StrId};
+use bitlathe_ir::{AttachmentsId, GlobalId, Linkage, Mapper, Select, Source, SourceError, StrId};
+use hashbrown::HashSet;
 
-use super::bind::{self, Bindings, Mode};
-use super::comdat::{self, Winner};
-use super::input::Input;
-use super::output::Output;
-use super::{Import, appending, resolve, specialize, structs};
-use crate::comdats::Aliasees;
+use super::bind::{self, Mover};
+use super::bindings::{Bindings, ImportMode};
+use super::comdat::{ComdatChoices, Winner};
+use super::files::FileIndex;
+use super::importer::{Importer, MANY_INPUTS};
+use super::options::Import;
+use super::output::LinkOutput;
+use super::{appending, resolve};
 use crate::internalize::{Internalizer, make_local};
 use crate::{Error, Result};
 
-pub(super) fn link(output: &mut Output, name: &str, source: &mut dyn Source, import: Import) -> Result<()> {
-    let file = output.admit(name, source.module(), import.only_needed)?;
-    let mode = if import.only_needed { Mode::Needed } else { Mode::Whole };
-    if mode == Mode::Whole {
+/// Links an input that the output has [admitted](LinkOutput::admit) as `file`.
+pub(super) fn link(
+    output: &mut LinkOutput,
+    file: FileIndex,
+    name: &str,
+    source: &mut dyn Source,
+    import: Import,
+) -> Result<()> {
+    let mode = if import.only_needed { ImportMode::Needed } else { ImportMode::Whole };
+    source.start_afresh();
+    if mode == ImportMode::Whole {
         load_all(source).map_err(|cause| Error::unreadable(cause).in_file(name))?;
     }
-    let mut input = Input::open(output, name, source, Bindings::new(file, mode, import.overriding))?;
+    let mut input = Importer::open(output, name, source, Bindings::new(file, mode, import.overriding))?;
 
-    specialize::note_known_names(&mut input, &mut output.tables.defines)?;
     let candidates = if import.only_needed { needed(&mut input, output)? } else { input.declare(Select::All)? };
-    input.choose_comdats(output, &candidates)?;
-    // Every pair is matched before any type is copied, or the first copy would settle what a later pair could have.
-    candidates.iter().for_each(|&id| structs::match_symbol(&mut input.mover(output), id));
-    let entry_points = output.tables.entry_points.in_module(input.module());
+    let mut comdats = ComdatChoices::make(&mut input, output, &candidates)?;
+    // All types are matched before any is copied. Copying a struct fixes what it becomes, after which a later symbol
+    // could no longer match it with a struct of the output.
+    candidates.iter().for_each(|&id| bind::match_symbol_types(&mut input.mover(output), id));
+    let entry_points = output.state.settings.entry_points.in_module(input.module());
+    let keeps_unused = output.state.settings.keep_unused && mode == ImportMode::Whole;
     let mut arrays = Vec::new();
     for &id in &candidates {
-        match input.module().global(id).linkage {
-            Linkage::Appending => arrays.push(id),
-            _ => consider(&mut input, output, id, import.overriding || entry_points.contains(id))?,
+        let linkage = input.module().global(id).linkage;
+        if linkage == Linkage::Appending {
+            arrays.push(id);
+            continue;
+        }
+        let even_if_unused = import.overriding || entry_points.contains(id) || (keeps_unused && !linkage.is_local());
+        consider(&mut input, output, &mut comdats, id, even_if_unused)?;
+    }
+    if keeps_unused {
+        let mut mover = input.mover(output);
+        let from = mover.from;
+        for &id in candidates.iter().filter(|&&id| from.is_declaration(id) && !from.is_intrinsic(id)) {
+            mover.value(id.into());
         }
     }
-    arrays.into_iter().try_for_each(|id| appending::append(&mut input, output, id))?;
+    for id in arrays {
+        appending::append(&mut input, output, id)?;
+    }
     while input.copy_definitions(output)? | input.pin_aliases(output) {}
     input.close(output)?;
+    if output.state.files.is_library(file) {
+        input.warn_of_skipped_records(output);
+    }
     if import.internalize {
-        internalize(output, &input.defined);
+        internalize(output, file, &input.defined);
     }
     Ok(())
 }
 
-/// Even a definition that loses may hold the debug info of a type that others only declare.
+/// Loads even the definitions that will lose, because their debug info may define a type that other inputs only declare.
 fn load_all(source: &mut dyn Source) -> Result<(), SourceError> {
     source.declare(Select::All)?.into_iter().try_for_each(|id| source.load(id))
 }
 
-/// The input's appending arrays, and its globals for what the output declares.
-fn needed(input: &mut Input, output: &mut Output) -> Result<Vec<GlobalId>> {
-    let Output { module, tables } = output;
-    let (mut found, mut seen) = (input.declare(Select::Appending)?, IdSet::default());
-    tables.index.wanted.retain(|&id| module.is_declaration(id) && seen.insert(id));
-    for &id in &tables.index.wanted {
-        let name = module.global_name(id);
-        if let Some(symbol) = input.find_symbol(name)?
-            && !tables.defines.contains(name)
-            && input.module().global(symbol).linkage != Linkage::Appending
-        {
-            found.push(symbol);
+/// The candidates under `--only-needed`: the input's appending arrays, and its globals for what the output declares.
+fn needed(input: &mut Importer, output: &mut LinkOutput) -> Result<Vec<GlobalId>> {
+    let LinkOutput { module, state } = output;
+    let mut pairs = Vec::new();
+    if (input.file() as usize) < MANY_INPUTS {
+        for &id in state.index.wanted.iter().filter(|&&id| module.is_declaration(id)) {
+            pairs.extend(input.find_symbol(module.global_name(id))?.map(|symbol| (id, symbol)));
+        }
+    } else {
+        for symbol in input.symbols()? {
+            let declared =
+                module.find_global(input.module().global_name(symbol)).filter(|&id| module.is_declaration(id));
+            pairs.extend(declared.map(|id| (id, symbol)));
         }
     }
-    Ok(found)
+    // The two ways must give the same order: that in which the output declared the names.
+    pairs.sort_unstable();
+    pairs.dedup();
+    let mut candidates = input.declare(Select::Appending)?;
+    candidates.extend(pairs.into_iter().filter_map(|(id, symbol)| {
+        let is_array = input.module().global(symbol).linkage == Linkage::Appending;
+        (!is_array && !state.defines.contains(module.global_name(id))).then_some(symbol)
+    }));
+    Ok(candidates)
 }
 
-/// Takes a definition if the output should have it even when nothing of the input mentions it.
-fn consider(input: &mut Input, output: &mut Output, source: GlobalId, even_if_unused: bool) -> Result<()> {
+/// Resolves a candidate against the output, and takes its definition if that wins.
+///
+/// A discardable definition of a name that the output does not have is left until something mentions it, unless
+/// `even_if_unused` is set.
+fn consider(
+    input: &mut Importer,
+    output: &mut LinkOutput,
+    comdats: &mut ComdatChoices,
+    source: GlobalId,
+    even_if_unused: bool,
+) -> Result<()> {
     let existing = bind::counterpart(&mut input.mover(output), source);
     if let Some(existing) = existing {
         *input.module_mut().global_mut(source) =
@@ -76,7 +120,7 @@ fn consider(input: &mut Input, output: &mut Output, source: GlobalId, even_if_un
     if waits || input.module().is_declaration(source) || input.bindings.taken.contains(source) {
         return Ok(());
     }
-    let winner = input.comdat_winner(source);
+    let winner = comdats.winner(input, source);
     let mut mover = input.mover(output);
     match existing {
         _ if winner == Some(Winner::Output) => {}
@@ -84,7 +128,7 @@ fn consider(input: &mut Input, output: &mut Output, source: GlobalId, even_if_un
             return Err(appending::mismatch(&mover, existing, "linkage"));
         }
         Some(existing) => {
-            let prevails = resolve::prevails(&mover, source, existing)?;
+            let prevails = bind::prevails(&mut mover, source, existing)?;
             if winner == Some(Winner::Both) {
                 keep_loser(&mut mover, source, existing, prevails)?;
             }
@@ -97,8 +141,9 @@ fn consider(input: &mut Input, output: &mut Output, source: GlobalId, even_if_un
     Ok(())
 }
 
-/// Other members of a `nodeduplicate` group may rely on the bytes of a variable that lost its name, so those stay.
-fn keep_loser(mover: &mut bind::Mover, source: GlobalId, existing: GlobalId, prevails: bool) -> Result<()> {
+/// Keeps a private copy of a variable that lost its name in a `nodeduplicate` comdat. The other members of its comdat
+/// may rely on its bytes being in their section.
+fn keep_loser(mover: &mut Mover, source: GlobalId, existing: GlobalId, prevails: bool) -> Result<()> {
     let mut loser = if prevails { *mover.to.global(existing) } else { *mover.from.global(source) };
     if prevails && mover.to.is_declaration(existing) {
         return Ok(());
@@ -106,34 +151,29 @@ fn keep_loser(mover: &mut bind::Mover, source: GlobalId, existing: GlobalId, pre
     if !loser.is_variable() {
         let reason = "it is defined twice in a nodeduplicate comdat, where only variables can be";
         let error = Error::refused("link", mover.to.global_name(existing), reason);
-        return Err(error.in_file(mover.policy.tables.file_name(mover.policy.input.file)));
+        return Err(error.in_file(mover.policy.state.files.name(mover.policy.input.file)));
     }
     if prevails {
         make_local(&mut loser, Linkage::Private);
-        loser.attachments = bitlathe_ir::AttachmentsId::EMPTY;
+        loser.attachments = AttachmentsId::EMPTY;
         let copy = mover.to.add_global(loser.with_name(StrId::EMPTY));
-        loser.comdat.into_iter().for_each(|comdat| mover.policy.tables.index.members[comdat].push(copy));
+        loser.comdat.into_iter().for_each(|comdat| mover.policy.state.index.members[comdat].push(copy));
     } else {
         bind::copy_locally(mover, source, Linkage::Private);
     }
     Ok(())
 }
 
-fn internalize(output: &mut Output, defined: &[GlobalId]) {
-    let (mut aliasees, mut tidied) = (Aliasees::default(), IdSet::default());
+/// Makes internal the globals that `file` has `defined`.
+fn internalize(output: &mut LinkOutput, file: FileIndex, defined: &[GlobalId]) {
+    let LinkOutput { module, state } = output;
+    let (index, mut tidied) = (&mut state.index, HashSet::new());
     for &id in defined {
-        if let Some(comdat) = aliasees.comdat(&output.module, id).filter(|&comdat| tidied.insert(comdat)) {
-            comdat::members(output, comdat, &mut aliasees);
+        if let Some(comdat) = index.aliasees.comdat(module, id).filter(|&comdat| tidied.insert(comdat)) {
+            index.comdat_members(module, comdat);
         }
     }
-    let Output { module, tables } = output;
-    let file = tables.files.len() - 1;
-    let index = &tables.index;
-    let internalizer = Internalizer {
-        aliasees: &mut aliasees,
-        members: &index.members,
-        used: &index.used,
-        target: crate::internalize::TargetRules::of(crate::triple::Triple(&module.header().triple)),
-    };
-    internalizer.run(module, defined, |_, id| index.origins[id] as usize != file);
+    let (aliasees, target) = (&mut index.aliasees, state.target.rules);
+    let internalizer = Internalizer { aliasees, members: &index.members, used: &index.used, target };
+    internalizer.run(module, defined, |_, id| index.origins[id] != file);
 }

@@ -1,125 +1,159 @@
-//! Merging module flags by their behaviours. They are kept apart during the link, and written once.
+//! Merging module flags by their behaviours.
+//!
+//! The flags are kept in a table during the link and written to the module once, so that an input costs time for its
+//! own flags only.
 
 use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
 use core::mem;
 
-use bitlathe_ir::{Escaped, Keyed, Meta, MetaId, Module, Node, Shape};
+use bitlathe_ir::{Escaped, Feature, FlagBehavior, Keyed, Meta, MetaId, Module, Node, Shape};
 use hashbrown::{HashMap, HashSet};
 
-use super::bind::Moving;
 use super::describe;
-use super::output::{FileIndex, Tables};
-use super::release::Rule;
-use crate::module_flags::{Behavior, FLAGS, Flag, integer};
+use super::files::{FileIndex, LinkedFiles};
+use crate::module_flags::{FLAGS, Flag, integer};
 use crate::{Error, ErrorKind, Result, WarningKind};
 
-/// The output's flags. While there are entries, they stand for the module's own list.
+/// The output's flags. While this has entries, the module's own `!llvm.module.flags` is out of date.
 #[derive(Default)]
-pub(super) struct Flags {
-    entries: Vec<Entry>,
-    /// The entry for each key, apart from requirements, of which a key may have several.
+pub(super) struct MergedFlags {
+    entries: Vec<FlagEntry>,
+    /// The position of the entry for each key. Requirements are not in here, since several may have one key.
     positions: HashMap<MetaId, usize>,
+    /// The values of the requirements, each a pair of a key and the value that it must have.
     requirements: HashSet<Option<MetaId>>,
-    /// The input that gave each key its value. By name, so that it survives raising the output.
-    origins: HashMap<Vec<u8>, FileIndex, Keyed>,
+    /// For each key, the requirements on it that held when they were last checked.
+    met_requirements: HashMap<MetaId, Vec<usize>>,
+    /// The requirements that are new, or whose key has changed its value.
+    unchecked_requirements: Vec<usize>,
+    /// The `Min` entries that every input since their own has had too.
+    unbroken_minimums: Vec<usize>,
+    /// The origin of each key when the flags were last written. It goes by name, since raising may renumber metadata.
+    earlier_origins: HashMap<Vec<u8>, FileIndex, Keyed>,
 }
 
-struct Entry {
+struct FlagEntry {
     flag: Flag,
-    /// The node, while it still says what `flag` does.
+    /// The input that gave the flag its value.
+    origin: FileIndex,
+    /// The flag's node, unless the flag has changed since it was read.
     node: Option<MetaId>,
-    /// The value of a flag that has been appended to, and the same as a set.
-    items: Option<(Vec<Item>, HashSet<Item>)>,
+    /// The operands of the value of a flag that has been appended to, as a list and as a set.
+    items: Option<(Vec<FlagItem>, HashSet<FlagItem>)>,
 }
 
-type Item = Option<MetaId>;
+type FlagItem = Option<MetaId>;
 
-impl Entry {
-    fn set(&mut self, flag: Flag) {
-        if flag != self.flag {
-            *self = Self { flag, node: None, items: None };
-        }
+impl MergedFlags {
+    /// Merges the flags of one input, which have been copied into `module` as `nodes`.
+    pub(super) fn merge(
+        &mut self,
+        module: &mut Module,
+        nodes: &[MetaId],
+        file: FileIndex,
+        files: &mut LinkedFiles,
+    ) -> Result<()> {
+        FlagMerger { flags: self, module, files, file }.run(nodes)
     }
-}
 
-impl Flags {
     /// Puts the flags back in the module.
     pub(super) fn write(&mut self, module: &mut Module) {
-        let entries = mem::take(&mut self.entries);
-        self.positions.clear();
-        self.requirements.clear();
-        if !entries.is_empty() {
-            let nodes = entries.into_iter().map(|entry| node_of(module, entry)).collect();
-            let name = module.intern_str(FLAGS);
-            *module.named_metadata_mut(name) = nodes;
-        }
-    }
-
-    fn push(&mut self, flag: Flag, node: MetaId) {
-        if flag.behavior != Behavior::Require {
-            self.positions.insert(flag.key, self.entries.len());
-        } else if !self.requirements.insert(flag.value) {
+        if self.entries.is_empty() {
             return;
         }
-        self.entries.push(Entry { flag, node: Some(node), items: None });
+        let entries = mem::take(self).entries;
+        let mut keys = HashSet::new();
+        for entry in entries.iter().filter(|entry| entry.origin != 0 && keys.insert(entry.flag.key)) {
+            self.earlier_origins.insert(entry.flag.name(module).into(), entry.origin);
+        }
+        let nodes = entries.into_iter().map(|entry| entry.into_node(module)).collect();
+        let name = module.intern_str(FLAGS);
+        *module.named_metadata_mut(name) = nodes;
     }
-}
 
-fn node_of(module: &mut Module, mut entry: Entry) -> MetaId {
-    let Some((items, _)) = entry.items else { return entry.node.unwrap_or_else(|| entry.flag.to_node(module)) };
-    let distinct = Rule::DistinctAppendedFlags.holds_in(module);
-    let tuple = |module: &mut Module, operands: &[Option<MetaId>]| {
-        let words: Vec<u64> = operands.iter().copied().map(MetaId::to_word).collect();
-        module.add_meta(Meta::Node(Node::new(Shape::TUPLE, distinct, &words)))
-    };
-    entry.flag.value = Some(tuple(module, &items));
-    let operands = entry.flag.operands(module);
-    tuple(module, &operands)
-}
+    fn push(&mut self, flag: Flag, node: MetaId, origin: FileIndex) {
+        let position = self.entries.len();
+        if flag.behavior != FlagBehavior::Require {
+            self.positions.insert(flag.key, position);
+        } else if self.requirements.insert(flag.value) {
+            self.unchecked_requirements.push(position);
+        } else {
+            return;
+        }
+        if flag.behavior == FlagBehavior::Min {
+            self.unbroken_minimums.push(position);
+        }
+        self.entries.push(FlagEntry { flag, origin, node: Some(node), items: None });
+    }
 
-/// Merges the input's flags into the output's.
-pub(super) fn merge(mover: &mut Moving) -> Result<()> {
-    let Some(nodes) = mover.from.find_named_metadata(FLAGS) else { return Ok(()) };
-    let nodes: Vec<MetaId> = nodes.iter().filter_map(|&node| mover.meta(node)).collect();
-    let mut merger = Merger { module: mover.to, tables: mover.policy.tables, file: mover.policy.input.file };
-    merger.read_own()?;
-    let earlier = merger.tables.flags.entries.len();
-    let mut shared = HashSet::new();
-    for node in nodes {
-        let flag = merger.parse(node, merger.file)?;
-        let flags = &mut merger.tables.flags;
-        match flags.positions.get(&flag.key).copied().filter(|_| flag.behavior != Behavior::Require) {
-            Some(position) => {
-                shared.insert(position);
-                merger.combine(position, flag)?;
+    fn set(&mut self, position: usize, flag: Flag) {
+        let entry = &mut self.entries[position];
+        if flag != entry.flag {
+            if flag.behavior == FlagBehavior::Min && entry.flag.behavior != FlagBehavior::Min {
+                self.unbroken_minimums.push(position);
             }
-            None => {
-                flags.origins.insert(flag.name(merger.module).into(), merger.file);
-                flags.push(flag, node);
-            }
+            *entry = FlagEntry { flag, origin: entry.origin, node: None, items: None };
+            self.unchecked_requirements.extend(self.met_requirements.remove(&flag.key).unwrap_or_default());
         }
     }
-    if earlier > 0 {
-        merger.zero_one_sided_minimums(&shared);
-        merger.check_requirements()?;
-    }
-    Ok(())
 }
 
-struct Merger<'a> {
+impl FlagEntry {
+    fn into_node(mut self, module: &mut Module) -> MetaId {
+        let Some((items, _)) = self.items else { return self.node.unwrap_or_else(|| self.flag.to_node(module)) };
+        let distinct = module.dialect().has(Feature::DistinctAppendedFlags);
+        let tuple = |module: &mut Module, operands: &[Option<MetaId>]| {
+            let words: Vec<u64> = operands.iter().copied().map(MetaId::to_word).collect();
+            module.add_meta(Meta::Node(Node::new(Shape::TUPLE, distinct, &words)))
+        };
+        self.flag.value = Some(tuple(module, &items));
+        let operands = self.flag.operands(module);
+        tuple(module, &operands)
+    }
+}
+
+/// Merges the flags of the input `file`.
+struct FlagMerger<'a> {
+    flags: &'a mut MergedFlags,
     module: &'a mut Module,
-    tables: &'a mut Tables,
+    files: &'a mut LinkedFiles,
     file: FileIndex,
 }
 
-impl Merger<'_> {
-    fn read_own(&mut self) -> Result<()> {
-        if self.tables.flags.entries.is_empty() {
+impl FlagMerger<'_> {
+    fn run(mut self, nodes: &[MetaId]) -> Result<()> {
+        self.read_flags_of_output()?;
+        let output_has_flags = !self.flags.entries.is_empty();
+        let mut in_both = HashSet::new();
+        for &node in nodes {
+            let flag = self.parse(node, self.file)?;
+            match self.flags.positions.get(&flag.key).copied().filter(|_| flag.behavior != FlagBehavior::Require) {
+                Some(position) => {
+                    in_both.insert(position);
+                    self.combine(position, flag)?;
+                }
+                None => self.flags.push(flag, node, self.file),
+            }
+        }
+        // As in LLVM, the first flags are taken as they are.
+        if output_has_flags {
+            self.zero_one_sided_minimums(&in_both);
+            self.check_requirements()?;
+        }
+        Ok(())
+    }
+
+    /// Fills the table from the module, if the module was adopted or the table has been written back.
+    fn read_flags_of_output(&mut self) -> Result<()> {
+        if self.flags.entries.is_empty() {
+            let mut origins = HashMap::new();
             for &node in self.module.find_named_metadata(FLAGS).unwrap_or_default() {
                 let flag = self.parse(node, 0)?;
-                self.tables.flags.push(flag, node);
+                let by_name = || self.flags.earlier_origins.get(flag.name(self.module)).copied().unwrap_or_default();
+                let origin = *origins.entry(flag.key).or_insert_with(by_name);
+                self.flags.push(flag, node, origin);
             }
         }
         Ok(())
@@ -129,102 +163,104 @@ impl Merger<'_> {
         Flag::parse(self.module, node).ok_or_else(|| {
             let found = describe::metadata(self.module, Some(node));
             let message = format_args!("the module flag {found} is not a behaviour, a name and a value");
-            Error::new(ErrorKind::Malformed, message).in_file(self.tables.file_name(file))
+            Error::new(ErrorKind::Malformed, message).in_file(self.files.name(file))
         })
     }
 
+    /// Merges `new` into the entry at `position`, which has the same key.
     fn combine(&mut self, position: usize, new: Flag) -> Result<()> {
-        use Behavior::{Append, AppendUnique, Max, Min, Override, Warning};
-        let old = self.tables.flags.entries[position].flag;
+        use FlagBehavior::{Append, AppendUnique, Max, Min, Override, Warning};
+        let old = self.flags.entries[position].flag;
         let differ = old.value != new.value;
         let behavior = match (old.behavior, new.behavior) {
-            (Override, Override) | (Behavior::Error, Behavior::Error) if differ => return Err(self.conflict(old, new)),
+            (Override, Override) | (FlagBehavior::Error, FlagBehavior::Error) if differ => {
+                return Err(self.conflict(position, new));
+            }
             (Override, _) => return Ok(()),
             (_, Override) => Override,
             (Warning, bound @ (Min | Max)) | (bound @ (Min | Max), Warning) => bound,
             (old, new) if old == new => old,
-            _ => return Err(self.conflict(old, new)),
+            _ => return Err(self.conflict(position, new)),
         };
         if differ && behavior != Override && (old.behavior == Warning || new.behavior == Warning) {
-            self.tables.warn(WarningKind::ModuleFlag, self.both(old, new));
+            self.files.warn(WarningKind::ModuleFlag, self.difference(position, new));
         }
         let wins = match (behavior, integer(self.module, old.value), integer(self.module, new.value)) {
             (Override, ..) => true,
             (Max, Some(old), Some(new)) => new > old,
             (Min, Some(old), Some(new)) => new < old,
-            (Max | Min, ..) => return Err(self.conflict(old, new)),
+            (Max | Min, ..) => return Err(self.conflict(position, new)),
             (Append | AppendUnique, ..) => return self.append(position, new),
             _ => false,
         };
-        let flags = &mut self.tables.flags;
-        flags.entries[position].set(Flag { behavior, ..if wins { new } else { old } });
+        self.flags.set(position, Flag { behavior, ..if wins { new } else { old } });
         if wins {
-            flags.origins.insert(new.name(self.module).into(), self.file);
+            self.flags.entries[position].origin = self.file;
         }
         Ok(())
     }
 
     fn append(&mut self, position: usize, new: Flag) -> Result<()> {
-        let old = self.tables.flags.entries[position].flag;
+        let old = self.flags.entries[position].flag;
         let list = |flag: Flag| Some(self.module.node(flag.value?)?.operands());
-        let (Some(first), Some(more)) = (list(old), list(new)) else { return Err(self.conflict(old, new)) };
-        let entry = &mut self.tables.flags.entries[position];
+        let (Some(first), Some(more)) = (list(old), list(new)) else { return Err(self.conflict(position, new)) };
+        let entry = &mut self.flags.entries[position];
         let (items, seen) = entry.items.get_or_insert_with(|| (first.clone().collect(), first.collect()));
-        items.extend(more.filter(|&item| new.behavior == Behavior::Append || seen.insert(item)));
+        items.extend(more.filter(|&item| new.behavior == FlagBehavior::Append || seen.insert(item)));
         Ok(())
     }
 
-    /// A module without a flag whose least value wins counts as having it at 0.
-    fn zero_one_sided_minimums(&mut self, shared: &HashSet<usize>) {
-        for (position, entry) in self.tables.flags.entries.iter_mut().enumerate() {
-            if entry.flag.behavior == Behavior::Min
-                && !shared.contains(&position)
-                && let Some(value) = entry.flag.value.and_then(|value| self.module.meta_value(value))
+    /// Sets to 0 each `Min` flag that only one side has, since a module without such a flag counts as having it at 0.
+    fn zero_one_sided_minimums(&mut self, in_both: &HashSet<usize>) {
+        for position in mem::take(&mut self.flags.unbroken_minimums) {
+            let flag = self.flags.entries[position].flag;
+            if in_both.contains(&position) {
+                self.flags.unbroken_minimums.push(position);
+            } else if flag.behavior == FlagBehavior::Min
+                && let Some(value) = flag.value.and_then(|value| self.module.meta_value(value))
             {
                 let zero = self.module.zero(self.module.type_of(value));
-                entry.set(Flag { value: Some(self.module.add_meta(Meta::Value(zero))), ..entry.flag });
+                self.flags.set(position, Flag { value: Some(self.module.add_meta(Meta::Value(zero))), ..flag });
             }
         }
     }
 
-    fn check_requirements(&self) -> Result<()> {
-        let flags = &self.tables.flags;
-        for requirement in
-            flags.entries.iter().map(|entry| entry.flag).filter(|flag| flag.behavior == Behavior::Require)
-        {
-            let Some(pair) = requirement.value.and_then(|pair| self.module.node(pair)) else { continue };
+    fn check_requirements(&mut self) -> Result<()> {
+        for position in mem::take(&mut self.flags.unchecked_requirements) {
+            let requirement = &self.flags.entries[position];
+            let Some(pair) = requirement.flag.value.and_then(|pair| self.module.node(pair)) else { continue };
             let Some(key) = pair.operand(0) else { continue };
-            let actual = flags.positions.get(&key).map(|&position| flags.entries[position].flag);
-            if actual.is_none_or(|actual| actual.value != pair.operand(1)) {
+            let actual = self.flags.positions.get(&key).map(|&position| &self.flags.entries[position]);
+            if actual.is_none_or(|actual| actual.flag.value != pair.operand(1)) {
                 let found = actual.map_or("no input has it".into(), |actual| {
-                    format!("it is {} in {}", describe::metadata(self.module, actual.value), self.origin(actual))
+                    let value = describe::metadata(self.module, actual.flag.value);
+                    format!("it is {value} in {}", self.files.shown(actual.origin))
                 });
                 let message = format!(
                     "{} requires the module flag '{}' to be {}, but {found}",
-                    self.origin(requirement),
+                    self.files.shown(requirement.origin),
                     Escaped(self.module.meta_str(key).unwrap_or_default()),
                     describe::metadata(self.module, pair.operand(1)),
                 );
                 return Err(Error::new(ErrorKind::Conflict, message));
             }
+            self.flags.met_requirements.entry(key).or_default().push(position);
         }
         Ok(())
     }
 
-    fn origin(&self, flag: Flag) -> &str {
-        self.tables.file_name(self.tables.flags.origins.get(flag.name(self.module)).copied().unwrap_or_default())
+    fn conflict(&self, position: usize, new: Flag) -> Error {
+        Error::new(ErrorKind::Conflict, self.difference(position, new))
     }
 
-    fn conflict(&self, old: Flag, new: Flag) -> Error {
-        Error::new(ErrorKind::Conflict, self.both(old, new))
-    }
-
-    fn both(&self, old: Flag, new: Flag) -> String {
+    fn difference(&self, position: usize, new: Flag) -> String {
+        let FlagEntry { flag: old, origin, .. } = self.flags.entries[position];
         let show = |flag: Flag| match describe::metadata(self.module, flag.value) {
             value if old.behavior == new.behavior => value,
             value => format!("{value} with behaviour {:?}", flag.behavior),
         };
-        let (name, second) = (Escaped(old.name(self.module)), self.tables.file_name(self.file));
-        format!("the module flag '{name}' is {} in {}, but {} in {second}", show(old), self.origin(old), show(new))
+        let (name, first, second) =
+            (Escaped(old.name(self.module)), self.files.shown(origin), self.files.shown(self.file));
+        format!("the module flag '{name}' is {} in {first}, but {} in {second}", show(old), show(new))
     }
 }

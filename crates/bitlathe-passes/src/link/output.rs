@@ -1,245 +1,143 @@
-//! The module that a link builds, and the tables that spare each input a look at all the earlier ones.
+//! The module that a link builds, with the settings and tables that last for the whole link.
 
-use alloc::string::String;
 use alloc::vec::Vec;
-use core::{fmt, mem};
+use core::mem;
 
-use bitlathe_ir::{Dialect, Global, GlobalId, IdMap, IdSet, Keyed, Linkage, MetaId, Module, Release, StrId, TypeId};
-use hashbrown::{HashMap, HashSet};
+use bitlathe_ir::{Dialect, Escaped, GlobalId, Keyed, Module, Release};
+use hashbrown::HashMap;
 
-use super::appending::Arrays;
-use super::calls::Callbacks;
-use super::comdat;
-use super::debug::OdrTypes;
-use super::flags::Flags;
-use super::specialize::Defines;
-use super::structs::Structs;
-use crate::comdats::{Aliasees, ComdatMembers};
+use super::cleanup;
+use super::defines::Defines;
+use super::files::{FileIndex, LinkedFiles};
+use super::flags::MergedFlags;
+use super::index::OutputIndex;
+use super::target::MergedTarget;
 use crate::raise::{self, is_newer, joint_dialect, raise_module};
-use crate::{EntryPoints, Error, ErrorKind, Result, Warning, WarningKind, lists};
+use crate::{EntryPoints, Result, lists};
 
-/// The position of an input in [`Tables::files`].
-pub(super) type FileIndex = u32;
-
-pub(super) struct File {
-    pub(super) name: String,
-    pub(super) release: Release,
-    /// Whether only what is needed is taken from it.
-    pub(super) is_library: bool,
-    /// Whether the input's own bytes tell its release, which text's do not.
-    tells_release: bool,
-}
-
-impl File {
-    fn new(name: &str, module: &Module, is_library: bool) -> Self {
-        let tells_release = module.header().producer.is_some() || module.header().release_is_inferred;
-        Self { name: name.into(), release: module.dialect().release(), is_library, tells_release }
-    }
-}
-
-pub(super) struct Output {
+pub(super) struct LinkOutput {
     pub(super) module: Module,
-    pub(super) tables: Tables,
+    pub(super) state: LinkState,
 }
 
+/// All that a link knows besides its module. It stands apart so that it can be borrowed while the module is changed.
 #[derive(Default)]
-pub(super) struct Tables {
-    pub(super) strict: bool,
-    pub(super) inherit_attributes: bool,
+pub(super) struct LinkState {
+    pub(super) settings: LinkSettings,
     pub(super) defines: Defines,
-    pub(super) entry_points: EntryPoints,
-    pub(super) files: Vec<File>,
-    pub(super) warnings: Vec<Warning>,
-    pub(super) flags: Flags,
-    /// The inputs that gave the triple and the data layout.
-    pub(super) triple_origin: FileIndex,
-    pub(super) layout_origin: FileIndex,
-    pub(super) index: Index,
+    pub(super) files: LinkedFiles,
+    pub(super) flags: MergedFlags,
+    pub(super) target: MergedTarget,
+    pub(super) index: OutputIndex,
 }
 
-/// The tables that hold ids of the module.
+/// What the methods of the same names on [`Linker`](crate::Linker) have set.
 #[derive(Default)]
-pub(super) struct Index {
-    /// The input that defined each global, or else first declared it.
-    pub(super) origins: IdMap<GlobalId, FileIndex>,
-    /// Globals that were undefined when they were added here.
-    pub(super) wanted: Vec<GlobalId>,
-    /// Globals that gave way to one whose address has another type. Their users are changed in one sweep at the end.
-    replaced: Vec<(GlobalId, GlobalId)>,
-    /// Intrinsics that lost their name to one of another signature.
-    pub(super) displaced_intrinsics: HashMap<(StrId, TypeId), GlobalId>,
-    /// May also hold former members, and repeats; see [`comdat::members`].
-    pub(super) members: ComdatMembers,
-    /// What is left of comdats that lost to larger ones.
-    pub(super) orphans: Vec<GlobalId>,
-    /// What `llvm.used` lists.
-    pub(super) used: IdSet<GlobalId>,
-    /// Each node under each name of named metadata, once that name has been added to.
-    pub(super) listed: HashSet<(StrId, Option<MetaId>)>,
-    pub(super) arrays: Arrays,
-    pub(super) structs: Structs,
-    pub(super) odr_types: OdrTypes,
-    pub(super) callbacks: Callbacks,
+pub(super) struct LinkSettings {
+    pub(super) inherit_attributes: bool,
+    pub(super) keep_unused: bool,
+    pub(super) skip_debug_type_map: bool,
+    pub(super) entry_points: EntryPoints,
+    pub(super) release: Option<Release>,
 }
 
-impl Output {
-    pub(super) fn new(module: Module) -> Self {
-        Self { module, tables: Tables::default() }
+impl LinkState {
+    /// The name, for a message, of the input that a global of the output came from.
+    pub(super) fn shown_origin(&self, global: GlobalId) -> Escaped<'_> {
+        self.files.shown(self.index.origins[global])
     }
 
+    pub(super) fn is_from_library(&self, global: GlobalId) -> bool {
+        self.files.is_library(self.index.origins[global])
+    }
+}
+
+impl LinkOutput {
+    pub(super) fn empty() -> Self {
+        Self { module: Module::new(Dialect::default()), state: LinkState::default() }
+    }
+
+    /// Starts from a module that is linked in place rather than copied.
     pub(super) fn adopt(name: &str, mut module: Module) -> Self {
         let release = module.dialect().release();
         raise::flags::modernize(&mut module, release);
-        let mut tables = Tables { index: Index::of(&module), ..Tables::default() };
-        tables.index.callbacks.allow_everywhere(&mut module);
-        tables.files.push(File::new(name, &module, false));
-        Self { module, tables }
+        let mut state = LinkState { index: OutputIndex::of(&module), ..LinkState::default() };
+        state.index.callbacks.allow_everywhere(&mut module);
+        state.target = MergedTarget::of(&module);
+        state.files.push(name, &module, false);
+        Self { module, state }
     }
 
-    /// Enters an input, and raises the output if the input is newer.
+    /// Registers an input before anything is taken from it, and raises the output if the input is newer.
     pub(super) fn admit(&mut self, name: &str, input: &Module, is_library: bool) -> Result<FileIndex> {
         let (own, other) = (self.module.dialect(), input.dialect());
-        let first = self.tables.files.is_empty();
-        if first {
+        let is_first = self.state.files.len() == 0;
+        if is_first {
             self.module = Module::new(other);
             self.module.header_mut().source_filename.clone_from(&input.header().source_filename);
-        } else if joint_dialect(own, other) != own {
-            self.raise(joint_dialect(own, other))?;
+        } else {
+            self.raise_to_hold(other)?;
         }
+        // The output names the producer of the first input that is of the output's release and says so.
         let (header, theirs) = (self.module.header_mut(), input.header());
-        if first
+        if is_first
             || is_newer(other.release(), own.release())
             || (header.release_is_inferred && own.release() == other.release())
         {
             header.producer.clone_from(&theirs.producer);
             header.release_is_inferred = theirs.release_is_inferred;
         }
-        self.tables.files.push(File::new(name, input, is_library));
-        Ok(self.tables.files.len() as FileIndex - 1)
+        Ok(self.state.files.push(name, input, is_library))
     }
 
-    /// Raising may renumber everything, so the index is made anew. Only the order of globals carries over.
-    fn raise(&mut self, dialect: Dialect) -> Result<()> {
+    /// Raises the output, if it must be raised before an input of dialect `other` can join it.
+    pub(super) fn raise_to_hold(&mut self, other: Dialect) -> Result<()> {
+        let joint = joint_dialect(self.module.dialect(), other);
+        if joint != self.module.dialect() {
+            let warnings = self.renumber(|module| raise_module(module, joint))?;
+            warnings.into_iter().for_each(|warning| self.state.files.warn_about(0, warning));
+        }
+        Ok(())
+    }
+
+    /// Raises the finished output to the release that the caller asked for.
+    pub(super) fn raise_to(&mut self, release: Release) -> Result<()> {
+        let warnings = if release == self.module.dialect().release() {
+            crate::raise(&mut self.module, release)?
+        } else {
+            self.renumber(|module| crate::raise(module, release))?
+        };
+        self.state.files.warnings.extend(warnings);
+        Ok(())
+    }
+
+    /// Runs a change after which ids may mean something else, and builds the index again. Origins carry over by name.
+    fn renumber<T>(&mut self, change: impl FnOnce(&mut Module) -> Result<T>) -> Result<T> {
         self.settle();
-        let Self { module, tables } = self;
-        let named = module.globals().map(|id| (module.global_name(id).to_vec(), tables.index.origins[id]));
+        let Self { module, state } = self;
+        let named = module.globals().map(|id| (module.global_name(id).to_vec(), state.index.origins[id]));
         let origins: HashMap<Vec<u8>, FileIndex, Keyed> = named.collect();
-        let warning = raise_module(module, dialect).map_err(|error| {
+        let result = change(module).map_err(|error| {
             let origin = error.symbols().next().and_then(|name| origins.get(name)).copied();
-            error.in_file(tables.file_name(origin.unwrap_or_default()))
+            error.in_file(state.files.name(origin.unwrap_or_default()))
         })?;
-        tables.warnings.extend(warning.map(|warning| warning.in_file(tables.file_name(0))));
-        tables.index = Index::of(module);
+        state.index = OutputIndex::of(module);
         for id in module.globals() {
-            tables.index.origins[id] = origins.get(module.global_name(id)).copied().unwrap_or_default();
+            state.index.origins[id] = origins.get(module.global_name(id)).copied().unwrap_or_default();
         }
-        Ok(())
+        Ok(result)
     }
 
-    /// A program in bitcode is meant for its own LLVM, which cannot read it once text has raised it.
-    pub(super) fn warn_if_raised_by_text(&mut self) {
-        let Tables { files, warnings, .. } = &mut self.tables;
-        let told = files.iter().filter(|file| file.tells_release).map(|file| file.release).max();
-        if let Some(told) = told.filter(|_| files[0].tells_release)
-            && let Some(File { name, release, .. }) = files.iter().find(|file| file.release > told)
-        {
-            let message = format_args!(
-                "it counts as LLVM {release}, and raises the output from {told}; name its release with --llvm=N"
-            );
-            warnings.push(Warning::new(WarningKind::Release, message).in_file(name));
-        }
-    }
-
-    /// Does the work that was put off so as to do it once. The module is then whole.
+    /// Does the work that each input has put off because it visits the whole module. The module is then complete.
     pub(super) fn settle(&mut self) {
-        let Self { module, tables } = self;
-        tables.flags.write(module);
-        for (id, array) in mem::take(&mut tables.index.arrays) {
+        let Self { module, state } = self;
+        state.flags.write(module);
+        for (id, array) in mem::take(&mut state.index.arrays) {
             let whole = lists::holding(module, id, array.element, &array.entries);
-            tables.index.redefine(module, id, whole);
+            state.index.redefine(module, id, whole);
         }
-        tables.index.sweep_replaced(module);
-        comdat::delete_unused_orphans(module, &mem::take(&mut tables.index.orphans));
-        comdat::follow_renamed_leaders(module);
+        state.index.sweep_replaced(module);
+        cleanup::delete_unused_declarations(module, &mem::take(&mut state.index.evicted));
+        cleanup::follow_renamed_leaders(module);
     }
-}
-
-impl Tables {
-    pub(super) fn file_name(&self, file: FileIndex) -> &str {
-        &self.files[file as usize].name
-    }
-
-    pub(super) fn origin(&self, global: GlobalId) -> &File {
-        &self.files[self.index.origins[global] as usize]
-    }
-
-    pub(super) fn warn(&mut self, kind: WarningKind, message: impl fmt::Display) {
-        self.warnings.push(Warning::new(kind, message));
-    }
-
-    /// Warns, or in a strict link refuses.
-    pub(super) fn object(&mut self, kind: WarningKind, message: String) -> Result<()> {
-        if self.strict {
-            return Err(Error::new(ErrorKind::Conflict, message));
-        }
-        self.warn(kind, message);
-        Ok(())
-    }
-}
-
-impl Index {
-    fn of(module: &Module) -> Self {
-        Self {
-            wanted: module.globals().filter(|&id| module.is_declaration(id)).collect(),
-            members: Aliasees::default().members(module, module.globals()),
-            used: lists::listed_globals(module, lists::USED).collect(),
-            structs: Structs::of(module),
-            odr_types: OdrTypes::of(module),
-            ..Self::default()
-        }
-    }
-
-    /// Puts `global` in the place of `old`, for all its users. The id stays if the type of the address does.
-    pub(super) fn redefine(&mut self, module: &mut Module, old: GlobalId, global: Global) -> GlobalId {
-        module.take_body(old);
-        module.set_pending(old, false);
-        if module.pointer_type(global.value_type(), global.address_space()) == module.global(old).pointer_type() {
-            module.set_global(old, global);
-            return old;
-        }
-        module.rename_global(old, StrId::EMPTY);
-        let new = module.add_global(global);
-        self.origins[new] = self.origins[old];
-        self.replace(module, old, new);
-        new
-    }
-
-    /// Sends the users of `old` to `new`, and deletes `old`, when the link settles.
-    pub(super) fn replace(&mut self, module: &mut Module, old: GlobalId, new: GlobalId) {
-        module.rename_global(old, StrId::EMPTY);
-        module.global_mut(old).comdat = None;
-        if self.used.contains(old) {
-            self.used.insert(new);
-        }
-        self.replaced.push((old, new));
-    }
-
-    fn sweep_replaced(&mut self, module: &mut Module) {
-        let replaced = mem::take(&mut self.replaced);
-        // A replacement may have been replaced in turn, which comes later in the list.
-        let mut last: IdMap<GlobalId, Option<GlobalId>> = IdMap::default();
-        let mut casts = Vec::with_capacity(replaced.len());
-        for &(old, new) in replaced.iter().rev() {
-            let new = last[new].unwrap_or(new);
-            last[old] = Some(new);
-            casts.push((old, module.const_pointer_cast(new.into(), module.global(old).pointer_type())));
-        }
-        module.replace_globals(casts);
-        module.delete_globals(replaced.into_iter().map(|(old, _)| old));
-    }
-}
-
-/// Whether another input's definition would take this one's place: it has none, or only one to inline.
-pub(super) fn lacks_definition(module: &Module, id: GlobalId) -> bool {
-    module.is_declaration(id) || module.global(id).linkage == Linkage::AvailableExternally
 }

@@ -1,18 +1,15 @@
-//! Which of two globals of one name the output keeps, and what the two agree on.
-
-use alloc::format;
+//! The rules for two globals of one name: which definition is stronger, and which properties the result gets.
 
 use bitlathe_ir::datalayout::TypeLayouts;
-use bitlathe_ir::{Escaped, Global, GlobalId, GlobalKind, Linkage, Module, Visibility};
+use bitlathe_ir::{AttachmentsId, Escaped, Global, GlobalId, GlobalKind, Linkage, Module, Visibility};
 
-use super::bind::Moving;
-use super::output::lacks_definition;
 use crate::{Error, ErrorKind, Result};
 
-/// How hard a definition holds on to its name. Of two equals the first stays.
+/// The rank of a global among others of its name. A higher rank replaces a lower one, and of equals the first stays.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-enum Strength {
+pub(super) enum Strength {
     Declared,
+    /// An `available_externally` body, which may be inlined but yields no code of its own.
     ForInlining,
     LinkOnce,
     Weak,
@@ -20,46 +17,48 @@ enum Strength {
     Strong,
 }
 
-fn strength(module: &Module, id: GlobalId) -> Strength {
-    match module.global(id).linkage {
-        _ if module.is_declaration(id) => Strength::Declared,
-        _ if lacks_definition(module, id) => Strength::ForInlining,
-        Linkage::LinkOnce | Linkage::LinkOnceOdr => Strength::LinkOnce,
-        Linkage::Weak | Linkage::WeakOdr => Strength::Weak,
-        Linkage::Common => Strength::Common,
-        _ => Strength::Strong,
+impl Strength {
+    pub(super) fn of(module: &Module, id: GlobalId) -> Self {
+        match module.global(id).linkage {
+            _ if module.is_declaration(id) => Self::Declared,
+            Linkage::AvailableExternally => Self::ForInlining,
+            Linkage::LinkOnce | Linkage::LinkOnceOdr => Self::LinkOnce,
+            Linkage::Weak | Linkage::WeakOdr => Self::Weak,
+            Linkage::Common => Self::Common,
+            _ => Self::Strong,
+        }
     }
 }
 
-/// Whether the input's definition replaces `existing`.
-pub(super) fn prevails(mover: &Moving, source: GlobalId, existing: GlobalId) -> Result<bool> {
-    match (strength(mover.from, source), strength(mover.to, existing)) {
-        _ if mover.policy.input.overriding => Ok(true),
-        (Strength::Strong, Strength::Strong) => Err(duplicate(mover, existing)),
-        (Strength::Common, Strength::Common) => Ok(size_of(mover.from, source)? > size_of(mover.to, existing)?),
-        (new, old) => Ok(new > old),
+/// Whether a global still needs a definition from elsewhere: it has none, or only one to inline.
+pub(super) fn lacks_definition(module: &Module, id: GlobalId) -> bool {
+    Strength::of(module, id) <= Strength::ForInlining
+}
+
+/// Measures the variables of one module. The data layout is parsed once, and each type is laid out once.
+#[derive(Default)]
+pub(super) struct VariableSizes(Option<TypeLayouts>);
+
+impl VariableSizes {
+    /// The bytes that a variable takes.
+    pub(super) fn of(&mut self, module: &Module, id: GlobalId) -> Result<u64> {
+        let layouts = match &mut self.0 {
+            Some(layouts) => layouts,
+            unset => {
+                let layout = module.data_layout().map_err(|fault| Error::new(ErrorKind::Malformed, fault))?;
+                unset.insert(TypeLayouts::new(layout))
+            }
+        };
+        let name = module.global_name(id);
+        let size = layouts.of(module, module.global(id).value_type()).map(|layout| layout.size);
+        size.ok_or_else(|| Error::new(ErrorKind::Malformed, format_args!("@{} has no size", Escaped(name))).about(name))
     }
 }
 
-fn duplicate(mover: &Moving, existing: GlobalId) -> Error {
-    let (tables, name) = (&mover.policy.tables, mover.to.global_name(existing));
-    let (first, second) = (&tables.origin(existing).name, tables.file_name(mover.policy.input.file));
-    let message = format!(
-        "@{} is defined in both {first} and {second}; remove one, or link the one that should win with --override",
-        Escaped(name),
-    );
-    Error::new(ErrorKind::Duplicate, message).about(name)
-}
-
-/// The bytes that a variable takes, by its module's data layout.
-pub(super) fn size_of(module: &Module, id: GlobalId) -> Result<u64> {
-    let layout = module.data_layout().map_err(|fault| Error::new(ErrorKind::Malformed, fault))?;
-    let size = TypeLayouts::new(layout).of(module, module.global(id).value_type()).map(|layout| layout.size);
-    let name = module.global_name(id);
-    size.ok_or_else(|| Error::new(ErrorKind::Malformed, format_args!("@{} has no size", Escaped(name))).about(name))
-}
-
-/// Gives `existing` the promises that both globals make, and returns the input's global with the same.
+/// Merges the properties that must hold for both globals, whichever wins: the narrower visibility, the weaker
+/// `unnamed_addr`, the larger alignment of two `common` variables, and `constant` only if both declarations say so.
+///
+/// `existing` is changed in place. The input's global is returned with the same changes.
 pub(super) fn merge_properties(from: &Module, source: GlobalId, to: &mut Module, existing: GlobalId) -> Global {
     let both_declared = from.is_declaration(source) && to.is_declaration(existing);
     let (mut new, old) = (*from.global(source), to.global_mut(existing));
@@ -81,4 +80,30 @@ pub(super) fn merge_properties(from: &Module, source: GlobalId, to: &mut Module,
         global.dso_local |= global.is_implicitly_dso_local();
     }
     new
+}
+
+/// The declaration that stands for a global. An alias or an ifunc becomes a function or a variable.
+pub(super) fn declaration_of(module: &Module, global: Global) -> Global {
+    let mut global = without_contents(global);
+    if !global.is_function() && !global.is_variable() {
+        global.kind = match module.signature(global.value_type()) {
+            Some(_) => GlobalKind::Function(Default::default()),
+            None => GlobalKind::Variable(Default::default()),
+        };
+    }
+    if global.linkage != Linkage::ExternWeak {
+        global.linkage = Linkage::External;
+    }
+    global.comdat = None;
+    global
+}
+
+/// A global without the parts that can mention other globals. A [`Source`](bitlathe_ir::Source) loads those later.
+pub(super) fn without_contents(mut global: Global) -> Global {
+    global.attachments = AttachmentsId::EMPTY;
+    global.set_initializer(None);
+    if let GlobalKind::Function(function) = &mut global.kind {
+        (function.personality, function.prefix, function.prologue) = (None, None, None);
+    }
+    global
 }

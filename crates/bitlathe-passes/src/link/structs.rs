@@ -1,23 +1,31 @@
 //! Merging named structs, so that inputs agree on their types and need few casts.
 //!
-//! A struct of an input becomes one of the output when the two stand in the same place in the types of one symbol, or
-//! have one name, and their structures match; or else when its fields equal another's. Merging less is never wrong.
+//! A struct of an input becomes a struct of the output in one of three ways:
+//!
+//! 1. The two are in the same place in the types of one symbol, and their structures match.
+//! 2. The two have the same name, apart from a numeric suffix, and their structures match.
+//! 3. The input's struct, once its fields are copied, has the same fields as the output's.
+//!
+//! Failing to merge two structs is never wrong. It only leaves more types, and with typed pointers more casts.
 
 use alloc::vec::Vec;
 use core::hash::BuildHasher;
 
-use bitlathe_ir::{GlobalId, IdSet, Linkage, Module, NamedStruct, Pointers, Type, TypeId};
+use bitlathe_ir::remap::Memo;
+use bitlathe_ir::{Feature, IdSet, Module, NamedStruct, Type, TypeId};
 use hashbrown::{DefaultHashBuilder, HashTable};
 
-use super::bind::{self, Moving};
-use super::release::Rule;
+/// A failed match is undone, so many failures on large types could take quadratic time. To prevent that, matching spends
+/// one unit of credit for each pair of types. An input starts with this much, and each attempt adds a little.
+const INITIAL_CREDIT: usize = 1 << 18;
+const CREDIT_PER_ATTEMPT: usize = 64;
 
-/// The output's structs, by their fields.
+/// The output's named structs, for lookup by their fields.
 #[derive(Default)]
-pub(super) struct Structs {
+pub(super) struct StructsByFields {
     table: HashTable<TypeId>,
     hasher: DefaultHashBuilder,
-    /// Opaque structs that some input is about to give fields.
+    /// The opaque structs that have been matched with a defined struct of some input, and will get its fields.
     claimed: IdSet<TypeId>,
 }
 
@@ -28,7 +36,7 @@ fn contents(module: &Module, id: TypeId) -> Option<(&[TypeId], bool)> {
     }
 }
 
-impl Structs {
+impl StructsByFields {
     pub(super) fn of(module: &Module) -> Self {
         let mut structs = Self::default();
         module.types().for_each(|id| structs.insert(module, id));
@@ -48,106 +56,97 @@ impl Structs {
     }
 }
 
-/// One input's state for matching structures.
-pub(super) struct Unifier {
-    /// The steps left. A match that fails is undone, so without a bound many of them could take quadratic time.
-    credit: usize,
-    /// Structs of the input whose opaque twin in the output still waits for their fields.
-    unfilled: Vec<TypeId>,
-    pairs: Vec<(TypeId, TypeId)>,
-    trail: Vec<TypeId>,
-}
-
-impl Default for Unifier {
-    fn default() -> Self {
-        Self { credit: 1 << 18, unfilled: Vec::new(), pairs: Vec::new(), trail: Vec::new() }
-    }
-}
-
-/// The steps that each attempt adds to the credit.
-const ALLOWANCE: usize = 64;
-
-/// Matches the type of a global with that of its counterpart. Opaque pointers say nothing that needs it.
-pub(super) fn match_symbol(mover: &mut Moving, source: GlobalId) {
-    let global = mover.from.global(source);
-    if mover.to.dialect().pointers() == Pointers::Opaque && global.linkage != Linkage::Appending {
-        return;
-    }
-    let Some(existing) = bind::counterpart(mover, source) else { return };
-    let (new, old) = (global.value_type(), mover.to.global(existing).value_type());
-    match (mover.from.sequence(new), mover.to.sequence(old)) {
-        (Some((new, _)), Some((old, _))) if global.linkage == Linkage::Appending => unify(mover, new, old),
-        _ => unify(mover, new, old),
-    }
-}
-
-/// Matches a struct with the output's of that name, or of that name without a suffix such as `.12`.
-pub(super) fn match_by_name(mover: &mut Moving, source: NamedStruct<'_>) {
-    let name = mover.from.str(source.name);
+/// The output's struct that has the name of `source`, or that name without a suffix such as `.12`.
+pub(super) fn namesake(from: &Module, source: NamedStruct<'_>, to: &Module) -> Option<TypeId> {
+    let name = from.str(source.name);
     let stem = match name.iter().rposition(|&byte| byte == b'.') {
         Some(dot @ 1..) if name.get(dot + 1).is_some_and(u8::is_ascii_digit) => &name[..dot],
         _ => name,
     };
-    let Some(twin) = mover.to.find_struct(name).or_else(|| mover.to.find_struct(stem)) else { return };
-    let one_is_opaque = source.fields.is_some() != contents(mover.to, twin).is_some();
-    if !(one_is_opaque && Rule::OpaqueStructsStayOpaque.holds_in(mover.to)) {
-        unify(mover, source.id, twin);
+    let found = to.find_struct(name).or_else(|| to.find_struct(stem))?;
+    let one_is_opaque = source.fields.is_some() != contents(to, found).is_some();
+    (!(one_is_opaque && to.dialect().has(Feature::OpaqueStructsStayOpaque))).then_some(found)
+}
+
+/// The two modules whose types are matched, and the tables that record the matches.
+pub(super) struct TypePairing<'a> {
+    pub(super) from: &'a Module,
+    pub(super) to: &'a Module,
+    pub(super) memo: &'a mut Memo,
+    pub(super) structs: &'a mut StructsByFields,
+}
+
+/// Matches the types of one input with those of the output.
+pub(super) struct StructMatcher {
+    credit: usize,
+    /// Structs of the input that were matched with an opaque struct of the output, which still waits for their fields.
+    unfilled: Vec<TypeId>,
+    /// The pairs that the current attempt has yet to compare.
+    pairs: Vec<(TypeId, TypeId)>,
+    /// The types that the current attempt has bound, so that it can be undone.
+    bound: Vec<TypeId>,
+}
+
+impl Default for StructMatcher {
+    fn default() -> Self {
+        Self { credit: INITIAL_CREDIT, unfilled: Vec::new(), pairs: Vec::new(), bound: Vec::new() }
     }
 }
 
-/// Gives the output's opaque structs the fields that the input has for them.
-pub(super) fn fill_claimed(mover: &mut Moving) {
-    while let Some(source) = mover.policy.input.unifier.unfilled.pop() {
-        mover.fill_struct(source);
-    }
-}
-
-/// Binds `source` and all that it holds to `target` and its parts, or binds nothing.
-fn unify(mover: &mut Moving, source: TypeId, target: TypeId) {
-    let unifier = &mut mover.policy.input.unifier;
-    let unfilled_before = unifier.unfilled.len();
-    unifier.credit += ALLOWANCE;
-    unifier.trail.clear();
-    unifier.pairs.clear();
-    unifier.pairs.push((source, target));
-    while let Some((source, target)) = mover.policy.input.unifier.pairs.pop() {
-        if !match_pair(mover, source, target) {
-            return undo(mover, unfilled_before);
+impl StructMatcher {
+    /// Binds `source` and every type inside it to the same parts of `target`. If any part differs, nothing is bound.
+    pub(super) fn unify(&mut self, types: &mut TypePairing<'_>, source: TypeId, target: TypeId) {
+        let unfilled_before = self.unfilled.len();
+        self.credit += CREDIT_PER_ATTEMPT;
+        self.bound.clear();
+        self.pairs.clear();
+        self.pairs.push((source, target));
+        while let Some((source, target)) = self.pairs.pop() {
+            if !self.match_pair(types, source, target) {
+                return self.undo(types, unfilled_before);
+            }
         }
     }
-}
 
-fn match_pair(mover: &mut Moving, source: TypeId, target: TypeId) -> bool {
-    if let Some(bound) = mover.memo.bound_type(source) {
-        return bound == target;
+    /// A struct of the input whose fields must still be given to its opaque match in the output.
+    pub(super) fn next_unfilled(&mut self) -> Option<TypeId> {
+        self.unfilled.pop()
     }
-    let (unifier, structs) = (&mut mover.policy.input.unifier, &mut mover.policy.tables.index.structs);
-    match (mover.from.ty(source), mover.to.ty(target)) {
-        (Type::Named(NamedStruct { fields: None, .. }), Type::Named(_)) => {}
-        (Type::Named(_), Type::Named(NamedStruct { fields: None, .. })) if structs.claimed.insert(target) => {
-            unifier.unfilled.push(source);
-        }
-        (new, old) if same_shape(mover.from, new, mover.to, old) => {
-            let before = unifier.pairs.len();
-            // An opaque pointer has no child, so a typed one that meets it leads nowhere.
-            unifier.pairs.extend(new.children().zip(old.children()));
-            unifier.pairs[before..].reverse();
-            let Some(credit) = unifier.credit.checked_sub(unifier.pairs.len() - before) else { return false };
-            unifier.credit = credit;
-        }
-        _ => return false,
-    }
-    unifier.trail.push(source);
-    mover.memo.bind_type(source, Some(target));
-    true
-}
 
-fn undo(mover: &mut Moving, unfilled_before: usize) {
-    let unifier = &mut mover.policy.input.unifier;
-    for claimed in unifier.unfilled.drain(unfilled_before..).filter_map(|source| mover.memo.bound_type(source)) {
-        mover.policy.tables.index.structs.claimed.remove(claimed);
+    fn match_pair(&mut self, types: &mut TypePairing<'_>, source: TypeId, target: TypeId) -> bool {
+        if let Some(bound) = types.memo.bound_type(source) {
+            return bound == target;
+        }
+        match (types.from.ty(source), types.to.ty(target)) {
+            (Type::Named(NamedStruct { fields: None, .. }), Type::Named(_)) => {}
+            (Type::Named(_), Type::Named(NamedStruct { fields: None, .. })) if types.structs.claimed.insert(target) => {
+                self.unfilled.push(source);
+            }
+            (new, old) if same_shape(types.from, new, types.to, old) => {
+                let before = self.pairs.len();
+                // An opaque pointer has no children, so `zip` lets it match a typed pointer to anything.
+                self.pairs.extend(new.children().zip(old.children()).take(self.credit + 1));
+                self.pairs[before..].reverse();
+                let cost = self.pairs.len() - before;
+                let is_affordable = cost <= self.credit;
+                self.credit = self.credit.saturating_sub(cost);
+                if !is_affordable {
+                    return false;
+                }
+            }
+            _ => return false,
+        }
+        self.bound.push(source);
+        types.memo.bind_type(source, Some(target));
+        true
     }
-    unifier.trail.drain(..).for_each(|source| mover.memo.bind_type(source, None));
+
+    fn undo(&mut self, types: &mut TypePairing<'_>, unfilled_before: usize) {
+        for claimed in self.unfilled.drain(unfilled_before..).filter_map(|source| types.memo.bound_type(source)) {
+            types.structs.claimed.remove(claimed);
+        }
+        self.bound.drain(..).for_each(|source| types.memo.bind_type(source, None));
+    }
 }
 
 /// Whether two types are equal apart from the types that they hold.

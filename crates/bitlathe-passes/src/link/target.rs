@@ -1,52 +1,91 @@
-//! Joining what modules say about their target: triple, data layout and assembly.
+//! Merging what modules say about their target: the triple, the data layout and the assembly.
 
 use alloc::format;
+use alloc::string::String;
+use alloc::vec::Vec;
 
-use bitlathe_ir::{Escaped, Module};
+use bitlathe_ir::{Escaped, Header, Module, Release};
 
-use super::output::{FileIndex, Output};
+use super::files::{FileIndex, LinkedFiles};
+use crate::internalize::TargetRules;
+use crate::raise::upgraded_data_layout;
 use crate::triple::Triple;
 use crate::{Result, WarningKind};
 
-/// The first input that states a triple or a layout decides it.
-pub(super) fn merge(output: &mut Output, input: &Module, file: FileIndex) -> Result<()> {
-    let (tables, own, theirs) = (&mut output.tables, output.module.header_mut(), input.header());
-    let (old, new) = (Triple(&own.triple), Triple(&theirs.triple));
-    let both = |what: &str, old: &[u8], first: &str, new: &[u8], second: &str| {
-        format!("the {what} is '{}' in {first}, but '{}' in {second}", Escaped(old), Escaped(new))
-    };
-    let generic = new.is_generic_nvptx() && old.architecture().starts_with(b"nvptx");
-    if !generic && !old.0.is_empty() && !new.0.is_empty() && !old.agrees_with(new) {
-        let message = both("target", old.0, tables.file_name(tables.triple_origin), new.0, tables.file_name(file));
-        match old.architecture() == new.architecture() {
-            true => tables.warn(WarningKind::Target, message),
-            false => tables.object(WarningKind::Architecture, message)?,
-        }
-    }
-    if old.0.is_empty() || new.supersedes(old) {
-        own.triple.clone_from(&theirs.triple);
-        tables.triple_origin = file;
-    }
-
-    // Each release patches the layouts of older ones as it reads them, so only those of one release should be equal.
-    let one_release = tables.files[tables.layout_origin as usize].release == input.dialect().release();
-    if own.data_layout.is_empty() {
-        own.data_layout.clone_from(&theirs.data_layout);
-        tables.layout_origin = file;
-    } else if one_release && !generic && !theirs.data_layout.is_empty() && own.data_layout != theirs.data_layout {
-        let (first, second) = (tables.file_name(tables.layout_origin), tables.file_name(file));
-        tables.warn(WarningKind::Target, both("data layout", &own.data_layout, first, &theirs.data_layout, second));
-    }
-
-    own.wrapper_cpu = own.wrapper_cpu.or(theirs.wrapper_cpu);
-    own.had_summary |= theirs.had_summary;
-    own.dependent_libraries.extend_from_slice(&theirs.dependent_libraries);
-    Ok(())
+/// Where the output's triple and data layout came from. The first input that states one decides it.
+#[derive(Default)]
+pub(super) struct MergedTarget {
+    triple_origin: FileIndex,
+    layout_origin: FileIndex,
+    /// The output's data layout as the reader of a release completes it, kept for the next input.
+    upgraded_layout: Option<(Release, Vec<u8>)>,
+    pub(super) rules: TargetRules,
 }
 
-pub(super) fn append_assembly(output: &mut Module, input: &Module) {
-    let theirs = input.header();
-    if !theirs.asm.is_empty() {
-        output.header_mut().asm.extend([Triple(&theirs.triple).assembly_preamble(), &theirs.asm].concat());
+impl MergedTarget {
+    pub(super) fn of(module: &Module) -> Self {
+        Self { rules: TargetRules::of(Triple(&module.header().triple)), ..Self::default() }
+    }
+
+    /// Merges the header of `input` into that of `output`, apart from the assembly.
+    pub(super) fn merge(
+        &mut self,
+        output: &mut Module,
+        input: &Header,
+        file: FileIndex,
+        files: &mut LinkedFiles,
+    ) -> Result<()> {
+        let release = output.dialect().release();
+        let own = output.header_mut();
+        let (old, new) = (Triple(&own.triple), Triple(&input.triple));
+        let suits_any_nvptx = new.is_generic_nvptx() && old.architecture().starts_with(b"nvptx");
+        if !suits_any_nvptx && !old.0.is_empty() && !new.0.is_empty() && !old.agrees_with(new) {
+            let message = difference("target", (old.0, self.triple_origin), (new.0, file), files);
+            if old.architecture() == new.architecture() {
+                files.warn(WarningKind::Target, message);
+            } else {
+                files.warn_or_refuse(WarningKind::Architecture, message)?;
+            }
+        }
+        if old.0.is_empty() || new.supersedes(old) {
+            own.triple.clone_from(&input.triple);
+            (self.triple_origin, self.rules) = (file, TargetRules::of(new));
+        }
+
+        if own.data_layout.is_empty() {
+            own.data_layout.clone_from(&input.data_layout);
+            self.layout_origin = file;
+        } else if !suits_any_nvptx && !input.data_layout.is_empty() && !self.layouts_agree(own, input, release) {
+            let (old, new) = ((&own.data_layout[..], self.layout_origin), (&input.data_layout[..], file));
+            files.warn(WarningKind::Target, difference("data layout", old, new, files));
+        }
+
+        own.wrapper_cpu = own.wrapper_cpu.or(input.wrapper_cpu);
+        own.had_summary |= input.had_summary;
+        own.dependent_libraries.extend_from_slice(&input.dependent_libraries);
+        Ok(())
+    }
+
+    /// Targets gain layout items over time, and LLVM's reader adds those to an older layout. So two layouts are compared
+    /// as the reader of the output's release would see them.
+    fn layouts_agree(&mut self, own: &Header, input: &Header, release: Release) -> bool {
+        if own.data_layout == input.data_layout {
+            return true;
+        }
+        let upgraded = |header: &Header| upgraded_data_layout(&header.data_layout, &header.triple, release);
+        self.upgraded_layout.take_if(|(known, _)| *known != release);
+        self.upgraded_layout.get_or_insert_with(|| (release, upgraded(own))).1 == upgraded(input)
+    }
+}
+
+fn difference(what: &str, old: (&[u8], FileIndex), new: (&[u8], FileIndex), files: &LinkedFiles) -> String {
+    let (first, second) = (files.shown(old.1), files.shown(new.1));
+    format!("the {what} is '{}' in {first}, but '{}' in {second}", Escaped(old.0), Escaped(new.0))
+}
+
+/// Appends the input's assembly. Each piece keeps the processor and the features that it is assembled for.
+pub(super) fn append_assembly(output: &mut Header, input: &Header) {
+    for (text, properties) in input.asm_pieces() {
+        output.push_asm(&[Triple(&input.triple).assembly_preamble(), text].concat(), properties);
     }
 }

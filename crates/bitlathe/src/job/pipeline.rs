@@ -1,4 +1,4 @@
-//! Decoding the next inputs on other threads while the linker takes the last ones.
+//! Decoding the next batch of inputs on other threads while this thread links the batch before it.
 
 use alloc::vec::Vec;
 
@@ -7,7 +7,7 @@ use crate::Result;
 /// How many bytes of input are prepared at a time. A module in memory is about ten times its file.
 const BATCH_BYTES: usize = 1 << 20;
 
-/// Folds the prepared `items` into `state`, in order, up to the first error.
+/// Calls `prepare` on each item, and `consume` on each result in the order of the items. It stops at the first error.
 pub(super) fn fold<T: Send, R: Send, S>(
     mut items: impl Iterator<Item = T>,
     size: impl Fn(&T) -> usize,
@@ -36,7 +36,8 @@ pub(super) fn fold<T: Send, R: Send, S>(
     }
 }
 
-/// Runs `job` on this thread, and maps `items` in order: at the same time if there are threads, or else after it.
+/// Runs `job` on this thread, and applies `map` to the `items`. With threads the two happen at the same time; without
+/// them the job comes first.
 #[cfg_attr(not(feature = "parallel"), expect(unused_variables))]
 fn map_meanwhile<T: Send, R: Send, J>(
     items: Vec<T>,
@@ -45,7 +46,7 @@ fn map_meanwhile<T: Send, R: Send, J>(
     job: impl FnOnce() -> J,
 ) -> (J, Vec<R>) {
     #[cfg(feature = "parallel")]
-    if worth_threads {
+    if worth_threads && crate::ir::parallel::thread_count() > 1 {
         use rayon::prelude::*;
         let mut mapped = Vec::new();
         let done = rayon::in_place_scope(|scope| {

@@ -1,40 +1,82 @@
 //! An input that is opened once, and decoded only as far as each link needs.
 
-mod indexed;
-
 use alloc::boxed::Box;
 use alloc::string::String;
 use alloc::vec::Vec;
 use core::fmt;
 
+use crate::bitcode::CachedModule;
 use crate::error::InFile;
-use crate::input::Piece;
+use crate::input::{Bytes, Input, Piece, SkippedMembers, Unpacking};
 use crate::ir::Source;
 use crate::reading::Reading;
-use crate::{Input, Job, Module, Result};
-use indexed::Indexed;
+use crate::{Limits, Module, Result, Warning, WarningKind, printable};
 
 /// An [`Input`] opened for any number of links, on any number of threads.
 ///
+/// A library from [`open`](Self::open) gives a link single functions and variables. One from
+/// [`open_archive`](Self::open_archive) gives it whole members, as a native linker takes them. Both skip the members of
+/// an archive that are native object files.
+///
 /// Opening bitcode or an archive decodes no function. From its second link on, a library keeps what those links decode,
 /// unless they raise it to a newer dialect. For each module and each link that runs at once, that is up to 16 MiB of
-/// bodies, with the types, constants and metadata that they use. It changes no link's module or warnings.
+/// bodies, with the types, constants and metadata that they use. This never changes a link's module or warnings.
 ///
 /// Text is parsed whole and copied for each link, so keep a large library as bitcode.
 pub struct Library<'a> {
     /// Each module, with its name for messages.
-    members: Vec<(String, Member<'a>)>,
+    members: Vec<(String, LibraryMember<'a>)>,
+    pub(crate) gives_whole_members: bool,
+    /// What every link with this library should be told about it.
+    pub(crate) warning: Option<Warning>,
 }
 
-enum Member<'a> {
-    Indexed(Box<Indexed<'a>>),
-    Parsed(Box<Module>),
+enum LibraryMember<'a> {
+    Bitcode(Box<CachedModule<Bytes<'a>>>),
+    Text(Box<Module>),
 }
 
 impl<'a> Library<'a> {
-    /// Opens `input` within the default [`Limits`](crate::Limits). [`Job::open_library`] uses a job's.
+    /// Opens `input` as the command's `--lib` does, within the default [`Limits`].
+    ///
+    /// [`Job::open_library`](crate::Job::open_library) does the same with a job's limits.
     pub fn open(input: Input<'a>) -> Result<Self> {
-        Job::new().open_library(input)
+        let unpacking = Unpacking { limits: Limits::default(), arch: None, skip: SkippedMembers::None };
+        Self::unpack(&input, unpacking, Reading::default())
+    }
+
+    /// Opens `input` as the command's `--archive` does, within the default [`Limits`].
+    ///
+    /// As in ld.lld, a link takes a member only if it defines a symbol that is undefined and not weak, and then takes
+    /// all of it. An input that is not an archive counts as an archive of one member.
+    /// [`Job::open_archive`](crate::Job::open_archive) does the same with a job's limits.
+    ///
+    /// ```
+    /// use bitlathe::{Input, Job, Library};
+    ///
+    /// let archive = Library::open_archive(Input::new("part.ll", "@used = global i8 1  @beside = global i8 2"))?;
+    /// let program = Input::new("main.ll", "@used = external global i8  @entry = global ptr @used");
+    /// assert!(Job::new().link([program], [&archive])?.module.find_global("beside").is_some());
+    /// # Ok::<(), bitlathe::Error>(())
+    /// ```
+    pub fn open_archive(input: Input<'a>) -> Result<Self> {
+        Self::open(input).map(Self::into_archive)
+    }
+
+    pub(crate) fn into_archive(self) -> Self {
+        Self { gives_whole_members: true, ..self }
+    }
+
+    /// Opens every member of `input` that holds bitcode.
+    pub(crate) fn unpack(input: &Input<'a>, unpacking: Unpacking<'_>, reading: Reading) -> Result<Self> {
+        let pieces = input.unpack(unpacking.skipping(SkippedMembers::Native))?;
+        // An archive of native code alone was probably built without -flto by mistake. An empty one is no surprise.
+        let is_all_native = pieces.is_empty() && input.unpack(unpacking).is_err();
+        let warning = is_all_native.then(|| {
+            let name = printable(input.name().as_bytes());
+            Warning::new(WarningKind::Skipped, format_args!("{name}: no member holds bitcode, so nothing is taken"))
+        });
+        Ok(Self { warning, ..Self::of_pieces(&pieces, reading)? })
     }
 
     pub(crate) fn of_pieces(pieces: &[Piece<'a>], reading: Reading) -> Result<Self> {
@@ -42,13 +84,14 @@ impl<'a> Library<'a> {
         for piece in pieces {
             if piece.is_text {
                 let parsed = reading.decode(piece)?.into_iter();
-                members.extend(parsed.map(|(name, module)| (name, Member::Parsed(module.into()))));
+                members.extend(parsed.map(|(name, module)| (name, LibraryMember::Text(module.into()))));
             } else {
                 let indexed = piece.name_each(reading.index(piece).in_file(&piece.name)?);
-                members.extend(indexed.map(|(name, library)| (name, Member::Indexed(Indexed::new(library).into()))));
+                members
+                    .extend(indexed.map(|(name, lazy)| (name, LibraryMember::Bitcode(CachedModule::new(lazy).into()))));
             }
         }
-        Ok(Self { members })
+        Ok(Self { members, gives_whole_members: false, warning: None })
     }
 
     pub(crate) fn module_count(&self) -> usize {
@@ -59,8 +102,8 @@ impl<'a> Library<'a> {
     pub(crate) fn sources(&self) -> impl Iterator<Item = (&str, Box<dyn Source + '_>)> {
         self.members.iter().map(|(name, member)| {
             let source: Box<dyn Source> = match member {
-                Member::Indexed(library) => library.source(),
-                Member::Parsed(module) => module.clone(),
+                LibraryMember::Bitcode(module) => Box::new(module.reader()),
+                LibraryMember::Text(module) => module.clone(),
             };
             (name.as_str(), source)
         })

@@ -2,12 +2,12 @@
 
 use std::io::{self, BufRead, BufWriter, Write};
 
-use bitlathe_passes::mangle::{Language, Signature};
+use bitlathe_passes::mangle::{Language, MangledSignature};
 
 fn main() -> io::Result<()> {
     let mut output = BufWriter::new(io::stdout().lock());
     for symbol in io::stdin().lock().lines() {
-        match Signature::parse(symbol?.as_bytes(), Language::OpenCl) {
+        match MangledSignature::parse(symbol?.as_bytes(), Language::OpenCl) {
             Ok(signature) => output.write_all(&signature.mangle())?,
             Err(error) => write!(output, "{error}")?,
         }

@@ -4,11 +4,12 @@ use alloc::vec::Vec;
 
 use bitlathe_ir::edit::GlobalUses;
 use bitlathe_ir::{
-    Attachment, CallConv, Escaped, GlobalId, GlobalKind, IdSet, Linkage, MetaId, Module, Op, Reach, Value, Visibility,
+    Attachment, CallConv, Escaped, GlobalId, GlobalKind, IdSet, Linkage, MetaId, Module, Op, Reach, Slot, Value,
+    Visibility,
 };
 
 use crate::dead_globals::mark_live;
-use crate::gpu::kernels::{global_in, is_kernel_convention, kernels};
+use crate::gpu::kernels::{ENTRY_POINT_ATTRIBUTES, SHADER_LISTS, global_in, is_kernel_convention, kernels};
 use crate::gpu::symbols::delete;
 use crate::lists::{self, ANNOTATIONS, COMPILER_USED, CONSTRUCTORS, DESTRUCTORS, USED};
 use crate::{Error, ErrorKind, Result, nearest};
@@ -122,6 +123,9 @@ fn demote(module: &mut Module, uses: &GlobalUses, kernel: GlobalId) {
     let attachments = module.attachments(module.global(kernel).attachments).iter().copied();
     let kept: Vec<Attachment> = attachments.filter(|found| !describes_kernel(module.str(found.kind))).collect();
     let attachments = module.intern_attachments(&kept);
+    for key in ENTRY_POINT_ATTRIBUTES {
+        module.remove_string_attr(kernel, Slot::Function, key);
+    }
 
     let global = module.global_mut(kernel);
     global.linkage = Linkage::Internal;
@@ -154,7 +158,7 @@ fn drop_entries_without_index(module: &mut Module) {
 }
 
 fn drop_entries_about(module: &mut Module, is_gone: impl Fn(GlobalId) -> bool) {
-    for list in SYMBOL_LISTS {
+    for list in SYMBOL_LISTS.into_iter().chain(SHADER_LISTS) {
         retain_entries(module, list, |module, entry| !subject(module, entry).is_some_and(&is_gone));
     }
 }

@@ -1,60 +1,144 @@
-//! Module flags as a release spells them, so that one flag from two releases is no conflict.
+//! Module flags whose name, behavior or value changed. One flag from two releases must not look like a conflict.
 
 use alloc::vec::Vec;
 
-use bitlathe_ir::{Meta, MetaId, Module, Release, TypeId};
+use bitlathe_ir::{FlagBehavior, Meta, MetaId, Module, Release, Source, TypeId};
 
-use super::release::Change;
-use crate::module_flags::{Behavior, FLAGS, Flag};
+use super::state::Raising;
 
-pub(crate) fn modernize(module: &mut Module, release: Release) {
-    let Some(nodes) = module.find_named_metadata(FLAGS) else { return };
-    let mut nodes = nodes.to_vec();
-    for node in &mut nodes {
-        if let Some(flag) = Flag::parse(module, *node) {
-            let modern = modern_form(module, flag, release);
-            *node = if modern == flag { *node } else { modern.to_node(module) };
+const FLAGS: &str = "llvm.module.flags";
+
+/// The release, how the flag's key starts, its old behavior, and its new one. They apply in this order.
+const BEHAVIORS: &[(u8, &str, FlagBehavior, FlagBehavior)] = &[
+    (5, "PIC Level", FlagBehavior::Error, FlagBehavior::Max),
+    (5, "PIE Level", FlagBehavior::Error, FlagBehavior::Max),
+    (15, "branch-target-enforcement", FlagBehavior::Error, FlagBehavior::Min),
+    (15, "sign-return-address", FlagBehavior::Error, FlagBehavior::Min),
+    (16, "PIC Level", FlagBehavior::Max, FlagBehavior::Min),
+];
+
+/// The release, the old key, and the new one.
+const KEYS: &[(u8, &str, &str)] = &[(19, "amdgpu_code_object_version", "amdhsa_code_object_version")];
+
+/// Its value is a section name, which used to have spaces after the commas.
+const IMAGE_INFO_SECTION: &str = "Objective-C Image Info Section";
+/// Its value was an `i32` whose upper three bytes held Swift's versions, and is an `i8` from this release.
+const GARBAGE_COLLECTION: (&str, Release) = ("Objective-C Garbage Collection", Release::major(11));
+/// An Objective-C module without this flag counts as having 0. After a link, LLVM could no longer tell.
+const CLASS_PROPERTIES: &str = "Objective-C Class Properties";
+
+const LINKER_OPTIONS_FLAG: &str = "Linker Options";
+const LINKER_OPTIONS_LIST: &str = "llvm.linker.options";
+
+/// What a release makes of one flag.
+struct Upgrade<'m> {
+    behavior: FlagBehavior,
+    key: &'m [u8],
+    value: NewValue,
+}
+
+enum NewValue {
+    Same(MetaId),
+    Text(Vec<u8>),
+    /// The old value of [`GARBAGE_COLLECTION`].
+    Unpacked(u32),
+}
+
+/// There is none if `node` is no flag, or already has the form of release `to`.
+fn upgrade_of(module: &Module, node: MetaId, to: Release) -> Option<Upgrade<'_>> {
+    let node = module.node(node).filter(|node| node.operands().len() == 3)?;
+    let old_behavior = FlagBehavior::from_code(module.as_int(module.meta_value(node.operand(0)?)?)?)?;
+    let (old_key, old_value) = (module.meta_str(node.operand(1)?)?, node.operand(2)?);
+    let behavior = BEHAVIORS.iter().fold(old_behavior, |behavior, &(since, start, old, new)| {
+        let applies = behavior == old && Release::major(since) <= to && old_key.starts_with(start.as_bytes());
+        if applies { new } else { behavior }
+    });
+    let renamed = KEYS.iter().find(|&&(since, old, _)| Release::major(since) <= to && old.as_bytes() == old_key);
+    let key = renamed.map_or(old_key, |row| row.2.as_bytes());
+    let value = match module.meta(old_value) {
+        Meta::String(text) if key == IMAGE_INFO_SECTION.as_bytes() && module.str(text).contains(&b' ') => {
+            NewValue::Text(module.str(text).iter().copied().filter(|&byte| byte != b' ').collect())
         }
-    }
-    // LLVM's reader adds this to an Objective-C module that predates it, which it can no longer tell after a link.
-    let class_properties = "Objective-C Class Properties";
-    if module.module_flag("Objective-C Image Info Version").is_some() && module.module_flag(class_properties).is_none()
-    {
-        let zero = module.int(TypeId::I32, 0);
-        let (key, value) = (module.add_meta_str(class_properties), module.add_meta(Meta::Value(zero)));
-        nodes.push(Flag { behavior: Behavior::Override, key, value: Some(value) }.to_node(module));
-    }
-    set(module, nodes);
+        Meta::Value(packed)
+            if key == GARBAGE_COLLECTION.0.as_bytes()
+                && GARBAGE_COLLECTION.1 <= to
+                && module.type_of(packed) != TypeId::I8 =>
+        {
+            let value = NewValue::Unpacked(module.as_int(packed)? as u32);
+            return Some(Upgrade { behavior: FlagBehavior::Error, key, value });
+        }
+        _ if behavior == old_behavior && renamed.is_none() => return None,
+        _ => NewValue::Same(old_value),
+    };
+    Some(Upgrade { behavior, key, value })
 }
 
-pub(super) fn remove(module: &mut Module, key: &str) {
-    let Some(nodes) = module.find_named_metadata(FLAGS) else { return };
-    let has_key = |node| Flag::parse(module, node).is_some_and(|flag| flag.name(module) == key.as_bytes());
-    let nodes = nodes.iter().copied().filter(|&node| !has_key(node)).collect();
-    set(module, nodes);
+fn lacks_class_properties(module: &Module) -> bool {
+    module.module_flag("Objective-C Image Info Version").is_some() && module.module_flag(CLASS_PROPERTIES).is_none()
 }
 
-fn set(module: &mut Module, nodes: Vec<MetaId>) {
+pub(super) fn any_is_outdated(module: &Module, to: Release) -> bool {
+    let Some(nodes) = module.find_named_metadata(FLAGS) else { return false };
+    nodes.iter().any(|&node| upgrade_of(module, node, to).is_some()) || lacks_class_properties(module)
+}
+
+pub(super) fn upgrade(raising: &mut Raising, source: &mut dyn Source) {
+    modernize(source.module_mut(), raising.to());
+}
+
+/// Gives the module flags the form that release `to` gives them.
+pub(crate) fn modernize(module: &mut Module, to: Release) {
+    let Some(mut nodes) = module.find_named_metadata(FLAGS).map(<[_]>::to_vec) else { return };
+    let mut swift_versions = None;
+    for node in &mut nodes {
+        let Some(Upgrade { behavior, key, value }) = upgrade_of(module, *node, to) else { continue };
+        let key = key.to_vec();
+        let value = match value {
+            NewValue::Same(value) => value,
+            NewValue::Text(text) => module.add_meta_str(text),
+            NewValue::Unpacked(packed) => {
+                let [collection, versions @ ..] = packed.to_le_bytes();
+                swift_versions = Some(versions).filter(|versions| *versions != [0; 3]);
+                number(module, TypeId::I8, collection)
+            }
+        };
+        let operands = [number(module, TypeId::I32, behavior.code()), module.add_meta_str(key), value];
+        *node = module.add_tuple(operands.map(Some));
+    }
     let name = module.intern_str(FLAGS);
     *module.named_metadata_mut(name) = nodes;
+
+    if lacks_class_properties(module) {
+        module.set_module_flag_int(FlagBehavior::Override, CLASS_PROPERTIES, 0);
+    }
+    if let Some([abi, minor, major]) = swift_versions {
+        module.set_module_flag_int(FlagBehavior::Error, "Swift ABI Version", abi.into());
+        for (key, version) in [("Swift Major Version", major), ("Swift Minor Version", minor)] {
+            let version = number(module, TypeId::I8, version);
+            module.set_module_flag(FlagBehavior::Error, key, version);
+        }
+    }
 }
 
-fn modern_form(module: &mut Module, flag: Flag, release: Release) -> Flag {
-    let name = flag.name(module);
-    let protects_branches = name == b"branch-target-enforcement" || name.starts_with(b"sign-return-address");
-    let behavior = match (name, flag.behavior) {
-        (b"PIC Level", Behavior::Error | Behavior::Max) if Change::LowestPicLevel.is_in(release) => Behavior::Min,
-        (b"PIC Level" | b"PIE Level", Behavior::Error) if Change::HighestCodeLevel.is_in(release) => Behavior::Max,
-        (_, Behavior::Error) if protects_branches && Change::LowestBranchProtection.is_in(release) => Behavior::Min,
-        (b"amdgpu_code_object_version", _) if Change::AmdhsaFlagName.is_in(release) => {
-            return Flag { key: module.add_meta_str("amdhsa_code_object_version"), ..flag };
-        }
-        (b"Objective-C Image Info Section", _) => {
-            let Some(section) = flag.value.and_then(|value| module.meta_str(value)) else { return flag };
-            let unspaced: Vec<u8> = section.iter().copied().filter(|&byte| byte != b' ').collect();
-            return Flag { value: Some(module.add_meta_str(unspaced)), ..flag };
-        }
-        (_, behavior) => behavior,
-    };
-    Flag { behavior, ..flag }
+fn number(module: &mut Module, ty: TypeId, value: impl Into<u64>) -> MetaId {
+    let value = module.int(ty, value.into());
+    module.add_meta(Meta::Value(value))
+}
+
+/// LLVM ignores the flag in a module that has the list, so after a link with a newer module it would lose the options.
+pub(super) fn hold_linker_options(module: &Module, _: Release) -> bool {
+    module.module_flag(LINKER_OPTIONS_FLAG).is_some() && module.find_named_metadata(LINKER_OPTIONS_LIST).is_none()
+}
+
+/// Copies the options from the flag to the list. The flag stays, as it does in LLVM.
+pub(super) fn list_linker_options(raising: &mut Raising, source: &mut dyn Source) {
+    let module = source.module();
+    if hold_linker_options(module, raising.to())
+        && let Some(options) = module.module_flag(LINKER_OPTIONS_FLAG).and_then(|options| module.node(options))
+    {
+        let options = options.operands().flatten().filter(|&option| module.node(option).is_some()).collect();
+        let module = source.module_mut();
+        let name = module.intern_str(LINKER_OPTIONS_LIST);
+        *module.named_metadata_mut(name) = options;
+    }
 }

@@ -1,28 +1,76 @@
-//! Writing down the types that typed pointers implied, before opaque pointers forget them.
+//! Writing down the types that typed pointers implied, before opaque pointers lose them.
 
 use bitlathe_ir::{
-    Attr, AttrKind, AttrsId, Body, CallConv, Const, GlobalId, InstId, Module, Op, Release, Slot, TypeId, Value,
+    Attr, AttrKind, AttrsId, Body, CallConv, Const, Feature, GlobalId, InstId, Module, Op, Pointers, Release, Slot,
+    Source, TypeId, Value,
 };
 use smallvec::SmallVec;
 
-use super::release::{Change, names_pointee};
+use super::state::{Raising, for_each_inst};
+use crate::Result;
+
+/// The attributes of a pointer that came to name the type it points to, each with the release that made it so.
+const TYPED_ATTRIBUTES: [(AttrKind, Release); 3] = [
+    (AttrKind::BYVAL, Feature::TypedByVal.since()),
+    (AttrKind::SRET, Release::major(12)),
+    (AttrKind::INALLOCA, Feature::ElementType.since()),
+];
+
+/// The release from which the frame of an x86 interrupt handler is `byval`.
+const INTERRUPT_FRAME_IS_BYVAL: Release = Release::major(12);
+
+/// The release from which the indirect operands of inline assembly have `elementtype`.
+const ASSEMBLY_NAMES_ELEMENTS: Release = Release::major(14);
+
+/// The intrinsics that need `elementtype`: the name, the position of the argument, and the first release that asks.
+const INTRINSICS: [(&str, usize, Release); 11] = [
+    ("preserve.array.access.index", 0, Release::major(13)),
+    ("preserve.struct.access.index", 0, Release::major(13)),
+    ("aarch64.ldxr", 0, Release::major(15)),
+    ("aarch64.ldaxr", 0, Release::major(15)),
+    ("aarch64.stxr", 1, Release::major(15)),
+    ("aarch64.stlxr", 1, Release::major(15)),
+    ("arm.ldrex", 0, Release::major(15)),
+    ("arm.ldaex", 0, Release::major(15)),
+    ("arm.strex", 1, Release::major(15)),
+    ("arm.stlex", 1, Release::major(15)),
+    ("experimental.gc.statepoint", 2, Release::major(15)),
+];
 
 type Positions = SmallVec<[usize; 4]>;
 
-/// Gives a function's `byval`, `sret` and `inalloca` their types.
-pub(super) fn annotate_function(module: &mut Module, id: GlobalId, release: Release) {
+/// The printer supplies the type of `byval` and its kin by itself, so only `elementtype` is looked for.
+pub(super) fn any_call_may_lack_one(module: &Module, to: Release) -> bool {
+    let needs_one = |callee: Value| !element_typed_arguments(module, callee, to).is_empty();
+    module.dialect().pointers() == Pointers::Typed
+        && (module.functions().map(Value::from).any(needs_one) || module.constants().map(Value::from).any(needs_one))
+}
+
+/// Gives the `byval`, `sret` and `inalloca` of a function's parameters their types.
+pub(super) fn annotate_function(raising: &mut Raising, module: &mut Module, id: GlobalId) {
+    if module.dialect().pointers() == Pointers::Opaque {
+        return;
+    }
+    let release = raising.to();
     let global = *module.global(id);
     let (Some(function), Some(signature)) = (global.as_function(), module.signature(global.value_type())) else {
         return;
     };
     let params: SmallVec<[TypeId; 8]> = signature.params.into();
-    let has_frame = function.conv == CallConv::X86_INTERRUPT && Change::InterruptFrameByVal.is_in(release);
+    let has_frame = function.conv == CallConv::X86_INTERRUPT && release >= INTERRUPT_FRAME_IS_BYVAL;
     let frame = has_frame.then_some((0, AttrKind::BYVAL));
     module.global_mut(id).attrs = name_pointees(module, global.attrs, frame, &params, release);
 }
 
-/// Does the same for a call, and adds `elementtype` where assembly or an intrinsic needs it.
-pub(crate) fn annotate_call(module: &mut Module, body: &mut Body, inst: InstId, release: Release) {
+/// Gives the same attributes of each call their types, and adds `elementtype` where assembly or an intrinsic needs it.
+pub(super) fn annotate_calls(raising: &mut Raising, source: &mut dyn Source, id: GlobalId) -> Result<()> {
+    if source.module().dialect().pointers() == Pointers::Typed {
+        for_each_inst(source.module_mut(), id, |module, body, inst| annotate_call(module, body, inst, raising.to()));
+    }
+    Ok(())
+}
+
+fn annotate_call(module: &mut Module, body: &mut Body, inst: InstId, release: Release) {
     let Op::Call(mut call) = body.inst(inst).op else { return };
     let Some(operands) = module.call_operands(&call, body.operands(inst)) else { return };
     let types: SmallVec<[TypeId; 8]> = operands.args.iter().map(|&arg| body.type_of(module, arg)).collect();
@@ -40,7 +88,7 @@ fn name_pointees(
     types: &[TypeId],
     release: Release,
 ) -> AttrsId {
-    // Such a list is not valid, and may be far longer than each of the many calls that share it.
+    // A list with more parameters than the call is invalid. Many short calls could share a long one, so it is not read.
     if matches!(module.attrs(attrs).last(), Some(&(Slot::Param(last), _)) if last as usize >= types.len()) {
         return attrs;
     }
@@ -48,7 +96,9 @@ fn name_pointees(
     for &(slot, set) in module.attrs(attrs) {
         let Slot::Param(position) = slot else { continue };
         wanted.extend(module.attr_set(set).iter().filter_map(|attr| match *attr {
-            Attr::Flag(kind) if names_pointee(kind, release) => Some((position as usize, kind)),
+            Attr::Flag(kind) if TYPED_ATTRIBUTES.iter().any(|row| row.0 == kind && row.1 <= release) => {
+                Some((position as usize, kind))
+            }
             _ => None,
         }));
     }
@@ -68,27 +118,16 @@ fn name_pointees(
 }
 
 fn element_typed_arguments(module: &Module, callee: Value, release: Release) -> Positions {
-    const INTRINSICS: [(&str, usize, Change); 10] = [
-        ("preserve.array.access.index", 0, Change::AccessIndexElementType),
-        ("preserve.struct.access.index", 0, Change::AccessIndexElementType),
-        ("aarch64.ldxr", 0, Change::ExclusiveElementType),
-        ("aarch64.ldaxr", 0, Change::ExclusiveElementType),
-        ("aarch64.stxr", 1, Change::ExclusiveElementType),
-        ("aarch64.stlxr", 1, Change::ExclusiveElementType),
-        ("arm.ldrex", 0, Change::ExclusiveElementType),
-        ("arm.ldaex", 0, Change::ExclusiveElementType),
-        ("arm.strex", 1, Change::ExclusiveElementType),
-        ("arm.stlex", 1, Change::ExclusiveElementType),
-    ];
     if let Some(Const::InlineAsm(asm)) = module.as_constant(callee)
-        && Change::AsmElementType.is_in(release)
+        && release >= ASSEMBLY_NAMES_ELEMENTS
     {
         return indirect_operands(module.str(asm.constraints));
     }
-    let name = callee.as_global().and_then(|callee| module.global_name(callee).strip_prefix(b"llvm."));
-    let is_called =
-        |stem: &str| matches!(name.and_then(|name| name.strip_prefix(stem.as_bytes())), Some([] | [b'.', ..]));
-    INTRINSICS.iter().filter(|(stem, _, change)| is_called(stem) && change.is_in(release)).map(|row| row.1).collect()
+    let Some(name) = callee.as_global().and_then(|callee| module.global_name(callee).strip_prefix(b"llvm.")) else {
+        return Positions::new();
+    };
+    let is_called = |stem: &str| matches!(name.strip_prefix(stem.as_bytes()), Some([] | [b'.', ..]));
+    INTRINSICS.iter().filter(|&&(stem, _, since)| since <= release && is_called(stem)).map(|row| row.1).collect()
 }
 
 /// The arguments whose constraint has a `*`. Clobbers, labels and outputs that are results take no argument.

@@ -1,60 +1,70 @@
-//! A source that raises each global as it is loaded, so that a library stays lazy.
+//! A source that raises each global as it is loaded, so that a link pays only for what it takes from a library.
 
 use alloc::vec::Vec;
 
-use bitlathe_ir::{Body, Dialect, GlobalId, Id, IdSet, InstId, Module, Pointers, Select, Source};
+use bitlathe_ir::{Body, Dialect, GlobalId, Id, IdSet, Limits, MetaId, Module, Select, Source};
+use smallvec::SmallVec;
 
-use super::alignment::Aligner;
-use super::constants::Checker;
-use super::debug::DebugRaiser;
-use super::lifetimes::Lifetimes;
-use super::release::{Change, Span};
-use super::{flags, pointees};
+use super::changes::{CHANGES, Change, Occasion, Step};
+use super::debug;
+use super::state::{Progress, Raising};
 use crate::{Error, Result, Warning};
 
-/// A [`Source`] whose contents suit a newer dialect, except that its pointers may still be typed.
+/// The steps that one input needs, in the order of the table.
+pub(super) type Steps = SmallVec<[Step; 8]>;
+
+/// A [`Source`] whose contents suit a newer dialect.
+///
+/// Types are the exception: typed pointers and `x86_mmx` stay until the contents are copied into another module.
 pub(crate) struct Raised<'s> {
     inner: &'s mut dyn Source,
-    span: Span,
-    /// Whether the dialects differ at all. If not, only flags and debug info of the wrong version need a look.
-    converts: bool,
-    typed: bool,
-    debug: DebugRaiser,
-    aligner: Option<Aligner>,
-    lifetimes: Option<Lifetimes>,
-    checker: Checker,
-    /// How many of the module's globals have had their declarations raised.
-    declared: usize,
+    raising: Raising,
+    steps: Steps,
+    /// Whether any step looks at metadata or declarations. Within one dialect, there is rarely one.
+    watches_decoding: bool,
+    metadata_seen: Progress,
+    globals_seen: Progress,
     loaded: IdSet<GlobalId>,
+}
+
+/// The steps that bring `module` to `target`. Only its header and its named metadata have to be decoded.
+pub(super) fn steps_for(module: &Module, target: Dialect) -> Steps {
+    let (own, to) = (module.dialect(), target.release());
+    let is_needed = |change: &&Change| match change.occasion {
+        Occasion::Crossing => own.release() < change.since,
+        Occasion::Raising => own != target,
+        Occasion::Found => own != target || change.finds.is_some_and(|finds| finds(module, to)),
+        Occasion::Always => true,
+        Occasion::Printing => false,
+    };
+    CHANGES.iter().filter(|change| change.since <= to).filter(is_needed).map(|change| change.step).collect()
 }
 
 impl<'s> Raised<'s> {
     /// Wraps `inner`, and loads its named metadata.
-    pub(crate) fn new(inner: &'s mut dyn Source, dialect: Dialect) -> Result<Self> {
+    pub(crate) fn new(inner: &'s mut dyn Source, target: Dialect) -> Result<Self> {
         let own = inner.module().dialect();
-        if own != dialect {
-            inner.will_be_converted();
+        if own != target {
+            inner.start_afresh();
         }
         inner.load_named_metadata().map_err(Error::unreadable)?;
-        let module = inner.module_mut();
-        let span = Span { from: own.release(), to: dialect.release() };
-        let aligner = Aligner::new(module, span)?;
-        flags::modernize(module, span.to);
-        let debug = DebugRaiser::new(module, span, dialect.debug_form());
-        let mut raised = Self {
-            inner,
-            span,
-            converts: own != dialect,
-            typed: own.pointers() == Pointers::Typed,
-            debug,
-            aligner,
-            lifetimes: span.crosses(Change::UnsizedLifetimes).then(Lifetimes::default),
-            checker: Checker::default(),
-            declared: 0,
-            loaded: IdSet::default(),
-        };
-        raised.raise_declarations();
-        Ok(raised)
+        let steps = steps_for(inner.module(), target);
+        check_module(&steps, inner.module())?;
+        Ok(Self::with_steps(inner, Raising::new(own.release(), target, Limits::default()), steps))
+    }
+
+    /// Wraps a source whose named metadata is loaded and has been checked.
+    pub(super) fn with_steps(inner: &'s mut dyn Source, mut raising: Raising, steps: Steps) -> Self {
+        for step in &steps {
+            if let Step::Module(convert) = step {
+                convert(&mut raising, inner);
+            }
+        }
+        let watches_decoding = steps.iter().any(|step| matches!(step, Step::Metadata(_) | Step::Declaration(_)));
+        let (metadata_seen, globals_seen, loaded) = Default::default();
+        let mut raised = Self { inner, raising, steps, watches_decoding, metadata_seen, globals_seen, loaded };
+        raised.catch_up();
+        raised
     }
 
     #[inline]
@@ -68,28 +78,31 @@ impl<'s> Raised<'s> {
 
     pub(crate) fn find(&mut self, name: &[u8]) -> Result<Option<GlobalId>> {
         let found = self.inner.find(name).map_err(Error::unreadable)?;
-        self.raise_declarations();
+        self.catch_up();
         Ok(found)
     }
 
     pub(crate) fn declare(&mut self, which: Select) -> Result<Vec<GlobalId>> {
         let found = self.inner.declare(which).map_err(Error::unreadable)?;
-        self.raise_declarations();
+        self.catch_up();
         Ok(found)
     }
 
     pub(crate) fn load(&mut self, id: GlobalId) -> Result<()> {
-        let is_ours = self.debug.added(id) || self.lifetimes.as_ref().is_some_and(|it| it.added.contains(id));
-        if !self.loaded.insert(id) || is_ours {
+        // The source knows nothing of the declarations that raising has added to its module.
+        if !self.loaded.insert(id) || self.raising.intrinsics.declarations.was_added(id) {
             return Ok(());
         }
         self.inner.load(id).map_err(Error::unreadable)?;
-        self.raise_declarations();
-        self.debug.strip_if_too_old(self.inner.module_mut(), id);
-        if self.converts {
-            self.checker.check(self.inner.module(), id, self.span.to)?;
-            self.raise_body(id);
+        self.catch_up();
+        for step in &self.steps {
+            match step {
+                Step::CheckDefinition(check) => check(&mut self.raising, self.inner.module(), id)?,
+                Step::Definition(convert) => convert(&mut self.raising, self.inner, id)?,
+                _ => {}
+            }
         }
+        self.catch_up();
         Ok(())
     }
 
@@ -97,54 +110,49 @@ impl<'s> Raised<'s> {
         self.inner.hand_over(id)
     }
 
-    /// Ends the use of a source that only this has changed.
-    pub(crate) fn give_back(&mut self) {
-        // Flags were modernized, but doing that again changes nothing.
-        if !self.converts && !self.debug.strips_any(self.inner.module()) {
-            self.inner.left_intact();
+    /// A warning if debug info was left out of what has been loaded.
+    pub(crate) fn warning(&self) -> Option<Warning> {
+        debug::version::warning(&self.raising)
+    }
+
+    /// Runs the last steps, once every global has been loaded.
+    pub(super) fn finish(mut self) {
+        for step in &self.steps {
+            if let Step::Finish(finish) = step {
+                finish(&mut self.raising, self.inner.module_mut());
+            }
         }
     }
 
-    /// Says so if debug info was left out of what has been loaded.
-    pub(crate) fn warning(&self) -> Option<Warning> {
-        self.debug.warning()
+    /// Converts the metadata and the declarations that the source has decoded since the last call.
+    #[inline]
+    fn catch_up(&mut self) {
+        if self.watches_decoding {
+            self.convert_decoded();
+        }
     }
 
-    /// A declaration that raised code no longer uses, and that the new release would refuse.
-    pub(super) fn retired_declaration(&self) -> Option<GlobalId> {
-        self.debug.retired()
-    }
-
-    /// Catches up with whatever the source has decoded since the last call.
-    fn raise_declarations(&mut self) {
-        if !self.converts {
+    fn convert_decoded(&mut self) {
+        let module = self.inner.module_mut();
+        let metadata = self.metadata_seen.advance(module.metas().len());
+        let globals = self.globals_seen.advance(module.globals().len());
+        if metadata.is_empty() && globals.is_empty() {
             return;
         }
-        let module = self.inner.module_mut();
-        self.debug.raise_expressions(module);
-        while let Some(id) = { module.globals().nth(self.declared) } {
-            self.declared += 1;
-            if self.typed {
-                pointees::annotate_function(module, id, self.span.to);
+        let globals: Vec<GlobalId> = module.globals().skip(globals.start).collect();
+        for step in &self.steps {
+            match step {
+                Step::Metadata(convert) => {
+                    metadata.clone().for_each(|index| convert(&mut self.raising, module, MetaId::from_index(index)));
+                }
+                Step::Declaration(convert) => globals.iter().for_each(|&id| convert(&mut self.raising, module, id)),
+                _ => {}
             }
         }
     }
+}
 
-    fn raise_body(&mut self, id: GlobalId) {
-        let module = self.inner.module_mut();
-        let Some(mut body) = module.take_body(id) else { return };
-        for inst in (0..body.inst_count()).map(InstId::from_index) {
-            if self.typed {
-                pointees::annotate_call(module, &mut body, inst, self.span.to);
-            }
-            if let Some(aligner) = &mut self.aligner {
-                aligner.state(module, &mut body, inst);
-            }
-            if let Some(lifetimes) = &mut self.lifetimes {
-                lifetimes.raise_call(module, &mut body, inst);
-            }
-            self.debug.raise_call(module, &mut body, inst);
-        }
-        module.set_body(id, body);
-    }
+/// Runs those of `steps` that may refuse a module by its header or named metadata.
+pub(super) fn check_module(steps: &[Step], module: &Module) -> Result<()> {
+    steps.iter().try_for_each(|step| if let Step::CheckModule(check) = step { check(module) } else { Ok(()) })
 }

@@ -1,66 +1,107 @@
 //! Turning the constant expressions that a release has removed into instructions, in LLVM's order and with its names.
 
-use alloc::borrow::Cow;
+use alloc::vec;
 use alloc::vec::Vec;
-use alloc::{format, vec};
 
 use bitlathe_ir::edit::Editor;
-use bitlathe_ir::{BlockId, Const, ConstId, Gep, IdSet, InstId, Limit, Limits, Module, Op, TypeId, Value};
-use hashbrown::{HashMap, HashSet};
+use bitlathe_ir::{
+    BlockId, Body, Const, ConstId, Gep, GlobalId, Id, IdSet, InstId, Limit, Limits, Meta, MetaId, Module, Op, Release,
+    Source, TypeId, Value,
+};
+use hashbrown::HashMap;
 
-use super::release::Change;
+use super::local_names::LocalNames;
+use super::state::{ExpansionMemory, Raising};
 use crate::Result;
 
-pub(super) fn expand_retired(module: &mut Cow<'_, Module>, limits: &Limits) -> Result<()> {
-    let Some(covered) = retired_and_their_users(module) else { return Ok(()) };
-    let mut expander = Expander { covered, limits, cost: 0, names: HashSet::new(), suffix: 0 };
-    let functions: Vec<_> = module
-        .bodies()
-        .filter(|(_, body)| body.insts().any(|inst| body.operands(inst).iter().any(|&value| expander.covers(value))))
-        .map(|(function, _)| function)
-        .collect();
-    functions.into_iter().try_for_each(|function| module.to_mut().edit(function, |editor| expander.expand_body(editor)))
-}
+/// The first release that removed a constant expression.
+pub(super) const FIRST_REMOVAL: Release = Release::major(15);
 
-/// There is no set if there are none.
-fn retired_and_their_users(module: &Module) -> Option<IdSet<ConstId>> {
-    let (release, mut covered) = (module.dialect().release(), None::<IdSet<ConstId>>);
-    for id in module.constants() {
-        let constant = module.constant(id);
-        let is_retired = match constant {
-            Const::Expr(Op::Gep(gep), _) => {
-                matches!(module.vector_len(gep.source), Some((_, true))) && Change::NoScalableConstantGep.is_in(release)
+/// The release from which a constant `getelementptr` cannot step over a scalable vector.
+const NO_SCALABLE_STEPS: Release = Release::major(17);
+
+impl ExpansionMemory {
+    fn of(module: &Module, to: Release) -> Self {
+        let mut memory = Self::default();
+        memory.catch_up(module, to);
+        memory
+    }
+
+    /// Looks at the constants that have been decoded since the last call. Their operands always come before them.
+    fn catch_up(&mut self, module: &Module, to: Release) {
+        for id in self.constants_seen.advance(module.constants().len()).map(ConstId::from_index) {
+            let constant = module.constant(id);
+            let is_removed = match constant {
+                Const::Expr(Op::Gep(gep), _) => {
+                    matches!(module.vector_len(gep.source), Some((_, true))) && to >= NO_SCALABLE_STEPS
+                }
+                Const::Expr(op, _) => !to.has_constant_expression(&op),
+                Const::Aggregate(_) => false,
+                _ => continue,
+            };
+            if is_removed || (self.has_removed && constant.operands().iter().any(|&part| self.covers(part))) {
+                self.removed.insert(id);
+                self.has_removed = true;
             }
-            Const::Expr(op, _) => !release.has_constant_expression(&op),
-            Const::Aggregate(_) => false,
-            _ => continue,
-        };
-        let mut parts = constant.operands().iter().filter_map(|operand| operand.as_const());
-        if is_retired || covered.as_ref().is_some_and(|covered| parts.any(|part| covered.contains(part))) {
-            covered.get_or_insert_default().insert(id);
         }
     }
-    covered
+
+    fn covers(&self, value: Value) -> bool {
+        value.as_const().is_some_and(|id| self.removed.contains(id))
+    }
+
+    fn is_used_in(&self, body: &Body) -> bool {
+        self.has_removed && body.insts().any(|inst| body.operands(inst).iter().any(|&value| self.covers(value)))
+    }
 }
 
-struct Expander<'l> {
-    covered: IdSet<ConstId>,
-    limits: &'l Limits,
-    cost: u64,
-    /// The names that this body has without a number, and the last number that it has used.
-    names: HashSet<&'static str>,
-    suffix: u64,
+pub(super) fn any_is_in_code(module: &Module, to: Release) -> bool {
+    let memory = ExpansionMemory::of(module, to);
+    memory.has_removed && module.bodies().any(|(_, body)| memory.is_used_in(body))
+}
+
+pub(super) fn any_is_in_metadata(module: &Module, to: Release) -> bool {
+    let memory = ExpansionMemory::of(module, to);
+    memory.has_removed && module.metas().filter_map(|id| module.meta_value(id)).any(|value| memory.covers(value))
+}
+
+/// Metadata cannot hold an instruction, so LLVM makes such a value `poison`.
+pub(super) fn clear_in_metadata(raising: &mut Raising, module: &mut Module, id: MetaId) {
+    let Some(value) = module.meta_value(id) else { return };
+    raising.expansion.catch_up(module, raising.target.release());
+    if raising.expansion.covers(value) {
+        let poison = module.intern_const(module.type_of(value), Const::Poison);
+        module.set_meta(id, Meta::Value(poison));
+    }
+}
+
+pub(super) fn expand(raising: &mut Raising, source: &mut dyn Source, id: GlobalId) -> Result<()> {
+    let (memory, module) = (&mut raising.expansion, source.module_mut());
+    memory.catch_up(module, raising.target.release());
+    if !module.body(id).is_some_and(|body| memory.is_used_in(body)) {
+        return Ok(());
+    }
+    let (removed, cost) = (&memory.removed, &mut memory.cost);
+    let mut expander = Expander { removed, cost, limits: &raising.limits, names: LocalNames::default() };
+    module.edit(id, |editor| expander.expand_body(editor))
+}
+
+/// The expansion of one body.
+struct Expander<'r> {
+    removed: &'r IdSet<ConstId>,
+    limits: &'r Limits,
+    cost: &'r mut u64,
+    names: LocalNames,
 }
 
 impl Expander<'_> {
     fn covers(&self, value: Value) -> bool {
-        value.as_const().is_some_and(|id| self.covered.contains(id))
+        value.as_const().is_some_and(|id| self.removed.contains(id))
     }
 
     fn expand_body(&mut self, editor: &mut Editor<'_>) -> Result<()> {
-        (self.names, self.suffix) = (HashSet::new(), 0);
         self.split_edges(editor);
-        // A phi must have one value for each block, however many edges come from there.
+        // A phi must have the same value on all edges from one block, so those edges share one expansion.
         let mut incoming = HashMap::new();
         for user in editor.body().insts().collect::<Vec<_>>() {
             for position in 0..editor.body().operands(user).len() {
@@ -80,7 +121,7 @@ impl Expander<'_> {
         Ok(())
     }
 
-    /// A division must not run on the other paths out of a phi's predecessor.
+    /// Gives a phi's expression a block of its own, since a division must not run on the predecessor's other paths.
     fn split_edges(&mut self, editor: &mut Editor<'_>) {
         let (body, mut edges) = (editor.body(), Vec::new());
         let can_split = |&(from, _): &(BlockId, BlockId)| {
@@ -93,7 +134,7 @@ impl Expander<'_> {
         if !edges.is_empty() {
             for block in editor.split_edges(&edges) {
                 if editor.body().name(block.into()).is_empty() {
-                    self.name(editor, block.into(), "phi.constexpr");
+                    self.names.give(editor, block.into(), "phi.constexpr");
                 }
             }
         }
@@ -107,8 +148,8 @@ impl Expander<'_> {
                 continue;
             };
             if !operands_done {
-                self.cost += 1 + constant.operands().len() as u64;
-                self.limits.check(Limit::Expansion, self.cost)?;
+                *self.cost += 1 + constant.operands().len() as u64;
+                self.limits.check(Limit::Expansion, *self.cost)?;
                 stack.push((value, true));
                 stack.extend(
                     constant.operands().iter().rev().filter(|&&part| self.covers(part)).map(|&part| (part, false)),
@@ -140,24 +181,15 @@ impl Expander<'_> {
                 None => (Op::InsertValue(module.intern_words(&[position])), vec![whole, element]),
             };
             whole = editor.before(next).with_location(None).insert(op, ty, &operands).into();
-            self.name(editor, whole, "constexpr.ins");
+            self.names.give(editor, whole, "constexpr.ins");
         }
         whole
     }
 
     fn add(&mut self, editor: &mut Editor<'_>, op: Op, ty: TypeId, operands: &[Value], next: InstId) -> Value {
         let result = editor.before(next).with_location(None).insert(op, ty, operands).into();
-        self.name(editor, result, "constexpr");
+        self.names.give(editor, result, "constexpr");
         result
-    }
-
-    fn name(&mut self, editor: &mut Editor<'_>, value: Value, stem: &'static str) {
-        if self.names.insert(stem) {
-            editor.set_name(value, stem);
-        } else {
-            self.suffix += 1;
-            editor.set_name(value, format!("{stem}{}", self.suffix));
-        }
     }
 }
 

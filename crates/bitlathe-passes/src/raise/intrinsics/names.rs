@@ -1,31 +1,56 @@
-//! The suffixes of intrinsics' names, which spell out the types of their arguments.
+//! The names of intrinsics, whose suffixes spell out the types that they are overloaded on.
 
-use alloc::borrow::Cow;
 use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
 
-use bitlathe_ir::{GlobalId, IdSet, Module, Pointers};
+use bitlathe_ir::{Feature, GlobalId, IdSet, Module, Pointers, Release};
 
-use super::release::widened_intrinsics;
+use crate::raise::state::Raising;
 
-/// An intrinsic keeps its name if the new one is taken. LLVM merges the two when it reads the text.
-pub(super) fn rename(module: &mut Cow<'_, Module>) {
-    if module.dialect().pointers() == Pointers::Typed {
-        return;
+/// The intrinsics that came to take a pointer to any address space: the release, the name, and how many parts its
+/// suffix has had since. LLVM's reader and its parser both rename these, so only printing does it here.
+const WIDENED: &[(u8, &str, usize)] = &[
+    (16, "llvm.annotation", 2),
+    (16, "llvm.ptr.annotation", 2),
+    (16, "llvm.var.annotation", 2),
+    (18, "llvm.stackrestore", 1),
+    (18, "llvm.stacksave", 1),
+    (19, "llvm.eh.typeid.for", 1),
+    (19, "llvm.va_copy", 1),
+    (19, "llvm.va_end", 1),
+    (19, "llvm.va_start", 1),
+    (21, "llvm.thread.pointer", 1),
+    (23, "llvm.returnaddress", 1),
+];
+
+/// Objective-C's `clang.arc.use` was an ordinary name, though nothing ever defined it.
+pub(in crate::raise) fn rename_arc_use(_: &mut Raising, module: &mut Module, id: GlobalId) {
+    if module.global_name(id) == b"clang.arc.use" && module.is_declaration(id) {
+        let name = module.intern_str("llvm.objc.clang.arc.use");
+        module.rename_global(id, name);
     }
+}
+
+pub(in crate::raise) fn any_is_outdated(module: &Module, to: Release) -> bool {
+    (module.dialect().pointers() == Pointers::Opaque || to.has(Feature::OnlyOpaquePointers))
+        && module.functions().any(|id| new_name(module, id).is_some())
+}
+
+/// Renames intrinsics as LLVM does, which also moves them to the end of the module.
+///
+/// An intrinsic keeps its name if the new one is taken. LLVM merges the two when it reads the text.
+pub(in crate::raise) fn remangle(_: &mut Raising, module: &mut Module) {
     let renames: Vec<_> = module.functions().filter_map(|id| Some((id, new_name(module, id)?))).collect();
     let mut renamed = IdSet::default();
-    for (id, name) in &renames {
-        if module.find_global(name).is_none() {
-            let name = module.to_mut().intern_str(name);
-            module.to_mut().rename_global(*id, name);
-            renamed.insert(*id);
+    for (id, name) in renames {
+        if module.find_global(&name).is_none() {
+            let name = module.intern_str(name);
+            module.rename_global(id, name);
+            renamed.insert(id);
         }
     }
-    if let Cow::Owned(module) = module {
-        module.sort_globals_by_key(|id| renamed.contains(id));
-    }
+    module.sort_globals_by_key(|id| renamed.contains(id));
 }
 
 fn new_name(module: &Module, id: GlobalId) -> Option<String> {
@@ -36,7 +61,7 @@ fn new_name(module: &Module, id: GlobalId) -> Option<String> {
     let last_space = spaces.take(2).last()?;
 
     let mut name = without_pointees(old);
-    for (stem, wanted) in widened_intrinsics(module.dialect().release()) {
+    for &(_, stem, wanted) in WIDENED.iter().filter(|row| Release::major(row.0) <= module.dialect().release()) {
         if let Some(suffix) = name.strip_prefix(stem).filter(|suffix| suffix.is_empty() || suffix.starts_with('.')) {
             name += &format!(".p{last_space}").repeat(wanted.saturating_sub(suffix.matches('.').count()));
         }
@@ -58,7 +83,7 @@ fn without_pointees(name: &str) -> String {
     kept.join(".")
 }
 
-/// What follows `pN` in the part for a pointer or a vector of them.
+/// The spelling of the pointee, if `part` spells a typed pointer or a vector of them: `i32` in `v4p0i32`.
 fn pointee_of(part: &str) -> Option<&str> {
     fn after_number(text: &str) -> Option<&str> {
         Some(text.trim_start_matches(|c: char| c.is_ascii_digit())).filter(|rest| rest.len() < text.len())

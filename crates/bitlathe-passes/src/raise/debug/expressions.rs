@@ -1,0 +1,116 @@
+//! `DIExpression`s, which reached their present version 3 in release 5.
+
+use alloc::vec::Vec;
+
+use bitlathe_ir::{GlobalId, Meta, MetaId, Module, Node, Shape, Source, Value};
+
+use crate::Result;
+use crate::raise::state::{Raising, for_each_inst};
+
+const VERSION: u64 = 3;
+
+const DEREF: u64 = 0x06;
+const CONSTU: u64 = 0x10;
+const MINUS: u64 = 0x1c;
+const PLUS: u64 = 0x22;
+const PLUS_UCONST: u64 = 0x23;
+const BIT_PIECE: u64 = 0x9d;
+const FRAGMENT: u64 = 0x1000;
+
+/// This cannot be left to LLVM's reader: one old expression makes it rewrite the declares of the whole module, those
+/// from newer inputs included.
+pub(in crate::raise) fn upgrade(raising: &mut Raising, module: &mut Module, id: MetaId) {
+    // The first word of the record holds the version above the bit for `distinct`.
+    if let Some(node) = module.node(id).filter(|node| node.shape() == Shape::EXPRESSION)
+        && let [first, elements @ ..] = node.words()
+        && let version @ 0..VERSION = first >> 1
+    {
+        raising.debug.declares_state_deref |= version < 2;
+        let words = expression_words(&modern_elements(version, elements));
+        module.set_meta(id, Meta::Node(Node::new(Shape::EXPRESSION, node.is_distinct(), &words)));
+    }
+}
+
+/// Old front ends marked an argument that is passed by reference with a `DW_OP_deref`, which a declare now implies.
+pub(in crate::raise) fn drop_deref_from_declares(
+    raising: &mut Raising,
+    source: &mut dyn Source,
+    id: GlobalId,
+) -> Result<()> {
+    let declare = source.module().find_global("llvm.dbg.declare").filter(|_| raising.debug.declares_state_deref);
+    let Some(declare) = declare else { return Ok(()) };
+    for_each_inst(source.module_mut(), id, |module, body, inst| {
+        if body.direct_callee(module, inst) == Some(declare)
+            && let [_, address, _, expression] = body.operands_mut(inst)
+            && address.as_arg().is_some()
+        {
+            *expression = edit_expression(module, *expression, |elements| {
+                if elements.first() == Some(&DEREF) {
+                    elements.remove(0);
+                }
+            });
+        }
+    });
+    Ok(())
+}
+
+/// An expression that describes what lies at the address that `expression` computes.
+pub(in crate::raise) fn with_deref(module: &mut Module, expression: Value) -> Value {
+    edit_expression(module, expression, |elements| elements.insert(before_fragment(elements), DEREF))
+}
+
+fn expression_words(elements: &[u64]) -> Vec<u64> {
+    [&[VERSION << 1], elements].concat()
+}
+
+fn edit_expression(module: &mut Module, expression: Value, edit: impl FnOnce(&mut Vec<u64>)) -> Value {
+    let node = expression.as_meta().and_then(|id| module.node(id)).filter(|node| node.shape() == Shape::EXPRESSION);
+    let Some(mut elements) = node.map(|node| node.tail().to_vec()) else { return expression };
+    edit(&mut elements);
+    module.add_meta(Meta::Node(Node::new(Shape::EXPRESSION, false, &expression_words(&elements)))).into()
+}
+
+/// Where the operations end: a fragment is always last.
+fn before_fragment(elements: &[u64]) -> usize {
+    match elements {
+        [operations @ .., FRAGMENT, _, _] => operations.len(),
+        _ => elements.len(),
+    }
+}
+
+/// Version 1 renamed `bit_piece`, 2 moved a leading `deref` to the end, and 3 took the operand from `plus` and `minus`.
+fn modern_elements(version: u64, old: &[u64]) -> Vec<u64> {
+    let mut old = old.to_vec();
+    if let (0, [.., piece @ BIT_PIECE, _, _]) = (version, &mut old[..]) {
+        *piece = FRAGMENT;
+    }
+    if version < 2 && old.first() == Some(&DEREF) {
+        let end = before_fragment(&old);
+        old[..end].rotate_left(1);
+    }
+    let (mut rest, mut modern) = (&old[..], Vec::new());
+    loop {
+        let (operation, taken): (&[u64], _) = match *rest {
+            [] => return modern,
+            [PLUS, offset, ..] => (&[PLUS_UCONST, offset], 2),
+            [MINUS, offset, ..] => (&[CONSTU, offset, MINUS], 2),
+            [CONSTU, _, ..] => (&rest[..2], 2),
+            [FRAGMENT, _, _, ..] => (&rest[..3], 3),
+            _ => (&rest[..1], 1),
+        };
+        modern.extend(operation);
+        rest = &rest[taken..];
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn old_expressions_mean_the_same_in_version_3() {
+        assert_eq!(modern_elements(0, &[DEREF, PLUS, 8, BIT_PIECE, 0, 32]), [PLUS_UCONST, 8, DEREF, FRAGMENT, 0, 32]);
+        assert_eq!(modern_elements(1, &[MINUS, PLUS]), [CONSTU, PLUS, MINUS]);
+        assert_eq!(modern_elements(2, &[DEREF, CONSTU, MINUS]), [DEREF, CONSTU, MINUS]);
+    }
+}

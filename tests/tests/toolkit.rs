@@ -160,6 +160,22 @@ fn a_module_verifies_after_cloning_with_any_signature() {
 }
 
 #[test]
+fn a_module_verifies_after_inlining() {
+    use bitlathe::simplify::{InlineMode, inline};
+
+    let mut changes = 0;
+    for (seed, mode) in seeds().flat_map(|seed| [(seed, InlineMode::Small), (seed, InlineMode::All)]) {
+        let (mut module, _) = generated(seed);
+        let before = bitlathe::write(&module).unwrap();
+        let outcome = inline(&mut module, mode, &bitlathe::Limits::default());
+        assert!(outcome.err().is_none_or(|error| error.message().contains("recursion")), "seed {seed}");
+        assert_valid(&module, &format!("seed {seed}, {mode:?}"));
+        changes += u64::from(bitlathe::write(&module).unwrap() != before);
+    }
+    assert!(changes * 5 > seeds().end, "the generator rarely gives the inliner anything to do: {changes} times");
+}
+
+#[test]
 fn every_definition_dominates_its_uses() {
     for seed in seeds() {
         let (module, _) = generated(seed);

@@ -4,6 +4,7 @@
 //! | --- | --- |
 //! | `schedule.rs` | Visits the functions and their calls in an order that keeps the work linear |
 //! | `policy.rs` | Says which calls each mode wants inlined |
+//! | `residue.rs` | Says whether constant arguments make a callee small |
 //! | `site.rs`, `summary.rs`, `attributes.rs` | Say whether a call, a callee, and a pair of functions allow it |
 //! | `forecast.rs` | Finds exponential growth before it happens |
 //! | `usage.rs` | Counts calls, and deletes the functions that lose their last |
@@ -13,6 +14,7 @@ mod attributes;
 mod forecast;
 mod metadata;
 mod policy;
+mod residue;
 mod schedule;
 mod site;
 mod splice;

@@ -10,7 +10,7 @@ use super::summary::Summary;
 use crate::{Error, ErrorKind};
 
 /// The most instructions that a small function has. Device libraries' wrappers have far fewer.
-const SMALL_SIZE: u64 = 32;
+pub(super) const SMALL_SIZE: u64 = 32;
 
 /// The most that a small function weighs with its debug info, which would otherwise pile up along a chain of wrappers.
 const SMALL_WEIGHT: u64 = 16 * SMALL_SIZE;
@@ -28,6 +28,8 @@ pub enum InlineMode {
     /// `always-inline`: those where the callee or the call is `alwaysinline`.
     Always,
     /// `inline`: also calls of small functions, and the only call of an internal function, except in `optnone` functions.
+    ///
+    /// A function is small if it has at most 32 instructions, or will have once the call's constant arguments are folded in.
     Small,
     /// `inline<all>`: every call that can be inlined, whatever `noinline` and `optnone` say. Recursion is an error.
     All,
@@ -97,6 +99,11 @@ impl InlineMode {
 /// Whether a callee is small enough to copy to each of its calls.
 pub(super) fn is_small(callee: &Summary) -> bool {
     callee.size <= SMALL_SIZE && callee.weight <= SMALL_WEIGHT
+}
+
+/// Whether a callee is worth examining with its constant arguments. The whole of it is copied before the rest is folded away.
+pub(super) fn may_fold_to_small(callee: &Summary) -> bool {
+    callee.size <= 16 * SMALL_SIZE && callee.weight <= 4 * SMALL_WEIGHT
 }
 
 /// Whether a caller whose frame has already grown by `added` bytes can take the callee's frame too.

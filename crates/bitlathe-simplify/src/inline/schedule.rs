@@ -15,6 +15,7 @@ use bitlathe_ir::{AttrKind, AttrsId, CallForm, GlobalId, IdSet, InstId, MetaId, 
 use super::attributes::Pairings;
 use super::forecast::Knowledge;
 use super::policy::{self, Demand, InlineMode};
+use super::residue::Residues;
 use super::site::Candidate;
 use super::splice::splice;
 use super::stack;
@@ -32,6 +33,7 @@ const FORECAST_MARGIN: u64 = 16;
 
 pub(super) struct Inliner<'b> {
     known: Knowledge,
+    residues: Residues,
     budget: &'b mut GrowthBudget,
     /// The functions whose own calls have been visited.
     finished: IdSet<GlobalId>,
@@ -53,6 +55,15 @@ struct Caller {
     has_changed: bool,
     /// See [`Spliced::placeholder`](super::splice::Spliced::placeholder).
     placeholders: Vec<InstId>,
+}
+
+/// Why a call is inlined.
+#[derive(Clone, Copy, PartialEq)]
+enum Motive {
+    /// The mode forces it, or the callee is small, or this is its only call.
+    Callee,
+    /// Most of the callee will fold away for these arguments.
+    ConstantArguments,
 }
 
 enum Work {
@@ -81,7 +92,15 @@ impl<'b> Inliner<'b> {
         }
         let known = Knowledge { mode, graph, usage, summaries, pairings: Pairings::default() };
         let (finished, is_active) = (IdSet::default(), IdSet::default());
-        let mut inliner = Self { known, budget, finished, active: Vec::new(), is_active, has_inlined: false };
+        let mut inliner = Self {
+            known,
+            residues: Residues::new(module),
+            budget,
+            finished,
+            active: Vec::new(),
+            is_active,
+            has_inlined: false,
+        };
         let outcome = inliner.visit_functions(module, clean);
         inliner.known.usage.delete_removed(module);
         outcome.map(|()| inliner.has_inlined)
@@ -210,10 +229,10 @@ impl<'b> Inliner<'b> {
                 Ok(())
             };
         }
-        let site = Candidate::of(module, body, call, &mut self.known.summaries);
-        let Some(site) = site.filter(|site| self.chooses(module, caller, site)) else { return Ok(()) };
-        self.pay(module, caller.id, site.cost)?;
-        let nodes_before = module.metas().len();
+        let Some(site) = Candidate::of(module, body, call, &mut self.known.summaries) else { return Ok(()) };
+        let Some(motive) = self.choose(editor, caller, &site) else { return Ok(()) };
+        self.pay(editor.module(), caller.id, site.cost)?;
+        let nodes_before = editor.module().metas().len();
         let calls = self.inline_call(editor, caller, &site)?;
         self.pay(editor.module(), caller.id, (editor.module().metas().len() - nodes_before) as u64)?;
 
@@ -221,6 +240,10 @@ impl<'b> Inliner<'b> {
         work.push(Work::LeaveCallee);
         let callees: Vec<_> = calls.iter().map(|&call| editor.body().direct_callee(editor.module(), call)).collect();
         self.known.usage.note_inlined(editor.module_mut(), site.callee, callees.iter().flatten().copied());
+        // Many of the copied calls are then in code that is about to fold away, so they are left for a later run.
+        if motive == Motive::ConstantArguments {
+            return Ok(());
+        }
         // Following calls round a cycle would unroll it, in as many ways as the cycle has paths.
         let leaves_cycle =
             |inner: GlobalId| inner == site.callee || !self.known.graph.in_same_component(inner, site.callee);
@@ -229,28 +252,47 @@ impl<'b> Inliner<'b> {
         Ok(())
     }
 
-    fn chooses(&mut self, module: &Module, caller: &Caller, site: &Candidate) -> bool {
-        let (callee, summary) = (site.callee, &site.summary);
-        let Some(demand) = self.known.mode.demand(module, site.call.attrs, callee) else { return false };
+    /// Decides whether to inline a call.
+    fn choose(&mut self, editor: &mut Editor<'_>, caller: &Caller, site: &Candidate) -> Option<Motive> {
+        let (module, callee, summary) = (editor.module(), site.callee, &site.summary);
+        let demand = self.known.mode.demand(module, site.call.attrs, callee)?;
         // All the landing pads of a function must have one type.
         let is_possible = !self.is_active.contains(callee)
             && caller.exception_type.zip(summary.exception_type).is_none_or(|(outer, inner)| outer == inner)
             && self.known.allows(module, caller.id, site);
         if !is_possible || demand == Demand::Forced {
-            return is_possible;
+            return is_possible.then_some(Motive::Callee);
         }
         // A function that is not finished may look small only because its own calls are still to be inlined.
-        let is_cheap = self.takes_only_call(module, caller.id, callee)
-            || (self.finished.contains(callee) && policy::is_small(summary));
+        let is_finished = self.finished.contains(callee);
+        if self.takes_only_call(module, caller.id, callee) || (is_finished && policy::is_small(summary)) {
+            return self.is_harmless(module, caller, site).then_some(Motive::Callee);
+        }
+        let args = editor.body().call_args(module, site.inst);
+        let has_constants = args.iter().any(|arg| arg.is_constant());
+        if !(has_constants
+            && is_finished
+            && policy::may_fold_to_small(summary)
+            && self.is_harmless(module, caller, site))
+        {
+            return None;
+        }
+        // A call through a cast passes constants of other types than the callee's code expects.
+        editor.body().as_call(module, site.inst)?.function()?;
+        let constants = args.iter().map(|&arg| arg.is_constant().then_some(arg)).collect();
+        self.residues.is_small(editor.module_mut(), callee, constants).then_some(Motive::ConstantArguments)
+    }
+
+    /// Whether inlining changes nothing that a user could notice, as optional inlining must not.
+    fn is_harmless(&mut self, module: &Module, caller: &Caller, site: &Candidate) -> bool {
         // Nothing would free the callee's dynamic allocas when an exception leaves it.
-        let leaks_stack = summary.has_dynamic_alloca && site.call.form == CallForm::Invoke;
-        is_cheap
-            && caller.is_optimized
-            && !summary.observes_frame
+        let leaks_stack = site.summary.has_dynamic_alloca && site.call.form == CallForm::Invoke;
+        caller.is_optimized
+            && !site.summary.observes_frame
             && !leaks_stack
-            && policy::frame_fits(summary, caller.added_frame_bytes, caller.is_recursive)
-            && self.known.pairings.of(module, caller.id, callee, false).is_harmless
-            && !self.known.graph.is_recursive(callee)
+            && policy::frame_fits(&site.summary, caller.added_frame_bytes, caller.is_recursive)
+            && self.known.pairings.of(module, caller.id, site.callee, false).is_harmless
+            && !self.known.graph.is_recursive(site.callee)
     }
 
     /// Inlines one call, and returns the copies of the callee's calls.

@@ -109,6 +109,29 @@ fn a_large_function_is_inlined_only_when_that_removes_it() {
 }
 
 #[test]
+fn constant_arguments_can_make_a_callee_small() {
+    let source = format!(
+        "declare void @other()
+         define void @pick(i32 %kind) {{
+           %is_long = icmp eq i32 %kind, 1
+           br i1 %is_long, label %long, label %done
+         long:
+           {}
+           br label %done
+         done:
+           ret void
+         }}
+         define void @f(i32 %any) {{ call void @pick(i32 0) call void @pick(i32 1) call void @pick(i32 %any) ret void }}",
+        "call void @other()\n".repeat(100)
+    );
+    let printed = inlined(InlineMode::Small, &source);
+    assert_eq!(
+        ["i32 0", "i32 1", "i32 %any"].map(|arg| printed.contains(&format!("call void @pick({arg})"))),
+        [false, true, true]
+    );
+}
+
+#[test]
 fn the_stack_frame_moves_to_the_caller_in_any_release() {
     let source = "
         declare void @use(PTR)

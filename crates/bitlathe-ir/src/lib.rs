@@ -1,7 +1,8 @@
 //! LLVM IR in memory, for every release from 3.2 on.
 //!
-//! A [`Module`] owns flat pools. Types, constants, attributes and strings are interned, so equal ones have equal ids;
-//! globals, named structs and distinct metadata have identity. A [`Body`] holds one function's instructions.
+//! A [`Module`] keeps its parts in arrays, called pools, and refers to them by 32-bit ids. Types, constants, attributes
+//! and strings are interned, so equal ones have equal ids. Each global, named struct and distinct metadata node has an
+//! id of its own, even if another looks the same. A [`Body`] holds one function's instructions.
 //!
 //! ```
 //! use bitlathe_ir::{Body, Dialect, Global, Inst, Module, Op, TypeId};
@@ -18,9 +19,20 @@
 //! assert_eq!(module.find_global("answer"), Some(function));
 //! ```
 //!
-//! This crate neither reads nor writes bitcode, and does not optimise. Old forms are kept as they are, never upgraded.
+//! | To | Use |
+//! | --- | --- |
+//! | Ask about control flow, dominance, loops and calls | [`analysis`] |
+//! | Change a function | [`edit`] |
+//! | Compute with constants | [`fold`] |
+//! | Recognise or declare an intrinsic | [`Intrinsic`] |
+//! | Read or state what a function does to memory | [`MemoryEffects`] |
+//! | Find what an older release lacks | [`ReleaseRange`], [`Module::misfits`] |
+//! | Get sizes and offsets, or source lines | [`datalayout`], [`debug_info`] |
+//! | Copy from one module to another | [`remap`] |
+//! | Check a module | [`verify`] |
 //!
-//! Items that this reference hides serve bitlathe's other crates, and may change in any version.
+//! This crate neither reads nor writes bitcode. A module keeps the forms that its release gave it, and converting it to
+//! a newer release is the job of `bitlathe-passes`. The manual's page `ir.md` is a guide to the IR, with a glossary.
 //!
 //! # Panics
 //! An id belongs to the module or body that gave it out. Passing it to another may panic.
@@ -37,7 +49,6 @@ pub mod edit;
 pub mod fold;
 #[cfg(feature = "arbitrary")]
 pub mod generate;
-#[doc(hidden)]
 pub mod parallel;
 #[cfg(feature = "text")]
 pub mod text;
@@ -73,13 +84,11 @@ pub use model::release::number::{ParseReleaseError, Release};
 pub use model::release::range::ReleaseRange;
 pub use model::skipped::Skipped;
 pub use model::storage::entity::{Id, IdMap, IdSet};
-#[doc(hidden)]
 pub use model::storage::hashing::Keyed;
 pub use model::storage::hashing::set_hash_secret;
 pub use model::storage::strings::{Escaped, Ranges, StrId, WordsId};
 pub use model::types::structure::{FloatKind, NamedStruct, Signature, Type, TypeId};
 pub use model::walk::reach::Reach;
 pub use model::walk::refs::Mapper;
-#[doc(hidden)]
 pub use model::walk::remap;
 pub use model::{datalayout, debug_info};

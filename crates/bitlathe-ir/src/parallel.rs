@@ -1,8 +1,10 @@
 //! Sharing the work on one module among threads.
 //!
-//! With the `parallel` feature, these functions use [rayon]'s thread pool when there is enough work. Without the
-//! feature, or where no thread can start, they do all the work on the calling thread, with the same result. The
-//! calling thread always takes part, since a small job can be over before another thread has woken up.
+//! With the `parallel` feature, these functions start threads when there is enough work. Without the feature, or
+//! where no thread can start, they do all the work on the calling thread, with the same result. The calling thread
+//! always takes part, since a small job can be over before another thread has started.
+//!
+//! There is no pool: every thread has ended when the function returns, so a host may `fork` afterwards.
 //!
 //! Work is counted in instructions, or in anything that takes about as long as verifying or writing an instruction.
 //!
@@ -17,105 +19,165 @@
 //! let loads: usize = loads_in_runs.iter().sum();
 //! # assert_eq!(loads, 0);
 //! ```
-//!
-//! [rayon]: https://docs.rs/rayon
-
-#[cfg(feature = "parallel")]
-extern crate std;
 
 use alloc::vec::Vec;
 
-/// Below this many instructions, waking threads costs more than it saves.
-#[cfg(feature = "parallel")]
+/// Below this many instructions, starting a thread costs more than it saves.
 const LEAST_WORK: usize = 8_000;
 
-/// How many threads can share work. The first call starts them.
+/// The most threads that share one job, the calling thread included.
 ///
-/// This is 1 without the `parallel` feature, and also where no thread can start, as in a container at its limit of
-/// processes. Rayon itself panics there, so call rayon directly only if this returns more than 1.
+/// This is the number of processors, unless the environment variable `RAYON_NUM_THREADS` gives another. It is 1
+/// without the `parallel` feature, and inside a job that is already shared among all threads.
 pub fn thread_count() -> usize {
-    #[cfg(feature = "parallel")]
-    {
-        use core::error::Error;
+    threads::available()
+}
 
-        static HAS_POOL: std::sync::OnceLock<bool> = std::sync::OnceLock::new();
-        // An error without a source says only that the host has already started the pool.
-        let start =
-            || rayon::ThreadPoolBuilder::new().build_global().err().is_none_or(|error| error.source().is_none());
-        if rayon::current_thread_index().is_some() || *HAS_POOL.get_or_init(start) {
-            return rayon::current_num_threads();
-        }
-    }
-    1
+fn threads_for(work: usize) -> usize {
+    if work < LEAST_WORK { 1 } else { thread_count().min(work / (LEAST_WORK / 2)) }
 }
 
 /// Cuts `items` into consecutive runs, calls `job` on each run, and returns the results in order.
 ///
 /// `work` gives the size of one item. Where the cuts fall depends on the machine, so the caller must combine the
 /// results in a way that does not depend on the cuts.
-#[cfg_attr(not(feature = "parallel"), expect(unused_variables))]
 pub fn map_runs<T: Sync, R: Send>(items: &[T], work: impl Fn(&T) -> usize, job: impl Fn(&[T]) -> R + Sync) -> Vec<R> {
-    #[cfg(feature = "parallel")]
-    if let total @ LEAST_WORK.. = items.iter().map(&work).sum()
-        && let threads @ 2.. = thread_count().min(2 * total / LEAST_WORK)
-    {
-        // With several runs for each thread, a thread that starts late simply takes fewer.
-        let (share, mut gathered) = (total / (6 * threads), 0);
-        let runs = items.split_inclusive(|item| {
-            gathered = work(item) + if gathered < share { gathered } else { 0 };
-            gathered >= share
-        });
-        return map_on(threads, &runs.collect::<Vec<_>>(), |run| job(run));
+    let total = if cfg!(feature = "parallel") { items.iter().map(&work).sum() } else { 0 };
+    match threads_for(total) {
+        1 => alloc::vec![job(items)],
+        threads => map_meanwhile(total, cut_into_runs(items, total / (RUNS_PER_THREAD * threads), work), job, || ()).1,
     }
-    alloc::vec![job(items)]
 }
 
-/// Each of the threads takes the next item that no other has taken.
-#[cfg(feature = "parallel")]
-fn map_on<T: Sync, R: Send>(threads: usize, items: &[T], job: impl Fn(&T) -> R + Sync) -> Vec<R> {
-    use core::sync::atomic::{AtomicUsize, Ordering};
+/// With several runs for each thread, a thread that starts late simply takes fewer.
+const RUNS_PER_THREAD: usize = 6;
 
-    let taken = AtomicUsize::new(0);
-    let take_all = || {
-        let positions = core::iter::repeat_with(|| taken.fetch_add(1, Ordering::Relaxed));
-        positions.map_while(|position| Some((position, job(items.get(position)?)))).collect::<Vec<_>>()
+/// Each run ends with the item that brings its work up to `share`.
+fn cut_into_runs<T>(items: &[T], share: usize, work: impl Fn(&T) -> usize) -> Vec<&[T]> {
+    let mut gathered = 0;
+    let ends_run = |item: &T| {
+        gathered = work(item) + if gathered < share { gathered } else { 0 };
+        gathered >= share
     };
-    let mut of_other_threads: Vec<_> = (1..threads).map(|_| Vec::new()).collect();
-    let mut results = rayon::in_place_scope(|scope| {
-        of_other_threads.iter_mut().for_each(|results| scope.spawn(|_| *results = take_all()));
-        take_all()
-    });
-    results.extend(of_other_threads.into_iter().flatten());
-    results.sort_unstable_by_key(|&(position, _)| position);
-    results.into_iter().map(|(_, result)| result).collect()
+    items.split_inclusive(ends_run).collect()
+}
+
+/// Calls `map` on each item on other threads, while this thread runs `here`. When `here` returns, this thread takes
+/// its part of the items that are left. The results come back in the order of the items.
+///
+/// `work` is the size of everything together. Pass `usize::MAX` if threads are known to be worth starting.
+pub fn map_meanwhile<T: Send, R: Send, H>(
+    work: usize,
+    items: Vec<T>,
+    map: impl Fn(T) -> R + Sync,
+    here: impl FnOnce() -> H,
+) -> (H, Vec<R>) {
+    match (threads_for(work) - 1).min(items.len()) {
+        0 => (here(), items.into_iter().map(map).collect()),
+        others => threads::share(others, items, |item| threads::without_more(|| map(item)), here),
+    }
 }
 
 /// Runs two jobs and returns both results. If `work`, the size of the two together, is large enough, `aside` runs on
 /// another thread while `here` runs on this one.
-#[cfg_attr(not(feature = "parallel"), expect(unused_variables))]
 pub fn join<A: Send, B>(work: usize, aside: impl FnOnce() -> A + Send, here: impl FnOnce() -> B) -> (A, B) {
-    #[cfg(feature = "parallel")]
-    if work >= LEAST_WORK && thread_count() > 1 {
-        let mut first = None;
-        let second = rayon::in_place_scope(|scope| {
-            scope.spawn(|_| first = Some(aside()));
-            here()
-        });
-        return (first.expect("a scope waits for its jobs"), second);
+    if threads_for(work) == 1 {
+        return (aside(), here());
     }
-    (aside(), here())
+    let (second, mut first) = threads::share(1, alloc::vec![aside], |job| job(), here);
+    (first.pop().expect("one item gives one result"), second)
 }
 
-#[cfg(all(test, feature = "parallel"))]
+#[cfg(feature = "parallel")]
+mod threads {
+    extern crate std;
+
+    use alloc::vec::Vec;
+    use core::cell::Cell;
+    use std::sync::{Mutex, OnceLock, PoisonError};
+    use std::thread;
+
+    std::thread_local! {
+        static IS_IN_SHARED_JOB: Cell<bool> = const { Cell::new(false) };
+    }
+
+    pub(super) fn available() -> usize {
+        static COUNT: OnceLock<usize> = OnceLock::new();
+        let asked_for = || std::env::var("RAYON_NUM_THREADS").ok()?.parse().ok().filter(|&count| count > 0);
+        let count = || asked_for().unwrap_or_else(|| thread::available_parallelism().map_or(1, usize::from));
+        if IS_IN_SHARED_JOB.get() { 1 } else { *COUNT.get_or_init(count) }
+    }
+
+    /// Runs a job that may start no threads of its own, since every processor already has one.
+    pub(super) fn without_more<R>(job: impl FnOnce() -> R) -> R {
+        let before = IS_IN_SHARED_JOB.replace(true);
+        let result = job();
+        IS_IN_SHARED_JOB.set(before);
+        result
+    }
+
+    /// Starts as many of `others` threads as the system allows. Each takes the next item that no thread has taken.
+    pub(super) fn share<T: Send, R: Send, H>(
+        others: usize,
+        items: Vec<T>,
+        map: impl Fn(T) -> R + Sync,
+        here: impl FnOnce() -> H,
+    ) -> (H, Vec<R>) {
+        let queue = Mutex::new(items.into_iter().enumerate());
+        let take_all = || {
+            let taken = core::iter::from_fn(|| queue.lock().unwrap_or_else(PoisonError::into_inner).next());
+            taken.map(|(position, item)| (position, map(item))).collect::<Vec<_>>()
+        };
+        thread::scope(|scope| {
+            let started: Vec<_> =
+                (0..others).map_while(|_| thread::Builder::new().spawn_scoped(scope, take_all).ok()).collect();
+            let (own, mut results) = (here(), take_all());
+            for thread in started {
+                results.extend(thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
+            }
+            results.sort_unstable_by_key(|&(position, _)| position);
+            (own, results.into_iter().map(|(_, result)| result).collect())
+        })
+    }
+}
+
+#[cfg(not(feature = "parallel"))]
+mod threads {
+    use alloc::vec::Vec;
+
+    pub(super) fn available() -> usize {
+        1
+    }
+
+    pub(super) fn without_more<R>(job: impl FnOnce() -> R) -> R {
+        job()
+    }
+
+    pub(super) fn share<T, R, H>(
+        _: usize,
+        items: Vec<T>,
+        map: impl Fn(T) -> R,
+        here: impl FnOnce() -> H,
+    ) -> (H, Vec<R>) {
+        (here(), items.into_iter().map(map).collect())
+    }
+}
+
+#[cfg(test)]
 mod tests {
     use super::*;
 
     #[test]
-    fn runs_come_back_in_order_and_a_heavy_item_ends_its_own() {
-        let items: Vec<usize> = (0..1000).map(|position| if position == 3 { 1_000_000 } else { position }).collect();
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(2).build().unwrap();
-        let runs = pool.install(|| map_runs(&items, |&work| work, <[usize]>::to_vec));
-        assert_eq!(runs.concat(), items);
-        assert_eq!(runs[0], [0, 1, 2, 1_000_000]);
+    fn a_heavy_item_ends_its_run() {
+        let items = [0, 1, 2, 1_000_000, 4, 5];
+        assert_eq!(cut_into_runs(&items, 100, |&work| work), [&items[..4], &items[4..]]);
+    }
+
+    #[test]
+    fn results_come_back_in_order_whichever_thread_made_them() {
+        let items: Vec<usize> = (0..10_000).collect();
+        assert_eq!(threads::share(3, items.clone(), |item| item, || "here"), ("here", items.clone()));
+        assert_eq!(map_runs(&items, |&work| work, <[usize]>::to_vec).concat(), items);
+        assert_eq!(join(usize::MAX, || 1, || 2), (1, 2));
     }
 }

@@ -7,15 +7,15 @@ use super::types::{FLOATS, INTEGERS, member_types};
 use crate::edit::{Builder, Editor};
 use crate::{
     Access, Align, Atomic, BinOp, BlockId, CastOp, Feature, Flags, FloatPredicate, GlobalId, IntPredicate, Module, Op,
-    Ordering, RmwOp, StrId, TypeId, Value,
+    Ordering, RmwOp, StrId, Type, TypeId, Value,
 };
 
-/// Adds to the end of one block.
+/// Generates instructions at the end of one block.
 pub(super) struct Code<'a, 'g, 'm> {
     pub(super) generator: &'a mut Generator<'g>,
     pub(super) editor: &'a mut Editor<'m>,
     pub(super) block: BlockId,
-    /// The arguments and results that dominate that place.
+    /// The arguments and results that dominate the end of the block.
     pub(super) values: Vec<Value>,
 }
 
@@ -24,7 +24,7 @@ impl<'m> Code<'_, '_, 'm> {
         self.editor.at_end(self.block)
     }
 
-    /// A value of type `ty`: mostly one at hand, else a constant.
+    /// A value of type `ty`: usually an argument or an earlier result, and otherwise a constant.
     pub(super) fn operand(&mut self, ty: TypeId) -> Value {
         let fitting: Vec<Value> =
             self.values.iter().copied().filter(|&value| self.editor.type_of(value) == ty).collect();
@@ -71,20 +71,22 @@ impl<'m> Code<'_, '_, 'm> {
             true => module.float_kind(module.scalar_type(ty)).is_some(),
             false => module.int_bits(module.scalar_type(ty)).is_some(),
         })?;
-        let allowed = match op {
-            BinOp::Add | BinOp::Sub | BinOp::Mul | BinOp::Shl => Flags::NSW | Flags::NUW,
-            BinOp::UDiv | BinOp::SDiv | BinOp::LShr | BinOp::AShr => Flags::EXACT,
-            BinOp::Or if self.generator.dialect.has(Feature::Disjoint) => Flags::DISJOINT,
-            _ if op.is_float() && self.generator.dialect.has(Feature::AddrSpaceCast) => Flags::NNAN | Flags::NSZ,
-            _ => Flags::empty(),
-        };
-        let flags = allowed.iter().filter(|_| self.generator.choices.one_in(3)).fold(Flags::empty(), Flags::union);
         let operands = self.operands([ty; 2]);
-        Some(self.build().insert(Op::Binary(op, flags), ty, &operands).into())
+        Some(self.insert_with_flags(Op::Binary(op, Flags::empty()), ty, &operands))
+    }
+
+    /// Adds an instruction with some of the flags that the release allows on it.
+    fn insert_with_flags(&mut self, op: Op, ty: TypeId, operands: &[Value]) -> Value {
+        let allowed = op.allowed_flags(self.generator.dialect.release());
+        let flags = allowed.iter().filter(|_| self.generator.choices.one_in(3)).fold(Flags::empty(), Flags::union);
+        let op = if self.generator.has(flags.releases()) { op.with_flags(flags) } else { op };
+        self.build().insert(op, ty, operands).into()
     }
 
     fn comparison(&mut self) -> Option<Value> {
-        let ty = self.type_where(|module, ty| module.vector_len(ty).is_some() || member_types(module, ty).is_none())?;
+        let ty = self.type_where(|module, ty| {
+            matches!(module.ty(module.scalar_type(ty)), Type::Int(_) | Type::Float(_) | Type::Pointer { .. })
+        })?;
         let ([left, right], module) = (self.operands([ty; 2]), self.editor.module());
         Some(if module.float_kind(module.scalar_type(ty)).is_some() {
             let predicate = self.generator.choices.pick(FloatPredicate::ALL);
@@ -103,6 +105,7 @@ impl<'m> Code<'_, '_, 'm> {
             (CastOp::SExt, int, TypeId::I64),
             (CastOp::ZExt, TypeId::I1, int),
             (CastOp::SiToFp, int, float),
+            (CastOp::UiToFp, int, float),
             (CastOp::FpToUi, float, int),
             (CastOp::FpExt, float, TypeId::DOUBLE),
             (CastOp::PtrToInt, pointer, int),
@@ -110,13 +113,13 @@ impl<'m> Code<'_, '_, 'm> {
             (CastOp::BitCast, TypeId::FLOAT, TypeId::I32),
         ]);
         let value = self.operand(from);
-        Some(self.build().cast(op, value, to))
+        Some(if from == to { value } else { self.insert_with_flags(Op::Cast(op, Flags::empty()), to, &[value]) })
     }
 
     fn selection(&mut self) -> Option<Value> {
         let ty = self.generator.any_type();
         let [condition, then, otherwise] = self.operands([TypeId::I1, ty, ty]);
-        Some(match self.generator.dialect.has(Feature::Freeze) && self.generator.choices.one_in(4) {
+        Some(match self.generator.has(Op::Freeze.releases()) && self.generator.choices.one_in(4) {
             true => self.build().insert(Op::Freeze, ty, &[then]).into(),
             false => self.build().select(condition, then, otherwise),
         })
@@ -149,11 +152,21 @@ impl<'m> Code<'_, '_, 'm> {
         if self.generator.choices.one_in(3) {
             return Some(self.build().insert(Op::Fence(atomic), TypeId::VOID, &[]).into());
         }
-        let align = Align::from_bytes(4).filter(|_| self.generator.dialect.has(Feature::ElementType));
-        let op = self.generator.choices.pick(&[RmwOp::Add, RmwOp::Xchg, RmwOp::UMax]);
-        let operands = [self.pointer_to(TypeId::I32), self.operand(TypeId::I32)];
-        let access = Access { atomic: Some(atomic), ..Access::new(align) };
-        Some(self.build().insert(Op::AtomicRmw(op, access), TypeId::I32, &operands).into())
+        let op = Some(self.generator.choices.pick(RmwOp::ALL)).filter(|op| self.generator.has(op.releases()))?;
+        let mut access = Access {
+            atomic: Some(atomic),
+            elementwise: self.generator.choices.one_in(4),
+            align: None,
+            volatile: false,
+        };
+        access.elementwise &= ordering != Ordering::SeqCst && self.generator.has(Op::AtomicRmw(op, access).releases());
+        let mut ty = if op.keyword().starts_with('f') { TypeId::FLOAT } else { TypeId::I32 };
+        if access.elementwise {
+            ty = self.editor.module_mut().intern_type(Type::Vector { len: 2, element: ty, scalable: false });
+        }
+        access.align = Align::from_bytes(8).filter(|_| self.generator.dialect.has(Feature::ElementType));
+        let operands = [self.pointer_to(ty), self.operand(ty)];
+        Some(self.build().insert(Op::AtomicRmw(op, access), ty, &operands).into())
     }
 
     fn aggregate(&mut self) -> Option<Value> {

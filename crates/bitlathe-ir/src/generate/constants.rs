@@ -4,7 +4,7 @@ use alloc::vec::Vec;
 
 use super::Generator;
 use super::types::member_types;
-use crate::{BinOp, CastOp, Const, Feature, Flags, Gep, Module, Op, Type, TypeId, Value};
+use crate::{BinOp, CastOp, Const, Flags, Gep, Module, Op, Type, TypeId, Value};
 
 /// How deeply constants nest. It bounds the recursion here, and with it their size.
 const DEPTH: u32 = 3;
@@ -16,16 +16,16 @@ impl Generator<'_> {
 
     fn nested_constant(&mut self, module: &mut Module, ty: TypeId, depth: u32) -> Value {
         if self.choices.one_in(16) {
-            let is_poison = self.dialect.has(Feature::Poison) && self.choices.one_in(2);
+            let is_poison = self.has(Const::Poison.releases()) && self.choices.one_in(2);
             return module.intern_const(ty, if is_poison { Const::Poison } else { Const::Undef });
         }
         let made = match module.ty(ty) {
             Type::Int(_) if depth > 0 && self.choices.one_in(4) => self.integer_expression(module, ty, depth - 1),
-            Type::Int(bits) if bits > 64 => {
+            Type::Int(bits) | Type::Byte(bits) if bits > 64 => {
                 let words = module.intern_words(&[self.choices.word(), self.choices.word()]);
                 Some(module.intern_const(ty, Const::WideInt(words)))
             }
-            Type::Int(_) => Some(module.int(ty, self.choices.word())),
+            Type::Int(_) | Type::Byte(_) => Some(module.int(ty, self.choices.word())),
             Type::Float(kind) => {
                 // Without the exponent's top bit it is never a NaN, whose payload IR text does not always keep.
                 let bits = self.choices.word() >> (64 - kind.bits()) & !(1 << (kind.bits() - 2));
@@ -66,7 +66,7 @@ impl Generator<'_> {
             (BinOp::SRem, Flags::empty()),
         ]);
         let op = Op::Binary(op, flags);
-        if self.choices.one_in(3) || !self.dialect.release().has_constant_expression(&op) {
+        if self.choices.one_in(3) || !self.has(op.releases_as_constant()) {
             return Some(number);
         }
         let other = self.nested_constant(module, ty, depth);

@@ -4,10 +4,11 @@ use alloc::vec::Vec;
 
 use super::Generator;
 use super::globals::Definitions;
-use super::metadata::{attach, list, number};
+use super::metadata::attach;
 use crate::edit::Editor;
 use crate::{
-    DebugForm, DebugRecord, Feature, Field, GlobalId, InstId, Meta, MetaId, Module, Node, Op, Shape, TypeId, Value,
+    DebugForm, DebugRecord, Field, FlagBehavior, GlobalId, InstId, Intrinsic, Meta, MetaId, Module, Node, Op, Shape,
+    TypeId, Value,
 };
 
 const LANGUAGE_C99: u64 = 0x0c;
@@ -24,9 +25,11 @@ struct Unit {
     expression: MetaId,
 }
 
-/// A node of the shortest form that `shape` has, which every release from 9 on reads.
+/// A node with these fields, and zeros in all others. It is no longer than it needs to be, so that old releases read it.
 fn node(module: &mut Module, shape: Shape, references: &[(Field, MetaId)], numbers: &[(Field, u64)]) -> MetaId {
-    let mut words = alloc::vec![0; shape.min_len()];
+    let fields = references.iter().map(|given| given.0).chain(numbers.iter().map(|given| given.0));
+    let len = fields.filter_map(|field| shape.position(field)).map(|position| position + 1).max().unwrap_or(0);
+    let mut words = alloc::vec![0; len.max(shape.min_len())];
     words[0] = shape.first_word(false);
     let is_distinct = [Shape::COMPILE_UNIT, Shape::SUBPROGRAM, Shape::GLOBAL_VARIABLE].contains(&shape);
     let mut node = Node::new(shape, is_distinct, &words).to_buf();
@@ -46,12 +49,13 @@ impl Unit {
         let kind = [(Field::Language, LANGUAGE_C99), (Field::EmissionKind, FULL_DEBUG)];
         let unit = node(module, Shape::COMPILE_UNIT, &[(Field::File, file)], &kind);
         let signed = [(Field::Tag, TAG_BASE_TYPE), (Field::Size, 32), (Field::Encoding, ENCODING_SIGNED)];
-        let int = node(module, Shape::BASIC_TYPE, &[(Field::Name, int)], &signed);
+        let mut fields = alloc::vec![(Field::Name, int), (Field::File, file), (Field::Scope, file)];
+        fields.retain(|&(field, _)| Shape::BASIC_TYPE.field_releases(field).contains(module.dialect().release()));
+        let int = node(module, Shape::BASIC_TYPE, &fields, &signed);
 
         let units = module.intern_str("llvm.dbg.cu");
         module.named_metadata_mut(units).push(unit);
-        let version = [number(module, 2), module.add_meta_str("Debug Info Version"), number(module, 3)];
-        list(module, "llvm.module.flags", &version);
+        module.set_module_flag_int(FlagBehavior::Warning, "Debug Info Version", 3);
         Self { unit, file, int, expression: node(module, Shape::EXPRESSION, &[], &[]) }
     }
 
@@ -86,7 +90,7 @@ impl Unit {
 
 impl Generator<'_> {
     pub(super) fn add_debug_info(&mut self, module: &mut Module, definitions: &Definitions) {
-        if !self.dialect.has(Feature::TypedByVal) || !self.choices.one_in(2) {
+        if !self.has(Shape::SUBPROGRAM.releases()) || !self.choices.one_in(2) {
             return;
         }
         let unit = Unit::add(module);
@@ -117,9 +121,7 @@ impl Generator<'_> {
         if self.dialect.debug_form() == DebugForm::Records {
             editor.before(inst).insert(Op::DebugRecord(DebugRecord::Value), TypeId::VOID, &operands);
         } else {
-            let declared = module.find_global("llvm.dbg.value");
-            let intrinsic = declared
-                .unwrap_or_else(|| module.declare_function("llvm.dbg.value", TypeId::VOID, &[TypeId::METADATA; 3]));
+            let Ok(intrinsic) = module.declare_intrinsic(Intrinsic::DBG_VALUE, &[]) else { return };
             editor.before(inst).call(intrinsic, &operands);
         }
     }

@@ -5,8 +5,8 @@ use alloc::vec::Vec;
 
 use super::Generator;
 use crate::{
-    Align, Attr, AttrKind, CallConv, Const, Feature, Global, GlobalId, GlobalKind, Linkage, Module, Slot, StrId,
-    TlsModel, Type, TypeId, UnnamedAddr, Value, Visibility,
+    Align, Attr, AttrKind, CallConv, Const, Feature, Global, GlobalId, GlobalKind, Linkage, MemoryEffects, Misfit,
+    Module, Slot, StrId, TlsModel, Type, TypeId, UnnamedAddr, Value, Visibility,
 };
 
 /// What the module defines. The functions have no bodies yet.
@@ -34,7 +34,7 @@ impl Generator<'_> {
             self.add_declaration(module, number);
         }
         self.add_alias(module, &[&definitions.variables[..], &definitions.functions].concat());
-        // Last, so that initializers can refer to everything, and in circles.
+        // Initializers come last, so that they can refer to every global, even in a cycle.
         for &variable in &definitions.variables {
             let Global { value_type, linkage, .. } = *module.global(variable);
             let value =
@@ -90,6 +90,12 @@ impl Generator<'_> {
         };
         if let GlobalKind::Function(function) = &mut global.kind {
             function.conv = conv;
+            function.preferred_align = Align::from_bytes(64).filter(|_| self.choices.one_in(4));
+        }
+        if let (Some(_), GlobalKind::Function(function)) =
+            (Misfit::of_global(&global, self.dialect.release()).next(), &mut global.kind)
+        {
+            function.preferred_align = None;
         }
         let attrs = self.function_attrs(module);
         global.attrs = module.with_attrs(global.attrs, Slot::Function, &attrs);
@@ -100,15 +106,14 @@ impl Generator<'_> {
     }
 
     fn function_attrs(&mut self, module: &mut Module) -> Vec<Attr> {
-        let promise = match self.dialect.has(Feature::OnlyOpaquePointers) {
-            true => Attr::Flag(AttrKind::NORETURN),
-            false => Attr::Flag(AttrKind::READNONE),
-        };
-        let mut attrs = alloc::vec![Attr::Flag(AttrKind::NOUNWIND), Attr::Flag(AttrKind::NOINLINE), promise];
-        if self.dialect.has(Feature::AddrSpaceCast) {
-            attrs.push(Attr::String(module.intern_str("origin"), module.intern_str("generated")));
-        }
-        attrs.retain(|_| self.choices.one_in(3));
+        let flags = [AttrKind::NOUNWIND, AttrKind::NOINLINE, AttrKind::NORETURN, AttrKind::NOIPA, AttrKind::NOOUTLINE];
+        let mut attrs = Vec::from(flags.map(Attr::Flag));
+        attrs.push(Attr::Int(AttrKind::DENORMAL_FPENV, self.choices.pick(&[0x55, 0x50, 0xff])));
+        attrs.push(Attr::String(module.intern_str("origin"), module.intern_str("generated")));
+        attrs.retain(|attr| self.has(attr.releases()) && self.choices.one_in(3));
+        let effects =
+            self.choices.pick(&[MemoryEffects::ANY, MemoryEffects::ANY, MemoryEffects::NONE, MemoryEffects::READ]);
+        attrs.extend(effects.to_attrs(self.dialect.release()));
         attrs
     }
 

@@ -31,7 +31,7 @@ use alloc::vec::Vec;
 
 use arbitrary::{Arbitrary, Unstructured};
 
-use crate::{DebugForm, Dialect, Feature, GlobalId, Module, Pointers, Release, TypeId};
+use crate::{AsmProperties, DebugForm, Dialect, Feature, GlobalId, Module, Pointers, Release, ReleaseRange, TypeId};
 use choices::Choices;
 
 /// What to generate.
@@ -72,7 +72,8 @@ impl<'a> Arbitrary<'a> for Module {
     }
 }
 
-/// The choices to come, and what has been made so far. The module is passed apart, as the editor borrows it.
+/// The choices to come, and what has been made so far. The module is not a field, because the editor borrows it while
+/// the generator is in use.
 struct Generator<'a> {
     choices: Choices<'a>,
     options: &'a GenerateOptions,
@@ -127,7 +128,7 @@ impl Generator<'_> {
             ("nvptx64-nvidia-cuda", "e-p3:32:32-i64:64-v16:16-v32:32-n16:32:64"),
             ("m68k-unknown-linux", "E-p:32:16-i32:16-i64:32"),
         ]);
-        // Before comdats, a triple decides whether the reader makes them up.
+        // For a file from before comdats, LLVM's reader invents them on some targets, which would change the module.
         if self.dialect.has(Feature::Comdats) {
             module.header_mut().triple = triple.into();
             module.header_mut().data_layout = data_layout.into();
@@ -135,6 +136,18 @@ impl Generator<'_> {
         if self.dialect.has(Feature::SubprogramUnits) {
             module.header_mut().source_filename = Some(b"generated.cl".into());
         }
+        for feature in 0..self.choices.below(8).saturating_sub(5) {
+            let mut properties =
+                AsmProperties { target_features: [&b""[..], b"+v"][feature].into(), ..Default::default() };
+            if !self.has(properties.releases()) {
+                properties = AsmProperties::default();
+            }
+            module.header_mut().push_asm(b".text", &properties);
+        }
+    }
+
+    fn has(&self, releases: ReleaseRange) -> bool {
+        releases.contains(self.dialect.release())
     }
 }
 
@@ -147,6 +160,18 @@ mod tests {
         for seed in 0..1000 {
             let module = from_seed(seed, &GenerateOptions::default());
             module.verify().unwrap_or_else(|faults| panic!("seed {seed}, {:?}: {faults}", module.dialect()));
+            assert_eq!(module.misfits(module.dialect()), [], "seed {seed}, {:?}", module.dialect());
+        }
+    }
+
+    #[test]
+    fn what_the_newest_release_added_is_generated() {
+        let options = GenerateOptions { dialect: Some(Dialect::new(Release::major(23))), ..GenerateOptions::default() };
+        let misfits = (0..300).flat_map(|seed| from_seed(seed, &options).misfits(Dialect::new(Release::major(22))));
+        let constructs: Vec<String> = misfits.map(|misfit| misfit.construct).collect();
+        let additions = "`b8` prefalign noipa denormal_fpenv fmaximumnum elementwise sitofp uitofp asm DIBasicType";
+        for word in additions.split(' ') {
+            assert!(constructs.iter().any(|construct| construct.contains(word)), "{word}");
         }
     }
 

@@ -20,7 +20,7 @@ impl Generator<'_> {
 
     fn new_type(&mut self, module: &mut Module, number: usize) -> TypeId {
         let element = self.any_type();
-        match self.choices.below(6) {
+        match self.choices.below(7) {
             0 => module.pointer_type(element, self.address_space()),
             1 => module.intern_type(Type::Array { len: self.choices.below(4) as u64, element }),
             2 => {
@@ -34,6 +34,10 @@ impl Generator<'_> {
                 let fields = [element, module.pointer_type(named, 0), self.any_type()];
                 module.set_struct_fields(named, &fields[self.choices.below(3)..], false);
                 named
+            }
+            5 if self.has(Type::Byte(8).releases()) => {
+                let byte = module.intern_type(Type::Byte(self.choices.pick(&[8, 64, 1, 128])));
+                if self.choices.one_in(3) { module.intern_type(Type::Array { len: 3, element: byte }) } else { byte }
             }
             _ => module.intern_type(Type::Int(self.choices.pick(&[128, 7, 33, 65]))),
         }

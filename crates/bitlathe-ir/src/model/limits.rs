@@ -18,7 +18,8 @@ pub enum Limit {
     TextSize,
     /// The instructions that expanding one module's constant expressions may add.
     Expansion,
-    /// The attributes of one function, result or parameter. Calls share a set, and a pass may copy it for each.
+    /// The attributes of one function, result or parameter. Many calls can share one set of attributes, and a pass may
+    /// have to copy that set for each call.
     Attributes,
 }
 
@@ -114,7 +115,7 @@ impl Limits {
         if amount <= self.get(limit) { Ok(()) } else { Err(self.exceeded(limit)) }
     }
 
-    /// The refusal for passing `limit`.
+    /// The error that says `limit` was exceeded.
     pub fn exceeded(&self, limit: Limit) -> LimitExceeded {
         LimitExceeded { limit, highest: self.get(limit) }
     }
@@ -122,21 +123,21 @@ impl Limits {
     /// The bytes of memory that reading an input of this size may fill.
     ///
     /// It never passes 8 GiB, which keeps every id and offset within its 32 bits.
-    #[doc(hidden)]
     pub fn memory_budget(&self, input_size: usize) -> u64 {
         (input_size as u64).max(self.least_size).saturating_mul(self.get(Limit::MemoryFactor)).min((8 << 30) - 1)
     }
 
-    /// The bounds for each of an archive's `count` members, which share the allowance for a small input.
-    #[doc(hidden)]
+    /// The limits for each of `count` inputs that come from one file, such as the members of an archive.
+    ///
+    /// An input that is smaller than 64 KiB gets the memory budget of one of that size. The members share that
+    /// allowance, so that an archive of many tiny members cannot claim it many times over.
     #[must_use]
-    #[doc(hidden)]
     pub fn for_one_of(self, count: usize) -> Self {
         Self { least_size: self.least_size / count.max(1) as u64, ..self }
     }
 }
 
-/// An input passed one of the [`Limits`].
+/// An input exceeded one of the [`Limits`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("over the {limit} limit of {highest}; raise it with --{} or Limit::{limit:?}", limit.flag())]
 #[non_exhaustive]

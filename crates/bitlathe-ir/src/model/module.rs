@@ -65,13 +65,15 @@ impl Module {
         }
     }
 
-    /// What this module's IR can say.
+    /// The release that the module is written for, with its forms of pointers and debug info.
     #[inline]
     pub fn dialect(&self) -> Dialect {
         self.dialect
     }
 
-    /// Relabels the module without converting anything. Another release also clears the producer, which named the old one.
+    /// Changes the dialect that the module claims to be in, without converting anything.
+    ///
+    /// If the release changes, [`Header::producer`] is cleared, because it names the old release.
     pub fn set_dialect(&mut self, dialect: Dialect) {
         if dialect.release() != self.dialect.release() {
             self.header.producer = None;
@@ -108,7 +110,7 @@ impl Module {
         self.globals().filter(|&id| self.global(id).is_variable())
     }
 
-    /// A global. One that was deleted still answers, as it last was.
+    /// A global. A deleted global can still be read, and is as it was when it was deleted.
     #[inline]
     pub fn global(&self, id: GlobalId) -> &Global {
         &self.globals[id.index()].global
@@ -148,7 +150,7 @@ impl Module {
 
     /// Replaces everything about a global but its body. If the new name is another's, it gets a suffix.
     ///
-    /// Its users are left as they are, so they must still suit the type of its address.
+    /// The uses of the global are not changed, so the type of its address must still suit them.
     pub fn set_global(&mut self, id: GlobalId, global: Global) {
         self.symbols.release(self.global(id).name);
         *self.global_mut(id) = self.admit(id, global);
@@ -165,8 +167,7 @@ impl Module {
         self.global_mut(id).name = self.symbols.claim(&mut self.strings, name, id);
     }
 
-    /// Renames a global to a free `name.N`, so that another can take its name.
-    #[doc(hidden)]
+    /// Renames a global from `name` to the first `name.N` that is free, so that another global can take `name`.
     pub fn vacate_name(&mut self, id: GlobalId) {
         let old = self.global(id).name;
         self.global_mut(id).name = self.symbols.claim(&mut self.strings, old, id);
@@ -195,19 +196,19 @@ impl Module {
             }
     }
 
-    /// Whether a global is an intrinsic, which LLVM itself defines.
+    /// Whether a global is a function whose name starts with `llvm.`. To learn which intrinsic it is, use
+    /// [`intrinsic`](Self::intrinsic).
     pub fn is_intrinsic(&self, id: GlobalId) -> bool {
         self.global(id).is_function() && self.global_name(id).starts_with(b"llvm.")
     }
 
-    /// Whether a global has a definition that its [`Source`](crate::Source) has not loaded yet.
-    #[doc(hidden)]
+    /// Whether a global has a definition that its [`Source`](crate::Source) has not loaded yet. Such a global is not a
+    /// [declaration](Self::is_declaration), though it has no body or initializer so far.
     pub fn is_pending(&self, id: GlobalId) -> bool {
         self.globals[id.index()].pending
     }
 
-    /// Marks a global as defined, though its body or initializer is not in the module, or clears that mark.
-    #[doc(hidden)]
+    /// Sets or clears the mark that [`is_pending`](Self::is_pending) reads. This is for those who implement a `Source`.
     pub fn set_pending(&mut self, id: GlobalId, pending: bool) {
         self.globals[id.index()].pending = pending;
     }

@@ -5,7 +5,7 @@ use alloc::vec::Vec;
 
 use crate::model::code::layout::{BlockNode, Ends, Links};
 use crate::model::storage::entity::{Id, IdMap, id};
-use crate::model::storage::pool::Span;
+use crate::model::storage::pool::ItemSpan;
 use crate::{AttachmentsId, MetaId, Module, Op, StrId, TypeId, Value, ValueKind};
 
 id! {
@@ -43,17 +43,17 @@ impl Inst {
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct InstNode {
     pub(crate) inst: Inst,
-    pub(crate) operands: Span,
+    pub(crate) operands: ItemSpan,
     pub(crate) block: Option<BlockId>,
     pub(crate) links: Links<InstId>,
 }
 
-// Bodies are most of a module's memory, and reading one is mostly filling these.
+// These nodes are most of a module's memory, and filling them is most of the time that reading a body takes.
 const _: () = assert!(size_of::<InstNode>() <= 52);
 
-/// Most producers discard local names, so a body holds these only if it has any.
+/// The names of local values. Most producers discard them, so a body allocates this only when a value gets a name.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Names {
+pub(crate) struct LocalNames {
     pub(crate) args: Vec<StrId>,
     pub(crate) insts: IdMap<InstId, StrId>,
     pub(crate) blocks: IdMap<BlockId, StrId>,
@@ -61,7 +61,8 @@ pub(crate) struct Names {
 
 /// The code of a function.
 ///
-/// Ids stay valid through every change. These methods keep no use-lists; the [editor](crate::edit) adds them.
+/// Ids stay valid through every change. A body does not know the users of its values. To find or
+/// replace those, open the function in the [editor](crate::edit).
 #[derive(Clone, Debug)]
 pub struct Body {
     pub(crate) signature: TypeId,
@@ -69,7 +70,7 @@ pub struct Body {
     pub(crate) operands: Vec<Value>,
     pub(crate) blocks: Vec<BlockNode>,
     pub(crate) block_ends: Ends<BlockId>,
-    pub(crate) names: Option<Box<Names>>,
+    pub(crate) names: Option<Box<LocalNames>>,
 }
 
 impl Body {
@@ -87,8 +88,7 @@ impl Body {
 
     /// Empties the body for a function of type `signature`, keeping its allocations.
     ///
-    /// Building in one such body and cloning the result gives bodies of exactly the size they need.
-    #[doc(hidden)]
+    /// To build many functions, build each in the same body and clone it. The clones take no more memory than they need.
     pub fn reset(&mut self, signature: TypeId) {
         self.signature = signature;
         self.insts.clear();
@@ -99,7 +99,6 @@ impl Body {
     }
 
     /// Makes room for about this many more instructions.
-    #[doc(hidden)]
     pub fn reserve(&mut self, insts: usize) {
         self.insts.reserve(insts);
         self.operands.reserve(2 * insts);
@@ -110,18 +109,17 @@ impl Body {
         self.signature
     }
 
-    /// How many instructions were ever made, which bounds their ids.
+    /// How many instructions were ever made, erased ones included. Every [`InstId`] has a lower index.
     pub fn inst_count(&self) -> usize {
         self.insts.len()
     }
 
-    /// At least as many as the instructions have operands.
-    #[doc(hidden)]
+    /// An upper bound on the number of operands of all instructions together, for sizing a buffer.
     pub fn operand_count(&self) -> usize {
         self.operands.len()
     }
 
-    /// How many blocks were ever made, which bounds their ids.
+    /// How many blocks were ever made, erased ones included. Every [`BlockId`] has a lower index.
     pub fn block_count(&self) -> usize {
         self.blocks.len()
     }
@@ -152,7 +150,7 @@ impl Body {
 
     /// Gives an instruction other operands, of any number.
     pub fn set_operands(&mut self, id: InstId, operands: &[Value]) {
-        // What is left behind must refer to nothing, as walks over a body take the operands in one run.
+        // `map_refs` walks the whole vector of operands, abandoned ones included, so those must refer to nothing.
         self.operands_mut(id).fill(Value::arg(0));
         self.insts[id.index()].operands.replace(&mut self.operands, operands);
     }
@@ -161,7 +159,7 @@ impl Body {
     #[inline]
     pub fn create(&mut self, inst: Inst, operands: &[Value]) -> InstId {
         let id = InstId::from_index(self.insts.len());
-        let operands = Span::push(&mut self.operands, operands);
+        let operands = ItemSpan::push(&mut self.operands, operands);
         self.insts.push(InstNode { inst, operands, block: None, links: Links::default() });
         id
     }
@@ -192,8 +190,7 @@ impl Body {
         self.names.is_some()
     }
 
-    /// The same for instructions alone.
-    #[doc(hidden)]
+    /// Whether any instruction was ever given a name. If not, a search for named instructions can be skipped.
     pub fn has_named_insts(&self) -> bool {
         self.names.as_ref().is_some_and(|names| !names.insts.stored().is_empty())
     }

@@ -4,7 +4,7 @@ use core::iter::successors;
 
 use crate::model::code::body::InstNode;
 use crate::model::storage::entity::Id;
-use crate::model::storage::pool::Span;
+use crate::model::storage::pool::ItemSpan;
 use crate::{BlockId, Body, Inst, InstId, Value};
 
 #[derive(Clone, Copy, Debug)]
@@ -88,7 +88,7 @@ impl Body {
         self.blocks[block.index()].links.next
     }
 
-    /// Whether `block` is among [`blocks`](Self::blocks). Any id may be asked about.
+    /// Whether `block` is among [`blocks`](Self::blocks). This does not panic for an id of another body.
     pub fn has_block(&self, block: BlockId) -> bool {
         self.entry() == Some(block) || self.blocks.get(block.index()).is_some_and(|node| node.links.prev.is_some())
     }
@@ -190,11 +190,11 @@ impl Body {
     /// Makes an instruction at the end of a block.
     #[inline(always)]
     pub fn append(&mut self, block: BlockId, inst: Inst, operands: &[Value]) -> InstId {
-        // Readers do little else, so this makes the node whole rather than call `create` and `link`.
+        // Reading bitcode spends most of its time here, so the node is written once, with its links already set.
         let (id, ends) = (InstId::from_index(self.insts.len()), &mut self.blocks[block.index()].insts);
         let prev = ends.last.replace(id);
         *prev.map_or(&mut ends.first, |prev| &mut self.insts[prev.index()].links.next) = Some(id);
-        let operands = Span::push(&mut self.operands, operands);
+        let operands = ItemSpan::push(&mut self.operands, operands);
         self.insts.push(InstNode { inst, operands, block: Some(block), links: Links { prev, next: None } });
         id
     }

@@ -117,13 +117,21 @@ holds! {
     MetaId, META, as_meta;
 }
 
-/// Looks up a value of any kind without a branch on the kind, which no processor can predict.
+/// One side table for each kind of value, for a hot loop that looks up operands of every kind.
+///
+/// A `match` on [`Value::kind`] is a branch that the processor cannot predict. This lookup has no such branch.
+///
+/// ```
+/// use bitlathe_ir::{Value, ValueTables};
+///
+/// let registers = ValueTables::new(&[], &["rdi", "rsi"], &[], &[]);
+/// assert_eq!(registers.get(Value::arg(1)), Some("rsi"));
+/// ```
 #[derive(Clone, Copy, Debug)]
-#[doc(hidden)]
 pub struct ValueTables<'a, T>([&'a [T]; 1 << KIND_BITS]);
 
 impl<'a, T: Copy> ValueTables<'a, T> {
-    /// Each table is by the index of its kind. Blocks and metadata have none.
+    /// Each table is indexed by [`Id::index`], or for arguments by position. Blocks and metadata have no table.
     pub fn new(insts: &'a [T], args: &'a [T], globals: &'a [T], constants: &'a [T]) -> Self {
         let mut tables = [&[][..]; 1 << KIND_BITS];
         for (tag, table) in [(INST, insts), (ARG, args), (GLOBAL, globals), (CONST, constants)] {

@@ -104,7 +104,7 @@ impl Module {
         Some(self.intern_const(ty, contents))
     }
 
-    /// The constant, if it is a scalar of up to 64 bits that suits its type.
+    /// The quick way to intern a scalar number of up to 64 bits. Returns `None` for any other constant.
     #[inline(always)]
     fn plain_number(&mut self, ty: TypeId, contents: Const<'_>) -> Option<Value> {
         let bits = match contents {

@@ -10,16 +10,15 @@ impl Module {
         self.constants.pool.head(id).1.with_operands(self.constants.pool.items(id))
     }
 
-    /// The [operands](Const::operands) of a constant, without a look at its kind.
-    #[doc(hidden)]
+    /// The [operands](Const::operands) of a constant. This is quicker than going through [`constant`](Self::constant).
     #[inline]
     pub fn const_operands(&self, id: ConstId) -> &[Value] {
         self.constants.pool.items(id)
     }
 
-    /// The contents of a constant, if they mention nothing else of the module.
+    /// The contents of a constant, if they hold no id and so mean the same in any module: a number, zero, `undef` or
+    /// `poison`. The result does not borrow the module.
     #[inline]
-    #[doc(hidden)]
     pub fn self_contained(&self, id: ConstId) -> Option<Const<'static>> {
         let contents = &self.constants.pool.head(id).1;
         matches!(contents, Const::Zero | Const::Undef | Const::Poison | Const::Int(_) | Const::Float(_))

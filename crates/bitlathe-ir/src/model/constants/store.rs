@@ -8,7 +8,8 @@ use crate::{Const, ConstId, IdMap, IdSet, Keyed, TypeId, Value};
 #[derive(Clone)]
 pub(crate) struct Constants {
     pub(super) pool: Pool<ConstId, (TypeId, Const<'static>), Value>,
-    /// Most constants are numbers of one word. They are found here by type and bits, and the pool does not list them.
+    /// Most constants are numbers of one word. This map finds them by type and bits, more quickly than the pool's
+    /// own table would, and they are left out of that table.
     numbers: HashMap<(TypeId, u64), ConstId, Keyed>,
     pub(super) depths: IdMap<ConstId, u32>,
     /// The vectors of plain numbers whose elements are all the same. Each is tested once, when it is made, because any

@@ -31,11 +31,12 @@ pub struct DataLayout {
     /// By address space. Spaces that are not listed follow space 0.
     pointers: BTreeMap<u32, Pointer>,
     non_integral: BTreeSet<u32>,
-    /// These three are by width in bits.
+    /// This map and the next two are keyed by width in bits.
     integers: BTreeMap<u32, Alignments>,
     floats: BTreeMap<u32, Alignments>,
     vectors: BTreeMap<u32, Alignments>,
     aggregate: Alignments,
+    /// The first release that refuses the string, and its reason.
     retired_form: Option<(Release, DataLayoutError)>,
 }
 
@@ -82,7 +83,7 @@ impl Default for DataLayout {
 }
 
 impl DataLayout {
-    /// Parses a layout string as any release from 3.2 to 22 writes it.
+    /// Parses a layout string as any supported release writes it.
     ///
     /// # Errors
     /// When no release would accept the string.
@@ -135,7 +136,7 @@ impl DataLayout {
         self.non_integral.contains(&address_space)
     }
 
-    /// An item that `release` refuses and older ones accept.
+    /// Why `release` refuses the string, if it holds an item that only older releases accept.
     pub(crate) fn fault_in(&self, release: Release) -> Option<&DataLayoutError> {
         self.retired_form.as_ref().filter(|(since, _)| release >= *since).map(|(_, fault)| fault)
     }

@@ -162,7 +162,7 @@ fn alignment(bits: u32) -> Result<u64, Cause> {
     Ok(u64::from(bits / 8))
 }
 
-/// What older releases let through: the first that refuses it, and why.
+/// For an item that only older releases accept, the first release that refuses it, and the reason.
 fn retired_form(item: &Item) -> Option<(u8, Cause)> {
     Some(match item {
         Item::Scalar('i', 8, fields) if fields.first() != Some(&8) => (16, "i8 must be aligned to one byte"),

@@ -101,7 +101,7 @@ impl TypeLayouts {
             if members_done {
                 self.extents[id] = Some(self.measure(module, ty));
             } else if self.extents[id].is_none() {
-                // This is what a member sees if it leads back here.
+                // A member that leads back to this type finds this mark, which is how a cycle is noticed.
                 self.extents[id] = Some(Extent::Endless);
                 self.pending.push((id, true));
                 self.pending.extend(members(ty).map(|member| (member, false)));
@@ -186,7 +186,7 @@ impl TypeLayouts {
         Some((end.checked_next_multiple_of(greatest)?, greatest))
     }
 
-    /// LLVM builds in what each target type stands for.
+    /// The layout of a `target(..)` type. LLVM has a fixed list of these, which the data layout string does not affect.
     fn target(&self, name: &[u8], ints: &[u64]) -> Extent {
         let bytes = |size: u64, align: u64| scalar(size.checked_mul(8)?, Alignments::both(align.max(1)));
         let layout = match (name, ints) {

@@ -1,4 +1,4 @@
-//! A view of any metadata, and the places where a reader starts.
+//! A view of any metadata, and the methods of a module that give such views.
 
 use core::fmt;
 
@@ -83,7 +83,7 @@ impl<'m> Metadata<'m> {
         self.field(field).and_then(Self::as_bytes).unwrap_or_default()
     }
 
-    /// LLVM keeps 32 bits of lines, columns and the like.
+    /// A number such as a line or a column, cut to the 32 bits that LLVM keeps. It is 0 if the field is absent.
     pub(super) fn small(self, field: Field) -> u32 {
         self.number(field).unwrap_or(0) as u32
     }
@@ -92,7 +92,8 @@ impl<'m> Metadata<'m> {
         self.field(field).into_iter().flat_map(Self::operands).flatten()
     }
 
-    /// A field that may hold a type. Before release 3.9 it can be the type's identifier, which takes a search.
+    /// A field that may hold a type. Before LLVM 3.9 the field can hold the type's identifier in place of the type, and
+    /// then all metadata is searched for it.
     pub(super) fn type_field(self, field: Field) -> Option<Self> {
         self.field(field)?.resolve_type()
     }
@@ -104,9 +105,9 @@ impl<'m> Metadata<'m> {
         self.module.metas().map(|id| Self { id, ..self }).find(|ty| ty.field(Field::Identifier) == Some(self))
     }
 
-    /// This and what `next` leads to, cut short if it goes round in a cycle.
+    /// This node and then each one that `next` leads to. The sequence ends if it runs into a cycle.
     pub(super) fn chain(self, next: impl Fn(Self) -> Option<Self>) -> impl Iterator<Item = Self> {
-        // Brent's method: a cycle comes back to the node last marked, and marks lie ever further apart.
+        // Brent's method: mark the node at each power of two of steps. A cycle soon returns to the latest mark.
         let (mut mark, mut steps) = (self, 0usize);
         core::iter::successors(Some(self), move |&current| {
             steps += 1;

@@ -293,7 +293,7 @@ keywords! {
 }
 
 keywords! {
-    /// Where the address of a global carries no meaning. The weaker promise is the lesser.
+    /// Where the address of a global carries no meaning. `Local`, the weaker promise, compares as less than `Global`.
     #[derive(PartialOrd, Ord)]
     UnnamedAddr { Local = "local_unnamed_addr", Global = "unnamed_addr" }
 }

@@ -44,8 +44,9 @@ impl Module {
 
     /// Deletes globals that only metadata and each other still use.
     ///
-    /// As in LLVM, a node that referred to one becomes distinct and holds null there, a debug record gets `poison`, and
-    /// an intrinsic's argument `!{}`. Any other remaining use is a fault for the verifier.
+    /// Uses in metadata are cleared as LLVM clears them. A node that referred to a deleted global becomes distinct and
+    /// holds null in that place. In a debug record the global becomes `poison`, and as an intrinsic's argument it
+    /// becomes `!{}`. The verifier refuses a module in which any other use remains.
     pub fn delete_globals(&mut self, doomed: impl IntoIterator<Item = GlobalId>) {
         for id in doomed {
             let slot = &mut self.globals[id.index()];

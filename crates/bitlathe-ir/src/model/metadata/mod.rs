@@ -1,4 +1,4 @@
-//! Metadata: strings, wrapped constants and nodes, and the places a module hangs them.
+//! Metadata: strings, wrapped constants and nodes, and the attachments and named lists that refer to them.
 
 mod attachment_kinds;
 pub(crate) mod column;
@@ -28,16 +28,14 @@ id! {
 }
 
 impl MetaId {
-    /// A reference as a word of a [`Node`]. Null is 0.
+    /// The word that stands for a reference among a node's [words](Node::words). A null reference is 0.
     #[inline]
-    #[doc(hidden)]
     pub fn to_word(id: Option<Self>) -> u64 {
         id.map_or(0, |id| id.index() as u64 + 1)
     }
 
-    /// The reference in a word of a [`Node`].
+    /// The reference that a word of a node stands for: the reverse of [`to_word`](Self::to_word).
     #[inline]
-    #[doc(hidden)]
     pub fn from_word(word: u64) -> Option<Self> {
         (word as u32).checked_sub(1).map(Self::at)
     }
@@ -49,7 +47,7 @@ impl MetaId {
 pub enum Meta<'m> {
     /// `!"text"`
     String(StrId),
-    /// A constant or a global. Local values stay in their body's operands.
+    /// A constant or a global. A local value is never wrapped in metadata: it is an operand of its user directly.
     Value(Value),
     /// A tuple or a debug-info node.
     Node(Node<'m>),
@@ -186,12 +184,12 @@ impl Module {
     }
 
     /// Makes room for this many more strings, values and nodes, with this many words in all.
-    #[doc(hidden)]
     pub fn reserve_metadata(&mut self, count: usize, words: usize) {
         self.metadata.pool.reserve(count, words);
     }
 
-    /// An id for a node whose contents come later, through [`set_meta`](Self::set_meta). This is how cycles are closed.
+    /// An id for a node whose contents come later, through [`set_meta`](Self::set_meta). This is how a node can refer to
+    /// itself, or to a node that refers back to it.
     pub fn reserve_node(&mut self) -> MetaId {
         self.metadata.pool.push(Head::Reserved, &[])
     }
@@ -243,13 +241,13 @@ impl Module {
         self.intern_attachments(&list)
     }
 
-    /// The kinds of attachment in the order they became known. LLVM prints those that it does not define in this order.
+    /// The kinds of attachment in the order that they were declared or first used. LLVM prints an instruction's
+    /// attachments of its [own kinds](crate::Release::attachment_kinds) first, and all others in this order.
     pub fn attachment_kinds(&self) -> impl ExactSizeIterator<Item = StrId> {
         self.metadata.kinds.iter().copied()
     }
 
     /// The position of `kind` in [`attachment_kinds`](Self::attachment_kinds).
-    #[doc(hidden)]
     pub fn attachment_kind_position(&self, kind: StrId) -> Option<usize> {
         self.metadata.kinds.get_index_of(&kind)
     }

@@ -1,4 +1,4 @@
-//! One metadata node: a shape and a run of words, read by position or by field.
+//! One metadata node: a shape and a list of words, read by position or by field.
 
 use core::num::NonZeroU64;
 
@@ -8,9 +8,11 @@ use crate::{Field, Meta, MetaId, NodeKind, ReleaseRange, Shape};
 
 /// A tuple or a debug-info node.
 ///
-/// Its words are the operands of its bitcode record, so a node keeps the layout and the length its release gave it.
-/// A reference is a [`MetaId::to_word`]. Word 0 of a debug-info node holds layout flags, with the distinct bit clear.
-/// A `DILocation` alone is the same in every release: it has at least five words, and no later ones that are zero at its end.
+/// Read a tuple with [`operands`](Self::operands), and a debug-info node with [`reference`](Self::reference) and
+/// [`number`](Self::number). Those work for every release.
+///
+/// Underneath, a node is a list of 64-bit [words](Self::words) that mirrors its bitcode record, so it keeps the layout
+/// and the length that its release gave it. Code that reads, writes or builds nodes works with the words.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Node<'m> {
     shape: Shape,
@@ -19,9 +21,20 @@ pub struct Node<'m> {
 }
 
 impl<'m> Node<'m> {
-    /// A node of these words.
+    /// A node of these [words](Self::words). Each reference among them must be an id of the module that gets the node.
+    ///
+    /// A `DILocation` loses any zeros at its end after the fifth word, so equal locations of all releases are equal.
+    ///
+    /// ```
+    /// use bitlathe_ir::{Dialect, Meta, MetaId, Module, Node, Shape};
+    ///
+    /// // `!0 = distinct !{!0}`, as the metadata of a loop starts.
+    /// let mut module = Module::new(Dialect::default());
+    /// let id = module.reserve_node();
+    /// module.set_meta(id, Meta::Node(Node::new(Shape::TUPLE, true, &[MetaId::to_word(Some(id))])));
+    /// assert_eq!(module.node(id).unwrap().operand(0), Some(id));
+    /// ```
     #[inline]
-    #[doc(hidden)]
     pub fn new(shape: Shape, distinct: bool, mut words: &'m [u64]) -> Self {
         if shape == Shape::LOCATION {
             while let [rest @ .., 0] = words
@@ -58,16 +71,17 @@ impl<'m> Node<'m> {
         self.distinct
     }
 
-    /// All its words.
+    /// All its words. A number is stored as bitcode stores it, and a reference as [`MetaId::to_word`] gives it.
+    ///
+    /// The words of a tuple are its operands. In a debug-info node, word 0 holds the record's layout flags, without the
+    /// bit that says `distinct`. The [fields](Shape::fields) come next, and then the [tail](Self::tail).
     #[inline]
-    #[doc(hidden)]
     pub fn words(self) -> &'m [u64] {
         self.words
     }
 
     /// Each word, with whether it is a reference.
     #[inline]
-    #[doc(hidden)]
     pub fn tagged_words(self) -> impl DoubleEndedIterator<Item = (u64, bool)> + use<'m> {
         let mask = self.shape.reference_mask(self.words);
         self.words.iter().enumerate().map(move |(position, &word)| (word, mask >> position.min(63) & 1 != 0))
@@ -145,12 +159,12 @@ impl NodeBuf {
         self.distinct = distinct;
     }
 
-    /// Points a field at `target`. Answers false, and changes nothing, if the node has no such reference.
+    /// Points a field at `target`. Returns false, and changes nothing, if the node has no such reference.
     pub fn set_reference(&mut self, field: Field, target: Option<MetaId>) -> bool {
         self.set(field, MetaId::to_word(target), true)
     }
 
-    /// Sets the number in a field. Answers false, and changes nothing, if the node has no such number.
+    /// Sets the number in a field. Returns false, and changes nothing, if the node has no such number.
     pub fn set_number(&mut self, field: Field, number: u64) -> bool {
         self.set(field, number, false)
     }

@@ -24,7 +24,6 @@ impl Shape {
     /// The layout of a bitcode record with this code and these operands.
     ///
     /// There is none for a record that is longer than any known, because its extra fields may be references.
-    #[doc(hidden)]
     pub fn of_record(code: u32, words: &[u64]) -> Option<Self> {
         let first = usize::from(*FIRST_ROWS.get(code as usize)?);
         let mut candidates = ROWS[first..].iter().take_while(|row| u32::from(row.code) == code);
@@ -55,7 +54,6 @@ impl Shape {
     }
 
     /// What records with this code describe.
-    #[doc(hidden)]
     pub fn kind_of_record(code: u32) -> Option<NodeKind> {
         let row = &ROWS[usize::from(*FIRST_ROWS.get(code as usize)?)];
         (u32::from(row.code) == code).then_some(row.kind)
@@ -63,7 +61,6 @@ impl Shape {
 
     /// The code of its bitcode record.
     #[inline]
-    #[doc(hidden)]
     pub fn code(self) -> u32 {
         self.row().code.into()
     }
@@ -111,7 +108,6 @@ impl Shape {
 
     /// Which of a node's `words` are references. Bit `n` stands for word `n`, and bit 63 also for all later words.
     #[inline]
-    #[doc(hidden)]
     pub fn reference_mask(self, words: &[u64]) -> u64 {
         let row = self.row();
         let sizes_refer = words.first().is_some_and(|flags| flags & u64::from(row.size_flag) != 0);
@@ -120,7 +116,6 @@ impl Shape {
 
     /// The positions of the references among a node's `words`, null ones included.
     #[inline]
-    #[doc(hidden)]
     pub fn reference_positions(self, words: &[u64]) -> impl DoubleEndedIterator<Item = usize> + use<> {
         let (mask, len) = (self.reference_mask(words), words.len());
         SetBits(mask & !(u64::MAX << len.min(63))).chain(63..if mask >> 63 == 0 { 0 } else { len })

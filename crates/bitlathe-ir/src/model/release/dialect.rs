@@ -22,7 +22,9 @@ pub enum DebugForm {
     Records,
 }
 
-/// What a module's IR can say. A release is not enough: 15 has both forms of pointer, and 19 both forms of debug info.
+/// The variety of IR that a module is written in: a release, a form of pointers and a form of debug info.
+///
+/// The release alone does not settle the other two. LLVM 15 has both forms of pointers, and 19 both forms of debug info.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Dialect {
     release: Release,

@@ -4,7 +4,10 @@ use super::number::Release;
 
 macro_rules! features {
     ($($(#[$doc:meta])* $name:ident = ($major:literal, $minor:literal),)*) => {
-        /// Something that the IR gained in one release and has had since.
+        /// A change that one release of LLVM made, and that all later releases keep.
+        ///
+        /// To ask about one operation, flag, type, attribute, intrinsic or debug-info field, use its own `releases()`,
+        /// which gives a [`ReleaseRange`](crate::ReleaseRange). Features are for changes of behaviour and of form.
         #[derive(Clone, Copy, Debug, PartialEq, Eq)]
         #[non_exhaustive]
         pub enum Feature {

@@ -75,8 +75,8 @@ impl<K: Id, V: Clone> IdMap<K, V> {
         self.values.clear();
     }
 
-    /// The stored values: all that were written, and some defaults.
-    #[doc(hidden)]
+    /// The values as a slice, by [index](Id::index). It reaches at least to the highest id that was written to, and
+    /// every id past its end has the default.
     pub fn stored(&self) -> &[V] {
         &self.values
     }
@@ -87,7 +87,7 @@ impl<K: Id, V: Clone> IdMap<K, V> {
 
     #[cold]
     fn grow_to_hold(&mut self, index: usize) {
-        // Ahead of need, so that writing ids in order does not come here every time.
+        // Grow further than is needed, so that writing to ids in order does not come here every time.
         let ahead = (3 * index).min(1024).max(index / 2).max(512 / size_of::<V>().max(1));
         self.values.resize(index + 1 + ahead, self.default.clone());
     }
@@ -121,7 +121,7 @@ impl<K: Id, V: Clone> IndexMut<K> for IdMap<K, V> {
 /// A set of ids.
 #[derive(Clone, Debug)]
 pub struct IdSet<K> {
-    /// A byte each, which is tested and set in a third of the time of a bit.
+    /// One byte for each id. A byte is tested and set in a third of the time that a bit takes.
     members: IdMap<K, bool>,
 }
 

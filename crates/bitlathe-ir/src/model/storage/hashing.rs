@@ -18,7 +18,15 @@ pub fn set_hash_secret(secret: u64) {
     SECRET.get_or_init(|| Box::new(SharedSeed::from_u64(secret)));
 }
 
-/// A hasher keyed with the process's secret, and with a seed of its own.
+/// The hasher for any table whose keys come from a module, such as names.
+///
+/// It is fast, needs no `std`, and is keyed with the [process's secret](set_hash_secret) and with a seed of its own.
+/// An input therefore cannot choose keys that collide.
+///
+/// ```
+/// let mut sizes = std::collections::HashMap::with_hasher(bitlathe_ir::Keyed::default());
+/// sizes.insert(&b"main"[..], 12);
+/// ```
 #[derive(Clone, Debug)]
 pub struct Keyed(SeedableRandomState);
 

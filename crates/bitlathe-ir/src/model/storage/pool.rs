@@ -13,12 +13,12 @@ use crate::model::storage::entity::Id;
 
 /// A run of items in a shared vector.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Span {
+pub(crate) struct ItemSpan {
     start: u32,
     len: u32,
 }
 
-impl Span {
+impl ItemSpan {
     /// Appends `new` to `items`.
     #[inline(always)]
     pub(crate) fn push<T: Copy>(items: &mut Vec<T>, new: &[T]) -> Self {
@@ -63,17 +63,21 @@ impl Span {
     }
 }
 
-/// Entries made of a fixed `Head` and a run of `Item`s. Interned entries are equal exactly when their ids are.
+/// An array of entries, each made of a `Head` of fixed size and any number of `Item`s.
+///
+/// A hash table lists the entries that were interned, so two of those are equal exactly when their ids are. Entries
+/// that were only pushed are not listed in the table.
 #[derive(Clone)]
 pub(crate) struct Pool<K, Head, Item> {
-    entries: Vec<(Head, Span)>,
+    entries: Vec<(Head, ItemSpan)>,
     items: Vec<Item>,
     table: HashTable<TableSlot<K>>,
     hasher: Keyed,
     keys: PhantomData<K>,
 }
 
-/// Keeping the hash lets the table grow, and reject most candidates, without touching the entries.
+/// An entry of the hash table. Keeping the hash lets the table grow, and reject most candidates, without
+/// touching the entries.
 #[derive(Clone, Copy)]
 struct TableSlot<K> {
     hash: u32,
@@ -86,8 +90,10 @@ fn widen(hash: u32) -> u64 {
     u64::from(hash) << 32 | u64::from(hash)
 }
 
-/// How many entries to add to a full table of `len`, or 0 to let it double. For a kernel, doubling from nothing would
-/// cost more than filling.
+/// How many entries to add to a full table of `len`, or 0 to let the table double as usual.
+///
+/// Small tables grow in larger steps. In a module as small as a GPU kernel, growing each table by doubling from nothing
+/// would take longer than filling it.
 pub(crate) fn small_growth(len: usize) -> usize {
     match len {
         ..14 => 14 - len,
@@ -160,7 +166,7 @@ impl<K: Id, Head: Copy + Eq + Hash, Item: Copy + Eq + Hash> Pool<K, Head, Item> 
             Entry::Occupied(found) => found.get().id,
             Entry::Vacant(place) => {
                 let id = K::from_index(self.entries.len());
-                self.entries.push((head, Span::push(&mut self.items, items)));
+                self.entries.push((head, ItemSpan::push(&mut self.items, items)));
                 place.insert(TableSlot { hash, id });
                 id
             }
@@ -187,7 +193,7 @@ impl<K: Id, Head: Copy + Eq + Hash, Item: Copy + Eq + Hash> Pool<K, Head, Item> 
     /// Adds an entry with an identity of its own, which interning never returns.
     #[inline]
     pub(crate) fn push(&mut self, head: Head, items: &[Item]) -> K {
-        self.entries.push((head, Span::push(&mut self.items, items)));
+        self.entries.push((head, ItemSpan::push(&mut self.items, items)));
         K::from_index(self.entries.len() - 1)
     }
 

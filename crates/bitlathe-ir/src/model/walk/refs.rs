@@ -1,4 +1,8 @@
-//! The one walk over everything that holds ids. Visiting is mapping and dropping the result.
+//! The walk over every id that an instruction, a global, a type, a constant or an attribute holds.
+//!
+//! Marking what is reachable, copying between modules and numbering for the writer all use this one walk, so a new
+//! field that holds an id needs to be added only here. To visit the ids without changing them, map them and drop the
+//! result.
 
 use alloc::vec::Vec;
 
@@ -71,7 +75,8 @@ impl Op {
         self
     }
 
-    /// Most operations hold no id, and building each anew would cost more than the rest of a walk.
+    /// This works in place because most operations hold no id. Building a new `Op` for each would cost more than the
+    /// rest of the walk.
     #[inline(always)]
     fn map_in_place(&mut self, mapper: &mut impl Mapper) {
         match self {
@@ -133,7 +138,8 @@ impl Attr {
 }
 
 impl Global {
-    /// The global with its ids mapped. The type of its address follows when it is added to a module, or set in one.
+    /// The global with its ids mapped. The type of its address is not mapped: a module computes that anew when the
+    /// global is added to it.
     #[must_use]
     pub fn map_refs(self, mapper: &mut impl Mapper) -> Self {
         let mut value = |value: Option<Value>| value.map(|value| mapper.value(value));
@@ -166,7 +172,8 @@ impl Global {
 }
 
 impl Type<'_> {
-    /// The type with its ids mapped, borrowing `buffer` for its list. A named struct has identity, and gives `None`.
+    /// The type with its ids mapped, borrowing `buffer` for its list. A named struct gives `None`,
+    /// because it cannot be rebuilt from its parts.
     pub fn map_refs<'b>(self, mapper: &mut impl Mapper, buffer: &'b mut Vec<TypeId>) -> Option<Type<'b>> {
         let (head, list): (Type<'_>, &[TypeId]) = match self {
             Type::Named(_) => return None,

@@ -1,8 +1,8 @@
 //! Copying globals from one module to another.
 
-use bitlathe_ir::generate::{GenerateOptions, from_seed};
-use bitlathe_ir::remap::copy_globals;
-use bitlathe_ir::{Module, text};
+use bitlathe::ir::generate::{GenerateOptions, from_seed};
+use bitlathe::ir::remap::copy_globals;
+use bitlathe::ir::{Module, text};
 
 #[test]
 fn a_copy_of_any_function_verifies_in_an_empty_module() {

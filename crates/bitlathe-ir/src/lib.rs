@@ -92,3 +92,7 @@ pub use model::walk::reach::Reach;
 pub use model::walk::refs::Mapper;
 pub use model::walk::remap;
 pub use model::{datalayout, debug_info};
+
+#[cfg(feature = "text")]
+#[allow(unused_imports)]
+pub(crate) use model::metadata::column::{Column, Form, Storage, Vocabulary};

@@ -11,14 +11,14 @@ mod tests;
 mod unpack;
 
 use alloc::string::String;
-use alloc::vec;
 use alloc::vec::Vec;
 use core::fmt;
 
 use crate::error::InFile;
-use crate::{Error, ErrorKind, Limit, Limits, Result};
+use crate::{Error, ErrorKind, Limit, Result, Warning, WarningKind, printable};
 use format::FileFormat;
 pub(crate) use options::{SkippedMembers, Unpacking};
+use piece::InputContents;
 pub(crate) use piece::{Bytes, Piece};
 
 /// The bytes of a file, with a name for messages.
@@ -75,13 +75,31 @@ impl<'a> Input<'a> {
         Ok(self)
     }
 
-    /// [`Self::unpack`] with no options but the limits.
-    pub(crate) fn pieces(&self, limits: &Limits) -> Result<Vec<Piece<'a>>> {
-        self.unpack(Unpacking { limits: *limits, arch: None, skip: SkippedMembers::None })
-    }
-
     /// The bitcode or text inside, in order. Only an archive can give no piece at all.
     pub(crate) fn unpack(&self, options: Unpacking<'_>) -> Result<Vec<Piece<'a>>> {
+        Ok(self.contents(options)?.pieces)
+    }
+
+    /// The same for a library, whose members without bitcode are always skipped, and a warning if that may be a mistake.
+    pub(crate) fn unpack_library(&self, options: Unpacking<'_>) -> Result<(Vec<Piece<'a>>, Option<Warning>)> {
+        let contents = self.contents(Unpacking { skip: SkippedMembers::NonBitcode, ..options })?;
+        let warn = |file: &str, text| {
+            Warning::new(WarningKind::Skipped, format_args!("{}: {text}", printable(file.as_bytes())))
+        };
+        let warning = match &contents.first_unknown_member {
+            _ if options.skip == SkippedMembers::NonBitcode => None,
+            // This may be bitcode whose first bytes are damaged. ld.lld warns of such a member too.
+            Some(member) => Some(warn(member, "skipped, as it is neither bitcode nor an object file")),
+            // The archive was probably built without -flto.
+            None if contents.has_native_member && contents.pieces.is_empty() => {
+                Some(warn(&self.name, "no member holds bitcode, so nothing is taken"))
+            }
+            None => None,
+        };
+        Ok((contents.pieces, warning))
+    }
+
+    fn contents(&self, options: Unpacking<'_>) -> Result<InputContents<'a>> {
         let sizes = self.external_members.iter().flatten().chain([self]).map(Self::size);
         let size = sizes.fold(0, usize::saturating_add);
         options.limits.check(Limit::InputSize, size as u64).in_file(&self.name)?;
@@ -89,14 +107,14 @@ impl<'a> Input<'a> {
         let (name, bytes) = (self.name.clone(), self.bytes.clone());
         let whole = Piece { name, member: None, bytes, is_text: false, limits: options.limits };
         let refusal = match FileFormat::of(self.bytes.as_ref()) {
-            FileFormat::Text => return Ok(vec![Piece { is_text: true, ..whole }]),
+            FileFormat::Text => return Ok(InputContents::of(Piece { is_text: true, ..whole })),
             FileFormat::Empty => "the file is empty",
             FileFormat::Utf16Text => "this is UTF-16 text; save it as UTF-8",
             FileFormat::Other => "not LLVM bitcode, IR text, an archive or an object file",
             #[cfg(feature = "containers")]
             format => return unpack::unpack(&self.name, size, self.files(whole, format)?, options),
             #[cfg(not(feature = "containers"))]
-            FileFormat::Bitcode => return Ok(vec![whole]),
+            FileFormat::Bitcode => return Ok(InputContents::of(whole)),
             #[cfg(not(feature = "containers"))]
             FileFormat::Archive | FileFormat::ThinArchive => "archives need the `containers` feature",
         };
@@ -118,7 +136,7 @@ impl<'a> Input<'a> {
                 let cause = "the members of a thin archive are other files, which were not loaded";
                 Err(Error::new(ErrorKind::Unrecognized, cause).in_file(&self.name))
             }
-            _ => Ok(vec![whole]),
+            _ => Ok(alloc::vec![whole]),
         }
     }
 }

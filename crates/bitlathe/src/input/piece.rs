@@ -67,3 +67,19 @@ impl<'a> Piece<'a> {
         Self { member: part.member.or_else(|| Some(name.into())), ..part }
     }
 }
+
+/// The pieces of one input, and what was skipped among the members of an archive.
+#[derive(Default)]
+pub(super) struct InputContents<'a> {
+    pub(super) pieces: Vec<Piece<'a>>,
+    /// Whether an object file or a device image was skipped because it is machine code.
+    pub(super) has_native_member: bool,
+    /// The name of the first skipped member that is of no known format.
+    pub(super) first_unknown_member: Option<String>,
+}
+
+impl<'a> InputContents<'a> {
+    pub(super) fn of(piece: Piece<'a>) -> Self {
+        Self { pieces: alloc::vec![piece], ..Self::default() }
+    }
+}

@@ -241,7 +241,7 @@ fn the_members_of_an_archive_must_agree_on_the_target() {
     let file = archive(&[("a", &bundle(&[(GFX90A, &bitcode("a"))])), ("b", &bundle(&[(GFX1100, &bitcode("b"))]))]);
     assert!(refusal(&file, None).starts_with("in: it has device images for several targets"));
     assert!(refusal(&file, Some("gfx90a")).starts_with("in(b): it has no device image for gfx90a"));
-    let as_library = |arch| unpack_with(&file, options(Some(arch)).skipping(SkippedMembers::Native));
+    let as_library = |arch| unpack_with(&file, Unpacking { skip: SkippedMembers::NonBitcode, ..options(Some(arch)) });
     assert_eq!(as_library("gfx90a").unwrap(), ["in(a)(gfx90a)=a"]);
     assert_eq!(as_library("gfx906").unwrap_err().kind(), ErrorKind::NotFound);
 }
@@ -249,10 +249,22 @@ fn the_members_of_an_archive_must_agree_on_the_target() {
 #[test]
 fn members_without_bitcode_are_skipped_only_as_asked() {
     let file = archive(&[("native.o", &object(&[])), ("notes", b"hello"), ("two\nlines", &bitcode("kept"))]);
-    let skipping = |skip| unpack_with(&file, options(None).skipping(skip));
+    let skipping = |skip| unpack_with(&file, Unpacking { skip, ..options(None) });
     assert_eq!(skipping(SkippedMembers::None).unwrap_err().file(), Some("in(native.o)"));
-    assert_eq!(skipping(SkippedMembers::Native).unwrap_err().file(), Some("in(notes)"));
     assert_eq!(skipping(SkippedMembers::NonBitcode).unwrap(), [r"in(two\0Alines)=kept"]);
+}
+
+#[test]
+fn a_library_warns_of_unknown_members_and_of_having_no_bitcode() {
+    let warning = |members: &[(&str, &[u8])]| {
+        let (_, warning) = Input::new("in", archive(members)).unpack_library(options(None)).unwrap();
+        warning.map(|warning| warning.to_string()).unwrap_or_default()
+    };
+    let (native, code) = (("native.o", &object(&[])[..]), ("code.bc", &bitcode("")[..]));
+    assert_eq!(warning(&[native, code]), "");
+    assert_eq!(warning(&[]), "");
+    assert_eq!(warning(&[native]), "in: no member holds bitcode, so nothing is taken");
+    assert_eq!(warning(&[("notes", b"hi"), code]), "in(notes): skipped, as it is neither bitcode nor an object file");
 }
 
 #[test]

@@ -8,7 +8,7 @@ use core::ops::Range;
 use super::format::{ContainerFormat, FileFormat};
 use super::offload::{Images, OffloadOpener, TargetChoice, add_images};
 use super::options::{SkippedMembers, Unpacking};
-use super::piece::{Bytes, Piece};
+use super::piece::{Bytes, InputContents, Piece};
 use crate::containers::{dxbc, metallib, object_file, offload_binary};
 use crate::error::InFile;
 use crate::{Error, ErrorKind, Result};
@@ -20,27 +20,27 @@ pub(super) fn unpack<'a>(
     input_size: usize,
     files: Vec<Piece<'a>>,
     options: Unpacking<'_>,
-) -> Result<Vec<Piece<'a>>> {
+) -> Result<InputContents<'a>> {
     let mut unpacker = InputUnpacker {
         options,
         opener: OffloadOpener::new(options.limits, input_size),
         choice: TargetChoice::new(options.arch),
-        pieces: Vec::with_capacity(files.len()),
+        contents: InputContents::default(),
     };
     for file in &files {
         unpacker.add(file).in_file(&file.name)?;
     }
     unpacker.choice.finish().in_file(input_name)?;
-    let limits = options.limits.for_one_of(unpacker.pieces.len());
-    unpacker.pieces.iter_mut().for_each(|piece| piece.limits = limits);
-    Ok(unpacker.pieces)
+    let limits = options.limits.for_one_of(unpacker.contents.pieces.len());
+    unpacker.contents.pieces.iter_mut().for_each(|piece| piece.limits = limits);
+    Ok(unpacker.contents)
 }
 
 struct InputUnpacker<'a, 'o> {
     options: Unpacking<'o>,
     opener: OffloadOpener,
     choice: TargetChoice<'o>,
-    pieces: Vec<Piece<'a>>,
+    contents: InputContents<'a>,
 }
 
 impl<'a> InputUnpacker<'a, '_> {
@@ -56,7 +56,7 @@ impl<'a> InputUnpacker<'a, '_> {
                 if !images.is_empty() {
                     return self.add_chosen(file, images);
                 }
-                self.pieces.push(file.clone());
+                self.contents.pieces.push(file.clone());
             }
             FileFormat::Container(ContainerFormat::Object) => self.add_object(file)?,
             FileFormat::Container(ContainerFormat::Offload(_)) => {
@@ -66,18 +66,19 @@ impl<'a> InputUnpacker<'a, '_> {
             FileFormat::Container(ContainerFormat::Dxbc) => self.add_part(file, dxbc::program(bytes)?),
             FileFormat::Container(ContainerFormat::Metallib) => {
                 let modules = metallib::modules(bytes)?.into_iter();
-                self.pieces.extend(modules.map(|(name, place)| file.member(&name, file.bytes.part(place))));
+                self.contents.pieces.extend(modules.map(|(name, place)| file.member(&name, file.bytes.part(place))));
             }
             _ => {
                 let cause = "this member is neither bitcode nor an object file with embedded bitcode";
-                self.skip_or_refuse(file, SkippedMembers::NonBitcode, cause)?;
+                self.require_skipping(file, cause)?;
+                self.contents.first_unknown_member.get_or_insert_with(|| file.name.clone());
             }
         }
         Ok(())
     }
 
     fn add_part(&mut self, file: &Piece<'a>, place: Range<usize>) {
-        self.pieces.push(Piece { bytes: file.bytes.part(place), ..file.clone() });
+        self.contents.pieces.push(Piece { bytes: file.bytes.part(place), ..file.clone() });
     }
 
     /// A file that has both its own bitcode and device images gives its own, unless `--arch` names a device.
@@ -99,7 +100,7 @@ impl<'a> InputUnpacker<'a, '_> {
             Some(place) => self.add_part(file, place),
             None => {
                 let cause = "an object file without embedded bitcode; compile it with -emit-llvm or -fembed-bitcode";
-                self.skip_or_refuse(file, SkippedMembers::Native, cause)?;
+                self.skip_native(file, cause)?;
             }
         }
         Ok(())
@@ -109,30 +110,36 @@ impl<'a> InputUnpacker<'a, '_> {
     fn add_chosen(&mut self, file: &Piece<'a>, mut images: Images<'a>) -> Result<()> {
         if !images.iter().any(|(_, image)| matches!(ir_in(image), Ok(Some(_)))) {
             let cause = "none of its device images is bitcode; compile it with -fgpu-rdc or -foffload-lto";
-            return self.skip_or_refuse(file, SkippedMembers::Native, cause);
+            return self.skip_native(file, cause);
         }
-        let may_be_skipped = self.skips(file, SkippedMembers::Native);
+        let may_be_skipped = self.may_skip(file);
         self.choice.choose(&mut images, may_be_skipped)?;
         for (target, image) in images {
             match ir_in(&image)? {
                 Some((bytes, is_text)) => {
-                    self.pieces.push(Piece { is_text, ..file.labelled(&target.to_string(), bytes) })
+                    self.contents.pieces.push(Piece { is_text, ..file.labelled(&target.to_string(), bytes) })
                 }
                 None => {
                     let cause = format_args!("the image for {target} is not bitcode");
-                    self.skip_or_refuse(file, SkippedMembers::Native, cause)?;
+                    self.skip_native(file, cause)?;
                 }
             }
         }
         Ok(())
     }
 
-    fn skips(&self, file: &Piece<'_>, kind: SkippedMembers) -> bool {
-        file.member.is_some() && self.options.skip >= kind
+    fn may_skip(&self, file: &Piece<'_>) -> bool {
+        file.member.is_some() && self.options.skip != SkippedMembers::None
     }
 
-    fn skip_or_refuse(&self, file: &Piece<'_>, kind: SkippedMembers, cause: impl Display) -> Result<()> {
-        if self.skips(file, kind) { Ok(()) } else { Err(Error::new(ErrorKind::Unrecognized, cause)) }
+    /// Refuses a file without bitcode for this `cause`, unless it is a member that may be skipped.
+    fn require_skipping(&self, file: &Piece<'_>, cause: impl Display) -> Result<()> {
+        if self.may_skip(file) { Ok(()) } else { Err(Error::new(ErrorKind::Unrecognized, cause)) }
+    }
+
+    fn skip_native(&mut self, file: &Piece<'_>, cause: impl Display) -> Result<()> {
+        self.contents.has_native_member = true;
+        self.require_skipping(file, cause)
     }
 }
 

@@ -1,6 +1,6 @@
 //! Runs the `sh` blocks of each page of the manual, in order, in a folder that looks like the project's root.
 //!
-//! Blocks that call cargo run in `.ci/steps/30-cargo-commands.sh`, and those marked `sh llvm` in `tools/accept docs`.
+//! Blocks that call cargo run in CI, and those marked `sh llvm` in `tools/accept docs`.
 
 use std::path::{Path, PathBuf};
 use std::process::{Command, ExitCode};
@@ -10,7 +10,7 @@ use bitlathe_tests::{files_under, link_into, root};
 use libtest_mimic::{Arguments, Failed, Trial};
 
 fn main() -> ExitCode {
-    let pages = files_under(&root().join("docs"), "md").into_iter().chain([root().join("README.md")]);
+    let pages = files_under(&root().join("docs"), "md").into_iter().chain(["README.md", "CONTRIBUTING.md"].map(|it| root().join(it)));
     let trials = pages.flat_map(|page| {
         let name = page.file_name().expect("a file").display().to_string();
         let same_page = page.clone();

@@ -7,7 +7,7 @@ use bitlathe::{Input, Job, Library};
 use crate::boundary::{Result, array, borrow, free, guard, null, produce, string, to_handle};
 use crate::{bitlathe_error, bitlathe_module};
 
-/// Bitcode, IR text, an archive, or an object file with embedded bitcode. The content tells which.
+/// Bitcode, IR text, an archive, an object file, an offload bundle or a shader container. The content tells which.
 #[repr(C)]
 #[derive(Clone, Copy)]
 pub struct bitlathe_input {
@@ -82,6 +82,18 @@ pub unsafe extern "C" fn bitlathe_library_open(
 ) -> *mut bitlathe_error {
     // SAFETY: the header's contract, by which the bytes outlive the library.
     unsafe { produce(out, || Ok(bitlathe_library(borrow(job, "job")?.0.open_library(input.borrow()?)?))) }
+}
+
+/// Opens an archive as a library that is searched as `--archive` is: a member is taken whole, and only when something
+/// that was taken needs it. `input.data` must stay as it is until the library is freed.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn bitlathe_archive_open(
+    job: *const bitlathe_job,
+    input: bitlathe_input,
+    out: *mut *mut bitlathe_library,
+) -> *mut bitlathe_error {
+    // SAFETY: the header's contract, by which the bytes outlive the library.
+    unsafe { produce(out, || Ok(bitlathe_library(borrow(job, "job")?.0.open_archive(input.borrow()?)?))) }
 }
 
 /// Frees a library. The modules that were linked with it do not need it.

@@ -13,7 +13,7 @@ use crate::boundary::{Strings, borrow, free, produce};
 pub const BITLATHE_FORMAT_BITCODE: u32 = 0;
 /// IR text.
 pub const BITLATHE_FORMAT_TEXT: u32 = 1;
-/// The JSON of `bitlathe kernels --json`: each kernel's work-group size and arguments.
+/// The JSON of `bitlathe kernels --json`: each kernel's arguments, shared memory and launch bounds.
 pub const BITLATHE_FORMAT_KERNELS_JSON: u32 = 2;
 /// The JSON of `--report`: the layout from "merge-globals" and the chains from "why".
 pub const BITLATHE_FORMAT_REPORT_JSON: u32 = 3;

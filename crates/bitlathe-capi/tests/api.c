@@ -142,6 +142,48 @@ static void bad_inputs_are_errors(void)
     bitlathe_job_free(own);
 }
 
+static void errors_keep_their_place(void)
+{
+    bitlathe_module *module;
+    bitlathe_error *error = bitlathe_rewrite(job, text("define void @f() {\n  ret vod\n}"), &module);
+    assert(bitlathe_error_line(error) == 2 && bitlathe_error_column(error) == 7 && bitlathe_error_bit_offset(error) == -1);
+    assert(!strcmp(bitlathe_error_file(error), "text.ll") && !strcmp(bitlathe_error_symbol(error, 0), "f"));
+    assert(strstr(bitlathe_error_source(error, 0), "2:7") && !bitlathe_error_source(error, 1));
+    bitlathe_error_free(error);
+
+    error = bitlathe_rewrite(job, (bitlathe_input){NULL, kernel.data, 200}, &module);
+    assert(bitlathe_error_bit_offset(error) > 0 && !bitlathe_error_line(error) && !bitlathe_error_file(error));
+    bitlathe_error_free(error);
+}
+
+static void a_bound_argument_is_folded(void)
+{
+    bitlathe_job *own = bitlathe_job_new();
+    bitlathe_module *module;
+    OK(bitlathe_job_set(own, "bind", "k:n=20"));
+    OK(bitlathe_job_set(own, "simplify", "true"));
+    OK(bitlathe_job_set(own, "verify-each", "true"));
+    const char *source = "define ptx_kernel void @k(ptr %p, i32 %n) { %m = add i32 %n, 22 store i32 %m, ptr %p ret void }";
+    OK(bitlathe_rewrite(own, text(source), &module));
+    assert(shows(module, BITLATHE_FORMAT_TEXT, "store i32 42"));
+    bitlathe_module_free(module);
+    bitlathe_job_free(own);
+}
+
+static void a_member_of_an_archive_is_taken_whole(void)
+{
+    bitlathe_job *own = bitlathe_job_new();
+    bitlathe_input program = text("@p = global ptr @a @a = external global i8");
+    bitlathe_library *archive;
+    bitlathe_module *module;
+    OK(bitlathe_archive_open(own, text("@a = global i8 1 @beside = global i8 2"), &archive));
+    OK(bitlathe_link(own, &program, 1, &archive, 1, &module));
+    assert(shows(module, BITLATHE_FORMAT_TEXT, "@beside = global i8 2"));
+    bitlathe_module_free(module);
+    bitlathe_library_free(archive);
+    bitlathe_job_free(own);
+}
+
 static void bad_arguments_are_errors(void)
 {
     const uint32_t invalid = BITLATHE_ERROR_INVALID_ARGUMENT;
@@ -180,6 +222,9 @@ int main(int argc, char **argv)
 
     bad_arguments_are_errors();
     bad_inputs_are_errors();
+    errors_keep_their_place();
+    a_bound_argument_is_folded();
+    a_member_of_an_archive_is_taken_whole();
     a_module_outlives_what_made_it();
     passes_run_and_warnings_are_kept();
     // Last, to show that the refusals above left the job and the library as they were.

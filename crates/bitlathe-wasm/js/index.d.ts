@@ -4,7 +4,7 @@
  */
 export function init(source?: URL | Response | BufferSource | WebAssembly.Module): Promise<void>;
 
-/** Bitcode, IR text, an archive, or an object file with embedded bitcode. The content tells which. It is copied. */
+/** Bitcode, IR text, an archive, an object file, an offload bundle or a shader container. The content tells which. It is copied. */
 export type Data = ArrayBufferView | ArrayBuffer | string;
 
 /** Data, with or without a name for messages. */
@@ -78,6 +78,8 @@ export interface LinkOptions extends RewriteOptions {
 export class Library {
   #private;
   constructor(input: Input, options?: ReadOptions);
+  /** Opens an archive as `--archive` does: a member is taken whole, and only when something that was taken needs it. */
+  static archive(input: Input, options?: ReadOptions): Library;
   /** Gives back its memory now, rather than when it is collected. */
   free(): void;
 }

@@ -99,6 +99,12 @@ export class Library {
     handles.set(this, withJob(options, (job) => job.open(...nameAndBytes(input, "library"))));
   }
 
+  static archive(input, options = {}) {
+    const library = Object.create(Library.prototype);
+    handles.set(library, withJob(options, (job) => job.open_archive(...nameAndBytes(input, "archive"))));
+    return library;
+  }
+
   free() {
     free(this);
   }

@@ -107,6 +107,11 @@ impl JobHandle {
         Ok(LibraryHandle(self.job.open_library(Input::new(name, bytes))?.into()))
     }
 
+    /// Opens an archive, whose members are taken whole.
+    pub fn open_archive(&self, name: String, bytes: Vec<u8>) -> Result<LibraryHandle> {
+        Ok(LibraryHandle(self.job.open_archive(Input::new(name, bytes))?.into()))
+    }
+
     /// Links what was added.
     pub fn link(&mut self) -> Result<ModuleHandle> {
         Ok(ModuleHandle(self.job.link(self.inputs.drain(..), self.libraries.iter().map(Rc::as_ref))?))

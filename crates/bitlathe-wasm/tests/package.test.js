@@ -111,11 +111,31 @@ test("a refusal has a kind, a file and symbols, and harms nothing", () => {
   const terse = rewrite(file(KERNEL), { maxTextSize: 10 });
   assert.deepEqual([refusal(() => terse.text()).kind, refusal(() => terse.kernels()).kind], ["limit", "limit"]);
   assert.equal(refusal(() => rewrite(file(KERNEL), { maxInputSize: "1K" })).kind, "limit");
-  assert.equal(refusal(() => rewrite(file(KERNEL), { passes: ["inline"] })).kind, "invalid-argument");
+  assert.equal(refusal(() => rewrite(file(KERNEL), { passes: ["loop-vectorize"] })).kind, "invalid-argument");
   assert.equal(refusal(() => rewrite(file(KERNEL)).extractKernel("absent")).kind, "not-found");
   const missing = refusal(() => link([file(KERNEL)], { keep: ["saxpy"], noUndefined: true }));
   assert.deepEqual([missing.kind, missing.symbols.sort()], ["undefined", ["_Z13get_global_idj", "_Z3madfff"]]);
   assertSameBytes(mainJob(library).bitcode(), want);
+});
+
+test("a refusal keeps its place and its cause", () => {
+  const { line, column, bitOffset, symbols, cause } = refusal(() => rewrite("define void @f() {\n  ret vod\n}"));
+  assert.deepEqual([line, column, bitOffset, symbols], [2, 7, undefined, ["f"]]);
+  assert.match(cause.message, /^2:7/);
+  assert.ok(refusal(() => rewrite(readFileSync(KERNEL).subarray(0, 200))).bitOffset > 0);
+});
+
+test("binding and simplifying give the command's bytes", () => {
+  const options = { libraries: [new Library(file(LIBCLC))], keepKernels: true, bind: ["saxpy:0=2.5"], simplify: true };
+  const want = command("link", KERNEL, "--lib", LIBCLC, "--keep-kernels", "--bind=saxpy:0=2.5", "--simplify");
+  assertSameBytes(link([file(KERNEL)], options).bitcode(), want);
+});
+
+test("a member of an archive is taken whole", () => {
+  const [program, member] = ["@p = global ptr @a @a = external global i8", "@a = global i8 1 @beside = global i8 2"];
+  const names = (library) => link([program], { libraries: [library] }).globals().map(({ name }) => name).sort();
+  assert.deepEqual(names(Library.archive(member)), ["a", "beside", "p"]);
+  assert.deepEqual(names(new Library(member)), ["a", "p"]);
 });
 
 test("nesting up to the limit fits the stack", () => {

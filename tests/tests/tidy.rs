@@ -14,6 +14,7 @@ fn may_depend_on(package: &str) -> &'static [&'static str] {
         "bitlathe-passes" => &["bitlathe-ir"],
         "bitlathe-simplify" => &["bitlathe-ir", "bitlathe-passes"],
         "bitlathe" => &LIBRARIES,
+        "bitlathe-python" => &["bitlathe", "bitlathe-cli"],
         _ => &["bitlathe"],
     }
 }

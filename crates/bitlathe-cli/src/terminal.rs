@@ -2,7 +2,6 @@
 
 use std::fmt::Display;
 use std::io::{self, IsTerminal, Write};
-use std::process::ExitCode;
 
 use bitlathe::printable;
 
@@ -36,13 +35,13 @@ pub(crate) fn error(error: &anyhow::Error) {
     say(format_args!("bitlathe: error: {}", parts.join(": ")));
 }
 
-/// Shows what clap has to say: help that was asked for, or wrong usage.
-pub(crate) fn usage(message: &clap::Error) -> ExitCode {
+/// Shows help that was asked for, or a message about wrong usage, and returns the exit status.
+pub(crate) fn usage(message: &clap::Error) -> u8 {
     if message.use_stderr() {
         say(message);
-        return ExitCode::from(2);
+        return 2;
     }
-    output::print(message.to_string()).map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS)
+    output::print(message.to_string()).map_or(1, |()| 0)
 }
 
 /// A line on a terminal that counts the files of a large link, and is erased when dropped.

@@ -8,7 +8,7 @@ use std::iter::successors;
 use std::rc::Rc;
 
 use bitlathe::ir::GlobalKind;
-use bitlathe::{ErrorKind, Input, KernelChoice, Outcome, WarningKind, json, passes, printable};
+use bitlathe::{Input, KernelChoice, Outcome, json, passes, printable};
 use wasm_bindgen::prelude::*;
 
 type Result<T> = std::result::Result<T, Refusal>;
@@ -37,23 +37,8 @@ pub struct Refusal {
 impl<E: Into<bitlathe::Error>> From<E> for Refusal {
     fn from(error: E) -> Self {
         let error = error.into();
-        let kind = match error.kind() {
-            ErrorKind::InvalidArgument => "invalid-argument",
-            ErrorKind::Unrecognized => "unrecognized",
-            ErrorKind::Malformed => "malformed",
-            ErrorKind::Syntax => "syntax",
-            ErrorKind::Unsupported => "unsupported",
-            ErrorKind::Limit(_) => "limit",
-            ErrorKind::Invalid => "invalid",
-            ErrorKind::Duplicate => "duplicate",
-            ErrorKind::Conflict => "conflict",
-            ErrorKind::Undefined => "undefined",
-            ErrorKind::NotFound => "not-found",
-            ErrorKind::Release => "release",
-            _ => "other",
-        };
         Self {
-            kind: kind.into(),
+            kind: error.kind().name().into(),
             message: error.to_string(),
             file: error.file().map(String::from),
             symbols: error.symbols().map(shown).collect(),
@@ -155,20 +140,7 @@ impl ModuleHandle {
 
     /// For each warning: a member of `WarningKind` in `index.d.ts`, a space, and the message.
     pub fn warnings(&self) -> Vec<String> {
-        let kind = |kind| match kind {
-            WarningKind::Architecture => "architecture",
-            WarningKind::Target => "target",
-            WarningKind::Call => "call",
-            WarningKind::ModuleFlag => "module-flag",
-            WarningKind::DebugInfo => "debug-info",
-            WarningKind::UnusedName => "unused-name",
-            WarningKind::Summary => "summary",
-            WarningKind::Release => "release",
-            WarningKind::Constructors => "constructors",
-            WarningKind::Skipped => "skipped",
-            _ => "other",
-        };
-        self.0.warnings.iter().map(|warning| format!("{} {warning}", kind(warning.kind()))).collect()
+        self.0.warnings.iter().map(|warning| format!("{} {warning}", warning.kind().name())).collect()
     }
 
     /// A line for each global: its kind, `defined` or `declared`, and its name, with a space after the first two.
@@ -190,9 +162,7 @@ impl ModuleHandle {
     /// The chain of references that keeps a global.
     pub fn why(&self, name: &str) -> Result<Vec<String>> {
         let module = &self.0.module;
-        // A name with control characters is known to JavaScript only as it is shown.
-        let spelled = module.globals().map(|id| module.global_name(id)).find(|&it| printable(it) == name);
-        let chain = passes::why(module, spelled.unwrap_or(name.as_bytes()))?;
+        let chain = passes::why(module, bitlathe::name_shown_as(module, name))?;
         Ok(chain.into_iter().map(|id| shown(module.global_name(id))).collect())
     }
 

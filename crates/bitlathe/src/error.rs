@@ -92,6 +92,26 @@ pub enum ErrorKind {
     Release,
 }
 
+impl ErrorKind {
+    /// The word by which JavaScript and Python know this kind, such as `not-found`.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::InvalidArgument => "invalid-argument",
+            Self::Unrecognized => "unrecognized",
+            Self::Malformed => "malformed",
+            Self::Syntax => "syntax",
+            Self::Unsupported => "unsupported",
+            Self::Limit(_) => "limit",
+            Self::Invalid => "invalid",
+            Self::Duplicate => "duplicate",
+            Self::Conflict => "conflict",
+            Self::Undefined => "undefined",
+            Self::NotFound => "not-found",
+            Self::Release => "release",
+        }
+    }
+}
+
 impl Error {
     #[cold]
     pub(crate) fn new(kind: ErrorKind, message: impl fmt::Display) -> Self {

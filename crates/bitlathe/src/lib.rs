@@ -85,7 +85,7 @@ pub use error::{Error, ErrorKind, Result};
 pub use input::Input;
 pub use job::Job;
 pub use library::Library;
-pub use names::printable;
+pub use names::{name_shown_as, printable};
 pub use outcome::{Outcome, Reason, Report};
 pub use pass::{CustomPass, Pass};
 #[cfg(feature = "simplify")]

@@ -4,7 +4,7 @@ use alloc::borrow::Cow;
 use alloc::string::{String, ToString};
 use core::fmt::Write;
 
-use crate::ir::Escaped;
+use crate::ir::{Escaped, Module};
 
 /// `bytes` as text that is safe on a terminal and stays on one line.
 ///
@@ -15,6 +15,14 @@ use crate::ir::Escaped;
 /// ```
 pub fn printable(bytes: &[u8]) -> Cow<'_, str> {
     escape(bytes, steers_a_terminal)
+}
+
+/// The name of the global that [`printable`] shows as `shown`, or `shown` itself if there is none.
+///
+/// A host that hands out printable names uses this to take one back.
+pub fn name_shown_as<'a>(module: &'a Module, shown: &'a str) -> &'a [u8] {
+    let mut names = module.globals().map(|id| module.global_name(id));
+    shown.contains('\\').then(|| names.find(|&name| printable(name) == shown)).flatten().unwrap_or(shown.as_bytes())
 }
 
 pub(crate) fn steers_a_terminal(letter: char) -> bool {

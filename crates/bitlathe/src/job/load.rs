@@ -10,7 +10,7 @@ use crate::{Input, Job, Library, Module, Outcome, Result, warnings};
 impl Job {
     /// Opens a library with this job's limits and release.
     pub fn open_library<'a>(&self, input: Input<'a>) -> Result<Library<'a>> {
-        Library::of_pieces(&input.unpack(self.unpacking())?, self.reading)
+        Library::unpack(&input, self.unpacking(), self.reading)
     }
 
     /// Reads an input whole, in this job's release, and neither rewrites nor verifies it.

@@ -1,6 +1,7 @@
 //! The result of a job: its outputs, and rows that describe its symbols and code.
 
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::collections::HashMap;
+use std::sync::OnceLock;
 
 use bitlathe::ir::text::Excerpts;
 use bitlathe::ir::{Body, GlobalId, GlobalKind, Id, InstId, Op, Value, ValueKind};
@@ -9,17 +10,6 @@ use pyo3::exceptions::PyIndexError;
 use pyo3::prelude::*;
 
 use crate::error::detached;
-
-type SharedExcerpts<'m> = Mutex<Excerpts<'m>>;
-
-self_cell::self_cell! {
-    /// Printing any part of a module starts with a pass over all of it, so one printer is kept for every call.
-    struct WithPrinter {
-        owner: Outcome,
-        #[not_covariant]
-        dependent: SharedExcerpts,
-    }
-}
 
 /// A symbol: its id, name, kind, linkage and type, and whether it is defined.
 type SymbolRow = (usize, String, &'static str, &'static str, String, bool);
@@ -33,47 +23,47 @@ type BlockRow = (usize, String, Vec<InstRow>);
 type FunctionRow = (Vec<(String, String)>, Vec<BlockRow>);
 
 #[pyclass(frozen, name = "Outcome")]
-pub(crate) struct PyOutcome(WithPrinter);
+pub(crate) struct PyOutcome {
+    outcome: Outcome,
+    /// Printing one instruction takes a pass over the whole module, so all are printed when the first is asked for.
+    inst_texts: OnceLock<HashMap<(GlobalId, InstId), String>>,
+}
 
 impl PyOutcome {
     pub(crate) fn new(outcome: Outcome) -> Self {
-        Self(WithPrinter::new(outcome, |outcome| Mutex::new(Excerpts::new(&outcome.module))))
-    }
-
-    fn outcome(&self) -> &Outcome {
-        self.0.borrow_owner()
+        Self { outcome, inst_texts: OnceLock::new() }
     }
 
     fn module(&self) -> &Module {
-        &self.outcome().module
+        &self.outcome.module
     }
 
-    /// Runs `print` without the GIL. The lock is taken only then, so that a thread never waits for it with the GIL held.
-    fn printing<T: Send>(&self, py: Python<'_>, print: impl FnOnce(MutexGuard<'_, Excerpts<'_>>) -> T + Send) -> T {
-        py.detach(|| self.0.with_dependent(|_, printer| print(printer.lock().unwrap_or_else(PoisonError::into_inner))))
+    /// Runs `print` without the GIL.
+    fn printing<T: Send>(&self, py: Python<'_>, print: impl FnOnce(Excerpts<'_>) -> T + Send) -> T {
+        py.detach(|| print(Excerpts::new(self.module())))
     }
 }
 
 #[pymethods]
 impl PyOutcome {
     fn bitcode(&self, py: Python<'_>) -> PyResult<Vec<u8>> {
-        detached(py, || self.outcome().to_bitcode())
+        detached(py, || self.outcome.to_bitcode())
     }
 
     fn text(&self, py: Python<'_>) -> PyResult<String> {
-        detached(py, || self.outcome().to_text())
+        detached(py, || self.outcome.to_text())
     }
 
     fn kernels(&self, py: Python<'_>) -> PyResult<String> {
-        detached(py, || json::kernels(self.module(), self.outcome().limits()))
+        detached(py, || json::kernels(self.module(), self.outcome.limits()))
     }
 
     fn report(&self) -> String {
-        json::report(&self.outcome().report)
+        json::report(&self.outcome.report)
     }
 
     fn warnings(&self) -> Vec<(&'static str, String)> {
-        self.outcome().warnings.iter().map(|warning| (warning.kind().name(), warning.to_string())).collect()
+        self.outcome.warnings.iter().map(|warning| (warning.kind().name(), warning.to_string())).collect()
     }
 
     fn header(&self) -> (String, String, String) {
@@ -91,11 +81,11 @@ impl PyOutcome {
 
     fn extract_named(&self, py: Python<'_>, name: &str) -> PyResult<Self> {
         let name = bitlathe::name_shown_as(self.module(), name);
-        detached(py, || self.outcome().extract_kernel(KernelChoice::Name(name))).map(Self::new)
+        detached(py, || self.outcome.extract_kernel(KernelChoice::Name(name))).map(Self::new)
     }
 
     fn extract_at(&self, py: Python<'_>, index: usize) -> PyResult<Self> {
-        detached(py, || self.outcome().extract_kernel(KernelChoice::Index(index))).map(Self::new)
+        detached(py, || self.outcome.extract_kernel(KernelChoice::Index(index))).map(Self::new)
     }
 
     fn symbols(&self, py: Python<'_>) -> Vec<SymbolRow> {
@@ -121,7 +111,14 @@ impl PyOutcome {
     }
 
     fn instruction_text(&self, py: Python<'_>, function: usize, inst: usize) -> String {
-        self.printing(py, |mut printer| printer.inst(GlobalId::from_index(function), InstId::from_index(inst)))
+        self.printing(py, |mut printer| {
+            let print_all = || {
+                let insts = self.module().bodies().flat_map(|(id, body)| body.insts().map(move |inst| (id, inst)));
+                insts.map(|(function, inst)| ((function, inst), printer.inst(function, inst))).collect()
+            };
+            let texts = self.inst_texts.get_or_init(print_all);
+            texts.get(&(GlobalId::from_index(function), InstId::from_index(inst))).cloned().unwrap_or_default()
+        })
     }
 
     fn function(&self, py: Python<'_>, function: usize) -> PyResult<FunctionRow> {
@@ -131,7 +128,8 @@ impl PyOutcome {
         let body = module.body(function);
         Ok(self.printing(py, |mut printer| {
             let name = |value: Value| body.map(|body| shown(module.str(body.name(value)))).unwrap_or_default();
-            let arguments = (0..).zip(params).map(|(position, &ty)| (name(Value::arg(position)), printer.ty(ty))).collect();
+            let arguments =
+                (0..).zip(params).map(|(position, &ty)| (name(Value::arg(position)), printer.ty(ty))).collect();
             let blocks = body.into_iter().flat_map(|body| body.blocks().map(move |block| (body, block)));
             let block_row = |(body, block): (&Body, _)| {
                 let insts = body.block_insts(block).map(|inst| inst_row(module, body, inst, &mut printer));
@@ -152,17 +150,25 @@ fn inst_row(module: &Module, body: &Body, id: InstId, printer: &mut Excerpts<'_>
     };
     let operand_row = |&operand: &Value| match operand.kind() {
         // An argument list of debug info is stored as an instruction, but is in no block.
-        ValueKind::Inst(list) if body.block_of(list).is_none() => ("metadata", 0, Some("!DIArgList(...)".into()), None),
+        ValueKind::Inst(list) if body.block_of(list).is_none() => ("metadata", 0, None, None),
         ValueKind::Inst(id) => ("instruction", id.index(), None, None),
         ValueKind::Arg(position) => ("argument", position as usize, None, None),
         ValueKind::Block(id) => ("block", id.index(), None, None),
         ValueKind::Global(id) => ("symbol", id.index(), None, None),
         ValueKind::Const(_) => ("constant", 0, Some(printer.value(operand)), module.as_signed_int(operand)),
-        ValueKind::Meta(id) => ("metadata", 0, Some(printer.node(id)), None),
+        ValueKind::Meta(_) => ("metadata", 0, None, None),
     };
     let operands = body.operands(id).iter().map(operand_row).collect();
     let line = module.location_of(inst).map(|location| location.line());
-    (id.index(), shown(module.str(body.name(id.into()))), inst.op.mnemonic(), predicate, printer.ty(inst.ty), operands, line)
+    (
+        id.index(),
+        shown(module.str(body.name(id.into()))),
+        inst.op.mnemonic(),
+        predicate,
+        printer.ty(inst.ty),
+        operands,
+        line,
+    )
 }
 
 fn shown(name: &[u8]) -> String {

@@ -64,8 +64,8 @@ class Function(Symbol):
                 blocks[block].instructions.append(instructions[number])
 
         def resolve(kind: str, number: int, text: str | None, value: int | None) -> Operand:
-            if text is not None:
-                return Constant(text, value) if kind == "constant" else Metadata(text)
+            if kind in ("constant", "metadata"):
+                return Metadata() if text is None else Constant(text, value)
             if kind in ("instruction", "argument"):
                 return instructions[number] if kind == "instruction" else arguments[number]
             return blocks[number] if kind == "block" else self._symbols[number]
@@ -172,11 +172,9 @@ class Constant:
     integer: int | None
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False)
 class Metadata:
-    """Metadata as an operand of an intrinsic or a debug record, given as IR text."""
-
-    text: str
+    """Metadata as an operand of an intrinsic or a debug record. The text of the instruction shows it."""
 
 
 Operand: TypeAlias = Instruction | Argument | Block | Symbol | Constant | Metadata

@@ -10,7 +10,9 @@ use bitlathe_tests::{files_under, link_into, root};
 use libtest_mimic::{Arguments, Failed, Trial};
 
 fn main() -> ExitCode {
-    let pages = files_under(&root().join("docs"), "md").into_iter().chain(["README.md", "CONTRIBUTING.md"].map(|it| root().join(it)));
+    let pages = files_under(&root().join("docs"), "md")
+        .into_iter()
+        .chain(["README.md", "CONTRIBUTING.md"].map(|it| root().join(it)));
     let trials = pages.flat_map(|page| {
         let name = page.file_name().expect("a file").display().to_string();
         let same_page = page.clone();

@@ -4,15 +4,24 @@ use std::fs;
 
 use bitlathe_tests::{assert_none, root, sources};
 
-const LIBRARIES: [&str; 6] =
-    ["bitlathe-bitstream", "bitlathe-ir", "bitlathe-bitcode", "bitlathe-passes", "bitlathe-simplify", "bitlathe"];
+const LIBRARIES: [&str; 8] = [
+    "bitlathe-bitstream",
+    "bitlathe-ir",
+    "bitlathe-bitcode",
+    "bitlathe-passes",
+    "bitlathe-simplify",
+    "bitlathe-lower",
+    "bitlathe-spirv",
+    "bitlathe",
+];
 
 fn may_depend_on(package: &str) -> &'static [&'static str] {
     match package {
         "bitlathe-bitstream" | "bitlathe-ir" => &[],
         "bitlathe-bitcode" => &["bitlathe-bitstream", "bitlathe-ir"],
         "bitlathe-passes" => &["bitlathe-ir"],
-        "bitlathe-simplify" => &["bitlathe-ir", "bitlathe-passes"],
+        "bitlathe-simplify" | "bitlathe-lower" => &["bitlathe-ir", "bitlathe-passes"],
+        "bitlathe-spirv" => &["bitlathe-ir", "bitlathe-passes", "bitlathe-simplify", "bitlathe-lower"],
         "bitlathe" => &LIBRARIES,
         "bitlathe-python" => &["bitlathe", "bitlathe-cli"],
         _ => &["bitlathe"],

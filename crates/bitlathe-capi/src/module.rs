@@ -17,6 +17,8 @@ pub const BITLATHE_FORMAT_TEXT: u32 = 1;
 pub const BITLATHE_FORMAT_KERNELS_JSON: u32 = 2;
 /// The JSON of `--report`: the layout from "merge-globals" and the chains from "why".
 pub const BITLATHE_FORMAT_REPORT_JSON: u32 = 3;
+/// OpenCL SPIR-V, for a module whose target is SPIR or SPIR-V.
+pub const BITLATHE_FORMAT_SPIRV: u32 = 4;
 
 /// What a job made. It does not need the job, the inputs or the libraries.
 pub struct bitlathe_module {
@@ -78,6 +80,7 @@ pub unsafe extern "C" fn bitlathe_module_write(
 fn write(outcome: &Outcome, format: u32) -> Result<bitlathe_buffer, bitlathe_error> {
     let mut bytes = match format {
         BITLATHE_FORMAT_BITCODE => outcome.to_bitcode()?,
+        BITLATHE_FORMAT_SPIRV => outcome.to_spirv()?,
         BITLATHE_FORMAT_TEXT => outcome.to_text()?.into(),
         BITLATHE_FORMAT_KERNELS_JSON => json::kernels(&outcome.module, outcome.limits())?.into(),
         BITLATHE_FORMAT_REPORT_JSON => json::report(&outcome.report).into(),

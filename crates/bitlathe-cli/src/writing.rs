@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
-use bitlathe::{Job, Outcome, json};
+use bitlathe::{Job, Outcome, Target, json};
 use clap::Args;
 
 use crate::flags::until_exit;
@@ -16,10 +16,13 @@ pub(crate) struct Writing {
     /// Where the module goes; it may be one of the inputs
     #[arg(short, value_name = "OUT")]
     pub(crate) output: Option<PathBuf>,
+    /// Write for a consumer: spirv, nvvm, or an older release from llvm-7 on
+    #[arg(long, value_name = "TARGET", value_parser = str::parse::<Target>)]
+    to: Option<Target>,
     /// Write IR text
     #[arg(short = 'S')]
     text: bool,
-    /// Write bitcode even to a terminal
+    /// Write a binary format even to a terminal
     #[arg(short)]
     force: bool,
     /// Write no module
@@ -35,7 +38,7 @@ pub(crate) struct Writing {
 
 impl Writing {
     pub(crate) fn add_to(&self, job: Job) -> Job {
-        job.verify(!self.disable_verify)
+        self.to.into_iter().fold(job.verify(!self.disable_verify), Job::to)
     }
 
     fn path(&self) -> Option<&Path> {
@@ -54,8 +57,9 @@ impl Writing {
         }
         let collide = report.zip(self.path()).is_some_and(|(report, module)| is_same_place(report, module));
         ensure!(!collide, "the module and the report cannot go to the same place");
+        let binary = self.binary(outcome)?;
         let mut report = report.map(Output::create).transpose()?;
-        let module = self.path().map(|path| self.put_module(outcome, path)).transpose()?;
+        let module = self.path().map(|path| self.put_module(outcome, binary, path)).transpose()?;
         if let Some(report) = &mut report {
             report.put(json::report(&outcome.report) + "\n")?;
             report.flush()?;
@@ -63,12 +67,24 @@ impl Writing {
         [module, report].into_iter().flatten().try_for_each(Output::commit)
     }
 
-    fn put_module(&self, outcome: &Outcome, path: &Path) -> Result<Output> {
-        let bitcode = (!self.text).then(|| outcome.to_bitcode()).transpose()?;
+    /// The module as bitcode or SPIR-V, unless text or nothing is to be written.
+    fn binary(&self, outcome: &Outcome) -> Result<Option<Vec<u8>>> {
+        if self.to == Some(Target::Spirv) {
+            ensure!(!self.text, "-S writes IR text, so it cannot go with --to=spirv; spirv-dis prints SPIR-V as text");
+            // This runs under --disable-output too, which then tells whether the module can be SPIR-V.
+            return Ok(Some(outcome.to_spirv()?));
+        }
+        Ok((!self.text && !self.disable_output).then(|| outcome.to_bitcode()).transpose()?)
+    }
+
+    fn put_module(&self, outcome: &Outcome, binary: Option<Vec<u8>>, path: &Path) -> Result<Output> {
         let mut output = Output::create(path)?;
-        if let Some(bitcode) = bitcode {
-            ensure!(self.force || !output.is_terminal(), "bitcode would garble the terminal; give -o FILE, -S or -f");
-            output.put(bitcode)?;
+        if let Some(bytes) = binary {
+            ensure!(
+                self.force || !output.is_terminal(),
+                "binary output would garble the terminal; give -o FILE, -S or -f"
+            );
+            output.put(bytes)?;
         } else {
             outcome.stream_text(|text| output.put(text))?;
         }

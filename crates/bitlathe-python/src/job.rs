@@ -71,7 +71,8 @@ impl PyJob {
         libraries: Vec<Py<PyLibrary>>,
     ) -> PyResult<PyOutcome> {
         let overrides = overrides.into_iter().map(|input| input.load(py).map(Input::overriding));
-        let inputs: Vec<_> = inputs.into_iter().map(|input| input.load(py)).chain(overrides).collect::<PyResult<_>>()?;
+        let inputs: Vec<_> =
+            inputs.into_iter().map(|input| input.load(py)).chain(overrides).collect::<PyResult<_>>()?;
         detached(py, || self.0.link(inputs, libraries.iter().map(|library| &library.get().0))).map(PyOutcome::new)
     }
 

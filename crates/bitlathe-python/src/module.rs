@@ -50,6 +50,10 @@ impl PyOutcome {
         detached(py, || self.outcome.to_bitcode())
     }
 
+    fn spirv(&self, py: Python<'_>) -> PyResult<Vec<u8>> {
+        detached(py, || self.outcome.to_spirv())
+    }
+
     fn text(&self, py: Python<'_>) -> PyResult<String> {
         detached(py, || self.outcome.to_text())
     }

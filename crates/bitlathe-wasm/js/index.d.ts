@@ -48,6 +48,8 @@ export interface RewriteOptions extends ReadOptions {
   noUndefined?: boolean;
   /** Like `noUndefined`, but the names that match these globs may stay undefined. */
   allowUndefined?: string[];
+  /** The consumer to write for. After `"spirv"`, the result's `spirv()` gives the bytes. */
+  to?: "spirv" | "nvvm" | `llvm-${number}`;
   disableVerify?: boolean;
   /** Verifies the module before the first pass and after each one, and names the pass that broke it. */
   verifyEach?: boolean;
@@ -97,6 +99,8 @@ export function demangle(symbol: string): string | undefined;
 export interface Module {
   readonly warnings: { kind: WarningKind; message: string }[];
   bitcode(): Uint8Array<ArrayBuffer>;
+  /** The module as OpenCL SPIR-V. Its target must be SPIR or SPIR-V. */
+  spirv(): Uint8Array<ArrayBuffer>;
   text(): string;
   kernels(): Kernel[];
   globals(): Global[];
@@ -160,6 +164,7 @@ export type WarningKind =
   | "summary"
   | "constructors"
   | "skipped"
+  | "lowered"
   | "release"
   | "other";
 

@@ -142,6 +142,10 @@ class Module {
     return call(() => handleOf(this).bitcode());
   }
 
+  spirv() {
+    return call(() => handleOf(this).spirv());
+  }
+
   text() {
     return call(() => handleOf(this).text());
   }

@@ -123,6 +123,11 @@ impl ModuleHandle {
         Ok(self.0.to_bitcode()?)
     }
 
+    /// The module as SPIR-V.
+    pub fn spirv(&self) -> Result<Vec<u8>> {
+        Ok(self.0.to_spirv()?)
+    }
+
     /// The module as IR text.
     pub fn text(&self) -> Result<String> {
         Ok(self.0.to_text()?)

@@ -38,6 +38,8 @@
 //! | `demangle` | yes | C++ and Rust names as their source spells them, in messages too |
 //! | `json` | yes | Kernels and reports as JSON |
 //! | `simplify` | yes | Inlining, constant propagation and dead code removal: `Job::simplify`, `Job::bind` and their passes |
+//! | `lower` | yes | Writing for an older release of LLVM, and for libNVVM: `Job::to` |
+//! | `spirv` | yes | Writing SPIR-V: `Outcome::to_spirv` |
 //! | `target-intrinsics` | yes | Raising the intrinsics of NVPTX, AMDGPU and x86 that changed between releases. Without it, they are refused |
 //! | `parallel` | no | Threads for many inputs and for large modules; the output stays the same. Needs `std` |
 //! | `arbitrary` | no | A generator of valid modules, for fuzzing. Needs `std` |
@@ -62,6 +64,8 @@ mod pass;
 mod reading;
 #[cfg(feature = "simplify")]
 mod simplify_pass;
+#[cfg(feature = "lower")]
+mod target;
 mod verification;
 mod warnings;
 
@@ -74,11 +78,15 @@ use alloc::vec::Vec;
 pub use bitlathe_bitcode as bitcode;
 pub use bitlathe_ir as ir;
 pub use bitlathe_ir::{Limit, Limits, Module, Release};
+#[cfg(feature = "lower")]
+pub use bitlathe_lower as lower;
 pub use bitlathe_passes as passes;
 pub use bitlathe_passes::extract::KernelChoice;
 pub use bitlathe_passes::{Pattern, Warning, WarningKind};
 #[cfg(feature = "simplify")]
 pub use bitlathe_simplify as simplify;
+#[cfg(feature = "spirv")]
+pub use bitlathe_spirv as spirv;
 #[cfg(feature = "demangle")]
 pub use demangle::demangle;
 pub use error::{Error, ErrorKind, Result};
@@ -90,6 +98,8 @@ pub use outcome::{Outcome, Reason, Report};
 pub use pass::{CustomPass, Pass};
 #[cfg(feature = "simplify")]
 pub use simplify_pass::SimplifyPass;
+#[cfg(feature = "lower")]
+pub use target::Target;
 
 /// Reads a module from any kind of [`Input`], within the default [`Limits`] and without verifying it.
 ///

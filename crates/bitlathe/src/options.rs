@@ -52,6 +52,8 @@ impl Job {
             "no-undefined" => self.no_undefined(switch()?),
             "allow-undefined" => self.allow_undefined(Pattern::new(value)?),
             "why" => self.why(value),
+            #[cfg(feature = "lower")]
+            "to" => self.to(value.parse()?),
             "verify-each" => self.verify_each(switch()?),
             "disable-verify" => self.verify(!switch()?),
             _ => {

@@ -56,6 +56,12 @@ impl Outcome {
         crate::write(&self.module).in_file(&self.name)
     }
 
+    /// The module as OpenCL SPIR-V. It must be for `spir`, `spir64`, `spirv32` or `spirv64`.
+    #[cfg(feature = "spirv")]
+    pub fn to_spirv(&self) -> Result<Vec<u8>> {
+        crate::spirv::write(&self.module, &self.limits).in_file(&self.name)
+    }
+
     /// The module as IR text: what llvm-dis prints for its bitcode, with old forms [upgraded](crate::passes::upgraded).
     #[cfg(feature = "text")]
     pub fn to_text(&self) -> Result<String> {

@@ -46,7 +46,9 @@ impl Reading {
         match self.release {
             Some(wanted) if release > wanted => Err(Error::new(
                 ErrorKind::Release,
-                format_args!("this is bitcode of LLVM {release}, and cannot be lowered to {wanted}"),
+                format_args!(
+                    "this is IR of LLVM {release}, which is newer than {wanted}; to lower it, use --to=llvm-{wanted}"
+                ),
             )),
             _ => Ok(()),
         }

@@ -16,7 +16,7 @@ use crate::{Limits, Pass, Pattern, Release};
 /// The options of `bitlathe link` and `bitlathe opt`, as one value. It can be run many times, and from many threads.
 ///
 /// [`link`](Self::link) goes in this order: link the inputs, rename and define, take from the libraries, bind
-/// arguments, run the passes, keep, simplify, look for undefined symbols, verify. [`rewrite`](Self::rewrite) reads one
+/// arguments, run the passes, keep, simplify, look for undefined symbols, verify, lower. [`rewrite`](Self::rewrite) reads one
 /// input and starts at binding.
 ///
 /// A job that fails returns no module, so a half-linked one can never be used. Its inputs and libraries do not change.
@@ -56,6 +56,8 @@ pub struct Job {
     no_undefined: bool,
     allow_undefined: Vec<Pattern>,
     why: Vec<Vec<u8>>,
+    #[cfg(feature = "lower")]
+    target: Option<crate::Target>,
     skip_verify: bool,
     verify_each: bool,
 }
@@ -223,6 +225,15 @@ impl Job {
     pub fn why(mut self, name: impl AsRef<[u8]>) -> Self {
         self.why.push(name.as_ref().into());
         self
+    }
+
+    /// Makes the result fit a consumer, as the last step. What the consumer cannot be given is refused by name.
+    ///
+    /// A lowered module is verified again, by the rules of its new release. For SPIR-V, the builtins that the driver
+    /// supplies do not count as [undefined](Self::no_undefined).
+    #[cfg(feature = "lower")]
+    pub fn to(self, target: crate::Target) -> Self {
+        Self { target: Some(target), ..self }
     }
 
     /// Whether the result is verified, which it is by default. Invalid debug info is then stripped, with a warning.

@@ -42,7 +42,24 @@ impl Job {
             self.refuse_undefined(&outcome.module)?;
         }
         outcome.report.reasons.extend(self.explain(&outcome.module, &asked_about)?);
-        if self.skip_verify { Ok(()) } else { verify(outcome, origins) }
+        if !self.skip_verify {
+            verify(outcome, origins)?;
+        }
+        #[cfg(feature = "lower")]
+        self.lower(outcome)?;
+        Ok(())
+    }
+
+    #[cfg(feature = "lower")]
+    fn lower(&self, outcome: &mut Outcome) -> Result<()> {
+        let (module, limits) = (&mut outcome.module, &self.reading.limits);
+        let warnings = match self.target {
+            Some(crate::Target::Llvm(release)) => crate::lower::lower(module, release, limits)?,
+            Some(crate::Target::Nvvm) => crate::lower::lower_to_nvvm(module, limits)?,
+            _ => return Ok(()),
+        };
+        outcome.warnings.extend(warnings);
+        if self.skip_verify { Ok(()) } else { module.verify().map_err(|faults| Error::broken_by("lowering", faults)) }
     }
 
     /// The steps that change the module.
@@ -126,6 +143,11 @@ impl Job {
 
     fn refuse_undefined(&self, module: &Module) -> Result<()> {
         let undefined = passes::undefined_symbols(module, &self.allow_undefined);
+        #[cfg(feature = "spirv")]
+        let undefined = {
+            let is_supplied = |name: &[u8]| self.target == Some(crate::Target::Spirv) && crate::spirv::is_builtin(name);
+            undefined.into_iter().filter(|symbol| !is_supplied(symbol.name())).collect::<Vec<_>>()
+        };
         if undefined.is_empty() {
             return Ok(());
         }

@@ -43,6 +43,8 @@ mod raw_attrs;
 mod read;
 mod record;
 mod release;
+#[cfg(test)]
+mod testing;
 mod walker;
 mod write;
 

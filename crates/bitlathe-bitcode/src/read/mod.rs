@@ -16,4 +16,6 @@ pub(crate) mod loader;
 mod metadata;
 mod post_order;
 mod ranges;
+#[cfg(test)]
+mod tests;
 mod types;

@@ -13,6 +13,8 @@ mod globals;
 mod guids;
 mod metadata;
 mod numbering;
+#[cfg(test)]
+mod tests;
 mod type_order;
 mod types;
 

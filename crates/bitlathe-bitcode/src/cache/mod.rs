@@ -11,8 +11,12 @@
 //! 3. A link does not pay for what is already decoded, so it might fit a memory budget that a new reader would exceed.
 //!    That cannot happen while all that the reader holds fits the budget, since a new reader would decode only part of
 //!    it. Beyond that point, and after any error, the link's requests are repeated on a new reader, which decides.
+//!    `audit.rs` does that.
 
-use alloc::boxed::Box;
+mod audit;
+#[cfg(test)]
+mod tests;
+
 use alloc::vec::Vec;
 use core::fmt;
 use core::sync::atomic::{AtomicBool, Ordering};
@@ -24,6 +28,7 @@ use try_lock::TryLock;
 use crate::error::Result;
 use crate::lazy::{IndexedFile, LazyModule};
 use crate::read::loader::{DetachedLoader, Loader};
+use audit::{Audit, Request};
 
 /// A reader is not kept once it has spent more than this many bytes of its memory budget.
 const LARGEST_KEPT: u64 = 16 << 20;
@@ -201,60 +206,5 @@ impl Drop for CachedReader<'_> {
 impl fmt::Debug for CachedReader<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("CachedReader").field("module", self.module()).finish_non_exhaustive()
-    }
-}
-
-/// One thing that a link asked for. Its ids are those of the module that the link sees.
-#[derive(Clone, Copy)]
-enum Request {
-    /// The global with this value id in the file.
-    Declare(u32),
-    Select(Select),
-    Load(GlobalId),
-    NamedMetadata,
-}
-
-/// Finds out whether a new reader would have refused the requests of a link. This is rule 3 at the top of the file.
-struct Audit<'a> {
-    /// How many bytes of the memory budget earlier links spent on what this link's loader holds.
-    inherited_cost: u64,
-    /// The requests that `fresh` has not been given yet.
-    waiting: Vec<Request>,
-    /// The new reader. It is made only when there is doubt, which needs an error or a nearly spent budget.
-    fresh: Option<Box<Loader<'a>>>,
-}
-
-impl<'a> Audit<'a> {
-    fn new(inherited_cost: u64) -> Self {
-        Self { inherited_cost, waiting: Vec::new(), fresh: None }
-    }
-
-    /// Notes a request that `kept` has just tried, and fails if a new reader would have failed by now.
-    fn check(&mut self, file: IndexedFile<'a>, kept: &Loader<'_>, request: Request, has_failed: bool) -> Result<()> {
-        self.waiting.push(request);
-        if !has_failed && self.inherited_cost + kept.cost() <= file.index.budget.bytes_left() {
-            return Ok(());
-        }
-        let fresh = self.fresh.get_or_insert_with(|| Loader::new(file.index, file.stream).into());
-        self.waiting.drain(..).try_for_each(|request| repeat(request, kept, fresh))
-    }
-}
-
-/// Gives `fresh` a request that was made of `kept`, translating the ids.
-fn repeat(request: Request, kept: &Loader<'_>, fresh: &mut Loader<'_>) -> Result<()> {
-    match request {
-        Request::Declare(id) => fresh.declare(id).map(drop),
-        Request::Select(Select::Comdat(comdat)) => {
-            let name = kept.module().str(kept.module().comdat(comdat).name);
-            let comdat = fresh.module().find_comdat(name);
-            comdat.map_or(Ok(()), |comdat| fresh.select(Select::Comdat(comdat)).map(drop))
-        }
-        Request::Select(which) => fresh.select(which).map(drop),
-        Request::Load(global) => match kept.value_id(global) {
-            Some(id) => fresh.declare(id).and_then(|global| fresh.load(global)),
-            // The caller added this global, so the file has nothing to load for it.
-            None => Ok(()),
-        },
-        Request::NamedMetadata => fresh.load_named_metadata(),
     }
 }

@@ -1,4 +1,4 @@
-; A module in syntax that every llvm-as from 5 to 22 accepts, so each release encodes the same program its own way.
+; A module in syntax that every llvm-as from 4 to 23 accepts, so each release encodes the same program its own way.
 source_filename = "sample.c"
 target datalayout = "e-m:e-i64:64-f80:128-n8:16:32:64-S128"
 target triple = "x86_64-pc-linux-gnu"

@@ -9,7 +9,7 @@ use bitlathe_tests::{corpus, files_under};
 
 fn modules() -> Vec<PathBuf> {
     let modules = files_under(&corpus("releases"), "bc");
-    assert!(modules.len() >= 26, "the corpus has lost modules");
+    assert!(modules.len() >= 32, "the corpus has lost modules");
     modules
 }
 
@@ -48,7 +48,7 @@ fn each_module_is_written_back_the_same_in_its_own_release() {
 #[test]
 fn text_is_what_llvm_dis_printed_and_assembles_to_the_same() {
     let listings = files_under(&corpus("releases"), "ll");
-    assert_eq!(listings.len(), 9);
+    assert_eq!(listings.len(), 10);
     for path in listings {
         let (listing, module) = (fs::read_to_string(&path).unwrap(), read(&path.with_extension("bc")));
         assert_eq!(code(&module.to_string()), code(&listing), "{}", path.display());
@@ -62,7 +62,7 @@ fn text_is_what_llvm_dis_printed_and_assembles_to_the_same() {
 #[test]
 fn symbols_are_what_llvm_nm_printed() {
     let listings = files_under(&corpus("releases"), "nm");
-    assert_eq!(listings.len(), 18);
+    assert_eq!(listings.len(), 22);
     for path in listings {
         let mut nm = Command::new(env!("CARGO_BIN_EXE_bitlathe-under-test"));
         let printed = nm.arg("nm").arg(path.with_extension("bc")).output().unwrap().stdout;
@@ -74,11 +74,12 @@ fn symbols_are_what_llvm_nm_printed() {
 fn a_library_of_any_release_links_into_the_newest() {
     let program = "@all = global [3 x ptr] [ptr @add_up, ptr @pick, ptr @guarded]
                    declare void @add_up() declare void @pick() declare void @guarded()";
-    for release in 5..=22 {
+    for release in [Release::new(3, 8), Release::new(3, 9)].into_iter().chain((4..=23).map(Release::major)) {
         let name = format!("releases/sample-{release}.bc");
         let library = Library::open(Input::new(&name, fs::read(corpus(&name)).unwrap())).unwrap();
         let linked = Job::new().link([Input::new("program", program)], [&library]).unwrap();
-        assert!(linked.warnings.is_empty(), "{name}: {:?}", linked.warnings);
+        // The debug info of 3.8 cannot be raised, and is left out with a warning.
+        assert_eq!(linked.warnings.is_empty(), release > Release::new(3, 8), "{name}: {:?}", linked.warnings);
 
         let module = bitlathe::read(&linked.to_bitcode().unwrap()).unwrap();
         assert_eq!(module.dialect().release(), Release::NEWEST);

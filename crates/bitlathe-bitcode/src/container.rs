@@ -106,7 +106,9 @@ fn locate_in_stream(
             }
             Entry::End => break,
         };
-        ensure!(header.bits().end <= 8 * stream.len() as u64, Malformed, "the file is truncated");
+        if header.bits().end > 8 * stream.len() as u64 {
+            return Err(error!(Malformed, "the file is truncated").at(cursor.entry_position()));
+        }
         end = (header.bits().end / 8) as usize;
         match header.id() {
             block::IDENTIFICATION => producer = Some((read_identification(stream, header)?, cursor.entry_position())),
@@ -132,7 +134,9 @@ fn locate_in_stream(
             id => add_kind(&mut skipped, Skipped::new(id, None, cursor.entry_position())),
         }
     }
-    ensure!(modules.len() > first && producer.is_none(), Malformed, "the file is truncated: a module is missing");
+    if modules.len() == first || producer.is_some() {
+        return Err(error!(Malformed, "the file is truncated: a module is missing").at(8 * end as u64));
+    }
     modules[first].skipped = skipped;
     Ok(end)
 }

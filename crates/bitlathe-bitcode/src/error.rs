@@ -25,11 +25,11 @@ struct Details {
     bit: Option<u64>,
     symbol: Option<Vec<u8>>,
     producer: Option<Vec<u8>>,
-    cause: Option<Cause>,
+    cause: Option<UnderlyingError>,
 }
 
 #[derive(Clone, Debug)]
-enum Cause {
+enum UnderlyingError {
     Bitstream(bitlathe_bitstream::Error),
     Limit(LimitExceeded),
 }
@@ -102,7 +102,7 @@ impl Error {
         self
     }
 
-    fn caused_by(mut self, cause: Cause) -> Self {
+    fn caused_by(mut self, cause: UnderlyingError) -> Self {
         self.0.cause = Some(cause);
         self
     }
@@ -159,8 +159,8 @@ impl fmt::Display for Error {
 impl core::error::Error for Error {
     fn source(&self) -> Option<&(dyn core::error::Error + 'static)> {
         Some(match self.0.cause.as_ref()? {
-            Cause::Bitstream(error) => error,
-            Cause::Limit(error) => error,
+            UnderlyingError::Bitstream(error) => error,
+            UnderlyingError::Limit(error) => error,
         })
     }
 }
@@ -168,13 +168,13 @@ impl core::error::Error for Error {
 impl From<bitlathe_bitstream::Error> for Error {
     #[cold]
     fn from(error: bitlathe_bitstream::Error) -> Self {
-        error!(Malformed, "{}", error.kind()).at(error.bit()).caused_by(Cause::Bitstream(error))
+        error!(Malformed, "{}", error.kind()).at(error.bit()).caused_by(UnderlyingError::Bitstream(error))
     }
 }
 
 impl From<LimitExceeded> for Error {
     #[cold]
     fn from(error: LimitExceeded) -> Self {
-        Self::new(ErrorKind::Limit(error.limit), format_args!("{error}")).caused_by(Cause::Limit(error))
+        Self::new(ErrorKind::Limit(error.limit), format_args!("{error}")).caused_by(UnderlyingError::Limit(error))
     }
 }

@@ -9,7 +9,7 @@ use crate::budget::Budget;
 use crate::container::{ModuleLocation, locate, locate_one};
 use crate::error::Result;
 use crate::index::scan::scan;
-use crate::index::symbols::SymbolTable;
+use crate::index::symbols::NameIndex;
 use crate::index::tables::ModuleIndex;
 use crate::options::ReadOptions;
 use crate::read::loader::Loader;
@@ -23,7 +23,7 @@ use crate::read::loader::Loader;
 pub struct LazyModule<B> {
     bytes: B,
     index: ModuleIndex,
-    symbols: SymbolTable,
+    symbols: NameIndex,
 }
 
 impl<B: AsRef<[u8]>> LazyModule<B> {
@@ -52,7 +52,7 @@ impl<B: AsRef<[u8]>> LazyModule<B> {
 
     fn open_at(bytes: B, location: &ModuleLocation, budget: Budget) -> Result<Self> {
         let index = scan(bytes.as_ref(), location, budget)?;
-        let symbols = SymbolTable::new(&index, &bytes.as_ref()[index.stream.clone()]);
+        let symbols = NameIndex::new(&index, &bytes.as_ref()[index.stream.clone()]);
         Ok(Self { bytes, index, symbols })
     }
 
@@ -98,7 +98,7 @@ impl<B> fmt::Debug for LazyModule<B> {
 pub(crate) struct IndexedFile<'a> {
     pub(crate) index: &'a ModuleIndex,
     pub(crate) stream: &'a [u8],
-    pub(crate) symbols: &'a SymbolTable,
+    pub(crate) symbols: &'a NameIndex,
 }
 
 impl IndexedFile<'_> {

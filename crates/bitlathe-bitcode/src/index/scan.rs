@@ -7,7 +7,7 @@ use bitlathe_bitstream::{BlockHeader, BlockInfo, Cursor, Entry};
 use bitlathe_ir::{AsmProperties, Escaped, Linkage, Skipped, StrId};
 
 use super::tables::{GlobalEntry, ModuleIndex, NameSpan};
-use super::unpack::Unpacker;
+use super::unpack::BlockUnpacker;
 use crate::budget::Budget;
 use crate::codes::{attribute, block, metadata, module, table, value_name};
 use crate::container::ModuleLocation;
@@ -240,7 +240,7 @@ impl Scanner<'_> {
     fn block(&mut self, header: BlockHeader, bit: u64) -> Result<()> {
         let index = &mut self.index;
         let view = BlockView { stream: self.stream, header, info: &index.block_info };
-        let unpacker = Unpacker { view, budget: &mut index.budget, walker: &mut self.walker };
+        let unpacker = BlockUnpacker { view, budget: &mut index.budget, walker: &mut self.walker };
         match header.id() {
             block::BLOCKINFO => index.block_info = BlockInfo::read(self.stream, header)?,
             block::TYPES => unpacker.types(&mut index.types, &mut index.type_names)?,

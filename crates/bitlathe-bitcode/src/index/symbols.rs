@@ -16,7 +16,7 @@ use crate::codes::ty;
 
 const END: u32 = u32::MAX;
 
-pub(crate) struct SymbolTable {
+pub(crate) struct NameIndex {
     /// For each bucket, the first value id of its chain. The number of buckets is a power of two.
     firsts: Vec<u32>,
     /// For each value id, the next higher one in the same chain.
@@ -24,7 +24,7 @@ pub(crate) struct SymbolTable {
     keys: Keyed,
 }
 
-impl SymbolTable {
+impl NameIndex {
     pub(crate) fn new(index: &ModuleIndex, stream: &[u8]) -> Self {
         let (count, names, keys) = (index.globals.len(), index.names(stream), Keyed::default());
         let (mut firsts, mut nexts) = (vec![END; (count / 4).next_power_of_two()], vec![END; count]);

@@ -15,13 +15,13 @@ use crate::record::{Operands, to_index};
 use crate::walker::{BlockView, LongRecords, Visited, Walker};
 
 /// Unpacks one block into a [`RecordTable`], in which a record's position is its id.
-pub(crate) struct Unpacker<'a> {
+pub(crate) struct BlockUnpacker<'a> {
     pub(crate) view: BlockView<'a>,
     pub(crate) budget: &'a mut Budget,
     pub(crate) walker: &'a mut Walker,
 }
 
-impl Unpacker<'_> {
+impl BlockUnpacker<'_> {
     /// Keeps the records that have one of these codes, and skips any other.
     pub(crate) fn listed(self, codes: &[u32], long: LongRecords, records: &mut RecordTable) -> Result<()> {
         if long == LongRecords::Read {

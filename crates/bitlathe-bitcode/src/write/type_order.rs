@@ -11,7 +11,7 @@ use bitlathe_ir::{IdSet, Module, Type, TypeId};
 use super::numbering::Numbered;
 
 #[derive(Clone, Copy, PartialEq)]
-enum TypeStep {
+enum OrderingStep {
     Visit,
     /// Visits a type that was met again inside itself. This step does not enter named structs, which ends the cycle.
     CloseCycle,
@@ -20,7 +20,7 @@ enum TypeStep {
 
 #[derive(Default)]
 pub(super) struct TypeOrder {
-    stack: Vec<(TypeId, TypeStep)>,
+    stack: Vec<(TypeId, OrderingStep)>,
     entered: IdSet<TypeId>,
     postponed: Vec<TypeId>,
 }
@@ -30,8 +30,8 @@ impl TypeOrder {
     #[inline(never)]
     pub(super) fn add(&mut self, module: &Module, types: &mut Numbered<TypeId>, root: TypeId) {
         self.postponed.push(root);
-        while let Some((id, step)) = self.stack.pop().or_else(|| Some((self.postponed.pop()?, TypeStep::Visit))) {
-            if step == TypeStep::Add {
+        while let Some((id, step)) = self.stack.pop().or_else(|| Some((self.postponed.pop()?, OrderingStep::Visit))) {
+            if step == OrderingStep::Add {
                 types.add(id);
             } else if !types.contains(id) {
                 self.expand(module, id, step);
@@ -39,14 +39,14 @@ impl TypeOrder {
         }
     }
 
-    fn expand(&mut self, module: &Module, id: TypeId, step: TypeStep) {
+    fn expand(&mut self, module: &Module, id: TypeId, step: OrderingStep) {
         let is_named = |id| matches!(module.ty(id), Type::Named(_));
         let step =
-            if step == TypeStep::Visit && self.entered.insert(id) { TypeStep::Visit } else { TypeStep::CloseCycle };
-        if step == TypeStep::CloseCycle && is_named(id) {
+            if step == OrderingStep::Visit && self.entered.insert(id) { OrderingStep::Visit } else { OrderingStep::CloseCycle };
+        if step == OrderingStep::CloseCycle && is_named(id) {
             return self.postponed.push(id);
         }
-        self.stack.push((id, TypeStep::Add));
+        self.stack.push((id, OrderingStep::Add));
         match module.pointee(id) {
             Some(pointee) if is_named(pointee) => self.postponed.push(pointee),
             _ => self.stack.extend(module.ty(id).children().rev().map(|child| (child, step))),

@@ -6,7 +6,7 @@ use bitlathe_ir::{AttachmentsId, Skipped};
 use super::reader::{BodyBuffers, BodyReader};
 use crate::codes::{block, metadata, value_name};
 use crate::error::{Result, ensure};
-use crate::index::unpack::Unpacker;
+use crate::index::unpack::BlockUnpacker;
 use crate::record::{Operands, look_up, to_bytes};
 use crate::walker::{BlockView, LongRecords, Visited, Walker};
 
@@ -16,7 +16,7 @@ impl BodyReader<'_, '_> {
     pub(super) fn inner_block(&mut self, header: BlockHeader, bit: u64, walker: &mut Walker) -> Result<()> {
         let (decoder, buffers) = (&mut *self.decoder, &mut *self.buffers);
         let view = BlockView { stream: decoder.stream, header, info: &decoder.index.block_info };
-        let unpacker = Unpacker { view, budget: &mut decoder.budget, walker };
+        let unpacker = BlockUnpacker { view, budget: &mut decoder.budget, walker };
         match header.id() {
             block::CONSTANTS => {
                 buffers.constants.clear();

@@ -62,7 +62,7 @@ fn text_is_what_llvm_dis_printed_and_assembles_to_the_same() {
 #[test]
 fn symbols_are_what_llvm_nm_printed() {
     let listings = files_under(&corpus("releases"), "nm");
-    assert_eq!(listings.len(), 22);
+    assert_eq!(listings.len(), 19);
     for path in listings {
         let mut nm = Command::new(env!("CARGO_BIN_EXE_bitlathe-under-test"));
         let printed = nm.arg("nm").arg(path.with_extension("bc")).output().unwrap().stdout;
@@ -77,7 +77,7 @@ fn a_library_of_any_release_links_into_the_newest() {
     for release in [Release::new(3, 8), Release::new(3, 9)].into_iter().chain((4..=23).map(Release::major)) {
         let name = format!("releases/sample-{release}.bc");
         let library = Library::open(Input::new(&name, fs::read(corpus(&name)).unwrap())).unwrap();
-        let linked = Job::new().link([Input::new("program", program)], [&library]).unwrap();
+        let linked = Job::new().release(Release::NEWEST).link([Input::new("program", program)], [&library]).unwrap();
         // The debug info of 3.8 cannot be raised, and is left out with a warning.
         assert_eq!(linked.warnings.is_empty(), release > Release::new(3, 8), "{name}: {:?}", linked.warnings);
 

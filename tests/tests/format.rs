@@ -2,6 +2,8 @@
 
 use std::fs;
 
+use bitlathe::bitcode::{CachedModule, LazyModule};
+use bitlathe::passes::Linker;
 use bitlathe::{ErrorKind, Input, Job, Library, Release};
 use bitlathe_bitstream::{Abbrev, BlockInfo, Cursor, Entry, Writer};
 use bitlathe_tests::corpus;
@@ -96,9 +98,9 @@ fn sample(producer: &str, path: &[u32], change: impl FnOnce(&mut Vec<Item>)) -> 
 
 #[track_caller]
 fn assert_unknown(path: &[u32], change: impl FnOnce(&mut Vec<Item>), words: &str) {
-    let error = Job::new().rewrite(Input::new("new.bc", sample("LLVM23.1.0", path, change))).unwrap_err();
+    let error = Job::new().rewrite(Input::new("new.bc", sample("LLVM99.1.0", path, change))).unwrap_err();
     let message = error.to_string();
-    for part in ["new.bc", "bit ", words, "LLVM23.1.0", "newest supported release is LLVM 22"] {
+    for part in ["new.bc", "bit ", words, "LLVM99.1.0", "newest supported release is LLVM 23"] {
         assert!(message.contains(part), "{part:?} is not in {message:?}");
     }
     assert_ne!(error.kind(), ErrorKind::Malformed);
@@ -106,12 +108,14 @@ fn assert_unknown(path: &[u32], change: impl FnOnce(&mut Vec<Item>), words: &str
 
 #[test]
 fn a_newer_release_is_read_while_its_records_are_known() {
-    let newer = bitlathe::read(&sample("LLVM23.1.0", &[], |_| {})).unwrap();
+    let newer = bitlathe::read(&sample("LLVM99.1.0", &[], |_| {})).unwrap();
     let known = bitlathe::read(&sample("LLVM22.1.0", &[], |_| {})).unwrap();
-    assert_eq!(newer.to_string(), known.to_string());
+    assert_eq!(newer.dialect().release(), Release::major(99));
+    assert_eq!(newer.globals().len(), known.globals().len());
+    assert!(newer.bodies().map(|(_, body)| body.inst_count()).eq(known.bodies().map(|(_, body)| body.inst_count())));
 
     let again = bitlathe::read(&bitlathe::write(&newer).unwrap()).unwrap();
-    assert_eq!(again.header().producer.as_deref(), Some(&b"LLVM23.1.0"[..]));
+    assert_eq!(again.header().producer.as_deref(), Some(&b"LLVM99.1.0"[..]));
 }
 
 #[test]
@@ -132,14 +136,14 @@ fn an_unknown_block_or_attribute_is_named() {
 #[test]
 fn an_unknown_field_is_never_copied_or_dropped() {
     let (function, store, basic_type) = (8, 44, 15);
-    assert_unknown(&[MODULE], |items| first_record(items, function).push(1), "unknown field");
+    assert_unknown(&[MODULE], |items| first_record(items, function).extend([0, 1]), "unknown field");
     assert_unknown(&[MODULE, FUNCTION], |items| first_record(items, store).push(1), "unknown field");
-    assert_unknown(&[MODULE, METADATA], |items| first_record(items, basic_type).push(1), "DIBasicType");
+    assert_unknown(&[MODULE, METADATA], |items| first_record(items, basic_type).extend([0, 0, 0, 1]), "DIBasicType");
 }
 
 #[test]
 fn a_link_does_not_meet_an_unknown_record_in_a_function_that_it_leaves() {
-    let bytes = sample("LLVM23.1.0", &[MODULE], |items| {
+    let bytes = sample("LLVM99.1.0", &[MODULE], |items| {
         let Some(Item::Block { items, .. }) =
             items.iter_mut().rfind(|item| matches!(item, Item::Block { id: FUNCTION, .. }))
         else {
@@ -209,4 +213,30 @@ fn each_release_before_5_is_written_in_its_own_forms_and_read_back() {
         let has_typed_store = body.iter().any(|item| matches!(item, Item::Record { code: 44, .. }));
         assert_eq!(has_typed_store, release >= Release::new(3, 7), "{release}");
     }
+}
+
+#[test]
+fn a_skipped_record_gives_a_warning_whether_the_file_is_an_input_or_a_library() {
+    let bytes = sample("Vendor_1.0", &[MODULE], |items| items.push(record(199, [1])));
+    let library = Library::open(Input::new("vendor.bc", &bytes)).unwrap();
+    let program = || Input::new("program", "@wanted = global ptr @sum\ndeclare void @sum()");
+    let as_input = Job::new().rewrite(Input::new("vendor.bc", &bytes));
+    for outcome in [as_input].into_iter().chain((0..3).map(|_| Job::new().link([program()], [&library]))) {
+        let warnings: Vec<String> = outcome.unwrap().warnings.iter().map(ToString::to_string).collect();
+        assert!(warnings.iter().any(|it| it.contains("vendor.bc") && it.contains("record 199")), "{warnings:?}");
+    }
+}
+
+/// A link that changes its library's module loses the cache, and with it a third of the speed of `tools/speed warm`.
+#[test]
+fn an_ordinary_link_leaves_what_it_decoded_for_the_next() {
+    let library = CachedModule::new(LazyModule::open(fs::read(corpus("builtins.bc")).unwrap()).unwrap());
+    let link = || {
+        let kernel = bitlathe::read(&fs::read(corpus("kernel.bc")).unwrap()).unwrap();
+        let linker = Linker::from_module("kernel", kernel).add_libraries(&mut [("builtins", &mut library.reader())]);
+        bitlathe::write(&linker.unwrap().finish().unwrap().module).unwrap()
+    };
+    let [first, second, third] = [link(), link(), link()];
+    assert!(first == second && second == third);
+    assert_eq!(library.kept_readers(), 1);
 }

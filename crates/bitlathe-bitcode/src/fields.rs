@@ -4,7 +4,7 @@ use core::fmt::Debug;
 
 use bitlathe_ir::{
     Align, AttrKind, BinOp, CastOp, CodeModel, ComdatSelection, DebugRecord, DllStorage, Flags, FloatKind,
-    FloatPredicate, IntPredicate, Linkage, Op, Ordering, RmwOp, Slot, TlsModel, Type, UnnamedAddr, Visibility,
+    FloatPredicate, IntPredicate, Linkage, Module, Op, Ordering, RmwOp, Slot, TlsModel, Type, UnnamedAddr, Visibility,
 };
 
 use crate::codes::{function, ty};
@@ -197,35 +197,34 @@ fn possible_flags(op: &Op) -> Flags {
 
 /// A `getelementptr` record has `inbounds` in bit 0, `nusw` in bit 1 and `nuw` in bit 2.
 const GEP_FLAGS: Flags = Flags::INBOUNDS.union(Flags::NUSW).union(Flags::NUW);
-const GEP_SHIFT: u32 = Flags::INBOUNDS.bits().trailing_zeros();
+const GEP_SHIFT: u32 = Flags::INBOUNDS.to_bits().trailing_zeros();
 /// A `uitofp` record has `nneg` in bit 0. From release 23 the fast-math flags follow, one bit higher than elsewhere.
 const UITOFP_FLAGS: Flags = Flags::NNEG.union(Flags::FAST);
 /// In a record the fast-math flags start at bit 1. Up to release 5, bit 0 stands for all of them.
-const FAST_SHIFT: u32 = Flags::FAST.bits().trailing_zeros() - 1;
+const FAST_SHIFT: u32 = Flags::FAST.to_bits().trailing_zeros() - 1;
 
-/// `op` with the flags that `word` spells for it.
+/// `op` with the flags that `bits` encodes for it.
 #[inline(always)]
-pub(crate) fn decode_flags(op: Op, word: u64) -> Result<Op> {
-    if word == 0 {
+pub(crate) fn decode_flags(op: Op, bits: u64) -> Result<Op> {
+    if bits == 0 {
         return Ok(op);
     }
     let possible = possible_flags(&op);
-    let known = possible.bits().count_ones() + u32::from(possible.contains(Flags::FAST));
-    ensure!(word >> known == 0, Unknown, "unknown flags {word:#x} on {}", op.mnemonic());
-    let bits = word as u16;
+    let known = possible.to_bits().count_ones() + u32::from(possible.contains(Flags::FAST));
+    ensure!(bits >> known == 0, Unknown, "unknown flags {bits:#x} on {}", op.mnemonic());
     Ok(op.with_flags(match possible {
         Flags::FAST => decode_fast_math(bits),
         UITOFP_FLAGS if bits & 1 != 0 => Flags::NNEG | decode_fast_math(bits >> 1),
         UITOFP_FLAGS => decode_fast_math(bits >> 1),
         // `inbounds` implies `nusw`, which is then left clear.
-        GEP_FLAGS => Flags::from_bits_retain((bits & 3 & !(bits << 1)) << GEP_SHIFT | bits >> 2),
-        _ => Flags::from_bits_retain(bits << possible.bits().trailing_zeros()),
+        GEP_FLAGS => Flags::from_bits_truncate((bits & 3 & !(bits << 1)) << GEP_SHIFT | bits >> 2),
+        _ => Flags::from_bits_truncate(bits << possible.to_bits().trailing_zeros()),
     }))
 }
 
 #[inline(always)]
-fn decode_fast_math(bits: u16) -> Flags {
-    if bits & 1 != 0 { Flags::FAST } else { Flags::from_bits_retain(bits << FAST_SHIFT) }
+fn decode_fast_math(bits: u64) -> Flags {
+    if bits & 1 != 0 { Flags::FAST } else { Flags::from_bits_truncate(bits << FAST_SHIFT) }
 }
 
 /// The flags operand of `op`. With `split_fast`, `fast` is written as its seven parts, and otherwise as bit 0.
@@ -235,15 +234,22 @@ pub(crate) fn encode_flags(op: &Op, split_fast: bool) -> Result<u64> {
     if flags.is_empty() {
         return Ok(0);
     }
-    let (possible, bits) = (possible_flags(op), flags.bits());
+    let (possible, bits) = (possible_flags(op), flags.to_bits());
     ensure!(possible.contains(flags), Unwritable, "{} cannot have {:?}", op.mnemonic(), flags - possible);
-    Ok(u64::from(match possible {
+    Ok(match possible {
         Flags::FAST if flags == Flags::FAST && !split_fast => 0b1_1111,
         Flags::FAST => bits >> FAST_SHIFT,
-        UITOFP_FLAGS => (flags & Flags::FAST).bits() >> FAST_SHIFT << 1 | u16::from(flags.contains(Flags::NNEG)),
-        GEP_FLAGS => bits >> GEP_SHIFT | (bits & Flags::NUW.bits()) << 2,
-        _ => bits >> possible.bits().trailing_zeros(),
-    }))
+        UITOFP_FLAGS => (flags & Flags::FAST).to_bits() >> FAST_SHIFT << 1 | u64::from(flags.contains(Flags::NNEG)),
+        GEP_FLAGS => bits >> GEP_SHIFT | (bits & Flags::NUW.to_bits()) << 2,
+        _ => bits >> possible.to_bits().trailing_zeros(),
+    })
+}
+
+/// The data layout's address spaces for functions and for `alloca`, which apply where a record names none.
+///
+/// Both are 0 if the layout does not parse. The verifier reports such a layout.
+pub(crate) fn implied_address_spaces(module: &Module) -> (u32, u32) {
+    module.data_layout().map_or((0, 0), |layout| (layout.program_address_space(), layout.alloca_address_space()))
 }
 
 /// An alignment is stored as its exponent plus one, with 0 for none.

@@ -8,9 +8,9 @@ use bitlathe_ir::{Dialect, GlobalId, Header, Module, Select, Source, SourceError
 use crate::budget::Budget;
 use crate::container::{ModuleLocation, locate, locate_one};
 use crate::error::Result;
-use crate::index::scan::scan;
 use crate::index::symbols::NameIndex;
 use crate::index::tables::ModuleIndex;
+use crate::open::open_module;
 use crate::options::ReadOptions;
 use crate::read::loader::Loader;
 
@@ -51,7 +51,7 @@ impl<B: AsRef<[u8]>> LazyModule<B> {
     }
 
     fn open_at(bytes: B, location: &ModuleLocation, budget: Budget) -> Result<Self> {
-        let index = scan(bytes.as_ref(), location, budget)?;
+        let index = open_module(bytes.as_ref(), location, budget)?;
         let symbols = NameIndex::new(&index, &bytes.as_ref()[index.stream.clone()]);
         Ok(Self { bytes, index, symbols })
     }

@@ -36,7 +36,9 @@ mod container;
 mod error;
 mod fields;
 mod index;
+mod infer;
 mod lazy;
+mod open;
 mod options;
 mod producer;
 mod raw_attrs;
@@ -84,7 +86,7 @@ pub fn read_all(bytes: &[u8], options: &ReadOptions) -> Result<Vec<Module>, Erro
 }
 
 fn read_at(bytes: &[u8], location: &ModuleLocation, budget: &mut Budget) -> Result<Module, Error> {
-    let index = index::scan::scan(bytes, location, *budget)?;
+    let index = open::open_module(bytes, location, *budget)?;
     let module;
     (module, *budget) = read::loader::Loader::new(&index, &bytes[index.stream.clone()]).load_all()?;
     Ok(module)

@@ -29,13 +29,20 @@ macro_rules! record_forms {
         /// Which form one release writes, wherever the same IR has had several encodings.
         #[derive(Clone, Copy, Debug)]
         pub(crate) struct RecordForms {
-            release: Release,
+            pub(crate) release: Release,
             $($(#[$doc])* pub(crate) $name: bool,)*
+        }
+
+        /// The first release that writes each of the [`RecordForms`].
+        #[expect(non_upper_case_globals, reason = "each has the name of its field")]
+        pub(crate) mod since {
+            use super::*;
+            $(pub(crate) const $name: Release = $since;)*
         }
 
         impl RecordForms {
             pub(crate) fn of(release: Release) -> Self {
-                Self { release, $($name: release >= $since,)* }
+                Self { release, $($name: release >= since::$name,)* }
             }
         }
     };

@@ -55,12 +55,14 @@ fn a_later_link_finds_bodies_already_decoded() {
 
 #[test]
 fn near_the_edge_of_the_budget_a_link_is_refused_exactly_as_on_a_new_reader() {
-    // The budget is 64 KiB, of which an instruction takes 68 bytes. Each step below adds one instruction, so `a` and `b`
-    // together go from just fitting to just not fitting.
+    // The budget is 64 KiB, which holds about 900 instructions. `edge` is the size at which `@b` no longer fits with `@a`.
     let options = Limits::default().with(Limit::MemoryFactor, 1).into();
+    let fits =
+        |size| link(&mut LazyModule::open_with(library([400, size, 2]), &options).unwrap().reader(), "ab").is_ok();
+    let edge = Vec::from_iter(0..1000).partition_point(|&size| fits(size));
     let links = ["a", "b", "c", "ab", "ba", "cab", "bca"];
     let (mut fitted, mut refused) = (0, 0);
-    for size in 440..470 {
+    for size in edge - 6..edge + 2 {
         let bytes = library([400, size, 2]);
         let open = || LazyModule::open_with(&bytes, &options).unwrap();
         let expected = links.map(|names| link(&mut open().reader(), names));
@@ -78,7 +80,7 @@ fn near_the_edge_of_the_budget_a_link_is_refused_exactly_as_on_a_new_reader() {
             Err(message) => refused += usize::from(message.contains("memory factor")),
         }
     }
-    assert!(fitted > 0 && refused > 0, "the sizes miss the edge: {fitted} fit and {refused} do not");
+    assert_eq!((fitted, refused), (6, 2));
 }
 
 #[test]

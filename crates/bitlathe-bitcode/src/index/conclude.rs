@@ -1,20 +1,17 @@
-//! The last step of indexing: checks that the parts of the module agree, and settles its dialect.
+//! The last step of indexing: checks that the parts of the module agree, and fills the tables that follow from them.
 
 use alloc::vec::Vec;
 
-use bitlathe_ir::datalayout::DataLayout;
-use bitlathe_ir::{DebugForm, Dialect, Feature, Pointers, Release, StrId};
+use bitlathe_ir::{Pointers, StrId};
 
-use super::infer::infer_release;
 use super::tables::ModuleIndex;
 use crate::codes::ty;
-use crate::container::ModuleLocation;
 use crate::error::{Result, ensure};
-use crate::producer::release_named_by;
+use crate::fields::implied_address_spaces;
 use crate::record::{Operands, to_bytes};
 
 impl ModuleIndex {
-    pub(super) fn conclude(&mut self, stream: &[u8], location: &ModuleLocation) -> Result<()> {
+    pub(super) fn conclude(&mut self, stream: &[u8]) -> Result<()> {
         let is_stub = self.prototype.header().had_summary && self.types.len() == 0 && !self.globals.is_empty();
         ensure!(!is_stub, Unsupported, "this is a ThinLTO thin-link stub, which holds a summary and no code");
         let (defined, bodies) = (self.defined_functions.len(), self.bodies.len());
@@ -29,10 +26,13 @@ impl ModuleIndex {
         if self.sync_scopes.is_empty() {
             self.sync_scopes = alloc::vec![self.prototype.intern_str("singlethread"), StrId::EMPTY];
         }
-        // A data layout that does not parse implies address space 0 here. The verifier reports it.
-        (self.program_space, self.alloca_space) = DataLayout::implied_spaces(&self.prototype.header().data_layout);
-        self.name_kinds()?;
-        self.settle_dialect(stream, location)
+        (self.program_space, self.alloca_space) = implied_address_spaces(&self.prototype);
+        let has_type = |code| self.types.iter().any(|record| record.code == code);
+        self.pointers = match has_type(ty::OPAQUE_POINTER) {
+            true => Some(Pointers::Opaque),
+            false => has_type(ty::POINTER).then_some(Pointers::Typed),
+        };
+        self.name_kinds()
     }
 
     /// Interns the names of the kinds of attachment. Their order is the order in which attachments are printed.
@@ -50,43 +50,5 @@ impl ModuleIndex {
             ensure!(self.kinds.insert(id, name).is_none(), Malformed, "metadata kind {id} is defined twice");
         }
         Ok(())
-    }
-
-    fn settle_dialect(&mut self, stream: &[u8], location: &ModuleLocation) -> Result<()> {
-        let has_type = |code| self.types.iter().any(|record| record.code == code);
-        let pointers = match (has_type(ty::OPAQUE_POINTER), has_type(ty::POINTER)) {
-            (true, _) => Some(Pointers::Opaque),
-            (false, true) => Some(Pointers::Typed),
-            (false, false) => None,
-        };
-        // Tools that write an older format, such as those for Metal and DXIL, still give their own LLVM as the producer.
-        // So a release is not believed if it could not have written this file's pointers.
-        let is_credible = |release: &Release| match pointers {
-            Some(Pointers::Typed) => !release.has(Feature::OnlyOpaquePointers),
-            Some(Pointers::Opaque) => release.has(Feature::OptionalOpaquePointers),
-            None => true,
-        };
-        let named = location.producer.as_deref().and_then(release_named_by).filter(is_credible);
-        let release = match named {
-            Some(release) => release,
-            None => infer_release(stream, location, &self.block_info, self.has_strtab())?,
-        };
-        let mut dialect = Dialect::new(release);
-        dialect = dialect.with_pointers(pointers.unwrap_or(dialect.pointers()));
-        if dialect.debug_form() == DebugForm::Records && self.declares_debug_intrinsics(stream) {
-            dialect = dialect.with_debug_form(DebugForm::Intrinsics);
-        }
-        self.prototype.set_dialect(dialect);
-        let header = self.prototype.header_mut();
-        header.producer.clone_from(&location.producer);
-        header.release_is_inferred = named.is_none();
-        header.wrapper_cpu = location.wrapper_cpu;
-        Ok(())
-    }
-
-    fn declares_debug_intrinsics(&self, stream: &[u8]) -> bool {
-        let names = self.names(stream);
-        let is_debug_intrinsic = |name: &[u8]| name.starts_with(b"llvm.dbg.");
-        self.globals.iter().any(|global| global.name.len <= 24 && is_debug_intrinsic(names.get(global.name)))
     }
 }

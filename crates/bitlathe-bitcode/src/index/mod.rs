@@ -7,7 +7,6 @@
 
 mod bodies;
 mod conclude;
-mod infer;
 pub(crate) mod records;
 pub(crate) mod scan;
 pub(crate) mod symbols;

@@ -19,19 +19,19 @@ use crate::walker::{BlockView, LongRecords, Visited, Walker};
 /// The memory that a global takes, in the index and in a module once it is declared.
 const GLOBAL_BYTES: u64 = 256;
 
-/// Indexes the module at `location` in `file`.
-pub(crate) fn scan(file: &[u8], location: &ModuleLocation, mut budget: Budget) -> Result<ModuleIndex> {
+/// Indexes the module at `location` in `stream`. Its dialect is left to the caller.
+pub(crate) fn scan(stream: &[u8], location: &ModuleLocation, mut budget: Budget) -> Result<ModuleIndex> {
     // The pools of an empty module take a few kilobytes, though its block takes only a dozen bytes.
     budget.spend(1, 4096)?;
     let mut scanner = Scanner {
-        stream: &file[location.stream.clone()],
+        stream,
         location,
         index: ModuleIndex::empty(location, budget),
         walker: Walker::new(),
         offset_list: None,
         asm_properties: AsmProperties::default(),
     };
-    scanner.run().map_err(|error| error.written_by(location.producer.as_deref()))?;
+    scanner.run()?;
     Ok(scanner.index)
 }
 
@@ -70,7 +70,7 @@ impl Scanner<'_> {
         self.module()?;
         self.walker
             .report_skipped(self.location.producer.as_deref(), &mut self.index.prototype.header_mut().skipped)?;
-        self.index.conclude(self.stream, self.location)
+        self.index.conclude(self.stream)
     }
 
     fn module(&mut self) -> Result<()> {

@@ -4,7 +4,7 @@ use alloc::vec::Vec;
 use core::ops::Range;
 
 use bitlathe_bitstream::{BlockInfo, Revisit};
-use bitlathe_ir::{ComdatSelection, Dialect, Keyed, Module, StrId};
+use bitlathe_ir::{ComdatSelection, Dialect, Feature, Keyed, Module, Pointers, Release, StrId};
 use hashbrown::HashMap;
 
 use super::records::RecordTable;
@@ -47,6 +47,8 @@ pub(crate) struct ModuleIndex {
     /// The data layout's address spaces for functions and for `alloca`, which apply where a record names none.
     pub(crate) program_space: u32,
     pub(crate) alloca_space: u32,
+    /// The form of the pointers in the type table, if it has any.
+    pub(crate) pointers: Option<Pointers>,
 
     /// By value id.
     pub(crate) globals: Vec<GlobalEntry>,
@@ -113,6 +115,7 @@ impl ModuleIndex {
             own_names: Vec::new(),
             program_space: 0,
             alloca_space: 0,
+            pointers: None,
             globals: Vec::with_capacity(likely_globals),
             defined_functions: Vec::with_capacity(likely_globals),
             bodies: Vec::new(),
@@ -142,6 +145,15 @@ impl ModuleIndex {
 
     pub(crate) fn has_strtab(&self) -> bool {
         self.version >= 2
+    }
+
+    /// Whether `release` could have written the pointers of the type table.
+    pub(crate) fn pointers_suit(&self, release: Release) -> bool {
+        match self.pointers {
+            Some(Pointers::Typed) => !release.has(Feature::OnlyOpaquePointers),
+            Some(Pointers::Opaque) => release.has(Feature::OptionalOpaquePointers),
+            None => true,
+        }
     }
 
     /// Whether a weak linkage in an old record implies a comdat. LLVM's reader adds such a comdat only while it reads

@@ -4,7 +4,7 @@
 
 use alloc::vec::Vec;
 
-use bitlathe_ir::{Attachment, AttachmentsId, GlobalId, Meta, MetaId, Shape, TypeId, Value};
+use bitlathe_ir::{Attachment, AttachmentsId, Field, GlobalId, Meta, MetaId, Shape, TypeId, Value};
 use smallvec::SmallVec;
 
 use super::decoder::{Decoder, NodeDraft};
@@ -24,19 +24,45 @@ impl NodeDraft {
             (self.shape, self.distinct) = (Shape::TUPLE, record.code == metadata::DISTINCT_TUPLE);
             return Ok(());
         }
-        self.shape =
-            Shape::of_record(record.code, record.words).ok_or_else(|| match Shape::kind_of_record(record.code) {
-                Some(kind) => error!(Unknown, "unknown layout of {kind}, with {} fields", record.words.len()),
-                None => error!(Unsupported, "a metadata node holds local values"),
-            })?;
+        self.shape = match Shape::of_record(record.code, record.words) {
+            Some(shape) => shape,
+            None => self.drop_padding(record)?,
+        };
         self.shape.order_as_node(&mut self.words);
-        self.distinct = self.words[0] & 1 != 0;
+        self.distinct = self.words[0] & 1 != 0 || self.must_be_distinct();
         self.words[0] &= !1;
         if self.shape == Shape::LOCATION {
             // A location's scope is never null, so the record holds its id without the added one.
             self.words[3] = self.words[3].saturating_add(1);
         }
         Ok(())
+    }
+
+    /// Removes trailing zeros until the record has a known layout. Zig pads its subranges so, and LLVM ignores that.
+    #[cold]
+    fn drop_padding(&mut self, record: StoredRecord<'_>) -> Result<Shape> {
+        while self.words.pop_if(|last| *last == 0).is_some() {
+            if let Some(shape) = Shape::of_record(record.code, &self.words) {
+                return Ok(shape);
+            }
+        }
+        Err(match Shape::kind_of_record(record.code) {
+            Some(kind) => error!(Unknown, "unknown layout of {kind}, with {} fields", record.words.len()),
+            None => error!(Unsupported, "a metadata node holds local values"),
+        })
+    }
+
+    /// From release 3.8, LLVM reads a compile unit or the definition of a subprogram as distinct, whatever its flag says.
+    #[inline]
+    fn must_be_distinct(&self) -> bool {
+        const DEFINITION: u64 = 8;
+        let field = |field| self.words.get(self.shape.position(field)?);
+        match self.shape {
+            Shape::SUBPROGRAM => field(Field::SpFlags).is_some_and(|flags| flags & DEFINITION != 0),
+            // The list of macros is the field that 3.8 added.
+            Shape::COMPILE_UNIT => field(Field::Macros).is_some(),
+            _ => false,
+        }
     }
 }
 

@@ -5,7 +5,7 @@ use alloc::vec;
 use alloc::vec::Vec;
 use core::error::Error as _;
 
-use bitlathe_ir::{Limit, LimitExceeded, Limits, Source};
+use bitlathe_ir::{Limit, LimitExceeded, Limits, Shape, Source};
 
 use crate::codes::{attribute, block, constant, function, metadata, module, ty, value_name};
 use crate::testing::type_id::{ADDED, FLOAT, I32};
@@ -108,6 +108,29 @@ fn trailing_zeros_are_ignored_and_other_trailing_fields_refused() {
     assert!(sample().computing(function::BINARY, &[2, 2, 0, 0, 1]).refusal().contains("unknown field"));
     with_variable(&[record(ty::INTEGER, &[7, 0])], ADDED, &[record(constant::INTEGER, &[4, 0])])
         .assert_has("@g = global i7 2");
+}
+
+/// The sample with one debug-info node, which `!all` lists.
+fn with_node(shape: Shape, words: &[u64]) -> SampleFile {
+    let nodes =
+        [record(shape.code(), words), text_record(metadata::NAME, &[], "all"), record(metadata::NAMED_LIST, &[0])];
+    SampleFile { module: vec![block(block::METADATA, &nodes)], ..sample() }
+}
+
+#[test]
+fn a_debug_info_node_may_be_padded_with_zeros() {
+    with_node(Shape::SUBRANGE, &[0, 5, 6, 0, 0]).assert_has("!0 = !DISubrange(count: 5, lowerBound: 3)");
+    assert!(with_node(Shape::SUBRANGE, &[0, 5, 6, 1, 0]).refusal().contains("unknown layout of DISubrange, with 5"));
+}
+
+#[test]
+fn the_definition_of_a_subprogram_is_distinct_whatever_its_flag_says() {
+    let is_distinct = |sp_flags| {
+        let mut words = [0; 18];
+        (words[0], words[9]) = (6, sp_flags);
+        with_node(Shape::SUBPROGRAM, &words).read().to_string().contains("distinct !DISubprogram")
+    };
+    assert!(is_distinct(8) && !is_distinct(0));
 }
 
 #[test]

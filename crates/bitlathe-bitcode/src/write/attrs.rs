@@ -1,6 +1,6 @@
 //! Writing attribute groups and lists.
 
-use bitlathe_ir::{Attr, AttrKind, AttrPayload, AttrSetId, Module};
+use bitlathe_ir::{Attr, AttrKind, AttrPayload, AttrSetId, Misfit, Module};
 
 use super::constants::push_ranges;
 use super::context::{ModuleWriter, WriteContext};
@@ -36,7 +36,10 @@ impl ModuleWriter<'_, '_> {
     fn groups(&mut self) -> Result<()> {
         for (id, &(slot, set)) in (1..).zip(&self.context.numbering.attribute_groups) {
             self.set_words(&[id, encode_slot(slot)], &[]);
-            self.context.module.attr_set(set).iter().try_for_each(|&attr| self.push_attr(attr))?;
+            for &attr in self.context.module.attr_set(set) {
+                self.context.check_fit(|release| Misfit::of_attr(attr, slot, release))?;
+                self.push_attr(attr)?;
+            }
             self.out.record(attribute::GROUP, &self.words);
         }
         Ok(())

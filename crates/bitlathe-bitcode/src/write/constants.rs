@@ -3,7 +3,9 @@
 use alloc::vec::Vec;
 
 use bitlathe_bitstream::Writer;
-use bitlathe_ir::{Const, ConstId, Flags, FloatKind, Gep, InlineAsm, Module, Op, Ranges, StrId, Type, TypeId, Value};
+use bitlathe_ir::{
+    Const, ConstId, Flags, FloatKind, Gep, InlineAsm, Misfit, Module, Op, Ranges, StrId, Type, TypeId, Value,
+};
 
 use super::abbrevs::CONSTANT_ID_WIDTH;
 use super::context::WriteContext;
@@ -92,6 +94,7 @@ impl<F: Fn(Value) -> Result<u64>> ConstantEncoder<'_, '_, F> {
     #[inline]
     fn constant(&mut self, ty: TypeId, contents: Const<'_>) -> Result<u32> {
         let WriteContext { module, numbering, forms, .. } = self.context;
+        self.context.check_fit(|release| Misfit::of_const(contents, release))?;
         let scalar = module.scalar_type(ty);
         match contents {
             Const::Zero | Const::Int(0) | Const::Float([0, 0]) => Ok(constant::NULL),

@@ -3,11 +3,12 @@
 use alloc::vec::Vec;
 
 use bitlathe_bitstream::Writer;
-use bitlathe_ir::Module;
-use bitlathe_ir::datalayout::DataLayout;
+use bitlathe_ir::{Misfit, Module, Release};
 
 use super::abbrevs::Abbrevs;
 use super::numbering::Numbering;
+use crate::error::{Result, error};
+use crate::fields::implied_address_spaces;
 use crate::record::from_bytes;
 use crate::release::RecordForms;
 
@@ -25,8 +26,23 @@ pub(super) struct WriteContext<'a> {
 
 impl<'a> WriteContext<'a> {
     pub(super) fn new(module: &'a Module, forms: RecordForms, numbering: &'a Numbering, abbrevs: &'a Abbrevs) -> Self {
-        let (program_space, alloca_space) = DataLayout::implied_spaces(&module.header().data_layout);
+        let (program_space, alloca_space) = implied_address_spaces(module);
         Self { module, forms, numbering, abbrevs, program_space, alloca_space }
+    }
+
+    /// Refuses a construct that `find` reports as too new for the module's release. That release's LLVM would refuse the
+    /// file, or silently misread it.
+    ///
+    /// An inferred release is only a lower bound, and the file will not name it, so such a module may hold anything.
+    #[inline]
+    pub(super) fn check_fit(&self, find: impl FnOnce(Release) -> Option<Misfit>) -> Result<()> {
+        let release = self.forms.release;
+        match find(release) {
+            Some(misfit) if !self.module.header().release_is_inferred => {
+                Err(error!(Unwritable, "{misfit}, but the module is of LLVM {release}"))
+            }
+            _ => Ok(()),
+        }
     }
 }
 

@@ -3,7 +3,7 @@
 use alloc::vec::Vec;
 
 use bitlathe_ir::{
-    ComdatSelection, Function, Global, GlobalId, GlobalKind, IdMap, Linkage, Module, Op, StrId, Value, Variable,
+    ComdatSelection, Function, Global, GlobalId, GlobalKind, IdMap, Linkage, Misfit, Module, Op, StrId, Value, Variable,
 };
 use smallvec::SmallVec;
 
@@ -87,8 +87,10 @@ impl ModuleWriter<'_, '_> {
     /// A record is as long as its release makes it, or longer if it has more to say.
     fn global(&mut self, id: GlobalId, strtab: &mut Strtab) -> Result<()> {
         let (context, global) = (self.context, self.context.module.global(id));
-        let has_partition = !global.partition.is_empty();
-        ensure!(context.forms.strtab || !has_partition, Unwritable, "a partition needs a string table");
+        let mut stated = *global;
+        stated.comdat.take_if(|_| has_implied_comdat(context.module, context.forms, global));
+        context.check_fit(|release| Misfit::of_global(&stated, release).next())?;
+        ensure!(context.forms.strtab || global.partition.is_empty(), Unwritable, "a partition needs a string table");
         let (name, partition) =
             (strtab.add(context.module, global.name()), strtab.add(context.module, global.partition));
         let mut fields = GlobalFields::default();
@@ -98,7 +100,8 @@ impl ModuleWriter<'_, '_> {
             _ => context.indirect(&mut fields, global, partition)?,
         };
         let len = context.forms.length(lengths);
-        let loses_comdat = fields.needed > len && has_implied_comdat(context.module, context.forms, global);
+        // A reader implies a comdat only if the record is too short to have a field for one.
+        let loses_comdat = fields.needed > len && stated.comdat != global.comdat;
         ensure!(!loses_comdat, Unwritable, "it has properties that its release cannot spell");
         self.set_words(if context.forms.strtab { &name } else { &[] }, &[]);
         self.words.extend_from_slice(&fields.words[..len.max(fields.needed)]);

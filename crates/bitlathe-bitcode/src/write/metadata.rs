@@ -7,7 +7,7 @@ use alloc::vec::Vec;
 
 use bitlathe_bitstream::Encoding::{Fixed, Vbr};
 use bitlathe_bitstream::{Abbrev, Defined, Writer};
-use bitlathe_ir::{AttachmentsId, Meta, MetaId, Node, Shape, TypeId, parallel};
+use bitlathe_ir::{AttachmentsId, Meta, MetaId, Misfit, Node, Shape, TypeId, parallel};
 
 use super::context::{ModuleWriter, WriteContext};
 use crate::codes::{block, metadata};
@@ -130,6 +130,7 @@ impl ModuleWriter<'_, '_> {
             return Ok(if node.is_distinct() { metadata::DISTINCT_TUPLE } else { metadata::TUPLE });
         }
         shape.order_as_record(&mut self.words);
+        self.context.check_fit(|release| Misfit::of_node(node, release))?;
         let reads_back = Shape::of_record(shape.code(), &self.words) == Some(shape);
         ensure!(reads_back, Unwritable, "the flags or the length of a {} do not suit its layout", node.kind());
         self.words[0] |= u64::from(node.is_distinct());

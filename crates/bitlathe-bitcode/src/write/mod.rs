@@ -92,7 +92,7 @@ impl ModuleWriter<'_, '_> {
         let WriteContext { numbering, .. } = self.context;
         self.types()?;
         self.attributes()?;
-        self.header();
+        self.header()?;
         if self.context.forms.guid_list {
             self.guids();
         }
@@ -109,7 +109,7 @@ impl ModuleWriter<'_, '_> {
         Ok(strtab)
     }
 
-    fn header(&mut self) {
+    fn header(&mut self) -> Result<()> {
         let WriteContext { module, numbering, .. } = self.context;
         let header = module.header();
         for (code, text) in [(module::TRIPLE, &header.triple), (module::DATA_LAYOUT, &header.data_layout)] {
@@ -118,6 +118,8 @@ impl ModuleWriter<'_, '_> {
             }
         }
         for (text, properties) in header.asm_pieces() {
+            let (first, release) = (properties.releases().first(), module.dialect().release());
+            ensure!(first <= release, Unwritable, "properties of module assembly need LLVM {first}, not {release}");
             for (name, value) in properties.iter() {
                 self.text_record(module::ASM_PROPERTY, &[name.as_bytes(), b"\0", value].concat());
             }
@@ -127,6 +129,7 @@ impl ModuleWriter<'_, '_> {
         numbering.sections.list().iter().for_each(|&name| self.text_record(module::SECTION_NAME, module.str(name)));
         numbering.collectors.list().iter().for_each(|&name| self.text_record(module::GC_NAME, module.str(name)));
         header.source_filename.iter().for_each(|name| self.text_record(module::SOURCE_FILENAME, name));
+        Ok(())
     }
 
     fn string_list<'s>(&mut self, block: u32, strings: impl Iterator<Item = &'s [u8]>) {

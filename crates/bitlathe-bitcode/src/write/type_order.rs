@@ -41,8 +41,11 @@ impl TypeOrder {
 
     fn expand(&mut self, module: &Module, id: TypeId, step: OrderingStep) {
         let is_named = |id| matches!(module.ty(id), Type::Named(_));
-        let step =
-            if step == OrderingStep::Visit && self.entered.insert(id) { OrderingStep::Visit } else { OrderingStep::CloseCycle };
+        let step = if step == OrderingStep::Visit && self.entered.insert(id) {
+            OrderingStep::Visit
+        } else {
+            OrderingStep::CloseCycle
+        };
         if step == OrderingStep::CloseCycle && is_named(id) {
             return self.postponed.push(id);
         }

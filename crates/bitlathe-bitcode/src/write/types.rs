@@ -2,7 +2,7 @@
 
 use bitlathe_bitstream::Encoding::{self, Char6, Fixed, Vbr};
 use bitlathe_bitstream::{Abbrev, Defined};
-use bitlathe_ir::{NamedStruct, StrId, Type};
+use bitlathe_ir::{Misfit, NamedStruct, StrId, Type};
 
 use super::context::{ModuleWriter, WriteContext};
 use crate::codes::{block, ty};
@@ -23,6 +23,7 @@ impl ModuleWriter<'_, '_> {
             inner.out.record(ty::COUNT, &[numbering.types.len() as u64]);
             for &id in numbering.types.list() {
                 let ty = module.ty(id);
+                inner.context.check_fit(|release| Misfit::of_type(module, ty, release))?;
                 if let Type::Named(NamedStruct { name, .. }) | Type::Target { name, .. } = ty {
                     inner.type_name(name, &names);
                 }

@@ -1,6 +1,8 @@
 //! Encoding instructions. The files in `read/body/` list the operands of each record.
 
-use bitlathe_ir::{Access, Alloca, Atomic, Call, CallForm, CmpXchg, Gep, Inst, InstId, Op, Type, TypeId, Value};
+use bitlathe_ir::{
+    Access, Alloca, Atomic, Call, CallForm, CmpXchg, Gep, Inst, InstId, Misfit, Op, Type, TypeId, Value,
+};
 
 use super::locals;
 use super::writer::BodyWriter;
@@ -102,6 +104,7 @@ macro_rules! record {
 impl BodyWriter<'_, '_> {
     #[inline]
     pub(super) fn instruction(&mut self, id: InstId, inst: &Inst) -> Result<()> {
+        self.context.check_fit(|release| Misfit::of_op(&inst.op, release))?;
         let code = self.encode(inst, self.body.operands(id))?;
         self.emit(code);
         self.next_value += u64::from(inst.ty != TypeId::VOID);

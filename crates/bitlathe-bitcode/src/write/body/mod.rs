@@ -5,7 +5,7 @@ mod locals;
 mod writer;
 
 use bitlathe_bitstream::Writer;
-use bitlathe_ir::{AttachmentsId, DebugRecord, Field, GlobalId, InstId, MetaId, Op, Shape, Value};
+use bitlathe_ir::{AttachmentsId, DebugRecord, Field, GlobalId, InstId, MetaId, Misfit, Op, Shape, Value};
 
 use super::abbrevs::{FUNCTION_ID_WIDTH, NAME_ID_WIDTH};
 use super::constants;
@@ -133,6 +133,7 @@ impl BodyWriter<'_, '_> {
 
     fn debug_record(&mut self, id: InstId) -> Result<()> {
         let (context, inst) = (self.context, self.body.inst(id));
+        context.check_fit(|release| Misfit::of_op(&inst.op, release))?;
         let code = DEBUG_RECORDS
             .iter()
             .find(|row| matches!(inst.op, Op::DebugRecord(kind) if kind == row.1))

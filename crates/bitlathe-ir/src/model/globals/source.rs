@@ -96,14 +96,6 @@ pub trait Source {
     /// Makes sure that the module holds nothing from earlier links. Call it before you ask for anything: a source that
     /// did hold something starts again from the file, which makes every id that it has given out invalid.
     fn start_afresh(&mut self) {}
-
-    /// The former name of [`start_afresh`](Self::start_afresh).
-    fn will_be_converted(&mut self) {
-        self.start_afresh();
-    }
-
-    /// Does nothing.
-    fn left_intact(&mut self) {}
 }
 
 impl Source for Module {

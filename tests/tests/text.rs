@@ -16,7 +16,7 @@ fn parse_as(release: Release, source: &str) -> Module {
 }
 
 fn parse(source: &str) -> Module {
-    parse_as(Release::NEWEST, source)
+    parse_as(Release::major(22), source)
 }
 
 #[track_caller]
@@ -27,7 +27,7 @@ fn assert_same_lines(want: &str, got: &str, case: &str) {
 
 fn dialects() -> impl Iterator<Item = Dialect> {
     let typed = Dialect::new(Release::major(15)).with_pointers(Pointers::Typed);
-    (14..=22).map(Release::major).map(Dialect::new).chain([typed])
+    (14..=23).map(Release::major).map(Dialect::new).chain([typed])
 }
 
 fn generated(dialect: Dialect, seed: u64) -> Module {
@@ -105,9 +105,11 @@ fn the_corpus_prints_and_parses_back() {
 
 #[test]
 fn bitcode_names_the_release_that_its_text_was_read_as() {
-    for (source, release) in
-        [("@g = external global ptr", Release::NEWEST), ("@g = external global i8*", Release::major(14))]
-    {
+    for (source, release) in [
+        ("@g = external global ptr", Release::major(22)),
+        ("@g = external global b8", Release::major(23)),
+        ("@g = external global i8*", Release::major(14)),
+    ] {
         let written = bitlathe::write(&text::parse(source.as_bytes()).unwrap()).unwrap();
         assert_eq!(bitlathe::read(&written).unwrap().dialect().release(), release);
     }
@@ -307,4 +309,82 @@ fn a_fault_keeps_its_place_however_the_file_was_saved() {
         assert_eq!((error.line(), error.column()), (2, 21), "{source:?}");
         assert_eq!(error.message(), "expected a constant of type `i8`, found `nul`");
     }
+}
+
+#[test]
+fn an_error_names_the_global_that_holds_it() {
+    for (source, symbol) in [
+        ("@a = global i8 0\ndefine i32 @\"b c\"() {\n  ret i32 %missing\n}", Some("b c")),
+        ("@a = global i8 0\n@b = global oops", Some("b")),
+        ("@a = global i8 0, !note !0\n!0 = !{oops}", None),
+    ] {
+        let error = text::parse(source.as_bytes()).unwrap_err();
+        assert_eq!(error.symbol(), symbol.map(str::as_bytes), "{error}");
+        assert_eq!(
+            format!("{error:?}"),
+            format!("ParseError({}:{}: {})", error.line(), error.column(), error.message())
+        );
+    }
+}
+
+#[test]
+fn text_that_needs_llvm_23_reports_its_own_error() {
+    let error = text::parse(b"@a = global b8 0\n@b = global i8 oops").unwrap_err();
+    assert_eq!((error.line(), error.message()), (2, "expected a constant of type `i8`, found `oops`"));
+}
+
+/// llvm-dis 23 prints this text as it stands.
+const LLVM_23: &str = r#"target triple = "riscv64"
+
+module asm
+    "plain:"
+    ""
+module asm(target_features: "+v", target_cpu: "sifive-x280")
+    "wide:"
+
+@bytes = global { b1, b128, [2 x b8], <2 x b16> } { b1 -1, b128 -2, [2 x b8] c"\01\FF", <2 x b16> splat (b16 3) }
+@nulls = global <2 x ptr addrspace(1)> splat (ptr addrspace(1) null)
+@floats = global { half, float, x86_fp80 } { half 1.500000e+00, float f0x40490FDB, x86_fp80 -inf }
+
+; Function Attrs: noipa denormal_fpenv(dynamic, float: preservesign|ieee) memory(read, target_mem: none)
+define void @f(ptr dead_on_return %p, ptr dead_on_return(8) %q) #0 align 4 prefalign(64) {
+  %a = uitofp fast nneg i32 1 to float
+  %b = atomicrmw volatile elementwise fmaximumnum ptr %p, <2 x float> undef monotonic, align 8
+  ret void
+}
+
+attributes #0 = { noipa denormal_fpenv(dynamic, float: preservesign|ieee) memory(read, target_mem: none) }
+"#;
+
+#[test]
+fn the_syntax_of_llvm_23_survives_bitcode() {
+    let module = text::parse(LLVM_23.as_bytes()).unwrap();
+    let reread = bitlathe::read(&bitlathe::write(&module).unwrap()).unwrap();
+    assert_same_lines(LLVM_23, &reread.to_string(), "LLVM 23");
+}
+
+#[test]
+fn llvm_22_refuses_the_syntax_of_23() {
+    for source in [
+        "@g = global b8 0",
+        "@g = global double +inf",
+        "@g = global float f0x3F800000",
+        "@g = global float 0.1",
+        "declare void @f() prefalign(8)",
+        "declare void @f(ptr dead_on_return(8))",
+        "declare void @f() memory(target_mem: read)",
+        "module asm(target_cpu: \"x\") \"nop\"",
+    ] {
+        assert!(
+            text::parse_with(source.as_bytes(), &ParseOptions::new().release(Release::major(22))).is_err(),
+            "{source}"
+        );
+        assert_eq!(text::parse(source.as_bytes()).unwrap().dialect().release(), Release::major(23), "{source}");
+    }
+}
+
+#[test]
+fn an_address_space_may_go_by_its_name_in_the_data_layout() {
+    let module = parse("target datalayout = \"e-p2(shared):32:32\"\n@g = addrspace(\"shared\") global i8 0");
+    assert_eq!(module.global(module.find_global("g").unwrap()).address_space(), 2);
 }

@@ -9,7 +9,7 @@ use super::context::VerifyContext;
 use super::release::{Allowance, Rule};
 use super::type_facts::TypeClass;
 use crate::datalayout::Extent;
-use crate::{Attr, AttrKind as K, AttrSetId, AttrsId, IdMap, Signature, Slot, TypeId};
+use crate::{Attr, AttrKind as K, AttrSetId, AttrsId, IdMap, Misfit, Signature, Slot, TypeId};
 
 /// What kind of function or callee an attribute list belongs to. A few attributes are only for the last two.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -24,6 +24,10 @@ pub(super) struct AttrChecker<'c> {
     cx: &'c VerifyContext<'c>,
     sets: IdMap<AttrSetId, Option<SetSummary>>,
     causes: HashMap<AttrSetId, FaultCause>,
+    /// For each set, a bit for each kind of slot in which its attributes have been compared with the release.
+    dated: IdMap<AttrSetId, u8>,
+    /// The first attribute that was found to be too new for the release.
+    pub(super) misfit: Option<Misfit>,
 }
 
 #[derive(Clone, Copy)]
@@ -53,7 +57,7 @@ const ONCE_PER_LIST: &[K] = &[K::NEST, K::RETURNED, K::SRET, K::SWIFTASYNC, K::S
 
 impl<'c> AttrChecker<'c> {
     pub(super) fn new(cx: &'c VerifyContext<'c>) -> Self {
-        Self { cx, sets: IdMap::default(), causes: HashMap::new() }
+        Self { cx, sets: IdMap::default(), causes: HashMap::new(), dated: IdMap::default(), misfit: None }
     }
 
     #[inline]
@@ -71,6 +75,20 @@ impl<'c> AttrChecker<'c> {
             .and_then(|()| check_function_kinds(self.cx, kinds));
         self.causes.extend(check.err().map(|cause| (set, cause)));
         *self.sets[set].insert(SetSummary { kinds, is_faulty: check.is_err() })
+    }
+
+    #[inline]
+    pub(super) fn note_misfits(&mut self, slot: Slot, set: AttrSetId) {
+        let bit = match slot {
+            Slot::Function => 1,
+            Slot::Return => 2,
+            Slot::Param(_) => 4,
+        };
+        if self.dated[set] & bit == 0 && self.misfit.is_none() {
+            self.dated[set] |= bit;
+            let known = self.cx.module.attr_set(set).iter().take_while(|attr| attr.kind().is_some());
+            self.misfit = { known }.find_map(|&attr| Misfit::of_attr(attr, slot, self.cx.newest_allowed));
+        }
     }
 
     pub(super) fn kinds_at(&mut self, list: AttrsId, slot: Slot) -> AttrKindSet {
@@ -97,6 +115,7 @@ impl<'c> AttrChecker<'c> {
     ) -> Check<AttrKindSet> {
         let (cx, mut all) = (self.cx, AttrKindSet::default());
         for &(slot, set) in cx.module.attrs(list) {
+            self.note_misfits(slot, set);
             let SetSummary { mut kinds, is_faulty } = self.summary(set);
             if is_faulty {
                 return Err(self.causes[&set]);

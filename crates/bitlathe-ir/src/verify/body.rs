@@ -9,7 +9,9 @@ use super::constant_facts::Holds;
 use super::position::{At, FunctionScope, check_targets};
 use super::release::{Allowance, Rule};
 use super::type_facts::TypeClass;
-use crate::{AttrKind, BlockId, Body, CallForm, Const, GlobalId, Id, Inst, InstId, Op, Slot, TypeId, Value, ValueKind};
+use crate::{
+    AttrKind, BlockId, Body, CallForm, Const, GlobalId, Id, Inst, InstId, Misfit, Op, Slot, TypeId, Value, ValueKind,
+};
 
 impl<'c> GlobalChecker<'c> {
     pub(super) fn check_body(&mut self, id: GlobalId, body: &'c Body) {
@@ -69,6 +71,7 @@ impl<'c> GlobalChecker<'c> {
 
             let check = self.check_operands(&at, types).and_then(|()| self.check_inst(&at, types));
             self.findings.fatal(at.site(), check);
+            self.findings.note_misfit(at.site(), Misfit::of_inst(self.cx.module, body, id, self.cx.newest_allowed));
             self.check_inst_metadata(&at);
             self.scratch.passed[id.index()] = true;
         }
@@ -123,7 +126,7 @@ impl<'c> GlobalChecker<'c> {
 
     /// Checks a local value that is passed as metadata. It must exist, but unlike other operands it need not dominate
     /// the use.
-    fn check_local_metadata(&self, function: &FunctionScope<'_>, operand: Value) -> Check {
+    fn check_local_metadata(&mut self, function: &FunctionScope<'_>, operand: Value) -> Check {
         let (body, module) = (function.body, self.cx.module);
         let exists = |value: Value| match value.kind() {
             ValueKind::Inst(id) => {
@@ -134,7 +137,11 @@ impl<'c> GlobalChecker<'c> {
             _ => false,
         };
         let values = match operand.as_inst() {
-            Some(list) if body.inst(list).op == Op::ArgList => body.operands(list),
+            Some(list) if body.inst(list).op == Op::ArgList => {
+                self.findings
+                    .note_misfit(FaultSite::global(function.id), Misfit::of_op(&Op::ArgList, self.cx.newest_allowed));
+                body.operands(list)
+            }
             _ => &[operand],
         };
         ensure!(

@@ -5,10 +5,10 @@
 use alloc::vec::Vec;
 
 use crate::datalayout::DataLayoutError;
-use crate::{AttrKind, Field, GlobalId, InstId, MetaId, Op, Release, ReleaseRange, StrId, TypeId, Value};
+use crate::{AttrKind, Field, GlobalId, InstId, MetaId, Misfit, Op, Release, ReleaseRange, StrId, TypeId, Value};
 
 /// How many faults of each severity are kept. The rest are only counted.
-const MAX_LISTED: usize = 1000;
+pub(super) const MAX_LISTED: usize = 1000;
 
 /// The result of a check. A check stops at its first fault, since further faults would mostly be consequences.
 pub(super) type Check<T = ()> = Result<T, FaultCause>;
@@ -129,6 +129,8 @@ pub(super) enum FaultSeverity {
 #[derive(Default)]
 pub(super) struct FaultLists {
     pub(super) data_layout: Option<DataLayoutError>,
+    /// The constructs that are too new for the release. They are fatal too.
+    pub(super) misfits: Vec<Misfit>,
     pub(super) fatal: FaultListing,
     pub(super) debug_info: FaultListing,
 }
@@ -162,12 +164,24 @@ impl FaultLists {
         self.note(FaultSeverity::Fatal, site, check);
     }
 
+    /// Records a construct that is too new for the release, if there is one.
+    #[inline]
+    pub(super) fn note_misfit(&mut self, site: FaultSite, misfit: Option<Misfit>) {
+        if let Some(mut misfit) = misfit
+            && self.misfits.len() < MAX_LISTED
+        {
+            (misfit.global, misfit.inst) = (site.global, site.inst);
+            self.misfits.push(misfit);
+        }
+    }
+
     pub(super) fn append(&mut self, later: Self) {
+        self.misfits.extend(later.misfits);
         self.fatal.extend(&later.fatal.listed, later.fatal.count);
         self.debug_info.extend(&later.debug_info.listed, later.debug_info.count);
     }
 
     pub(super) fn is_empty(&self) -> bool {
-        self.data_layout.is_none() && self.fatal.count == 0 && self.debug_info.count == 0
+        self.data_layout.is_none() && self.misfits.is_empty() && self.fatal.count == 0 && self.debug_info.count == 0
     }
 }

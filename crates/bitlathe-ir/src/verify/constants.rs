@@ -5,18 +5,23 @@
 
 use alloc::vec::Vec;
 
-use super::cause::{Check, cause, ensure, same_type};
+use super::cause::{Check, FaultLists, FaultSite, cause, ensure, same_type};
 use super::constant_facts::{ConstantFacts, Holds};
 use super::context::{GlobalRole, VerifyContext};
 use super::release::Rule;
 use super::type_facts::TypeClass;
-use crate::{BlockId, Const, ConstId, GlobalId, GlobalKind, Module, Type, TypeId, Value, ValueKind};
+use crate::{BlockId, Const, ConstId, GlobalId, GlobalKind, Misfit, Module, Type, TypeId, Value, ValueKind};
 
 /// Checks each of `ids` once. They must ascend, which puts the operands of a constant before the constant.
-pub(super) fn summarise(cx: &VerifyContext<'_>, ids: impl Iterator<Item = ConstId>) -> ConstantFacts {
+pub(super) fn summarise(
+    cx: &VerifyContext<'_>,
+    ids: impl Iterator<Item = ConstId>,
+    findings: &mut FaultLists,
+) -> ConstantFacts {
     let (mut facts, mut operand_types) = (ConstantFacts::default(), Vec::new());
     for id in ids {
         let constant = cx.module.constant(id);
+        findings.note_misfit(FaultSite::default(), Misfit::of_const(constant, cx.newest_allowed));
         for child in constant.children() {
             inherit(cx, &mut facts, id, child);
         }

@@ -7,10 +7,13 @@ use super::known_intrinsics::KnownIntrinsic;
 use super::release::{Allowance, Rule};
 use super::type_facts::TypeFacts;
 use crate::datalayout::DataLayout;
-use crate::{Feature, GlobalId, IdMap, Linkage, MetaId, Module, NodeKind, ReleaseRange, Type, TypeId, Value};
+use crate::{Feature, GlobalId, IdMap, Linkage, MetaId, Module, NodeKind, Release, ReleaseRange, Type, TypeId, Value};
 
 pub(super) struct VerifyContext<'m> {
     pub(super) module: &'m Module,
+    /// The release that constructs must not be newer than. If the input named no release, it may be from any later one,
+    /// so this is the newest.
+    pub(super) newest_allowed: Release,
     pub(super) layout: DataLayout,
     pub(super) types: IdMap<TypeId, TypeFacts>,
     pub(super) globals: IdMap<GlobalId, GlobalFacts>,
@@ -48,6 +51,11 @@ impl<'m> VerifyContext<'m> {
         let triple = &module.header().triple;
         Self {
             module,
+            newest_allowed: if module.header().release_is_inferred {
+                Release::NEWEST
+            } else {
+                module.dialect().release()
+            },
             layout,
             types: IdMap::filled(TypeFacts::VOID),
             globals: IdMap::default(),
@@ -76,7 +84,7 @@ impl<'m> VerifyContext<'m> {
 
     #[inline]
     pub(super) fn allows(&self, allowance: Allowance) -> bool {
-        allowance.holds_in(self.module)
+        self.newest_allowed >= allowance.since()
     }
 
     /// Refuses `what` if the module's release is from before `allowance`.

@@ -2,7 +2,7 @@
 
 use super::attributes::AttrHolder;
 use super::calls::check_ordinary_types;
-use super::cause::{Check, cause, ensure, same_type};
+use super::cause::{Check, FaultSite, cause, ensure, same_type};
 use super::checker::GlobalChecker;
 use super::context::{GlobalRole, VerifyContext};
 use super::conventions;
@@ -11,11 +11,20 @@ use super::release::Rule;
 use super::type_facts::TypeClass;
 use crate::datalayout::Extent;
 use crate::{
-    AttrKind, Const, DllStorage, Function, Global, GlobalId, GlobalKind, Linkage, Pointers, Slot, Type, TypeId,
+    AttrKind, Const, DllStorage, Function, Global, GlobalId, GlobalKind, Linkage, Misfit, Pointers, Slot, Type, TypeId,
     UnnamedAddr, Value, Variable, Visibility,
 };
 
 impl GlobalChecker<'_> {
+    /// Notes what is too new in the header of a global.
+    pub(super) fn note_global_misfits(&mut self, id: GlobalId) {
+        let global = self.cx.module.global(id);
+        Misfit::of_global(global, self.cx.newest_allowed)
+            .for_each(|misfit| self.findings.note_misfit(FaultSite::global(id), Some(misfit)));
+        // The attributes of variables and of known intrinsics have no other check, but LLVM must be able to read them.
+        self.cx.module.attrs(global.attrs).iter().for_each(|&(slot, set)| self.attributes.note_misfits(slot, set));
+    }
+
     pub(super) fn check_global(&mut self, id: GlobalId) -> Check {
         let (cx, global) = (self.cx, self.cx.module.global(id));
         ensure!(!cx.module.global_name(id).contains(&0), "a name cannot hold a zero byte");

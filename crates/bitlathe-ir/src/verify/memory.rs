@@ -83,9 +83,6 @@ impl VerifyContext<'_> {
         let Some(atomic) = access.atomic else { return Ok(()) };
         allows(op, atomic.ordering, &[opposite, Ordering::AcqRel])?;
         ensure!(access.align.is_some(), "an atomic `{}` must state its alignment", op.mnemonic());
-        if self.types[value].lanes.is_some() {
-            self.require(Allowance::AtomicVectors, "an atomic load or store of a vector")?;
-        }
         self.check_atomic_value(value)
     }
 
@@ -134,12 +131,10 @@ impl VerifyContext<'_> {
             let is_seq_cst = access.atomic.is_some_and(|atomic| atomic.ordering == Ordering::SeqCst);
             ensure!(!is_seq_cst, "`atomicrmw elementwise` cannot be seq_cst");
         }
-        match facts.class {
-            TypeClass::Pointer => self.require(Allowance::PointerExchange, "`atomicrmw xchg` of a pointer"),
-            TypeClass::Float if is_vector => self.require(Allowance::FloatVectorUpdates, "`atomicrmw` of a vector"),
-            _ if is_vector => self.require(Allowance::IntegerVectorUpdates, "`atomicrmw` of a vector of integers"),
-            _ => Ok(()),
+        if is_vector && facts.class == TypeClass::Int {
+            self.require(Allowance::IntegerVectorUpdates, "`atomicrmw` on a vector of integers")?;
         }
+        Ok(())
     }
 
     fn check_atomic_value(&self, ty: TypeId) -> Check {

@@ -46,6 +46,7 @@ mod intrinsics;
 mod known_intrinsics;
 mod memory;
 mod mentions;
+mod misfits;
 mod module_flags;
 mod node_contents;
 mod operations;
@@ -89,6 +90,7 @@ impl Module {
         aliases::check_cycles(self, &mut findings);
         module_flags::check(&cx, &mut findings);
         debug::walk::check_module(&cx, roots, &mut findings);
+        misfits::check_module(&cx, &mut findings);
         Faults::describe(self, findings)
     }
 
@@ -119,6 +121,7 @@ impl Module {
         let (found, roots) = check_globals(&cx, &[function]);
         findings.append(found);
         debug::walk::check_function(&cx, function, &roots, &mut findings);
+        findings.misfits.iter_mut().for_each(|misfit| misfit.global = Some(function));
         Faults::describe(self, findings)
     }
 }
@@ -127,6 +130,7 @@ impl Module {
 fn check_globals(cx: &VerifyContext<'_>, globals: &[GlobalId]) -> (FaultLists, MetadataRoots) {
     let mut checker = GlobalChecker::new(cx);
     for &id in globals {
+        checker.note_global_misfits(id);
         let check = checker.check_global(id);
         checker.findings.fatal(FaultSite::global(id), check);
         checker.check_global_attachments(id);
@@ -134,5 +138,6 @@ fn check_globals(cx: &VerifyContext<'_>, globals: &[GlobalId]) -> (FaultLists, M
             checker.check_body(id, body);
         }
     }
+    checker.findings.note_misfit(FaultSite::default(), checker.attributes.misfit);
     (checker.findings, checker.debug.roots)
 }

@@ -6,7 +6,7 @@ use super::context::VerifyContext;
 use super::mentions::Mentions;
 use super::type_facts::TypeFacts;
 use crate::datalayout::{DataLayout, TypeLayouts};
-use crate::{ConstId, GlobalId, Module, TypeId};
+use crate::{ConstId, GlobalId, Misfit, Module, TypeId};
 
 /// Prepares to check all of a module.
 ///
@@ -41,11 +41,12 @@ fn prepare<'m, T: Iterator<Item = TypeId>>(
     }
     for id in types() {
         findings.fatal(FaultSite::default(), cx.check_type(id));
+        findings.note_misfit(FaultSite::default(), Misfit::of_type(module, module.ty(id), cx.newest_allowed));
     }
     for id in globals {
         cx.globals[id] = cx.global_facts(id);
     }
-    cx.constants = constants::summarise(&cx, constants);
+    cx.constants = constants::summarise(&cx, constants, findings);
     cx
 }
 

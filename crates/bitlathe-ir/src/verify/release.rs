@@ -65,15 +65,14 @@ dated! {
     /// Something that LLVM began to allow, although it needs no new opcode, type or attribute. Older modules must not
     /// hold it.
     Allowance {
-        15: PointerExchange;
         16: AvailableExternallyAliases;
         17: ScalableStructs, VectorRanges, AnnotationLists, CallBrResultsOnIndirectEdges, RetainedImports,
             ExpressionComparisons;
-        18: ScalableArrays, StaticMemberVariables;
-        19: FloatVectorUpdates, ReservedFramePointer, AliasAndPtrAuthTypes, ExpressionBitExtraction;
+        18: StaticMemberVariables;
+        19: ReservedFramePointer, AliasAndPtrAuthTypes, ExpressionBitExtraction;
         20: FastMathOnStructs;
         21: ImmediateRanges, VariantTypes;
-        22: AtomicVectors, UnreservedFramePointer, CallBrOfIntrinsics, UnknownEntryCounts, ExpressionSignOperations;
+        22: UnreservedFramePointer, CallBrOfIntrinsics, UnknownEntryCounts, ExpressionSignOperations;
         23: IntegerVectorUpdates, AccuracyOfAggregates, RetainedTypesAndGlobals, UncheckedFloatStrings;
     }
 }
@@ -82,13 +81,5 @@ impl Rule {
     #[inline]
     pub(super) fn holds_in(self, module: &Module) -> bool {
         module.dialect().release() >= self.since()
-    }
-}
-
-impl Allowance {
-    /// A module whose input named no release is given the benefit of the doubt: its real release may be any later one.
-    #[inline]
-    pub(super) fn holds_in(self, module: &Module) -> bool {
-        module.dialect().release() >= self.since() || module.header().release_is_inferred
     }
 }

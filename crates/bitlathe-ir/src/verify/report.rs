@@ -5,10 +5,10 @@ use alloc::string::{String, ToString};
 use alloc::vec::Vec;
 use core::fmt;
 
-use super::cause::{CauseDetail, FaultCause, FaultLists, FaultSeverity, FaultSite};
+use super::cause::{CauseDetail, FaultCause, FaultLists, FaultSeverity, FaultSite, MAX_LISTED};
 #[cfg(feature = "text")]
 use crate::text::Excerpts;
-use crate::{Escaped, GlobalId, InstId, Module, StrId, ValueKind};
+use crate::{Escaped, GlobalId, InstId, Misfit, Module, StrId, ValueKind};
 
 const MAX_QUOTED_BYTES: usize = 400;
 
@@ -57,7 +57,7 @@ impl Faults {
         if findings.is_empty() {
             return Ok(());
         }
-        let FaultLists { data_layout, fatal, debug_info } = findings;
+        let FaultLists { data_layout, misfits, fatal, debug_info } = findings;
         let mut listed = Vec::from_iter(data_layout.map(|error| Fault {
             severity: FaultSeverity::Fatal,
             site: FaultSite::default(),
@@ -66,11 +66,14 @@ impl Faults {
             message: error.to_string(),
             excerpts: Vec::new(),
         }));
-        let count = listed.len() + fatal.count + debug_info.count;
+        let count = listed.len() + misfits.len() + fatal.count + debug_info.count;
         let mut wording = Wording { module, excerpts: Excerpts::new(module) };
-        for (severity, listing) in [(FaultSeverity::Fatal, fatal), (FaultSeverity::DebugInfo, debug_info)] {
-            listed.extend(listing.listed.into_iter().map(|(site, cause)| wording.fault(severity, site, cause)));
-        }
+        listed.extend(misfits.iter().take(MAX_LISTED).map(|misfit| wording.misfit(misfit)));
+        let fatal = fatal.listed.into_iter().take(MAX_LISTED.saturating_sub(listed.len()));
+        listed.extend(fatal.map(|(site, cause)| wording.fault(FaultSeverity::Fatal, site, cause)));
+        listed.extend(
+            debug_info.listed.into_iter().map(|(site, cause)| wording.fault(FaultSeverity::DebugInfo, site, cause)),
+        );
         Err(Self { listed, count })
     }
 }
@@ -164,6 +167,17 @@ impl Wording<'_> {
             message += piece;
             message.extend(details.next().map(|detail| self.detail(site, detail)));
         }
+        self.placed(severity, site, message)
+    }
+
+    fn misfit(&mut self, misfit: &Misfit) -> Fault {
+        let site = FaultSite { global: misfit.global, inst: misfit.inst, node: None };
+        let message = format!("{misfit}, but the module is for LLVM {}", self.module.dialect().release());
+        self.placed(FaultSeverity::Fatal, site, message)
+    }
+
+    /// Adds the name of the global, and quotations of the instruction and the node.
+    fn placed(&mut self, severity: FaultSeverity, site: FaultSite, message: String) -> Fault {
         let inst = site.global.zip(site.inst).map(|(function, inst)| self.excerpts.inst(function, inst));
         let excerpts = inst.into_iter().chain(site.node.map(|node| self.excerpts.node(node))).collect();
         let name = site.global.map(|global| self.module.global_name(global));

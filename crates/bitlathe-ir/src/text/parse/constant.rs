@@ -11,7 +11,7 @@ use super::spellings::Spelling;
 use crate::text::syntax::escape::unescape;
 use crate::text::syntax::float::parse_float;
 use crate::text::syntax::release::TextChange;
-use crate::{Const, GlobalId, Limit, Op, Type, TypeId, Value};
+use crate::{Const, GlobalId, Limit, Misfit, Op, Type, TypeId, Value};
 
 /// The kinds of constant that have operands.
 #[derive(Clone, Copy)]
@@ -101,7 +101,7 @@ impl Parser<'_> {
 
     /// Reads up to the first operand, if the next constant has operands.
     fn open_constant(&mut self) -> Result<Option<CompoundKind>> {
-        let Token { kind, offset, .. } = self.token;
+        let kind = self.token.kind;
         Ok(Some(match kind {
             TokenKind::Punct(_) if self.eat(b'[') => CompoundKind::Array,
             TokenKind::Punct(_) if self.eat(b'{') => CompoundKind::Struct { packed: false },
@@ -110,10 +110,7 @@ impl Parser<'_> {
                 false => CompoundKind::Vector,
             },
             TokenKind::Word if self.eat_word("splat") => self.expect(b'(').map(|()| CompoundKind::Splat)?,
-            TokenKind::Word if self.eat_word("ptrauth") => {
-                self.require(self.has(TextChange::PtrAuth), offset)?;
-                self.expect(b'(').map(|()| CompoundKind::PtrAuth)?
-            }
+            TokenKind::Word if self.eat_word("ptrauth") => self.expect(b'(').map(|()| CompoundKind::PtrAuth)?,
             TokenKind::Word => return Ok(self.open_expression()?.map(CompoundKind::Expression)),
             _ => return Ok(None),
         }))
@@ -195,7 +192,9 @@ impl Parser<'_> {
     fn ptr_auth(&mut self, written: &[Value], offset: usize) -> Result<Value> {
         let pointer = self.module.pointer_type(TypeId::VOID, 0);
         let defaults = [self.module.zero(TypeId::I64), self.module.zero(pointer), self.module.zero(pointer)];
-        let count = if self.has(TextChange::DeactivationSymbol) { 5 } else { 4 };
+        self.refuse_misfit(Misfit::of_const(Const::PtrAuth(written), self.release), offset)?;
+        // Bitcode stores all the operands that the release has. The fifth came later than the others.
+        let count = if Const::PtrAuth(&[defaults[0]; 5]).releases().contains(self.release) { 5 } else { 4 };
         if !(2..=count).contains(&written.len()) {
             return Err(TextFault::new(offset, format_args!("`ptrauth` takes 2 to {count} operands")));
         }

@@ -9,7 +9,7 @@ use super::parser::Parser;
 use crate::text::syntax::escape::unescape;
 use crate::text::syntax::integer::{MOST_DECIMAL_DIGITS, Natural, hex_word};
 use crate::text::syntax::lookup;
-use crate::{Align, Escaped, ReleaseRange, StrId};
+use crate::{Align, Escaped, Misfit, ReleaseRange, StrId};
 
 /// An integer literal of any size.
 pub(super) struct IntegerLiteral {
@@ -126,11 +126,11 @@ impl<'t> Parser<'t> {
     /// The fault for a construct at `offset` that the text's release does not have.
     #[cold]
     pub(super) fn lacks(&self, offset: usize, what: impl Display) -> TextFault {
-        let hint = match self.release_is_named {
-            true => "",
-            false => "; name the text's release with --llvm or ParseOptions::release",
-        };
-        TextFault::new(offset, format_args!("LLVM {} has no {what}{hint}", self.release))
+        TextFault::new(offset, format_args!("LLVM {} has no {what}{}", self.release, self.release_hint()))
+    }
+
+    fn release_hint(&self) -> &'static str {
+        if self.release_is_named { "" } else { "; name the text's release with --llvm or ParseOptions::release" }
     }
 
     /// Refuses `what`, which is at `offset`, if the first of its `releases` is newer than the text.
@@ -139,7 +139,20 @@ impl<'t> Parser<'t> {
         if releases.first() <= self.release {
             return Ok(());
         }
-        Err(self.lacks(offset, format_args!("{what}, which is in {releases}")))
+        let (first, release) = (releases.first(), self.release);
+        Err(TextFault::new(
+            offset,
+            format_args!(
+                "{what} needs LLVM {first} or later, but the text is read as LLVM {release}{}",
+                self.release_hint()
+            ),
+        ))
+    }
+
+    /// Refuses the construct at `offset` if it is too new for the text's release.
+    #[inline]
+    pub(super) fn refuse_misfit(&self, misfit: Option<Misfit>, offset: usize) -> Result<()> {
+        misfit.map_or(Ok(()), |misfit| self.require_since(misfit.releases, offset, misfit.construct))
     }
 
     /// Refuses the token at `offset` unless it is `present` in the release.

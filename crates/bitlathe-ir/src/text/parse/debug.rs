@@ -12,7 +12,7 @@ use crate::text::syntax::debug::{
     IS_DEFINITION, IS_UNSIGNED, LANGUAGE_IS_NAME, OP_CONSTS, PACKED, PackedField, rotate, stored_as,
 };
 use crate::text::syntax::dwarf::{LANGUAGE_NAMES, NumberNames, OPERATIONS};
-use crate::text::syntax::release::{Dated, TextChange};
+use crate::text::syntax::release::TextChange;
 use crate::{Escaped, Field, Meta, MetaId, Node, NodeKind, Shape, TypeId};
 
 /// `OpenNode::given` has a bit for each field. A column uses the position of its word, the packed fields start here,
@@ -24,7 +24,7 @@ impl Parser<'_> {
     /// Starts a node with the default of every word that the release writes.
     pub(super) fn push_defaults(&mut self, shape: Shape) {
         self.words.push(shape.first_word(self.has(TextChange::SizeReferences)));
-        let columns = shape.columns().iter().take_while(|column| column.exists_in(self.release));
+        let columns = shape.columns().iter().take_while(|column| column.releases.first() <= self.release);
         self.words.extend(columns.map(|column| column.default));
     }
 
@@ -42,7 +42,11 @@ impl Parser<'_> {
         let position = field.and_then(|field| open.shape.position(stored_as(field, self.release)));
         let column = position.map(|position| (position, &open.shape.columns()[position - 1]));
         if let Some((position, column)) = column.filter(|(_, column)| column.form != Form::Hidden) {
-            self.require(column.exists_in(self.release), label.offset)?;
+            self.require_since(
+                column.releases,
+                label.offset,
+                format_args!("the field `{}` of `!{kind}`", column.field),
+            )?;
             mark_given(open, position, label.offset)?;
             open.target = position;
             let word = self.column_value(column)?;

@@ -3,11 +3,9 @@
 use smallvec::SmallVec;
 
 use super::error::{Result, TextFault};
-use super::lexer::TokenKind;
 use super::parser::Parser;
-use crate::text::syntax::release::{Dated, TextChange};
-use crate::text::syntax::{FLAG_WORDS, flags_of};
-use crate::{BinOp, CastOp, Const, Flags, FloatPredicate, Gep, IntPredicate, Op, TypeId, Value};
+use crate::text::syntax::release::TextChange;
+use crate::{BinOp, CastOp, Const, Flags, FloatPredicate, Gep, IntPredicate, Misfit, Op, Release, TypeId, Value};
 
 /// The operation that a word names, with placeholders for its flags, predicate and source type.
 #[inline]
@@ -46,10 +44,7 @@ impl Parser<'_> {
     #[inline]
     pub(super) fn flags(&mut self, allowed: Flags) -> Flags {
         let mut flags = Flags::empty();
-        while self.token.kind == TokenKind::Word
-            && let Some(&(flag, _)) =
-                FLAG_WORDS.iter().find(|&&(flag, word)| allowed.contains(flag) && self.at_word(word))
-        {
+        while let Some(flag) = Flags::from_keyword(self.token.word()).filter(|&flag| allowed.contains(flag)) {
             flags |= flag;
             self.skip();
         }
@@ -59,7 +54,7 @@ impl Parser<'_> {
     /// Reads the flags and the predicate that follow the word of `op`, which is at `offset`.
     #[inline]
     pub(super) fn modifiers(&mut self, op: Op, offset: usize) -> Result<Op> {
-        let flags = self.flags(flags_of(&op));
+        let flags = self.flags(op.allowed_flags(Release::NEWEST));
         let op = match op {
             Op::Gep(gep) => Op::Gep(Gep { flags, ..gep }),
             Op::ICmp(..) => {
@@ -74,10 +69,7 @@ impl Parser<'_> {
             Op::Cast(op, _) => Op::Cast(op, flags),
             other => other,
         };
-        if !op.exists_in(self.release) {
-            let with = if flags.is_empty() { "" } else { " with these flags" };
-            return Err(self.lacks(offset, format_args!("`{}`{with}", op.mnemonic())));
-        }
+        self.refuse_misfit(Misfit::of_op(&op, self.release), offset)?;
         Ok(op)
     }
 

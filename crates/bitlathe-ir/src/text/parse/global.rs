@@ -13,16 +13,17 @@ use super::parser::Parser;
 use super::tables::TextName;
 use crate::text::syntax::debug::record_of_intrinsic;
 use crate::text::syntax::escape::unescape;
-use crate::text::syntax::release::TextChange;
 use crate::text::syntax::{SANITIZER_WORDS, lookup};
 use crate::{
-    Attachment, CodeModel, ComdatId, DebugForm, DllStorage, Function, Global, GlobalId, GlobalKind, Linkage, Signature,
-    Slot, StrId, TlsModel, Type, TypeId, UnnamedAddr, Value, Variable, Visibility,
+    Attachment, CodeModel, ComdatId, DebugForm, DllStorage, Function, Global, GlobalId, GlobalKind, Linkage, Misfit,
+    Signature, Slot, StrId, TlsModel, Type, TypeId, UnnamedAddr, Value, Variable, Visibility,
 };
 
 /// What reading the head of a global found, and reading the rest of it needs.
 pub(super) struct GlobalHead {
     id: GlobalId,
+    /// The offset of its name.
+    offset: usize,
     /// Whether an initializer or a body follows.
     defined: bool,
     /// The offset of the attachments of a declaration, which are written right after `declare`.
@@ -83,7 +84,14 @@ impl Parser<'_> {
         }
         let defined = !(has_linkage && matches!(global.linkage, Linkage::External | Linkage::ExternWeak));
         let id = self.add_global(token, global)?;
-        Ok(Some(GlobalHead { id, defined, attachments: None, sets: SlotSets::new(), params: Vec::new() }))
+        Ok(Some(GlobalHead {
+            id,
+            offset: token.offset,
+            defined,
+            attachments: None,
+            sets: SlotSets::new(),
+            params: Vec::new(),
+        }))
     }
 
     fn thread_local(&mut self) -> Result<Option<TlsModel>> {
@@ -152,7 +160,14 @@ impl Parser<'_> {
         if has_records && !defined && record_of_intrinsic(token.text).is_some() {
             return Ok(None);
         }
-        Ok(Some(GlobalHead { id: self.add_global(token, global)?, defined, attachments, sets, params }))
+        Ok(Some(GlobalHead {
+            id: self.add_global(token, global)?,
+            offset: token.offset,
+            defined,
+            attachments,
+            sets,
+            params,
+        }))
     }
 
     fn parameters(
@@ -200,13 +215,19 @@ impl Parser<'_> {
             let group = self.function_attributes()?;
             global.attrs = self.intern_sets(group.set, head.sets);
         }
-        self.store_global(head.id, global, &attachments);
-        Ok(())
+        self.store_global(head.id, global, &attachments, head.offset)
     }
 
-    fn store_global(&mut self, id: GlobalId, mut global: Global, attachments: &[Attachment]) {
+    fn store_global(
+        &mut self,
+        id: GlobalId,
+        mut global: Global,
+        attachments: &[Attachment],
+        offset: usize,
+    ) -> Result<()> {
         global.attachments = self.module.intern_attachments(attachments);
         *self.module.global_mut(id) = global;
+        self.refuse_misfit(Misfit::of_global(&global, self.release).next(), offset)
     }
 
     /// Reads a section, a partition, a comdat or an alignment, if one is next.
@@ -260,9 +281,7 @@ impl Parser<'_> {
         let group = self.function_attributes()?;
         (global.attrs, global.align) = (self.intern_sets(group.set, head.sets), group.align);
         while self.placement(&mut global)? {}
-        if self.at_word("prefalign") {
-            self.require(self.has(TextChange::PreferredAlignment), self.token.offset)?;
-            self.skip();
+        if self.eat_word("prefalign") {
             function.preferred_align = Some(self.parenthesised(Self::alignment)?);
         }
         if self.eat_word("gc") {
@@ -276,8 +295,7 @@ impl Parser<'_> {
             self.function_attachments(&mut attachments)?;
             self.body(head.id, &head.params)?;
         }
-        self.store_global(head.id, global, &attachments);
-        Ok(())
+        self.store_global(head.id, global, &attachments, head.offset)
     }
 
     fn function_attachments(&mut self, attachments: &mut Vec<Attachment>) -> Result<()> {

@@ -3,8 +3,8 @@
 use super::error::{Result, TextFault};
 use super::parser::Parser;
 use crate::datalayout::TypeLayout;
-use crate::text::syntax::release::{Dated, TextChange};
-use crate::{Access, Align, Alloca, Atomic, CmpXchg, Op, Ordering, RmwOp, StrId, TypeId};
+use crate::text::syntax::release::TextChange;
+use crate::{Access, Align, Alloca, Atomic, CmpXchg, Misfit, Op, Ordering, RmwOp, StrId, TypeId};
 
 impl Parser<'_> {
     fn ordering(&mut self) -> Result<Ordering> {
@@ -89,7 +89,7 @@ impl Parser<'_> {
         self.typed_operand()?;
         let (ty, atomic) = (self.next_operand()?, self.atomic()?);
         let op = Op::AtomicRmw(operation, Access { elementwise, ..self.exchange_access(ty, atomic, volatile)? });
-        self.require(op.exists_in(self.release), offset)?;
+        self.refuse_misfit(Misfit::of_op(&op, self.release), offset)?;
         Ok((op, ty))
     }
 

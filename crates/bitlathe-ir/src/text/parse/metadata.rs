@@ -11,7 +11,6 @@ use super::open_node::{Detour, OpenNode};
 use super::outline::TopItem;
 use super::parser::Parser;
 use super::state::NodeDefinition;
-use crate::text::syntax::release::Dated;
 use crate::{Attachment, Meta, MetaId, Node, NodeKind, Shape};
 
 type OpenNodes<'t> = SmallVec<[OpenNode<'t>; 4]>;
@@ -124,7 +123,7 @@ impl<'t> Parser<'t> {
                 kind.ok_or_else(|| self.expected("`!{` or a node such as `!DILocation`"))?,
                 self.release,
             );
-            self.require(shape.exists_in(self.release), self.token.offset)?;
+            self.require_since(shape.releases(), self.token.offset, format_args!("`!{}`", shape.kind()))?;
             self.skip();
             self.expect(b'(')?;
             self.push_defaults(shape);

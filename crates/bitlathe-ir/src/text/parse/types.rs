@@ -166,7 +166,7 @@ impl Parser<'_> {
                     let bits =
                         bits.ok_or_else(|| self.expected_at(token.offset, "a type of 1 to 8388608 bits"))? as u32;
                     let ty = if *letter == b'i' { Type::Int(bits) } else { Type::Byte(bits) };
-                    self.require_since(ty.releases(), token.offset, "byte type")?;
+                    self.require_since(ty.releases(), token.offset, "a byte type")?;
                     self.module.intern_type(ty)
                 }
                 _ => match FloatKind::from_keyword(token.word_str()) {
@@ -229,7 +229,7 @@ impl Parser<'_> {
         self.expect(b'(')?;
         let name = self.interned_string()?;
         let bare = Type::Target { name, types: &[], ints: self.module.intern_words(&[]) };
-        self.require_since(bare.releases(), offset, "`target` type")?;
+        self.require_since(bare.releases(), offset, "a `target` type")?;
         self.continue_target_type(name, first, &[])
     }
 

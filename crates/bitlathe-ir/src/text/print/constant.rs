@@ -4,11 +4,10 @@ use smallvec::SmallVec;
 
 use super::output::{Result, TextMark};
 use super::printer::Printer;
-use crate::text::syntax::FLAG_WORDS;
 use crate::text::syntax::float::push_float;
 use crate::text::syntax::integer::{push_signed, push_wide, sign_extend};
 use crate::text::syntax::release::TextChange;
-use crate::{Const, ConstId, Flags, InlineAsm, NamedStruct, Op, Type, TypeId, Value, ValueKind, WordsId};
+use crate::{Const, ConstId, InlineAsm, NamedStruct, Op, Type, TypeId, Value, ValueKind, WordsId};
 
 impl Printer<'_> {
     #[inline]
@@ -168,7 +167,9 @@ impl Printer<'_> {
     #[inline]
     pub(super) fn operation(&mut self, op: &Op) {
         self.put(op.mnemonic());
-        self.flags(op.flags());
+        if !op.flags().is_empty() {
+            op.flags().keywords().for_each(|(_, word)| self.word(word));
+        }
         match op {
             Op::ICmp(predicate, _) => self.word(predicate.keyword()),
             Op::FCmp(predicate, _) => self.word(predicate.keyword()),
@@ -181,19 +182,6 @@ impl Printer<'_> {
     pub(super) fn word(&mut self, word: &str) {
         self.put(" ");
         self.put(word);
-    }
-
-    #[inline]
-    fn flags(&mut self, mut flags: Flags) {
-        for &(flag, word) in FLAG_WORDS {
-            if flags.is_empty() {
-                return;
-            }
-            if flags.contains(flag) {
-                flags = flags - flag;
-                self.word(word);
-            }
-        }
     }
 
     fn in_range(&mut self, range: Option<WordsId>) {

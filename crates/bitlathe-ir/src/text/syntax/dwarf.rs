@@ -25,8 +25,7 @@ impl NumberNames {
             Vocabulary::FixedPointKinds => &FIXED_POINT_KINDS,
             Vocabulary::NodeFlags => &FLAGS,
             Vocabulary::SubprogramFlags => &SUBPROGRAM_FLAGS,
-            #[allow(unreachable_patterns)]
-            _ => &LANGUAGE_DIALECTS,
+            Vocabulary::LanguageDialects => &LANGUAGE_DIALECTS,
         }
     }
 

@@ -1,7 +1,6 @@
-//! Where the text of one release differs from another's. Nothing else in `text` compares releases.
+//! Changes of syntax between releases. Which constructs a release has is not listed here, but on the core's own tables.
 
-use crate::model::metadata::column::Column;
-use crate::{AttrKind, BinOp, CallConv, CastOp, Flags, Op, Release, RmwOp, Shape};
+use crate::{CallConv, Release};
 
 /// The oldest text that is read, and the syntax that older modules print in.
 pub(crate) const OLDEST_TEXT: Release = Release::major(14);
@@ -41,7 +40,6 @@ changes! {
     ImplicitIntrinsics = 19,
     /// `inrange(lower, upper)` replaces `inrange` on an index.
     InRangeBounds = 19,
-    PtrAuth = 19,
     /// A vector that repeats one number prints as `splat (..)`.
     Splats = 20,
     /// `[]` is `poison`, not `undef`.
@@ -52,8 +50,6 @@ changes! {
     EmptySource = 22,
     /// The record of a `DIObjCProperty` has the setter where the getter was.
     SetterFirst = 22,
-    /// `ptrauth` has a fifth operand.
-    DeactivationSymbol = 22,
     /// A compile unit may have a `sourceLanguageName` in place of its `language`.
     LanguageNames = 22,
     /// `addrspace("name")` refers to a space that the data layout names.
@@ -68,65 +64,14 @@ changes! {
     JointTargetMemory = 23,
     /// A `DISubprogram` must have a `type`.
     SubprogramsNeedTypes = 23,
-    /// `prefalign(N)`
-    PreferredAlignment = 23,
-}
-
-/// Something that only some releases have.
-pub(crate) trait Dated {
-    fn since(&self) -> Release;
-
-    #[inline]
-    fn exists_in(&self, release: Release) -> bool {
-        release >= self.since()
-    }
-}
-
-impl Dated for AttrKind {
-    fn since(&self) -> Release {
-        AttrKind::since(*self)
-    }
-}
-
-impl Dated for Shape {
-    fn since(&self) -> Release {
-        Shape::since(*self)
-    }
-}
-
-impl Dated for Column {
-    fn since(&self) -> Release {
-        self.since
-    }
-}
-
-/// An operation with its flags.
-impl Dated for Op {
-    fn since(&self) -> Release {
-        let flagged = !self.flags().is_empty();
-        Release::major(match self {
-            Op::AtomicRmw(RmwOp::FMax | RmwOp::FMin, _) => 15,
-            Op::AtomicRmw(RmwOp::UIncWrap | RmwOp::UDecWrap, _) => 16,
-            Op::Binary(BinOp::Or, _) | Op::Cast(CastOp::ZExt, _) if flagged => 18,
-            Op::Cast(CastOp::SiToFp | CastOp::UiToFp, flags) if flags.intersects(Flags::FAST) => 23,
-            Op::Cast(CastOp::Trunc | CastOp::UiToFp, _) if flagged => 19,
-            Op::Gep(gep) if gep.flags.intersects(Flags::NUW | Flags::NUSW) => 19,
-            Op::Cast(CastOp::FpExt | CastOp::FpTrunc, _) | Op::ICmp(..) if flagged => 20,
-            Op::AtomicRmw(RmwOp::USubCond | RmwOp::USubSat, _) => 20,
-            Op::AtomicRmw(RmwOp::FMaximum | RmwOp::FMinimum, _) => 21,
-            Op::Cast(CastOp::PtrToAddr, _) => 22,
-            Op::AtomicRmw(RmwOp::FMaximumNum | RmwOp::FMinimumNum, _) => 23,
-            Op::AtomicRmw(_, access) if access.elementwise => 23,
-            _ => return OLDEST_TEXT,
-        })
-    }
 }
 
 pub(crate) fn has_text(release: Release) -> bool {
     (OLDEST_TEXT..=Release::NEWEST).contains(&release)
 }
 
-/// Number, word, and the first release that prints the word. Any other convention is `ccN`.
+/// The number of each calling convention, its keyword, and the first release that prints the keyword. Bitcode stores
+/// only the number, and any convention can be written as `cc` and its number.
 #[rustfmt::skip]
 const CONVENTIONS: &[(u16, &str, u8)] = &[
     (0, "ccc", 14), (8, "fastcc", 14), (9, "coldcc", 14), (10, "ghccc", 14), (12, "webkit_jscc", 14),
@@ -137,7 +82,7 @@ const CONVENTIONS: &[(u16, &str, u8)] = &[
     (71, "ptx_kernel", 14), (72, "ptx_device", 14), (75, "spir_func", 14), (76, "spir_kernel", 14),
     (77, "intel_ocl_bicc", 14), (78, "x86_64_sysvcc", 14), (79, "win64cc", 14), (80, "x86_vectorcallcc", 14),
     (81, "hhvmcc", 14), (82, "hhvm_ccc", 14), (83, "x86_intrcc", 14),
-    // LLVM prints a space of their own after these two.
+    // LLVM prints an extra space after these two.
     (84, "avr_intrcc ", 14), (85, "avr_signalcc ", 14),
     (87, "amdgpu_vs", 14), (88, "amdgpu_gs", 14), (89, "amdgpu_ps", 14), (90, "amdgpu_cs", 14),
     (91, "amdgpu_kernel", 14), (92, "x86_regcallcc", 14), (93, "amdgpu_hs", 14), (95, "amdgpu_ls", 14),
@@ -159,9 +104,9 @@ pub(crate) fn convention_word(convention: CallConv, release: Release) -> Option<
     (release.max(OLDEST_TEXT) >= Release::major(since) && !retired).then_some(word)
 }
 
-/// The convention that any release spells `word`: only its number is stored.
+/// The convention with this keyword, in any release.
 pub(crate) fn convention_of(word: &[u8]) -> Option<CallConv> {
-    // Most calls go on with a type or an attribute, which this tells apart without a search.
+    // Most calls have no convention, and the word is a type or an attribute. This test spares those the search.
     if !word.ends_with(b"cc") && !word.contains(&b'_') {
         return None;
     }

@@ -14,7 +14,7 @@ use crate::verify::cause::{Check, FaultLists, FaultSeverity, FaultSite, cause, e
 use crate::verify::constant_facts::Holds;
 use crate::verify::context::VerifyContext;
 use crate::verify::release::Rule;
-use crate::{Field, GlobalId, GlobalKind, IdSet, Meta, MetaId, Node, NodeKind, Shape, ValueKind};
+use crate::{Field, GlobalId, GlobalKind, IdSet, Meta, MetaId, Misfit, Node, NodeKind, Shape, ValueKind};
 
 /// Checks all the metadata that `roots` and the module's named metadata lead to.
 pub(in crate::verify) fn check_module(cx: &VerifyContext<'_>, roots: MetadataRoots, findings: &mut FaultLists) {
@@ -148,6 +148,7 @@ impl<'a> MetadataWalk<'a> {
                     if confines && node.references().any(is_location) {
                         self.strays.push((id, site));
                     }
+                    self.findings.note_misfit(site, Misfit::of_node(node, self.cx.newest_allowed));
                     self.nodes.check(id, node)
                 }
             };

@@ -7,13 +7,12 @@ use super::error::{Result, TextFault};
 use super::lexer::{Lexer, TokenKind};
 use super::open_node::OpenNode;
 use super::parser::Parser;
-use crate::model::metadata::column::{Column, Form, Vocabulary};
 use crate::text::syntax::debug::{
     IS_DEFINITION, IS_UNSIGNED, LANGUAGE_IS_NAME, OP_CONSTS, PACKED, PackedField, rotate, stored_as,
 };
 use crate::text::syntax::dwarf::{LANGUAGE_NAMES, NumberNames, OPERATIONS};
 use crate::text::syntax::release::TextChange;
-use crate::{Escaped, Field, Meta, MetaId, Node, NodeKind, Shape, TypeId};
+use crate::{Column, Escaped, Field, Form, Meta, MetaId, Node, NodeKind, Shape, TypeId, Vocabulary};
 
 /// `OpenNode::given` has a bit for each field. A column uses the position of its word, the packed fields start here,
 /// and the fields that `irregular_field` reads come last.

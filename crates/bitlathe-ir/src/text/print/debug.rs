@@ -6,7 +6,6 @@ use alloc::vec::Vec;
 use super::output::Result;
 use super::plans::PlanEntry;
 use super::printer::Printer;
-use crate::model::metadata::column::{Column, Form, Vocabulary};
 use crate::text::syntax::debug::{
     IS_UNSIGNED, LANGUAGE_IS_NAME, OP_CONSTS, PACKED, PackedField, RATIONAL, SIGNED_FIXED, VIRTUALITY, stored_as,
     unrotate,
@@ -14,7 +13,7 @@ use crate::text::syntax::debug::{
 use crate::text::syntax::dwarf::{LANGUAGE_NAMES, NumberNames};
 use crate::text::syntax::integer::{push_signed, push_wide};
 use crate::text::syntax::release::TextChange;
-use crate::{Field, MetaId, Node, NodeKind};
+use crate::{Column, Field, Form, MetaId, Node, NodeKind, Vocabulary};
 
 /// The `spFlags` of a subprogram. Before LLVM 8 they were separate fields, which are combined here.
 fn subprogram_flags(node: Node<'_>) -> u64 {

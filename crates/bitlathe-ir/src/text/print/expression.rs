@@ -6,9 +6,8 @@ use alloc::vec::Vec;
 
 use super::output::Result;
 use super::printer::Printer;
-use crate::Node;
-use crate::model::metadata::column::Vocabulary;
 use crate::text::syntax::dwarf::{NumberNames, OPERATIONS};
+use crate::{Node, Vocabulary};
 
 const DEREF: u64 = 0x06;
 const CONSTU: u64 = 0x10;

@@ -3,9 +3,8 @@
 use alloc::rc::Rc;
 use alloc::vec::Vec;
 
-use crate::model::metadata::column::{Column, Form, Storage};
 use crate::text::syntax::debug::{PACKED, PackedField};
-use crate::{MetaId, Node, NodeKind, Shape};
+use crate::{Column, Form, MetaId, Node, NodeKind, Shape, Storage};
 
 #[derive(Clone, Copy)]
 pub(super) enum PlanEntry {

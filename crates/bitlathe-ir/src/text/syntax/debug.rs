@@ -1,8 +1,7 @@
 //! The debug-info fields that the table of shapes does not describe, because each is only some bits of a word.
 
 use super::release::TextChange;
-use crate::model::metadata::column::{Form, Vocabulary};
-use crate::{DebugRecord, Field, NodeKind, Release};
+use crate::{DebugRecord, Field, Form, NodeKind, Release, Vocabulary};
 
 /// A field that is stored in some of the bits of a word.
 pub(crate) struct PackedField {

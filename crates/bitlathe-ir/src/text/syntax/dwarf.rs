@@ -1,6 +1,6 @@
 //! The names that debug-info fields give their numbers: DWARF's, and LLVM's flags and kinds.
 
-use crate::model::metadata::column::Vocabulary;
+use crate::Vocabulary;
 
 /// Numbers and their names, sorted by number. In text, each name follows the prefix.
 #[derive(Debug)]

@@ -35,7 +35,7 @@ impl Binding {
     fn resolve(&self, module: &mut Module) -> Result<(GlobalId, Value, Value)> {
         let kernels = describe_kernels(module);
         let Some(kernel) = kernels.iter().find(|kernel| kernel.name == self.kernel.as_bytes()) else {
-            let names = Names(kernels.iter().map(|kernel| kernel.name).collect());
+            let names = NameList(kernels.iter().map(|kernel| kernel.name).collect());
             return Err(
                 self.refusal(ErrorKind::NotFound, format_args!("there is no such kernel; the module has {names}"))
             );
@@ -45,7 +45,7 @@ impl Binding {
         let Some(position) = self.argument.parse().ok().or_else(by_name).filter(|&position| position < arguments.len())
         else {
             let (count, names) =
-                (arguments.len(), Names(arguments.iter().filter_map(|argument| argument.name).collect()));
+                (arguments.len(), NameList(arguments.iter().filter_map(|argument| argument.name).collect()));
             let reason =
                 format_args!("there is no such argument; the kernel has {count}, counted from 0, and names {names}");
             return Err(self.refusal(ErrorKind::NotFound, reason));
@@ -89,9 +89,9 @@ impl fmt::Display for Binding {
 }
 
 /// Prints the first few of a list of names.
-struct Names<'m>(Vec<&'m [u8]>);
+struct NameList<'m>(Vec<&'m [u8]>);
 
-impl fmt::Display for Names<'_> {
+impl fmt::Display for NameList<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         const SHOWN: usize = 16;
         let Some((first, others)) = self.0.split_first() else { return f.write_str("none") };

@@ -24,11 +24,11 @@ const MAX_ROUNDS: usize = 32;
 /// simplified, and still behaves the same.
 pub fn simplify(module: &mut Module, limits: &Limits) -> Result<()> {
     let mut budget = GrowthBudget::new(limits);
-    let mut cleaner = Cleaner { folder: Folder::new(module), addressed: AddressedBlocks::of(module) };
-    cleaner.clean_live_functions(module, &mut budget)?;
+    let mut passes = FunctionPasses { folder: Folder::new(module), addressed: AddressedBlocks::of(module) };
+    passes.clean_live_functions(module, &mut budget)?;
     for _ in 0..MAX_ROUNDS {
         let mut clean =
-            |module: &mut Module, function, budget: &mut GrowthBudget| cleaner.clean(module, function, budget);
+            |module: &mut Module, function, budget: &mut GrowthBudget| passes.clean(module, function, budget);
         if !inline_and_clean(module, InlineMode::Small, &mut budget, &mut clean)? {
             break;
         }
@@ -39,7 +39,7 @@ pub fn simplify(module: &mut Module, limits: &Limits) -> Result<()> {
 
 /// The passes that work within one function.
 #[derive(Clone, Copy)]
-enum Step {
+enum FunctionPass {
     Mem2Reg,
     Sccp,
     InstSimplify,
@@ -47,10 +47,10 @@ enum Step {
     SimplifyCfg,
 }
 
-impl Step {
+impl FunctionPass {
     const ALL: [Self; 5] = [Self::Mem2Reg, Self::Sccp, Self::InstSimplify, Self::Dce, Self::SimplifyCfg];
 
-    /// The steps that may find more to do once this one has changed something.
+    /// The passes that may find more to do once this one has changed something.
     fn enables(self) -> &'static [Self] {
         match self {
             Self::Mem2Reg | Self::InstSimplify => &Self::ALL,
@@ -61,13 +61,13 @@ impl Step {
     }
 }
 
-/// What the steps know about the whole module.
-struct Cleaner {
+/// What the passes know about the whole module.
+struct FunctionPasses {
     folder: Folder,
     addressed: AddressedBlocks,
 }
 
-impl Cleaner {
+impl FunctionPasses {
     /// Cleans each function that stays alive, and deletes the other globals.
     ///
     /// Much of a device library is only called from branches for other chips. Cleaning a caller before looking at what it
@@ -92,17 +92,17 @@ impl Cleaner {
         Ok(())
     }
 
-    /// Runs the steps on one function until none has anything left to do.
+    /// Runs the passes on one function until none has anything left to do.
     fn clean(&mut self, module: &mut Module, function: GlobalId, budget: &mut GrowthBudget) -> Result<()> {
         if !is_optimisable(module, function) {
             return Ok(());
         }
         // One editor serves all rounds, so the use-lists are built only once.
         module.edit(function, |editor| {
-            let mut is_due = [true; Step::ALL.len()];
-            for step in Step::ALL.into_iter().cycle().take(MAX_ROUNDS * Step::ALL.len()) {
-                if core::mem::take(&mut is_due[step as usize]) && self.run(step, editor, budget)? {
-                    step.enables().iter().for_each(|&enabled| is_due[enabled as usize] = true);
+            let mut is_due = [true; FunctionPass::ALL.len()];
+            for pass in FunctionPass::ALL.into_iter().cycle().take(MAX_ROUNDS * FunctionPass::ALL.len()) {
+                if core::mem::take(&mut is_due[pass as usize]) && self.run(pass, editor, budget)? {
+                    pass.enables().iter().for_each(|&enabled| is_due[enabled as usize] = true);
                 }
                 if !is_due.contains(&true) {
                     break;
@@ -112,13 +112,13 @@ impl Cleaner {
         })
     }
 
-    fn run(&mut self, step: Step, editor: &mut Editor<'_>, budget: &mut GrowthBudget) -> Result<bool> {
-        Ok(match step {
-            Step::Mem2Reg => mem2reg::run(editor, budget)?,
-            Step::Sccp => sccp::run(editor, &mut self.folder, &self.addressed),
-            Step::InstSimplify => instsimplify::run(editor, &mut self.folder),
-            Step::Dce => dce::run(editor),
-            Step::SimplifyCfg => simplifycfg::run(editor, &self.addressed),
+    fn run(&mut self, pass: FunctionPass, editor: &mut Editor<'_>, budget: &mut GrowthBudget) -> Result<bool> {
+        Ok(match pass {
+            FunctionPass::Mem2Reg => mem2reg::run(editor, budget)?,
+            FunctionPass::Sccp => sccp::run(editor, &mut self.folder, &self.addressed),
+            FunctionPass::InstSimplify => instsimplify::run(editor, &mut self.folder),
+            FunctionPass::Dce => dce::run(editor),
+            FunctionPass::SimplifyCfg => simplifycfg::run(editor, &self.addressed),
         })
     }
 }

@@ -26,13 +26,13 @@ pub(super) enum Action {
 
 /// The locals of one function.
 #[derive(Default)]
-pub(super) struct Locals {
+pub(super) struct Promotable {
     pub(super) list: Vec<Local>,
     /// For each instruction that acts on a local, what it does and the index of that local in `list`.
     pub(super) actions: IdMap<InstId, Option<(Action, u32)>>,
 }
 
-impl Locals {
+impl Promotable {
     /// An `alloca` outside the entry block can run many times, so only those of the entry block are considered.
     pub(super) fn find(editor: &Editor<'_>) -> Self {
         let (mut locals, mut actions) = (Self::default(), Vec::new());

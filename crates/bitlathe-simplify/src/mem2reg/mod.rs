@@ -14,7 +14,7 @@ use bitlathe_ir::{Escaped, Limits, Module};
 use crate::budget::GrowthBudget;
 use crate::functions::optimisable_functions;
 use crate::{Error, ErrorKind, Result};
-use locals::Locals;
+use locals::Promotable;
 
 /// Turns each `alloca` of an entry block whose address is only used to load and store it into values and phis.
 ///
@@ -34,7 +34,7 @@ pub fn promote_allocas(module: &mut Module, limits: &Limits) -> Result<()> {
 
 /// Runs on one function, and says whether it changed.
 pub(crate) fn run(editor: &mut Editor<'_>, budget: &mut GrowthBudget) -> Result<bool> {
-    let locals = Locals::find(editor);
+    let locals = Promotable::find(editor);
     if locals.list.is_empty() {
         return Ok(false);
     }

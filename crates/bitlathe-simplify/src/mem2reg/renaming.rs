@@ -10,7 +10,7 @@ use bitlathe_ir::edit::Editor;
 use bitlathe_ir::{BlockId, Const, InstId, Meta, MetaId, Module, Node, Value};
 use smallvec::SmallVec;
 
-use super::locals::{Action, Local, Locals};
+use super::locals::{Action, Local, Promotable};
 
 const DW_OP_DEREF: u64 = 0x06;
 const DW_OP_CONSTU: u64 = 0x10;
@@ -48,7 +48,7 @@ pub(super) fn promote(
     editor: &mut Editor<'_>,
     graph: &ControlFlowGraph,
     tree: &DominatorTree,
-    locals: &Locals,
+    locals: &Promotable,
     sites: &[(BlockId, u32)],
 ) {
     let undefined: Vec<Value> =
@@ -92,7 +92,7 @@ pub(super) fn promote(
 }
 
 /// Adds a phi without entries, named after the local.
-fn add_phi(editor: &mut Editor<'_>, block: BlockId, index: usize, locals: &Locals) -> Option<NewPhi> {
+fn add_phi(editor: &mut Editor<'_>, block: BlockId, index: usize, locals: &Promotable) -> Option<NewPhi> {
     let (local, first) = (&locals.list[index], editor.body().first_inst(block)?);
     let phi = editor.before(first).with_location(None).phi(local.ty, &[]);
     let name: SmallVec<[u8; 32]> = editor.module().str(editor.body().name(local.addresses[0].into())).into();
@@ -101,7 +101,7 @@ fn add_phi(editor: &mut Editor<'_>, block: BlockId, index: usize, locals: &Local
 }
 
 impl Renamer<'_, '_> {
-    fn rewrite_block(&mut self, block: BlockId, locals: &Locals) {
+    fn rewrite_block(&mut self, block: BlockId, locals: &Promotable) {
         let mut next = self.editor.body().first_inst(block);
         while let Some(inst) = next {
             next = self.editor.body().next_inst(inst);

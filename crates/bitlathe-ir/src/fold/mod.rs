@@ -27,6 +27,8 @@ mod load;
 mod parse;
 mod propagation;
 mod scalar;
+#[cfg(all(test, feature = "text"))]
+mod tests;
 
 pub use folder::Folder;
 pub use parse::parse_number;

@@ -1,4 +1,4 @@
-//! Comparisons that are decided by the least and greatest values that their operands can have.
+//! What follows from the least and the greatest value that an integer can have.
 
 use bitlathe_ir::edit::Editor;
 use bitlathe_ir::{BinOp, CastOp, IntPredicate, Op, Value};
@@ -20,6 +20,12 @@ pub(super) fn compare_by_bounds(editor: &Editor<'_>, test: IntPredicate, left: V
         Ule | Sle => is_less((right, left)).map(|greater| !greater),
         _ => (are_apart((left, right)) || are_apart(both(true)?)).then_some(test == Ne),
     }
+}
+
+/// Whether `mask` has every bit that `value` can have, so that `and` with it changes nothing.
+pub(super) fn covers(editor: &Editor<'_>, mask: Value, value: Value) -> bool {
+    let low_bits = editor.module().as_int(mask).map(u64::trailing_ones);
+    low_bits.zip(bounds(editor, value, false)).is_some_and(|(low_bits, (_, greatest))| greatest >> low_bits == 0)
 }
 
 /// The bounds of an integer, read with or without a sign, as far as its type and its own instruction show them.

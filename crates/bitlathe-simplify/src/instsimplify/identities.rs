@@ -6,7 +6,7 @@
 use bitlathe_ir::edit::Editor;
 use bitlathe_ir::{BinOp, CastOp, Const, IntPredicate, Op, TypeId, Value, WordsId};
 
-use super::bounds::compare_by_bounds;
+use super::bounds::{compare_by_bounds, covers};
 
 /// How far back an extraction looks along a chain of insertions. Without a bound, a long chain would take quadratic time.
 const MAX_INSERTIONS: usize = 32;
@@ -82,7 +82,7 @@ impl<'e, 'm> Identities<'e, 'm> {
             Add | Sub | Or | Xor | Shl | LShr | AShr if self.is(right, 0) => Some(left),
             Shl | LShr | AShr | UDiv | SDiv | URem | SRem if self.is(left, 0) && !right.is_constant() => Some(left),
             Mul | UDiv | SDiv if self.is(right, 1) => Some(left),
-            And if self.is(right, -1) => Some(left),
+            And if self.is(right, -1) || covers(self.editor, right, left) => Some(left),
             Or if self.is(right, -1) => Some(right),
             And | Or if left == right => Some(left),
             Sub | Xor if left == right && left.is_local() => Some(self.zero()),

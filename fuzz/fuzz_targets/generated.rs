@@ -1,4 +1,4 @@
-//! Valid modules, which any bytes describe, through every pass.
+//! A valid module, generated from the input's bytes, through each pass by itself.
 
 #![no_main]
 

@@ -11,7 +11,7 @@ use bitlathe_tests::root;
 
 type Check = fn(&[u8]);
 
-const TARGETS: [(&str, Check); 8] = [
+const TARGETS: [(&str, Check); 9] = [
     ("bitstream", checks::bitstream),
     ("containers", checks::containers),
     ("data_layout", checks::data_layout),
@@ -19,6 +19,7 @@ const TARGETS: [(&str, Check); 8] = [
     ("link", checks::link),
     ("mangled_name", checks::mangled_name),
     ("parser", checks::parser),
+    ("pass_lists", checks::pass_lists),
     ("reader", checks::reader),
 ];
 
@@ -39,7 +40,13 @@ fn every_finding_stays_fixed() {
 
 #[test]
 fn generated_modules_stay_valid_through_every_pass() {
-    // Any bytes describe a module, and bitcode is varied enough.
+    // The generator takes any bytes, and a bitcode file is a varied source of them.
     let bytes = fs::read(bitlathe_tests::corpus("builtins.bc")).unwrap();
     bytes.windows(1500).step_by(97).take(40).for_each(checks::generated);
+}
+
+#[test]
+fn generated_modules_stay_valid_through_any_list_of_passes() {
+    let bytes = fs::read(bitlathe_tests::corpus("builtins.bc")).unwrap();
+    bytes.windows(1500).step_by(23).take(150).for_each(checks::pass_lists);
 }

@@ -1,4 +1,4 @@
-//! The target for valid modules, where more is promised than not to crash.
+//! The targets that start from a valid module. Besides not crashing, bitlathe must keep such a module valid.
 
 use bitlathe::ir::Feature;
 use bitlathe::ir::generate::{GenerateOptions, from_bytes};
@@ -6,7 +6,7 @@ use bitlathe::passes::{Import, Linker};
 use bitlathe::{Module, bitcode};
 
 use super::module::text_of;
-use super::rewrites::REWRITES;
+use super::rewrites::{REWRITES, SIMPLIFYING};
 use super::shown;
 
 /// A valid module stays valid through each pass and through a link, and what is written reads back the same.
@@ -27,12 +27,31 @@ pub fn generated(bytes: &[u8]) {
     }
 }
 
+/// A valid module stays valid through any list of passes. The first bytes choose the list, and the rest the module.
+pub fn pass_lists(bytes: &[u8]) {
+    let Some((choices, rest)) = bytes.split_first_chunk::<12>() else { return };
+    let (mut module, mut done) = (generate(rest, ""), String::from("generating"));
+    for &choice in choices {
+        // Most choices go to the simplifying passes, which leave the most for one another to do.
+        let candidates = if choice < 192 { &REWRITES[..SIMPLIFYING] } else { REWRITES };
+        let (name, rewrite) = candidates[usize::from(choice) % candidates.len()];
+        // A pass that refuses may have done part of its work, so it runs on a copy.
+        let mut rewritten = module.clone();
+        if shown(rewrite(&mut rewritten)).is_some() {
+            (module, done) = (rewritten, format!("{done}, {name}"));
+            module.verify().unwrap_or_else(|faults| panic!("{module}\ninvalid after {done}: {faults}"));
+        }
+    }
+    assert_sound(&done, &module);
+}
+
 fn generate(bytes: &[u8], prefix: &str) -> Module {
     let mut options = GenerateOptions::default();
     (options.max_definitions, options.prefix) = (3, prefix.into());
     from_bytes(bytes, &options)
 }
 
+/// Requires that the module verifies, and that its bitcode reads back as the same text.
 fn assert_sound(step: &str, module: &Module) {
     let dialect = module.dialect();
     module.verify().unwrap_or_else(|faults| panic!("{module}\n{dialect:?} is invalid after {step}: {faults}"));
@@ -41,10 +60,10 @@ fn assert_sound(step: &str, module: &Module) {
     // Files before 3.8 do not name their release, and the reader takes the oldest that fits.
     again.set_dialect(dialect);
     if !dialect.has(Feature::Comdats) {
-        // The reader gives the weak symbols of such files a comdat each, as LLVM does.
+        // Before comdats existed, weak linkage implied one. The reader adds those, as LLVM's does.
         again.globals().collect::<Vec<_>>().into_iter().for_each(|id| again.global_mut(id).comdat = None);
     }
-    // Deleting a global makes the nodes that held it distinct, which the oldest releases cannot say.
+    // Deleting a global makes the metadata nodes that named it distinct, which bitcode before 3.6 cannot record.
     let is_distinct = |id| module.node(id).is_some_and(|node| node.is_distinct());
     if !dialect.has(Feature::DistinctNodes) && module.metas().any(is_distinct) {
         return;

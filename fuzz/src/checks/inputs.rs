@@ -9,14 +9,16 @@ use bitlathe::{Error, Input, Module, Release, bitcode};
 use super::module::{look_at, survives_writing, use_in_every_way};
 use super::{job, limits, shown};
 
-/// Whatever the reader returns can be used in every way.
+/// Any module that the bitcode reader returns survives every query and pass.
 pub fn reader(bytes: &[u8]) {
     for module in shown(bitcode::read_all(bytes, &limits().into())).into_iter().flatten() {
         use_in_every_way(&module);
     }
 }
 
-/// Whatever the parser returns can be used in every way. As in a test case, `;--- ` starts another file to link.
+/// Any module that the parser returns survives every query and pass.
+///
+/// As in a test case, a line that starts with `;--- ` begins another module. The modules are also linked in pairs.
 pub fn parser(text: &[u8]) {
     let starts = (1..text.len()).filter(|&at| text[at - 1..].starts_with(b"\n;--- "));
     let bounds: Vec<usize> = [0].into_iter().chain(starts.take(3)).chain([text.len()]).collect();
@@ -29,16 +31,18 @@ pub fn parser(text: &[u8]) {
     }
 }
 
-/// Parses in the release that the text implies, and failing that in releases that have other syntax.
+/// Parses the text as the release that it implies. If that fails, tries older releases, whose syntax differs.
 fn parse(text: &[u8]) -> Option<Module> {
     let options = || ParseOptions::new().limits(limits());
     let in_release = |major| shown(parse_with(text, &options().release(Release::major(major))));
     shown(parse_with(text, &options())).or_else(|| [19, 15].into_iter().find_map(in_release))
 }
 
-/// A library can be linked into a program that needs part of it, in its own release and in the newest, and into itself.
+/// Any bitcode can be linked as a library into a program that declares half of its symbols, and into a copy of itself.
+///
+/// The program is made once in the library's release and once in the newest, so that raising is covered too.
 pub fn link(bytes: &[u8]) {
-    for library in shown(bitcode::Library::open_all(bytes, &limits().into())).into_iter().flatten() {
+    for library in shown(bitcode::LazyModule::open_all(bytes, &limits().into())).into_iter().flatten() {
         let mut names = library.reader();
         let globals = shown(names.declare(Select::All)).unwrap_or_default();
         for (dialect, skipped) in [(library.dialect(), 0), (Dialect::default(), 1)] {

@@ -1,6 +1,6 @@
-//! A function for each target. Each takes any bytes, and panics only if bitlathe breaks a promise.
+//! What each fuzz target checks. Each function takes any bytes, and panics only if it finds a fault in bitlathe.
 //!
-//! `tests/tests/safety.rs` compiles these too, so they use nothing of libFuzzer.
+//! `tests/tests/fuzz.rs` compiles these files too, so they must not use libFuzzer.
 
 mod generated;
 mod inputs;
@@ -9,11 +9,11 @@ mod rewrites;
 mod syntax;
 
 use bitlathe::{Job, Limit, Limits};
-pub use generated::generated;
+pub use generated::{generated, pass_lists};
 pub use inputs::{containers, link, parser, reader};
 pub use syntax::{bitstream, data_layout, mangled_name};
 
-/// Low enough that an input which reaches a limit is not mistaken for one that hangs.
+/// Limits so low that an input reaches them quickly. The fuzzer would otherwise report such an input as a hang.
 fn limits() -> Limits {
     Limits::default().with(Limit::MemoryFactor, 64).with(Limit::TextSize, 1 << 20).with(Limit::Expansion, 1 << 14)
 }
@@ -22,7 +22,7 @@ fn job() -> Job {
     Job::new().limits(limits())
 }
 
-/// Passes on a result, after formatting its error: messages quote the input, and can fail on it too.
+/// The value of a result. An error is formatted first, because messages quote the input and can panic on it too.
 fn shown<T>(result: Result<T, impl ToString>) -> Option<T> {
     result.map_err(|error| assert!(!error.to_string().is_empty(), "a refusal says why")).ok()
 }

@@ -1,4 +1,4 @@
-//! What any module must survive, valid or not.
+//! The operations that must not panic on any module, whether or not it is valid.
 
 use std::convert::Infallible;
 
@@ -11,11 +11,12 @@ use bitlathe::{Module, bitcode};
 use super::rewrites::REWRITES;
 use super::{limits, shown};
 
-/// Asks every question, runs every pass, and writes the results.
+/// Runs every query and every pass on the module, and writes the results as bitcode.
 pub(super) fn use_in_every_way(module: &Module) {
     look_at(module);
     survives_writing(module);
-    // Each pass sees the module as it came. Verifying and writing cost more than a pass, so they come once, after all.
+    // First each pass gets its own copy of the module. Then the passes run in a row on one copy, and only that copy is
+    // verified and written, because those two steps cost more than a pass does.
     let mut after_all = module.clone();
     for (_, rewrite) in REWRITES {
         shown(rewrite(&mut module.clone()));
@@ -27,7 +28,7 @@ pub(super) fn use_in_every_way(module: &Module) {
     survives_writing(&after_all);
 }
 
-/// Any module can be written or is refused. A valid one reads back, and is still valid.
+/// The writer either writes the module or refuses it. If the module is valid, its bitcode reads back as a valid module.
 pub(super) fn survives_writing(module: &Module) {
     let is_valid = shown(module.verify()).is_some();
     let Some(bytes) = shown(bitcode::write(module)) else { return };
@@ -38,7 +39,7 @@ pub(super) fn survives_writing(module: &Module) {
     }
 }
 
-/// The text, unless it is over the limit.
+/// The module as IR text, unless that would pass the limit on the size of text.
 pub(super) fn text_of(module: &Module) -> Option<String> {
     let mut text = String::new();
     shown(print_with(module, &PrintOptions::new().limits(limits()), |piece| {
@@ -49,7 +50,7 @@ pub(super) fn text_of(module: &Module) -> Option<String> {
     Some(text)
 }
 
-/// Calls what only reads a module.
+/// Calls the functions that read a module without changing it.
 pub(super) fn look_at(module: &Module) {
     text_of(module);
     assert!(shown(bitlathe::json::kernels(module, &limits())).is_none_or(|json| !json.contains(char::is_control)));

@@ -4,14 +4,28 @@ use bitlathe::ir::edit::expand_constant_expressions;
 use bitlathe::passes::extract::{ExtractOptions, KernelChoice, extract, extract_kernel};
 use bitlathe::passes::gpu::{self, MergeMode};
 use bitlathe::passes::{self, Linker, Pattern};
+use bitlathe::simplify::{self, InlineMode};
 use bitlathe::{Module, Release, Result};
 
 use super::limits;
 
 type Rewrite = fn(&mut Module) -> Result<()>;
 
-/// Those whose names start with `delete` leave little for a later pass to do.
+/// How many of the first [`REWRITES`] are single passes of `bitlathe::simplify`.
+pub(super) const SIMPLIFYING: usize = 8;
+
+/// Each pass with a name for messages. A name that starts with `delete` marks a pass that removes most of a module.
 pub(super) const REWRITES: &[(&str, Rewrite)] = &[
+    ("mem2reg", |module| Ok(simplify::promote_allocas(module, &limits())?)),
+    ("sccp", |module| infallible(module, simplify::propagate_constants)),
+    ("instsimplify", |module| infallible(module, simplify::simplify_instructions)),
+    ("simplifycfg", |module| infallible(module, simplify::simplify_cfg)),
+    ("dce", |module| infallible(module, simplify::eliminate_dead_code)),
+    ("always-inline", |module| Ok(simplify::inline(module, InlineMode::Always, &limits())?)),
+    ("inline", |module| Ok(simplify::inline(module, InlineMode::Small, &limits())?)),
+    ("inline<all>", |module| Ok(simplify::inline(module, InlineMode::All, &limits())?)),
+    ("bind", bind_first_argument),
+    ("delete what simplifying can", |module| Ok(simplify::simplify(module, &limits())?)),
     ("lower samplers", |module| Ok(gpu::lower_samplers(module)?)),
     ("ocl to spirv", |module| Ok(gpu::ocl_to_spirv(module)?)),
     ("nvvm reflect", |module| Ok(gpu::nvvm_reflect(module, &[(b"__CUDA_ARCH", 700)])?)),
@@ -20,8 +34,8 @@ pub(super) const REWRITES: &[(&str, Rewrite)] = &[
     ("raise to 14", |module| Ok(passes::raise(module, Release::major(14)).map(drop)?)),
     ("expand", |module| Ok(expand_constant_expressions(module, &limits())?)),
     ("raise to the newest", |module| Ok(passes::raise(module, Release::NEWEST).map(drop)?)),
-    ("set the triple", set_triple),
-    ("delete debug info", strip_debug),
+    ("set the triple", |module| infallible(module, |module| passes::set_triple(module, "spirv64-unknown-unknown"))),
+    ("delete debug info", |module| infallible(module, passes::strip_debug)),
     ("delete dead globals", delete_dead_globals),
     ("delete all but kernels", |module| {
         Ok(passes::keep(module, &passes::EntryPoints::new().kernels(true).matching(Pattern::new("*[aeiou1]")?))?)
@@ -32,14 +46,18 @@ pub(super) const REWRITES: &[(&str, Rewrite)] = &[
     ("rename and define", rename_and_define),
 ];
 
-fn set_triple(module: &mut Module) -> Result<()> {
-    passes::set_triple(module, "spirv64-unknown-unknown");
+fn infallible<T>(module: &mut Module, pass: fn(&mut Module) -> T) -> Result<()> {
+    pass(module);
     Ok(())
 }
 
-fn strip_debug(module: &mut Module) -> Result<()> {
-    passes::strip_debug(module);
-    Ok(())
+fn bind_first_argument(module: &mut Module) -> Result<()> {
+    let is_number = |ty| module.int_bits(ty).is_some() || module.float_kind(ty).is_some();
+    let binding = gpu::describe_kernels(module).iter().find_map(|kernel| {
+        let position = kernel.arguments.iter().position(|argument| is_number(argument.ty))?;
+        Some(simplify::Binding::new(str::from_utf8(kernel.name).ok()?, &position.to_string(), "1"))
+    });
+    Ok(simplify::bind(module, binding.as_slice())?)
 }
 
 fn delete_dead_globals(module: &mut Module) -> Result<()> {

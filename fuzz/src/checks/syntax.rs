@@ -1,13 +1,14 @@
-//! The targets below the level of a module.
+//! The targets for parsers of things smaller than a module: bitstreams, data layouts and mangled names.
 
 use bitlathe::ir::datalayout::{DataLayout, TypeLayouts};
 use bitlathe::ir::{Dialect, Module, Type, TypeId};
-use bitlathe::passes::mangle::{Language, Signature};
+use bitlathe::passes::mangle::{Language, MangledSignature};
 use bitlathe_bitstream::{BlockInfo, Cursor, Entry};
 
 use super::shown;
 
-/// The ways to read a record agree: whole, its start only, after passing it, and again by its position.
+/// The ways to read a record give the same operands: reading all of it, reading only its start, skipping it and reading
+/// it later, and coming back to its position.
 pub fn bitstream(bytes: &[u8]) {
     let (mut info, mut blocks) = (BlockInfo::default(), vec![None]);
     let (mut whole, mut again) = (Vec::new(), Vec::new());
@@ -68,12 +69,14 @@ pub fn data_layout(text: &[u8]) {
     }
 }
 
-/// A name that parses prints as one that parses, and then prints the same.
+/// If a mangled name parses, then mangling the result gives a name that parses and mangles to itself.
 pub fn mangled_name(symbol: &[u8]) {
     bitlathe::demangle(symbol);
     assert!(!bitlathe::printable(symbol).contains(char::is_control));
     for language in [Language::C, Language::OpenCl] {
-        let Some(printed) = shown(Signature::parse(symbol, language)).map(|first| first.mangle()) else { continue };
-        assert_eq!(Signature::parse(&printed, language).expect("our own name parses").mangle(), printed);
+        let Some(printed) = shown(MangledSignature::parse(symbol, language)).map(|first| first.mangle()) else {
+            continue;
+        };
+        assert_eq!(MangledSignature::parse(&printed, language).expect("our own name parses").mangle(), printed);
     }
 }

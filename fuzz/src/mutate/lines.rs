@@ -1,11 +1,11 @@
-//! IR text as lines of words. A word gives way to another of its kind, so that most edits still parse.
+//! Mutating IR text by lines and words. A word is replaced by another of the same kind, so that most edits still parse.
 
 use bitlathe::Module;
 use fastrand::Rng;
 
 use super::{Structure, other_number};
 
-/// Odd types and values that few seeds hold.
+/// Unusual types and values, which few of the first inputs contain.
 const RARE_TYPES: &[&str] = &[
     "void",
     "label",
@@ -65,7 +65,7 @@ impl Structure for Lines {
             2 => self.0.swap(line, other),
             3 => self.0[line][word].clear(),
             4 => {
-                // A copy of a file, after it, makes a link in which every name clashes.
+                // Appending a copy of the module gives the linker two inputs in which every name clashes.
                 self.0.push(vec![";--- copy".into()]);
                 self.0.extend_from_within(..self.0.len() - 1);
             }
@@ -89,7 +89,7 @@ impl Structure for Lines {
 }
 
 impl Lines {
-    /// The line and the place in it of a word of a wanted kind.
+    /// A random word of a wanted kind, as the index of its line and its index within that line.
     fn pick(&self, rng: &mut Rng, wanted: impl Fn(Kind) -> bool) -> Option<(usize, usize)> {
         let places = self.0.iter().enumerate().flat_map(|(line, words)| (0..words.len()).map(move |word| (line, word)));
         rng.choice(places.filter(|&(line, word)| wanted(kind(&self.0[line][word]))).collect::<Vec<_>>())

@@ -9,13 +9,13 @@ use fastrand::Rng;
 pub use lines::Lines;
 pub use records::Records;
 
-/// An input taken apart.
+/// An input split into parts that can be edited one at a time.
 pub trait Structure: Sized {
-    /// Takes bytes apart, unless they are too damaged.
+    /// Splits bytes into parts, unless they are too damaged for that.
     fn decode(bytes: &[u8]) -> Option<Self>;
-    /// The bytes again.
+    /// Joins the parts into bytes again.
     fn encode(&self) -> Vec<u8>;
-    /// A module in this form.
+    /// The bytes of `module` in the format that [`decode`](Self::decode) takes.
     fn bytes_of(module: &Module) -> Option<Vec<u8>>;
     /// Makes one small change.
     fn edit(&mut self, rng: &mut Rng);
@@ -36,7 +36,9 @@ macro_rules! mutate_as {
     };
 }
 
-/// Edits the structure, or now and then the bytes, or starts afresh from a generated module. Returns the new size.
+/// Mutates the input in `data`, and returns its new size.
+///
+/// Nine times in ten this edits the structure. Otherwise libFuzzer edits the bytes, or a generated module replaces them.
 pub fn mutate<S: Structure>(data: &mut [u8], size: usize, max_size: usize, seed: u32) -> usize {
     let mut rng = Rng::with_seed(seed.into());
     let new = match rng.u8(..100) {

@@ -1,4 +1,7 @@
-//! Bitcode as records. One flipped bit shifts all that follows it, so few edits of the bytes get past the bitstream.
+//! Mutating bitcode by records.
+//!
+//! Fields have variable widths, so one flipped bit garbles all that follows it. The bitstream reader refuses nearly every
+//! such file, and the code that interprets records would hardly be reached.
 
 use bitlathe::{Module, bitcode};
 use bitlathe_bitstream::{Abbrev, BlockInfo, Cursor, Entry, Writer};
@@ -6,7 +9,7 @@ use fastrand::Rng;
 
 use super::{Structure, other_number};
 
-/// LLVM nests blocks three deep.
+/// How deeply blocks may nest. LLVM's own files go three deep.
 const MAX_DEPTH: usize = 8;
 const IDENTIFICATION_BLOCK: u32 = 13;
 
@@ -100,7 +103,7 @@ impl Records {
         })
     }
 
-    /// Picks a kind of record first, so that long tables of names do not draw most of the edits.
+    /// A random record with its position. The kind is chosen first, so that a long symbol table does not get most edits.
     fn pick(&self, rng: &mut Rng) -> (usize, Record) {
         let mut kinds: Vec<_> = self.positions().map(|(_, record)| (record.block, record.code)).collect();
         kinds.sort_unstable();
@@ -111,7 +114,7 @@ impl Records {
         (at, record.clone())
     }
 
-    /// Puts a record before, or in place of, one in a block of its kind.
+    /// Inserts `record` before a random record from the same kind of block, or replaces that record.
     fn insert(&mut self, record: Record, rng: &mut Rng) {
         let places: Vec<_> = self.positions().filter(|(_, other)| other.block == record.block).collect();
         if let Some((at, _)) = rng.choice(places) {
@@ -119,7 +122,7 @@ impl Records {
         }
     }
 
-    /// Acts on the block around `at`, if it has none inside.
+    /// Doubles or removes the block that holds position `at`, unless that block contains other blocks.
     fn repeat_or_drop_block(&mut self, at: usize, rng: &mut Rng) {
         let is_edge = |item: &Item| !matches!(item, Item::Record(_));
         let start = self.0[..at].iter().rposition(is_edge).expect("a record is inside a block");

@@ -94,5 +94,10 @@ pub use model::walk::remap;
 pub use model::{datalayout, debug_info};
 
 #[cfg(feature = "text")]
-#[allow(unused_imports)]
 pub(crate) use model::metadata::column::{Column, Form, Storage, Vocabulary};
+
+/// The examples in the manual's pages on the IR run as doctests.
+#[cfg(all(doctest, feature = "text"))]
+#[doc = include_str!("../../../docs/ir.md")]
+#[doc = include_str!("../../../docs/releases.md")]
+struct ManualPages;

@@ -147,18 +147,6 @@ impl Flags {
     pub const fn from_bits_truncate(bits: u64) -> Self {
         Self(FlagBits::from_bits_truncate(bits as u16))
     }
-
-    #[doc(hidden)]
-    #[inline]
-    pub const fn bits(self) -> u16 {
-        self.0.bits()
-    }
-
-    #[doc(hidden)]
-    #[inline]
-    pub const fn from_bits_retain(bits: u16) -> Self {
-        Self(FlagBits::from_bits_retain(bits))
-    }
 }
 
 macro_rules! operators {

@@ -15,7 +15,7 @@ mod types;
 
 use alloc::collections::{BTreeMap, BTreeSet};
 
-use crate::{Release, Type};
+use crate::Release;
 
 pub use parse::DataLayoutError;
 pub(crate) use types::Extent;
@@ -89,16 +89,6 @@ impl DataLayout {
     /// When no release would accept the string.
     pub fn parse(text: &[u8]) -> Result<Self, DataLayoutError> {
         parse::layout(text)
-    }
-
-    /// The program's and `alloca`'s address spaces in a layout string, which is not checked.
-    #[doc(hidden)]
-    pub fn implied_spaces(text: &[u8]) -> (u32, u32) {
-        let space = |letter| {
-            let digits = text.rsplit(|&byte| byte == b'-').find_map(|item| item.strip_prefix(letter))?;
-            str::from_utf8(digits).ok()?.parse().ok().filter(|&space| space <= Type::MAX_ADDRESS_SPACE)
-        };
-        (space(b"P").unwrap_or(0), space(b"A").unwrap_or(0))
     }
 
     /// Whether the most significant byte comes first in memory.

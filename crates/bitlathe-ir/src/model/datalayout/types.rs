@@ -1,5 +1,6 @@
 //! The sizes and alignments of types, and the offsets of struct fields.
 
+use alloc::collections::BTreeMap;
 use alloc::vec::Vec;
 
 use super::{Alignments, DataLayout, DataLayoutError};
@@ -54,6 +55,7 @@ pub(crate) enum Extent {
 pub struct TypeLayouts {
     layout: DataLayout,
     extents: IdMap<TypeId, Option<Extent>>,
+    offsets: BTreeMap<TypeId, Vec<u64>>,
     /// Types to measure, each with whether its members have been.
     pending: Vec<(TypeId, bool)>,
 }
@@ -71,7 +73,7 @@ impl Module {
 impl TypeLayouts {
     /// Starts with nothing laid out.
     pub fn new(layout: DataLayout) -> Self {
-        Self { layout, extents: IdMap::default(), pending: Vec::new() }
+        Self { layout, extents: IdMap::default(), offsets: BTreeMap::new(), pending: Vec::new() }
     }
 
     /// The rules that it follows.
@@ -86,12 +88,22 @@ impl TypeLayouts {
     }
 
     /// The offset in bytes of each field of a struct that has a layout.
+    ///
+    /// This copies the offsets. To ask once for each instruction, use [`offsets`](Self::offsets).
     pub fn field_offsets(&mut self, module: &Module, ty: TypeId) -> Option<Vec<u64>> {
-        self.of(module, ty)?;
-        let (fields, packed) = as_struct(module.ty(ty))?;
-        let mut offsets = Vec::with_capacity(fields.len());
-        self.place_fields(fields, packed, |offset| offsets.push(offset))?;
-        Some(offsets)
+        self.offsets(module, ty).map(<[u64]>::to_vec)
+    }
+
+    /// The offset in bytes of each field of a struct that has a layout. They are worked out once for each struct.
+    pub fn offsets(&mut self, module: &Module, ty: TypeId) -> Option<&[u64]> {
+        if !self.offsets.contains_key(&ty) {
+            self.of(module, ty)?;
+            let (fields, packed) = as_struct(module.ty(ty))?;
+            let mut offsets = Vec::with_capacity(fields.len());
+            self.place_fields(fields, packed, |offset| offsets.push(offset))?;
+            self.offsets.insert(ty, offsets);
+        }
+        self.offsets.get(&ty).map(Vec::as_slice)
     }
 
     pub(crate) fn extent(&mut self, module: &Module, root: TypeId) -> Extent {

@@ -2,7 +2,7 @@
 
 #![cfg_attr(not(feature = "text"), allow(dead_code))]
 
-use crate::{Field, Release, ReleaseRange};
+use crate::{Field, ReleaseRange};
 
 /// What the word of a field holds.
 #[derive(Clone, Copy, PartialEq)]
@@ -81,12 +81,9 @@ pub(crate) struct Column {
     pub required: bool,
     /// The releases that use the field, as far as they have the shape at all.
     pub releases: ReleaseRange,
-    #[allow(dead_code)]
-    pub since: Release,
 }
 
 const fn column(field: Field, storage: Storage, form: Form, place: u8) -> Column {
-    let since = Release::OLDEST;
     Column {
         field,
         storage,
@@ -96,7 +93,6 @@ const fn column(field: Field, storage: Storage, form: Form, place: u8) -> Column
         default: 0,
         always: false,
         required: false,
-        since,
         releases: ReleaseRange::ALL,
     }
 }
@@ -176,6 +172,6 @@ impl Column {
 
     /// Only these releases use the field.
     pub(super) const fn during(self, releases: ReleaseRange) -> Self {
-        Self { since: releases.first(), releases, ..self }
+        Self { releases, ..self }
     }
 }

@@ -144,7 +144,6 @@ impl Shape {
     }
 
     /// The layout in which `release`, from 14 on, writes a kind. For a kind that it lacks, this is the newest layout.
-    #[allow(dead_code)]
     pub(crate) fn written_by(kind: NodeKind, release: Release) -> Self {
         let position = ROWS.iter().position(|row| row.kind == kind && row.releases.first() <= release);
         position.map_or_else(|| Self::newest(kind), |position| Self(position as u8))
@@ -152,11 +151,6 @@ impl Shape {
 
     pub(crate) fn index(self) -> usize {
         self.0.into()
-    }
-
-    #[allow(dead_code)]
-    pub(crate) fn since(self) -> Release {
-        self.row().releases.first()
     }
 
     /// Word 0 of a new node.

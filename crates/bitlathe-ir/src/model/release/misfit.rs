@@ -196,7 +196,12 @@ impl Misfit {
         let properties = [
             (variable.externally_initialized, "`externally_initialized`", releases!(3.3..)),
             (function.prefix.is_some(), "`prefix`", releases!(3.4..)),
-            (global.comdat.is_some(), "`comdat`", releases!(3.5..)),
+            // Before comdats had a syntax, weak and linkonce linkage implied one.
+            (
+                global.comdat.is_some() && !global.linkage.is_weak() && !global.linkage.is_link_once(),
+                "`comdat`",
+                releases!(3.5..),
+            ),
             (function.prologue.is_some(), "`prologue`", releases!(3.6..)),
             (is_function && has_attachments, "metadata on a function", releases!(3.7..)),
             (is_variable && has_attachments, "metadata on a variable", releases!(3.9..)),

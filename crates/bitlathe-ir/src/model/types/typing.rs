@@ -67,3 +67,20 @@ impl Module {
         Some(vector.map_or(pointer, |&shape| self.shaped_like(shape, pointer)))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::{Const, Dialect, Module, Type, TypeId};
+
+    #[test]
+    fn a_vector_picks_a_field_only_if_all_its_elements_agree() {
+        let mut module = Module::new(Dialect::default());
+        let pair = module.intern_type(Type::Struct { fields: &[TypeId::I8, TypeId::I64], packed: false });
+        let vector = module.intern_type(Type::Vector { len: 3, element: TypeId::I32, scalable: false });
+        for (elements, field) in [([0, 0, 0], Some(TypeId::I8)), ([1, 1, 1], Some(TypeId::I64)), ([1, 1, 0], None)] {
+            let elements = elements.map(|element| module.int(TypeId::I32, element));
+            let index = module.intern_const(vector, Const::Aggregate(&elements));
+            assert_eq!(module.indexed_type(pair, &[elements[0], index]), field);
+        }
+    }
+}

@@ -87,9 +87,8 @@ impl<'m> ArgumentLayouts<'m> {
             match self.module.ty(ty) {
                 Type::Int(1 | 8 | 16 | 32 | 64) | Type::Pointer { .. } => return Some((layout.size, layout.size)),
                 Type::Float(FloatKind::Float | FloatKind::Double) => return Some((layout.size, layout.size)),
-                // The back end writes a type such as `.u24` for these, which is not valid PTX.
-                Type::Int(..128) => return None,
-                Type::Byte(..128) => return Some((layout.size, layout.size)),
+                // The back end has no valid PTX for these: it writes a type such as `.u24`, or fails.
+                Type::Int(..128) | Type::Byte(..128) => return None,
                 _ => {}
             }
         }

@@ -6,7 +6,7 @@ use alloc::sync::Arc;
 use alloc::vec::Vec;
 use core::ops::Range;
 
-use crate::{Limits, printable};
+use crate::Limits;
 
 /// A run of bytes that keeps their owner alive. A clone shares the bytes.
 #[derive(Clone)]
@@ -56,12 +56,14 @@ impl<'a> Piece<'a> {
     /// A part of this piece, which messages call `whole(label)`.
     ///
     /// The label comes from a file, so it is escaped here, before it can reach any message.
+    #[cfg(feature = "containers")]
     pub(super) fn labelled(&self, label: &str, bytes: Bytes<'a>) -> Self {
-        let name = format!("{}({})", self.name, printable(label.as_bytes()));
+        let name = format!("{}({})", self.name, crate::printable(label.as_bytes()));
         Self { name, member: self.member.clone(), bytes, ..*self }
     }
 
     /// A member of this archive or Metal library.
+    #[cfg(feature = "containers")]
     pub(super) fn member(&self, name: &str, bytes: Bytes<'a>) -> Self {
         let part = self.labelled(name, bytes);
         Self { member: part.member.or_else(|| Some(name.into())), ..part }

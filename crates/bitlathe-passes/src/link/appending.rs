@@ -128,3 +128,50 @@ pub(super) fn mismatch(mover: &Mover, existing: GlobalId, property: &str) -> Err
     let message = format_args!("the appending arrays @{} of {first} and {second} differ in {property}", Escaped(name));
     Error::new(ErrorKind::Conflict, message).about(name)
 }
+
+#[cfg(test)]
+mod tests {
+    use alloc::format;
+
+    use crate::link::testing::{lines, link, refusal};
+
+    #[test]
+    fn arrays_are_joined_in_order_however_they_are_stored() {
+        let linked = link(&[
+            "@a = appending global [2 x i16] [i16 1, i16 2]",
+            "@a = appending global [1 x i16] zeroinitializer",
+            "@a = appending global [1 x i16] [i16 3]",
+        ]);
+        assert_eq!(lines(&linked, "@a"), ["@a = appending global [4 x i16] [i16 1, i16 2, i16 0, i16 3]"]);
+    }
+
+    #[test]
+    fn arrays_that_differ_are_refused() {
+        let table = [
+            ("appending global [1 x i16] [i16 1]", "element type"),
+            ("appending constant [1 x i8] [i8 1]", "constness"),
+            ("appending global [1 x i8] [i8 1], section \"s\"", "section"),
+            ("global [1 x i8] [i8 1]", "linkage"),
+        ];
+        for (second, property) in table {
+            let message = refusal(&["@a = appending global [1 x i8] [i8 1]", &format!("@a = {second}")]);
+            assert_eq!(message, format!("the appending arrays @a of 0.ll and 1.ll differ in {property}"));
+        }
+    }
+
+    #[test]
+    fn a_constructor_is_dropped_with_its_key() {
+        let input = |name: &str| {
+            format!(
+                "@key = weak global i8 0  define internal void @{name}() {{ ret void }}
+                @llvm.global_ctors = appending global [1 x {{ i32, ptr, ptr }}]
+                  [{{ i32, ptr, ptr }} {{ i32 1, ptr @{name}, ptr @key }}]"
+            )
+        };
+        let linked = link(&[&input("first"), &input("second")]);
+        assert!(
+            lines(&linked, "@llvm.global_ctors")[0].ends_with("[{ i32, ptr, ptr } { i32 1, ptr @first, ptr @key }]")
+        );
+        assert_eq!(linked.module.find_global("second"), None);
+    }
+}

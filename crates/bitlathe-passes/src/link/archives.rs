@@ -205,3 +205,61 @@ impl<'a> Archives<'a> {
         Ok(extracted.into_iter().map(|position| self.members[position].1.module()).collect())
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use alloc::string::{String, ToString};
+
+    use crate::Linker;
+    use crate::link::testing::{add_all, definitions, search};
+
+    fn taken(program: &[&str], archive: &[&str]) -> String {
+        let linker = add_all(Linker::new().keep_unused(true), program).unwrap();
+        search(linker, archive, &[]).map_or_else(|error| error.to_string(), |linked| definitions(&linked))
+    }
+
+    #[test]
+    fn a_member_is_taken_whole_and_may_need_an_earlier_one() {
+        let archive = [
+            "@b = global i8 0",
+            "@spare = global i8 0",
+            "@a = global ptr @b  @b = external global i8  @c = global i8 0",
+        ];
+        assert_eq!(taken(&["@a = external global ptr"], &archive), "a:a2 b:a0 c:a2");
+    }
+
+    #[test]
+    fn members_are_read_in_order_rather_than_by_need() {
+        let program = ["@a = external global i8  @b = external global i8"];
+        let archive = ["@b = weak global i8 0  @first = global i8 0", "@a = global i8 0  @b = global i8 0"];
+        assert_eq!(taken(&program, &archive), "a:a1 b:a1 first:a0");
+    }
+
+    #[test]
+    fn only_a_strong_reference_takes_a_member() {
+        let (weak, strong) = ("@a = extern_weak global i8  @user = global ptr @a", "@a = external global i8");
+        assert_eq!(taken(&[weak], &["@a = global i8 0"]), "user:0.ll");
+        assert_eq!(taken(&[weak, strong], &["@a = global i8 0"]), "a:a0 user:0.ll");
+    }
+
+    #[test]
+    fn any_real_definition_in_the_program_keeps_a_member_out() {
+        let user = "@a = external global i8  @user = global ptr @a";
+        assert_eq!(taken(&["@a = linkonce global i8 0", user], &["@a = global i8 0"]), "a:0.ll user:1.ll");
+        assert_eq!(taken(&["@a = available_externally global i8 0", user], &["@a = global i8 0"]), "a:a0 user:1.ll");
+    }
+
+    #[test]
+    fn assembly_needs_and_provides_members() {
+        let archive = ["@b = global i8 0", r#"module asm ".globl a; a: jmp b"  @beside = global i8 0"#];
+        assert_eq!(taken(&[r#"module asm "call a""#], &archive), "b:a0 beside:a1");
+    }
+
+    #[test]
+    fn a_duplicate_counts_only_in_a_member_that_is_taken() {
+        let archive = ["@a = global i8 0  @twice = global i8 0"];
+        assert_eq!(taken(&["@twice = global i8 0"], &archive), "twice:0.ll");
+        let refusal = taken(&["@twice = global i8 0  @a = external global i8"], &archive);
+        assert!(refusal.starts_with("@twice is defined in both 0.ll and a0"));
+    }
+}

@@ -162,3 +162,54 @@ fn evict(output: &mut LinkOutput, comdat: ComdatId) {
         state.index.evicted.push(id);
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use alloc::format;
+    use alloc::string::String;
+
+    use crate::link::testing::{definitions, link, refusal};
+
+    /// A comdat whose leader is an integer, with a second member.
+    fn group(selection: &str, leader: &str, member: &str) -> String {
+        format!("$c = comdat {selection}  @c = weak global {leader}, comdat  @{member} = weak global i8 0, comdat($c)")
+    }
+
+    #[test]
+    fn a_comdat_wins_or_loses_whole() {
+        let table = [
+            ("any", "any", "i64 0", "c:0.ll old:0.ll"),
+            ("largest", "largest", "i8 0", "c:0.ll old:0.ll"),
+            ("any", "largest", "i64 0", "c:1.ll new:1.ll"),
+            ("samesize", "samesize", "float 0.0", "c:0.ll old:0.ll"),
+            ("exactmatch", "exactmatch", "i32 1", "c:0.ll old:0.ll"),
+            ("nodeduplicate", "nodeduplicate", "i32 2", ":1.ll c:0.ll new:1.ll old:0.ll"),
+        ];
+        for (old, new, leader, expected) in table {
+            let linked = link(&[&group(old, "i32 1", "old"), &group(new, leader, "new")]);
+            assert_eq!(definitions(&linked), expected, "{old}, then {new}");
+        }
+    }
+
+    #[test]
+    fn comdats_that_disagree_are_refused() {
+        let table = [
+            ("any", "samesize", "are selected by 'any' and by 'samesize'"),
+            ("samesize", "samesize", "must have one size, but take 4 and 1 bytes"),
+            ("exactmatch", "exactmatch", "must match exactly, but differ"),
+        ];
+        for (old, new, fault) in table {
+            let message = refusal(&[&group(old, "i32 1", "old"), &group(new, "i8 1", "new")]);
+            assert_eq!(message, format!("the comdats $c of 0.ll and 1.ll {fault}"));
+        }
+    }
+
+    #[test]
+    fn a_leader_that_is_an_alias_is_measured_by_its_current_object() {
+        let group = |object: &str, ty: &str| {
+            format!("$c = comdat largest  @{object} = global {ty} 0, comdat($c)  @c = alias i8, ptr @{object}")
+        };
+        let linked = link(&[&group("a", "i16"), &group("b", "i8"), &group("d", "i64"), &group("e", "i32")]);
+        assert_eq!(definitions(&linked), "c:2.ll d:2.ll");
+    }
+}

@@ -177,3 +177,31 @@ fn internalize(output: &mut LinkOutput, file: FileIndex, defined: &[GlobalId]) {
     let internalizer = Internalizer { aliasees, members: &index.members, used: &index.used, target };
     internalizer.run(module, defined, |_, id| index.origins[id] != file);
 }
+
+#[cfg(test)]
+mod tests {
+    use alloc::format;
+    use alloc::vec::Vec;
+
+    use super::*;
+    use crate::Linker;
+    use crate::testing::module;
+
+    #[test]
+    fn only_needed_takes_the_same_in_the_same_order_after_many_inputs() {
+        let names_after = |fillers: usize| {
+            let program = "@b = external global ptr  @a = external global ptr  @local = external global i8";
+            let library = "@a = global ptr @x  @b = global ptr @y  @x = global i8 0  @y = global i8 0
+                @spare = global i8 0  @local = internal global i8 0";
+            let mut linker = Linker::from_module("program", module(program));
+            for text in core::iter::repeat_n("", fillers).chain([library]) {
+                linker = linker.add("library", &mut module(text), Import::new().only_needed(true)).unwrap();
+            }
+            let module = linker.finish().unwrap().module;
+            let defined = crate::dead_globals::definitions(&module);
+            defined.map(|id| format!("{}", module.global_name(id).escape_ascii())).collect::<Vec<_>>()
+        };
+        assert_eq!(names_after(0), ["b", "a", "y", "x"]);
+        assert_eq!(names_after(MANY_INPUTS), ["b", "a", "y", "x"]);
+    }
+}

@@ -264,3 +264,73 @@ impl FlagMerger<'_> {
         format!("the module flag '{name}' is {} in {first}, but {} in {second}", show(old), show(new))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use alloc::vec;
+
+    use super::*;
+    use crate::link::testing::{link, refusal};
+
+    /// One module for each list of flags. A flag is written as the operands of its node.
+    fn modules(inputs: &[&[&str]]) -> Vec<String> {
+        let module = |flags: &&[&str]| {
+            let list: Vec<String> = (0..flags.len()).map(|position| format!("!{position}")).collect();
+            let nodes: String = list.iter().zip(*flags).map(|(id, flag)| format!("{id} = !{{{flag}}}\n")).collect();
+            format!("!llvm.module.flags = !{{{}}}\n{nodes}", list.join(", "))
+        };
+        inputs.iter().map(module).collect()
+    }
+
+    /// The merged value of the flag `k`, and the number of warnings.
+    fn merged(inputs: &[&[&str]]) -> (String, usize) {
+        let linked = link(&modules(inputs).iter().map(String::as_str).collect::<Vec<_>>());
+        (describe::metadata(&linked.module, linked.module.module_flag("k")), linked.warnings.len())
+    }
+
+    fn refused(inputs: &[&[&str]]) -> String {
+        refusal(&modules(inputs).iter().map(String::as_str).collect::<Vec<_>>())
+    }
+
+    #[test]
+    fn each_behaviour_merges_two_values() {
+        let table = [
+            (2, "i32 1", 2, "i32 2", "i32 1", 1),
+            (1, "i32 1", 4, "i32 2", "i32 2", 0),
+            (7, "i32 1", 7, "i32 2", "i32 2", 0),
+            (8, "i32 3", 8, "i32 2", "i32 2", 0),
+            (2, "i32 1", 7, "i32 2", "i32 2", 1),
+            (5, "!{i8 1}", 5, "!{i8 1, i8 2}", "!{i8 1, i8 1, i8 2}", 0),
+            (6, "!{i8 1}", 6, "!{i8 1, i8 2}", "!{i8 1, i8 2}", 0),
+        ];
+        for (old_behavior, old, new_behavior, new, value, warnings) in table {
+            let (old, new) =
+                (format!("i32 {old_behavior}, !\"k\", {old}"), format!("i32 {new_behavior}, !\"k\", {new}"));
+            assert_eq!(merged(&[&[&old], &[&new]]), (value.into(), warnings), "{old}, then {new}");
+        }
+    }
+
+    #[test]
+    fn a_minimum_is_zero_once_any_input_with_flags_lacks_it() {
+        let (has, lacks): (&[&str], &[&str]) = (&[r#"i32 8, !"k", i32 2"#], &[r#"i32 1, !"other", i32 1"#]);
+        assert_eq!(merged(&[has, has, has]).0, "i32 2");
+        for position in 0..3 {
+            let mut inputs = vec![has; 3];
+            inputs[position] = lacks;
+            assert_eq!(merged(&inputs).0, "i32 0", "input {position} lacks it");
+        }
+    }
+
+    #[test]
+    fn a_conflict_names_the_input_that_gave_the_value() {
+        let message = refused(&[&[r#"i32 7, !"k", i32 1"#], &[r#"i32 4, !"k", i32 2"#], &[r#"i32 4, !"k", i32 3"#]]);
+        assert_eq!(message, "the module flag 'k' is i32 2 in 1.ll, but i32 3 in 2.ll");
+    }
+
+    #[test]
+    fn a_requirement_that_was_met_is_checked_again_when_its_flag_changes() {
+        let (one, two) = (r#"i32 7, !"k", i32 1"#, r#"i32 7, !"k", i32 2"#);
+        let message = refused(&[&[one, r#"i32 3, !"r", !{!"k", i32 1}"#], &[one], &[two]]);
+        assert_eq!(message, "0.ll requires the module flag 'k' to be i32 1, but it is i32 2 in 2.ll");
+    }
+}

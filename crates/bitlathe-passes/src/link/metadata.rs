@@ -73,3 +73,25 @@ fn copy_type_definitions(mover: &mut Mover) {
         mover.meta(id);
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use bitlathe_ir::Release;
+    use bitlathe_ir::text::{ParseOptions, parse_with};
+
+    use crate::{Import, Linker};
+
+    #[test]
+    fn repeats_stay_before_llvm_22_unless_a_library_repeats_a_set() {
+        let lengths = |release, import| {
+            let text = b"!own = !{!0, !0}  !llvm.ident = !{!0, !0}  !0 = !{!\"a\"}";
+            let input = || parse_with(text, &ParseOptions::new().release(Release::major(release))).unwrap();
+            let linker = Linker::new().add("a", &mut input(), Import::new()).unwrap();
+            let module = linker.add("b", &mut input(), import).unwrap().finish().unwrap().module;
+            ["own", "llvm.ident"].map(|name| module.find_named_metadata(name).unwrap().len())
+        };
+        assert_eq!(lengths(21, Import::new()), [4, 4]);
+        assert_eq!(lengths(21, Import::new().only_needed(true)), [4, 2]);
+        assert_eq!(lengths(22, Import::new()), [1, 1]);
+    }
+}

@@ -40,6 +40,8 @@ mod resolve;
 mod search;
 mod structs;
 mod target;
+#[cfg(test)]
+mod testing;
 mod units;
 
 use alloc::boxed::Box;

@@ -107,3 +107,47 @@ pub(super) fn without_contents(mut global: Global) -> Global {
     }
     global
 }
+
+#[cfg(test)]
+mod tests {
+    use alloc::format;
+
+    use crate::link::testing::{definitions, lines, link, refusal};
+
+    #[test]
+    fn the_stronger_definition_wins_in_either_order_and_of_equals_the_first() {
+        let ranked = ["available_externally", "linkonce_odr", "weak", "common", ""];
+        let user = "@user = global ptr @x";
+        for (old_rank, old) in ranked.iter().enumerate() {
+            for (new_rank, new) in ranked.iter().enumerate().filter(|(_, new)| !(new.is_empty() && old.is_empty())) {
+                let linked = link(&[&format!("@x = {old} global i8 0  {user}"), &format!("@x = {new} global i8 0")]);
+                let winner = usize::from(new_rank > old_rank);
+                assert_eq!(definitions(&linked), format!("user:0.ll x:{winner}.ll"), "{old}, then {new}");
+            }
+        }
+    }
+
+    #[test]
+    fn two_strong_definitions_are_refused_with_both_files() {
+        assert!(refusal(&["@x = global i8 0", "@x = global i8 0"]).starts_with("@x is defined in both 0.ll and 1.ll"));
+    }
+
+    #[test]
+    fn the_larger_common_variable_wins_with_the_larger_alignment() {
+        let linked = link(&["@x = common global i8 0, align 16", "@x = common global i32 0, align 4"]);
+        assert_eq!(lines(&linked, "@x"), ["@x = common global i32 0, align 16"]);
+    }
+
+    #[test]
+    fn sizes_follow_a_data_layout_that_a_later_input_brings() {
+        let (pointer, six_bytes) = ("@x = common global ptr null", "@x = common global [6 x i8] zeroinitializer");
+        let linked = link(&[pointer, pointer, &format!("target datalayout = \"p:32:32\" {six_bytes}")]);
+        assert_eq!(definitions(&linked), "x:2.ll");
+    }
+
+    #[test]
+    fn the_winner_gets_the_narrower_visibility_and_the_weaker_promise() {
+        let linked = link(&["@x = weak hidden local_unnamed_addr global i8 0", "@x = unnamed_addr global i8 1"]);
+        assert_eq!(lines(&linked, "@x"), ["@x = hidden local_unnamed_addr global i8 1"]);
+    }
+}

@@ -135,3 +135,83 @@ impl LibrarySearch<'_> {
         name.is_empty() || output.state.defines.contains(name) || self.by_name.assembly.defines(name)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use alloc::format;
+    use alloc::string::{String, ToString};
+    use alloc::vec;
+    use alloc::vec::Vec;
+
+    use crate::link::testing::{add_all, definitions, search};
+    use crate::{EntryPoints, Linker, Pattern};
+
+    const NEEDS_A: &str = "@a = external global ptr  @main = global ptr @a";
+
+    fn taken(linker: Linker, program: &str, archive: &[&str], libraries: &[&[&str]]) -> String {
+        definitions(&search(add_all(linker, &[program]).unwrap(), archive, libraries).unwrap())
+    }
+
+    #[test]
+    fn strength_decides_within_a_library_and_order_between_libraries() {
+        let (weak, strong) = ("@a = weak global i8 0", "@a = global i8 0");
+        assert_eq!(taken(Linker::new(), NEEDS_A, &[], &[&[weak, strong, strong]]), "a:l0.1 main:0.ll");
+        assert_eq!(taken(Linker::new(), NEEDS_A, &[], &[&[weak, weak], &[strong]]), "a:l0.0 main:0.ll");
+    }
+
+    #[test]
+    fn the_rules_are_the_same_once_the_members_have_been_listed() {
+        let mut program: String =
+            (0..1000).map(|n| format!("@u{n} = external global i8  @p{n} = global ptr @u{n}\n")).collect();
+        program += NEEDS_A;
+        let mut members = vec!["@a = weak global i8 0"; 40];
+        members.push("@a = global i8 0");
+        assert!(taken(Linker::new(), &program, &[], &[&members]).starts_with("a:l0.40 "));
+    }
+
+    #[test]
+    fn a_real_definition_replaces_the_programs_body_for_inlining() {
+        let program = "@a = available_externally global i8 0  @main = global ptr @a";
+        let libraries: [&[&str]; 2] = [&["@a = available_externally global i8 1"], &["@a = linkonce global i8 2"]];
+        assert_eq!(taken(Linker::new(), program, &[], &libraries), "a:l1.0 main:0.ll");
+    }
+
+    #[test]
+    fn a_plain_entry_point_is_searched_for_and_a_glob_is_not() {
+        let names = ["a", "b*", "c"].map(|name| Pattern::new(name).unwrap());
+        let linker = Linker::new().entry_points(names.into_iter().fold(EntryPoints::new(), EntryPoints::matching));
+        let library = "@a = global i8 0  @b = global i8 0";
+        assert_eq!(taken(linker, "", &["@c = global i8 0"], &[&[library]]), "a:l0.0 c:a0");
+    }
+
+    #[test]
+    fn assembly_takes_what_it_uses_and_keeps_out_what_it_defines() {
+        let program = format!(r#"module asm "a: jmp b"  {NEEDS_A}"#);
+        assert_eq!(taken(Linker::new(), &program, &[], &[&["@a = global i8 0  @b = global i8 0"]]), "b:l0.0 main:0.ll");
+    }
+
+    #[test]
+    fn libraries_and_archives_serve_each_other_and_an_archive_comes_first() {
+        let library = "@a = global ptr @b  @b = global i8 0  @c = global i8 0  @spare = global i8 0";
+        let archive = ["@b = global ptr @c  @c = external global i8"];
+        assert_eq!(
+            taken(Linker::new().keep_unused(true), NEEDS_A, &archive, &[&[library]]),
+            "a:l0.0 b:a0 c:l0.0 main:0.ll"
+        );
+    }
+
+    #[test]
+    fn a_constructor_does_not_make_its_own_member_needed() {
+        let member = |name: &str| {
+            format!(
+                "define void @{name}() {{ ret void }}
+                @llvm.global_ctors = appending global [1 x {{ i32, ptr, ptr }}]
+                  [{{ i32, ptr, ptr }} {{ i32 1, ptr @{name}, ptr null }}]"
+            )
+        };
+        let linker = add_all(Linker::new(), &[NEEDS_A]).unwrap();
+        let linked = search(linker, &[], &[&[&member("stray"), "@quiet = global i8 0", &member("a")]]).unwrap();
+        let warnings: Vec<String> = linked.warnings.iter().map(ToString::to_string).collect();
+        assert!(matches!(&warnings[..], [only] if only.starts_with("l0.0: nothing needs this module")), "{warnings:?}");
+    }
+}

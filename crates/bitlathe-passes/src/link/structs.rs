@@ -177,3 +177,38 @@ fn same_shape(from: &Module, new: Type<'_>, to: &Module, old: Type<'_>) -> bool 
         _ => new == old,
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::link::testing::{lines, link};
+
+    #[test]
+    fn structs_with_equal_fields_merge_and_others_stay_apart() {
+        let linked = link(&[
+            "%a = type { i8 }  @x = global %a zeroinitializer",
+            "%b = type { i8 }  %a = type { i16 }  @y = global %b zeroinitializer  @z = global %a zeroinitializer",
+        ]);
+        assert_eq!(lines(&linked, "%"), ["%a = type { i8 }", "%a.1 = type { i16 }"]);
+        assert_eq!(lines(&linked, "@y"), ["@y = global %a zeroinitializer"]);
+    }
+
+    #[test]
+    fn a_symbol_gives_an_opaque_struct_its_fields_even_through_a_cycle() {
+        let linked = link(&[
+            "%handle = type opaque  @x = external global %handle*  @user = global %handle** @x",
+            "%node = type { %node*, i8 }  @x = global %node* null",
+        ]);
+        assert_eq!(lines(&linked, "%"), ["%handle = type { %handle*, i8 }"]);
+        assert_eq!(lines(&linked, "@user"), ["@user = global %handle** @x"]);
+    }
+
+    #[test]
+    fn a_match_that_fails_halfway_leaves_nothing_bound() {
+        let linked = link(&[
+            "%inner = type opaque  @x = external global { %inner*, i8 }  @user = global { %inner*, i8 }* @x",
+            "%full = type { i64 }  @x = global { %full*, i16 } zeroinitializer",
+        ]);
+        assert!(lines(&linked, "%").contains(&"%inner = type opaque".into()));
+        assert!(lines(&linked, "@user")[0].contains("bitcast"));
+    }
+}

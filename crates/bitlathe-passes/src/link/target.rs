@@ -89,3 +89,45 @@ pub(super) fn append_assembly(output: &mut Header, input: &Header) {
         output.push_asm(&[Triple(&input.triple).assembly_preamble(), text].concat(), properties);
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use alloc::string::ToString;
+
+    use bitlathe_ir::AsmProperties;
+    use bitlathe_ir::text::{ParseOptions, parse_with};
+
+    use super::*;
+    use crate::{Import, Linker};
+
+    #[test]
+    fn layouts_of_two_releases_may_differ_only_in_what_the_target_gained() {
+        let warnings = |old_layout: &str| {
+            let input = |release, layout: &str| {
+                let text = format!("target triple = \"x86_64-pc-linux-gnu\"  target datalayout = \"{layout}\"");
+                parse_with(text.as_bytes(), &ParseOptions::new().release(Release::major(release))).unwrap()
+            };
+            let new = input(22, "e-m:e-p270:32:32-p271:32:32-p272:64:64-i64:64-i128:128-f80:128-n8:16:32:64-S128");
+            let linker = Linker::from_module("new", new).add("old", &mut input(15, old_layout), Import::new());
+            linker.unwrap().finish().unwrap().warnings.iter().map(ToString::to_string).collect::<Vec<_>>()
+        };
+        assert_eq!(warnings("e-m:e-p270:32:32-p271:32:32-p272:64:64-i64:64-f80:128-n8:16:32:64-S128"), [""; 0]);
+        assert!(warnings("e-m:e-p:32:32-i64:64-f80:128-n8:16:32:64-S128")[0].starts_with("the data layout is"));
+    }
+
+    #[test]
+    fn each_piece_of_assembly_keeps_its_properties_and_its_mode() {
+        let (mut output, mut input) = (Header::default(), Header::default());
+        let mut tuned = AsmProperties::default();
+        tuned.target_cpu = b"cortex-a9".into();
+        input.triple = b"thumbv7-linux-gnueabi".into();
+        input.push_asm(b"a:", &tuned);
+        input.push_asm(b"b:", &AsmProperties::default());
+        append_assembly(&mut output, &input);
+        let expected: [(&[u8], _); 2] = [
+            (b".text\n.balign 2\n.thumb\na:\n", &tuned),
+            (b".text\n.balign 2\n.thumb\nb:\n", &AsmProperties::default()),
+        ];
+        assert_eq!(output.asm_pieces().collect::<Vec<_>>(), expected);
+    }
+}

@@ -10,13 +10,13 @@ use crate::error::InFile;
 use crate::input::{Bytes, Input, Piece, SkippedMembers, Unpacking};
 use crate::ir::Source;
 use crate::reading::Reading;
-use crate::{Limits, Module, Result, Warning, WarningKind, printable};
+use crate::{Limits, Module, Result, Warning};
 
 /// An [`Input`] opened for any number of links, on any number of threads.
 ///
 /// A library from [`open`](Self::open) gives a link single functions and variables. One from
 /// [`open_archive`](Self::open_archive) gives it whole members, as a native linker takes them. Both skip the members of
-/// an archive that are native object files.
+/// an archive that hold no bitcode.
 ///
 /// Opening bitcode or an archive decodes no function. From its second link on, a library keeps what those links decode,
 /// unless they raise it to a newer dialect. For each module and each link that runs at once, that is up to 16 MiB of
@@ -69,13 +69,7 @@ impl<'a> Library<'a> {
 
     /// Opens every member of `input` that holds bitcode.
     pub(crate) fn unpack(input: &Input<'a>, unpacking: Unpacking<'_>, reading: Reading) -> Result<Self> {
-        let pieces = input.unpack(unpacking.skipping(SkippedMembers::Native))?;
-        // An archive of native code alone was probably built without -flto by mistake. An empty one is no surprise.
-        let is_all_native = pieces.is_empty() && input.unpack(unpacking).is_err();
-        let warning = is_all_native.then(|| {
-            let name = printable(input.name().as_bytes());
-            Warning::new(WarningKind::Skipped, format_args!("{name}: no member holds bitcode, so nothing is taken"))
-        });
+        let (pieces, warning) = input.unpack_library(unpacking)?;
         Ok(Self { warning, ..Self::of_pieces(&pieces, reading)? })
     }
 

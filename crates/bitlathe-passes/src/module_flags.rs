@@ -4,8 +4,6 @@ use bitlathe_ir::{FlagBehavior, Meta, MetaId, Module, TypeId};
 
 pub(crate) const FLAGS: &str = "llvm.module.flags";
 
-pub(crate) use bitlathe_ir::FlagBehavior as Behavior;
-
 /// `!{i32 behavior, !"key", value}`
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Flag {

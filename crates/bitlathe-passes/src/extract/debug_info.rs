@@ -42,7 +42,8 @@ fn prune_variables(module: &mut Module, units: &[MetaId]) -> Vec<MetaId> {
     with_variables
 }
 
-/// Whether an entry says nothing without a variable that it is attached to. One that gives a constant value does.
+/// Whether an entry in a unit's list of globals is useless once its variable is gone. An entry whose expression is a
+/// constant is still useful, as a debugger can show that value.
 fn needs_variable(module: &Module, entry: MetaId) -> bool {
     const CONSTU: u64 = 0x10;
     const CONSTS: u64 = 0x11;

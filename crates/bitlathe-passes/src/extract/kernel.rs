@@ -4,13 +4,13 @@ use alloc::vec::Vec;
 
 use bitlathe_ir::edit::GlobalUses;
 use bitlathe_ir::{
-    Attachment, CallConv, Escaped, GlobalId, GlobalKind, IdSet, Linkage, MetaId, Module, Op, Reach, Slot, Value,
-    Visibility,
+    Attachment, CallConv, Escaped, GlobalId, GlobalKind, IdMap, IdSet, Linkage, MetaId, Module, Op, Reach, Slot, Value,
 };
 
 use crate::dead_globals::mark_live;
 use crate::gpu::kernels::{ENTRY_POINT_ATTRIBUTES, SHADER_LISTS, global_in, is_kernel_convention, kernels};
 use crate::gpu::symbols::delete;
+use crate::internalize::make_local;
 use crate::lists::{self, ANNOTATIONS, COMPILER_USED, CONSTRUCTORS, DESTRUCTORS, USED};
 use crate::{Error, ErrorKind, Result, nearest};
 
@@ -86,7 +86,7 @@ fn retain_listed(
     }
 }
 
-/// Marks what the kernel and the lists reach. A list left empty is not marked.
+/// Marks what the kernel and LLVM's own lists reach. A list that has become empty is not marked, so it is deleted.
 fn mark_needed(module: &mut Module, kernel: GlobalId) -> Reach {
     let mark = |module: &Module, names: &[&[u8]]| {
         let found = names.iter().filter_map(|name| module.find_global(name));
@@ -96,13 +96,14 @@ fn mark_needed(module: &mut Module, kernel: GlobalId) -> Reach {
     if module.find_global(ANNOTATIONS).is_none() {
         return live;
     }
-    // An annotation does not keep its subject, but one that stays needs its strings.
+    // An annotation does not keep the annotated global alive. If that global stays, so do the annotation's strings.
     let annotated = |module: &Module, entry| lists::field(module, entry, 0).unwrap_or(entry);
     retain_listed(module, ANNOTATIONS, annotated, |global| live.contains(global));
     mark(module, &[USED, COMPILER_USED, CONSTRUCTORS, DESTRUCTORS, ANNOTATIONS])
 }
 
-/// An annotation holds a kernel's address, but nothing can launch the kernel by it.
+/// The uses of all globals, apart from those in `llvm.global.annotations`. That list holds a kernel's address, but the
+/// device cannot launch the kernel through it.
 fn uses_outside_annotations(module: &mut Module) -> GlobalUses {
     let Some(list) = module.find_global(ANNOTATIONS) else { return GlobalUses::of(module) };
     let entries = module.global(list).initializer();
@@ -128,10 +129,7 @@ fn demote(module: &mut Module, uses: &GlobalUses, kernel: GlobalId) {
     }
 
     let global = module.global_mut(kernel);
-    global.linkage = Linkage::Internal;
-    global.visibility = Visibility::Default;
-    global.dll_storage = None;
-    global.dso_local = true;
+    make_local(global, Linkage::Internal);
     global.comdat = None;
     global.attachments = attachments;
     if let GlobalKind::Function(function) = &mut global.kind {
@@ -149,6 +147,7 @@ fn describes_kernel(kind: &[u8]) -> bool {
         || matches!(kind, b"reqd_work_group_size" | b"work_group_size_hint" | b"vec_type_hint")
 }
 
+/// Drops the entries of `!opencl.kernels` that [`kernels`] does not count: repeats, and functions without a body.
 fn drop_entries_without_index(module: &mut Module) {
     let mut seen = IdSet::default();
     retain_entries(module, KERNEL_LIST, |module, entry| {
@@ -157,13 +156,19 @@ fn drop_entries_without_index(module: &mut Module) {
     });
 }
 
+/// Drops the named-metadata entries whose [`subject`] is gone.
 fn drop_entries_about(module: &mut Module, is_gone: impl Fn(GlobalId) -> bool) {
     for list in SYMBOL_LISTS.into_iter().chain(SHADER_LISTS) {
-        retain_entries(module, list, |module, entry| !subject(module, entry).is_some_and(&is_gone));
+        // A list may repeat one wide node any number of times.
+        let mut verdicts = IdMap::<MetaId, Option<bool>>::default();
+        retain_entries(module, list, |module, entry| {
+            *verdicts[entry].get_or_insert_with(|| !subject(module, entry).is_some_and(&is_gone))
+        });
     }
 }
 
-/// An entry is about the first symbol that it names. An execution mode may start with its entry point's node instead.
+/// The symbol that an entry describes, which is the first that it names. An entry of `!spirv.ExecutionMode` may name
+/// none, and start with the node of its entry point instead.
 fn subject(module: &Module, entry: MetaId) -> Option<GlobalId> {
     let first_symbol = |node| module.node(node)?.operands().find_map(|operand| global_in(module, operand));
     first_symbol(entry).or_else(|| first_symbol(module.node(entry)?.operand(0)?))

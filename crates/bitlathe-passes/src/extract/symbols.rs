@@ -40,7 +40,7 @@ pub fn extract(module: &mut Module, chosen: &[GlobalId], options: &ExtractOption
     let removed: IdSet<GlobalId> = module.globals().filter(loses_definition).collect();
     check_aliases(module, &removed)?;
 
-    // The declarations that stand in for aliases come last, and then those for ifuncs.
+    // llvm-extract makes a new declaration for each alias and then for each ifunc, so those come last in its output.
     let mut ranks = IdMap::<GlobalId, u8>::default();
     for id in module.globals().collect::<Vec<_>>() {
         export(module.global_mut(id));
@@ -64,7 +64,8 @@ pub fn extract(module: &mut Module, chosen: &[GlobalId], options: &ExtractOption
     Ok(())
 }
 
-/// As in LLVM, a call through a cast or with another signature is not followed.
+/// The `roots` and every function that they call, at any depth. As in LLVM, a call through a cast or with another
+/// signature is not followed.
 fn with_callees(module: &Module, roots: &[GlobalId]) -> IdSet<GlobalId> {
     let (mut found, mut pending) = (IdSet::default(), roots.to_vec());
     while let Some(function) = pending.pop() {
@@ -78,6 +79,7 @@ fn with_callees(module: &Module, roots: &[GlobalId]) -> IdSet<GlobalId> {
     found
 }
 
+/// Refuses to keep an alias or an ifunc whose target is to be `removed`, since neither may point at a declaration.
 fn check_aliases(module: &Module, removed: &IdSet<GlobalId>) -> Result<()> {
     for alias in module.globals().filter(|&id| !removed.contains(id)) {
         if let GlobalKind::Alias(Some(target)) | GlobalKind::IFunc(Some(target)) = module.global(alias).kind
@@ -91,7 +93,7 @@ fn check_aliases(module: &Module, removed: &IdSet<GlobalId>) -> Result<()> {
     Ok(())
 }
 
-/// Makes sure that the other half can link to a definition.
+/// Gives a global a linkage under which the other half of the module can link to it.
 fn export(global: &mut Global) {
     global.linkage = match global.linkage {
         Linkage::Internal | Linkage::Private => {

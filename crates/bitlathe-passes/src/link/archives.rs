@@ -157,7 +157,7 @@ impl<'a> Archives<'a> {
     }
 
     fn enter_program(&mut self, output: &mut LinkOutput) {
-        let LinkOutput { module, state } = output;
+        let LinkOutput { module, state, .. } = output;
         for (name, &symbol) in &self.choice.by_name {
             state.defines.note_known(name);
             self.choice.symbols[symbol].is_defined |= state.defines.contains(name);

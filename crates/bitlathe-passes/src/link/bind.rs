@@ -3,7 +3,7 @@
 //! To *take* a definition is to give it a global in the output at once, and to queue its body or initializer. Copying
 //! those later mentions more globals, which are taken or declared in turn.
 
-use bitlathe_ir::remap::{Copier, Place, Policy};
+use bitlathe_ir::remap::{Copier, NodePlace, Policy};
 use bitlathe_ir::{
     Escaped, Global, GlobalId, Linkage, Mapper, Meta, MetaId, Module, NamedStruct, Node, NodeBuf, Pointers, StrId,
     TypeId, Value,
@@ -16,7 +16,6 @@ use super::resolve::{self, Strength, lacks_definition};
 use super::structs::{self, TypePairing};
 use super::units;
 use crate::internalize::make_local;
-use crate::raise::is_newer;
 use crate::{Error, ErrorKind, Result};
 
 /// Answers the copier's questions about globals, named structs and metadata nodes by the linker's rules.
@@ -55,13 +54,13 @@ impl Policy for Binder<'_> {
     }
 
     #[inline]
-    fn place_node(mover: &mut Copier<'_, Self>, node: Node<'_>) -> Place {
+    fn place_node(mover: &mut Copier<'_, Self>, node: Node<'_>) -> NodePlace {
         match OdrIdentity::of(mover.from, node) {
             Some(identity) if !mover.policy.state.settings.skip_debug_type_map => {
                 let identity = OdrIdentity { identifier: mover.string(identity.identifier), ..identity };
                 mover.policy.state.index.odr_types.place(mover.to, identity)
             }
-            _ => Place::Usual,
+            _ => NodePlace::Usual,
         }
     }
 
@@ -249,25 +248,33 @@ pub(super) fn head_of(mover: &mut Mover, global: Global) -> Global {
 /// Adds a global that has no counterpart in the output.
 ///
 /// Its name may be in use all the same. A local global then takes a suffix, whether it is the new one or the old one.
-/// If neither is local, they are two forms of one intrinsic, and the form from the newer release keeps the name.
+///
+/// If neither is local, they are one intrinsic with two signatures. That is valid if the name spells out a struct: two
+/// inputs can have different structs of one name, and LLVM's reader corrects the name of the intrinsic that gets the
+/// suffix. Any other intrinsic with a suffix would be taken for an external function, so the importer refuses it.
 pub(super) fn add(mover: &mut Mover, global: Global) -> GlobalId {
     let Binder { state, input } = &mut mover.policy;
     let name = global.name();
     let holder = mover.to.global_named(name).filter(|_| !global.linkage.is_local());
     let rival = holder.filter(|&holder| !mover.to.global(holder).linkage.is_local());
-    let yields = rival.is_some_and(|rival| {
-        !is_newer(state.files.release(input.file), state.files.release(state.index.origins[rival]))
-    });
-    if let Some(holder) = holder.filter(|_| !yields) {
-        mover.to.vacate_name(holder);
+    if let Some(local) = holder.filter(|_| rival.is_none()) {
+        mover.to.vacate_name(local);
     }
     let id = mover.to.add_global(global);
     state.index.origins[id] = input.file;
     if let Some(rival) = rival {
-        let displaced = if yields { id } else { rival };
-        state.index.displaced_intrinsics.insert((name, mover.to.global(displaced).value_type()), displaced);
+        state.index.displaced_intrinsics.insert((name, global.value_type()), id);
+        if !spells_a_struct(mover.to.str(name)) {
+            input.clashing_intrinsic.get_or_insert(rival);
+        }
     }
     id
+}
+
+/// Whether the name of an overloaded intrinsic has a named struct among its types, as `llvm.ssa.copy.s_pairs` and
+/// `llvm.masked.load.p0s_pairs` have.
+fn spells_a_struct(name: &[u8]) -> bool {
+    name.windows(3).any(|part| matches!(part, [b'.' | b'_' | b'0'..=b'9', b's', b'_']))
 }
 
 /// Matches the structs in the type of `source` with those in the type of its counterpart.
@@ -297,5 +304,33 @@ fn match_types(mover: &mut Mover, source: TypeId, target: TypeId) {
 pub(super) fn fill_opaque_structs(mover: &mut Mover) {
     while let Some(source) = mover.policy.input.structs.next_unfilled() {
         mover.fill_struct(source);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use alloc::format;
+
+    use crate::link::testing::{definitions, link, refusal};
+
+    #[test]
+    fn a_local_gives_up_its_name_to_a_symbol_in_either_order() {
+        let (local, symbol) = ("@x = internal global i8 0  @user = global ptr @x", "@x = global i8 1");
+        assert_eq!(definitions(&link(&[local, symbol])), "user:0.ll x.1:0.ll x:1.ll");
+        assert_eq!(definitions(&link(&[symbol, local])), "user:1.ll x.1:1.ll x:0.ll");
+    }
+
+    #[test]
+    fn an_intrinsic_has_two_signatures_only_if_its_name_spells_a_struct() {
+        let input = |name: &str, field: &str| {
+            format!(
+                "%t = type {{ {field} }}  declare void @{name}(%t)
+                define void @with_{field}(%t %v) {{ call void @{name}(%t %v)  ret void }}"
+            )
+        };
+        let message = refusal(&[&input("llvm.vendor.op", "i8"), &input("llvm.vendor.op", "i16")]);
+        assert!(message.starts_with("@llvm.vendor.op has different signatures in 0.ll and 1.ll"));
+        let linked = link(&[&input("llvm.vendor.op.s_ts", "i8"), &input("llvm.vendor.op.s_ts", "i16")]);
+        assert_eq!(linked.module.functions().filter(|&id| linked.module.is_intrinsic(id)).count(), 2);
     }
 }

@@ -57,6 +57,8 @@ pub(super) struct Bindings {
     pub(super) pending: VecDeque<PendingCopy>,
     /// The declarations that this input added to the output. Their attachments are copied last.
     pub(super) declared: Vec<PendingCopy>,
+    /// The first intrinsic of the output that this input declares with another signature.
+    pub(super) clashing_intrinsic: Option<GlobalId>,
     pub(super) structs: StructMatcher,
     pub(super) sizes: VariableSizes,
 }
@@ -73,6 +75,7 @@ impl Bindings {
             alias_targets: IdMap::default(),
             pending: VecDeque::new(),
             declared: Vec::new(),
+            clashing_intrinsic: None,
             structs: StructMatcher::default(),
             sizes: VariableSizes::default(),
         }

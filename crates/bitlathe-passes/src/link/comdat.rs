@@ -151,7 +151,7 @@ fn drop_if_private(input: &mut Importer, member: GlobalId) {
 
 /// Turns every member of one of the output's comdats into a declaration, for the winner's members to define.
 fn evict(output: &mut LinkOutput, comdat: ComdatId) {
-    let LinkOutput { module, state } = output;
+    let LinkOutput { module, state, .. } = output;
     for id in state.index.comdat_members(module, comdat).to_vec() {
         let mut declaration = declaration_of(module, *module.global(id));
         if is_alias(module, id) {

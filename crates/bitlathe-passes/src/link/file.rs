@@ -76,7 +76,7 @@ fn load_all(source: &mut dyn Source) -> Result<(), SourceError> {
 
 /// The candidates under `--only-needed`: the input's appending arrays, and its globals for what the output declares.
 fn needed(input: &mut Importer, output: &mut LinkOutput) -> Result<Vec<GlobalId>> {
-    let LinkOutput { module, state } = output;
+    let LinkOutput { module, state, .. } = output;
     let mut pairs = Vec::new();
     if (input.file() as usize) < MANY_INPUTS {
         for &id in state.index.wanted.iter().filter(|&&id| module.is_declaration(id)) {
@@ -166,7 +166,7 @@ fn keep_loser(mover: &mut Mover, source: GlobalId, existing: GlobalId, prevails:
 
 /// Makes internal the globals that `file` has `defined`.
 fn internalize(output: &mut LinkOutput, file: FileIndex, defined: &[GlobalId]) {
-    let LinkOutput { module, state } = output;
+    let LinkOutput { module, state, .. } = output;
     let (index, mut tidied) = (&mut state.index, HashSet::new());
     for &id in defined {
         if let Some(comdat) = index.aliasees.comdat(module, id).filter(|&comdat| tidied.insert(comdat)) {

@@ -55,10 +55,6 @@ impl LinkedFiles {
         Escaped(self.name(file).as_bytes())
     }
 
-    pub(super) fn release(&self, file: FileIndex) -> Release {
-        self.files[file as usize].release
-    }
-
     pub(super) fn is_library(&self, file: FileIndex) -> bool {
         self.files[file as usize].is_library
     }

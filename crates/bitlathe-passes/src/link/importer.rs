@@ -55,7 +55,7 @@ impl<'s> Importer<'s> {
         source: &'s mut dyn Source,
         bindings: Bindings,
     ) -> Result<Self> {
-        let LinkOutput { module, state } = output;
+        let LinkOutput { module, state, .. } = output;
         let source = Raised::new(source, module.dialect()).map_err(|error| error.in_file(name))?;
         if module.header().data_layout.is_empty() && !source.module().header().data_layout.is_empty() {
             // The output is about to get its data layout, so the sizes that were measured without one are stale.
@@ -236,6 +236,13 @@ impl<'s> Importer<'s> {
 
     /// Copies what belongs to the module as a whole, after all definitions.
     pub(super) fn close(&mut self, output: &mut LinkOutput) -> Result<()> {
+        if let Some(intrinsic) = self.bindings.clashing_intrinsic {
+            let name = output.module.global_name(intrinsic);
+            let (first, second) = (output.state.shown_origin(intrinsic), output.state.files.shown(self.file()));
+            let advice = "compile both with one release";
+            let message = format_args!("@{} has different signatures in {first} and {second}; {advice}", Escaped(name));
+            return Err(Error::new(ErrorKind::Release, message).about(name));
+        }
         self.bindings.phase = CopyPhase::Metadata;
         self.enter_aliases_in_comdats(output);
         for declaration in mem::take(&mut self.bindings.declared) {
@@ -263,7 +270,7 @@ impl<'s> Importer<'s> {
 
     /// An alias has no comdat of its own, so its comdat is known only once its target is.
     fn enter_aliases_in_comdats(&self, output: &mut LinkOutput) {
-        let LinkOutput { module, state } = output;
+        let LinkOutput { module, state, .. } = output;
         for &id in self.defined.iter().filter(|&&id| is_alias(module, id)) {
             if let Some(comdat) = state.index.aliasees.comdat(module, id) {
                 state.index.members[comdat].push(id);

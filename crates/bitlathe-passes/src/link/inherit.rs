@@ -11,7 +11,7 @@ use super::output::LinkOutput;
 use crate::{WarningKind, gpu};
 
 pub(super) fn inherit_attributes(output: &mut LinkOutput) {
-    let LinkOutput { module, state } = output;
+    let LinkOutput { module, state, .. } = output;
     let (library, program): (Vec<_>, Vec<_>) =
         module.bodies().map(|(id, _)| id).partition(|&id| state.is_from_library(id));
     // The first of these that has an attribute decides its value, so kernels come first.

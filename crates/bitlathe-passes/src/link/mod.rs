@@ -146,6 +146,7 @@ impl Linker {
     /// # Errors
     /// If the source cannot be read or raised, defines a symbol again, or conflicts in a flag, a comdat or an array.
     pub fn add(mut self, name: &str, source: &mut dyn Source, import: Import) -> Result<Self> {
+        self.output.prepare()?;
         let file = self.output.admit(name, source.module(), import.only_needed)?;
         file::link(&mut self.output, file, name, source, import)?;
         Ok(self)
@@ -187,6 +188,7 @@ impl Linker {
     /// # Errors
     /// As for [`add`](Self::add). Only a member that is linked whole can hold a duplicate definition.
     pub fn search<'a>(mut self, libraries: impl IntoIterator<Item = SearchedLibrary<'a>>) -> Result<Self> {
+        self.output.prepare()?;
         search::search(&mut self.output, libraries.into_iter().collect())?;
         Ok(self)
     }
@@ -198,6 +200,7 @@ impl Linker {
     /// # Errors
     /// If an `old` is defined or has two new names, or a `new` is empty.
     pub fn rename(mut self, pairs: &[(&[u8], &[u8])]) -> Result<Self> {
+        self.output.prepare()?;
         rename::rename(&mut self.output, pairs)?;
         Ok(self)
     }
@@ -219,11 +222,12 @@ impl Linker {
     /// Also if the output cannot be raised to the [release](Self::release) that was asked for.
     pub fn finish(self) -> Result<Linked> {
         let mut output = *self.output;
-        let LinkOutput { module, state } = &mut output;
+        output.prepare()?;
+        let LinkOutput { module, state, .. } = &mut output;
         state.defines.apply(module, &state.index.origins, &mut state.files)?;
         output.settle();
 
-        let LinkOutput { module, state } = &mut output;
+        let LinkOutput { module, state, .. } = &mut output;
         if state.settings.keep_unused {
             cleanup::delete_unused(module, &state.settings.entry_points);
         }
@@ -238,7 +242,7 @@ impl Linker {
             output.raise_to(release)?;
         }
 
-        let LinkOutput { module, state } = output;
+        let LinkOutput { module, state, .. } = output;
         let (origins, warnings) = state.files.finish(module.globals().map(|id| (id, state.index.origins[id])));
         Ok(Linked { module, warnings, origins })
     }

@@ -3,7 +3,7 @@
 //! Clang gives a class, struct, union or enum its mangled name as an `identifier`. By the one-definition rule (ODR), all
 //! types with one identifier are the same type, so the output needs only one node for them.
 
-use bitlathe_ir::remap::Place;
+use bitlathe_ir::remap::NodePlace;
 use bitlathe_ir::{Field, IdMap, IdSet, Meta, MetaId, Module, Node, NodeKind, StrId};
 use hashbrown::HashMap;
 
@@ -54,16 +54,16 @@ impl OdrTypes {
 
     /// Where an input's type goes. The first type with an identifier stands for all later ones, except that a
     /// definition overwrites a forward declaration. The identifier must be a string of `output`.
-    pub(super) fn place(&mut self, output: &mut Module, new: OdrIdentity) -> Place {
+    pub(super) fn place(&mut self, output: &mut Module, new: OdrIdentity) -> NodePlace {
         let node = match self.by_identifier[new.identifier] {
-            Some((_, known)) if known.tag != new.tag => return Place::Usual,
-            Some((node, known)) if known.is_defined || !new.is_defined => return Place::Existing(node),
+            Some((_, known)) if known.tag != new.tag => return NodePlace::Usual,
+            Some((node, known)) if known.is_defined || !new.is_defined => return NodePlace::Existing(node),
             Some((node, _)) => node,
             None => output.reserve_node(),
         };
         self.by_identifier[new.identifier] = Some((node, new));
         self.nodes.insert(node);
-        Place::Over(node)
+        NodePlace::Over(node)
     }
 
     /// Adds a uniqued node to the output. If the node is a field or a method declaration of a merged type, and that type

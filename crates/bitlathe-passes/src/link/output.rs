@@ -18,6 +18,7 @@ use crate::{EntryPoints, Result, lists};
 pub(super) struct LinkOutput {
     pub(super) module: Module,
     pub(super) state: LinkState,
+    is_prepared: bool,
 }
 
 /// All that a link knows besides its module. It stands apart so that it can be borrowed while the module is changed.
@@ -54,18 +55,27 @@ impl LinkState {
 
 impl LinkOutput {
     pub(super) fn empty() -> Self {
-        Self { module: Module::new(Dialect::default()), state: LinkState::default() }
+        Self { module: Module::new(Dialect::default()), state: LinkState::default(), is_prepared: true }
     }
 
-    /// Starts from a module that is linked in place rather than copied.
-    pub(super) fn adopt(name: &str, mut module: Module) -> Self {
-        let release = module.dialect().release();
-        raise::flags::modernize(&mut module, release);
-        let mut state = LinkState { index: OutputIndex::of(&module), ..LinkState::default() };
-        state.index.callbacks.allow_everywhere(&mut module);
-        state.target = MergedTarget::of(&module);
+    /// Starts from a module that is linked in place rather than copied. [`Self::prepare`] must come next.
+    pub(super) fn adopt(name: &str, module: Module) -> Self {
+        let mut state = LinkState::default();
         state.files.push(name, &module, false);
-        Self { module, state }
+        Self { module, state, is_prepared: false }
+    }
+
+    /// Converts the old forms in an adopted module, and builds the tables for it. Any later call does nothing.
+    ///
+    /// This can fail and [`Linker::from_module`](crate::Linker::from_module) cannot, so the linker's next step calls it.
+    pub(super) fn prepare(&mut self) -> Result<()> {
+        let Self { module, state, is_prepared } = self;
+        if !mem::replace(is_prepared, true) {
+            raise::adopt(module).map_err(|error| error.in_file(state.files.name(0)))?;
+            (state.index, state.target) = (OutputIndex::of(module), MergedTarget::of(module));
+            state.index.callbacks.allow_everywhere(module);
+        }
+        Ok(())
     }
 
     /// Registers an input before anything is taken from it, and raises the output if the input is newer.
@@ -114,7 +124,7 @@ impl LinkOutput {
     /// Runs a change after which ids may mean something else, and builds the index again. Origins carry over by name.
     fn renumber<T>(&mut self, change: impl FnOnce(&mut Module) -> Result<T>) -> Result<T> {
         self.settle();
-        let Self { module, state } = self;
+        let Self { module, state, .. } = self;
         let named = module.globals().map(|id| (module.global_name(id).to_vec(), state.index.origins[id]));
         let origins: HashMap<Vec<u8>, FileIndex, Keyed> = named.collect();
         let result = change(module).map_err(|error| {
@@ -130,7 +140,7 @@ impl LinkOutput {
 
     /// Does the work that each input has put off because it visits the whole module. The module is then complete.
     pub(super) fn settle(&mut self) {
-        let Self { module, state } = self;
+        let Self { module, state, .. } = self;
         state.flags.write(module);
         for (id, array) in mem::take(&mut state.index.arrays) {
             let whole = lists::holding(module, id, array.element, &array.entries);

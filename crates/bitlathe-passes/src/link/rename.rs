@@ -10,7 +10,7 @@ use crate::{Error, ErrorKind, Result};
 
 /// Applies each `(old, new)`. All old names are freed before any new one is taken, so two names can be swapped.
 pub(super) fn rename(output: &mut LinkOutput, pairs: &[(&[u8], &[u8])]) -> Result<()> {
-    let LinkOutput { module, state } = output;
+    let LinkOutput { module, state, .. } = output;
     let mut new_names = BTreeMap::new();
     for &(old, new) in pairs {
         let refuse = |reason: &str| {

@@ -3,6 +3,7 @@
 use alloc::vec::Vec;
 
 use crate::Result;
+use crate::ir::parallel::map_meanwhile;
 
 /// How many bytes of input are prepared at a time. A module in memory is about ten times its file.
 const BATCH_BYTES: usize = 1 << 20;
@@ -26,34 +27,12 @@ pub(super) fn fold<T: Send, R: Send, S>(
         }
         let is_last = bytes < BATCH_BYTES;
         // A small link is over before threads would have started.
-        let worth_threads = !is_last || !ready.is_empty();
+        let work = if is_last && ready.is_empty() { 0 } else { usize::MAX };
         let consume_ready = || ready.into_iter().try_fold(state, &mut consume);
-        let (consumed, prepared) = map_meanwhile(batch, &prepare, worth_threads, consume_ready);
+        let (consumed, prepared) = map_meanwhile(work, batch, &prepare, consume_ready);
         (state, ready) = (consumed?, prepared);
         if is_last {
             return ready.into_iter().try_fold(state, consume);
         }
     }
-}
-
-/// Runs `job` on this thread, and applies `map` to the `items`. With threads the two happen at the same time; without
-/// them the job comes first.
-#[cfg_attr(not(feature = "parallel"), expect(unused_variables))]
-fn map_meanwhile<T: Send, R: Send, J>(
-    items: Vec<T>,
-    map: &(impl Fn(T) -> R + Sync),
-    worth_threads: bool,
-    job: impl FnOnce() -> J,
-) -> (J, Vec<R>) {
-    #[cfg(feature = "parallel")]
-    if worth_threads && crate::ir::parallel::thread_count() > 1 {
-        use rayon::prelude::*;
-        let mut mapped = Vec::new();
-        let done = rayon::in_place_scope(|scope| {
-            scope.spawn(|_| mapped = items.into_par_iter().map(map).collect());
-            job()
-        });
-        return (done, mapped);
-    }
-    (job(), items.into_iter().map(map).collect())
 }

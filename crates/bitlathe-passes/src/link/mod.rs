@@ -9,7 +9,7 @@
 //!
 //! | Layer | Files |
 //! |---|---|
-//! | Rules and tables that need no input | `resolve`, `structs`, `odr_types`, `units`, `flags`, `target`, `calls`, `defines`, `cleanup`, `files`, `describe`, `options` |
+//! | Rules and tables that need no input | `resolve`, `structs`, `odr_types`, `local_types`, `units`, `flags`, `target`, `calls`, `defines`, `cleanup`, `files`, `describe`, `options` |
 //! | The output | `index`, `output` |
 //! | Copying from one input | `bindings`, `bind`, `metadata`, `importer` |
 //! | Choosing what to copy | `comdat`, `appending`, `file`, `archives`, `libraries`, `search` |
@@ -31,6 +31,7 @@ mod importer;
 mod index;
 mod inherit;
 mod libraries;
+mod local_types;
 mod metadata;
 mod odr_types;
 mod options;

@@ -36,6 +36,8 @@ impl OdrIdentity {
 pub(super) struct OdrTypes {
     by_identifier: IdMap<StrId, Option<(MetaId, OdrIdentity)>>,
     nodes: IdSet<MetaId>,
+    /// Whether any two types have become one.
+    pub(super) has_merged: bool,
     /// The fields and method declarations of those types, by node kind, owning type, name and template arguments.
     members: HashMap<(NodeKind, MetaId, MetaId, Option<MetaId>), MetaId>,
 }
@@ -55,6 +57,7 @@ impl OdrTypes {
     /// Where an input's type goes. The first type with an identifier stands for all later ones, except that a
     /// definition overwrites a forward declaration. The identifier must be a string of `output`.
     pub(super) fn place(&mut self, output: &mut Module, new: OdrIdentity) -> NodePlace {
+        self.has_merged |= self.by_identifier[new.identifier].is_some();
         let node = match self.by_identifier[new.identifier] {
             Some((_, known)) if known.tag != new.tag => return NodePlace::Usual,
             Some((node, known)) if known.is_defined || !new.is_defined => return NodePlace::Existing(node),

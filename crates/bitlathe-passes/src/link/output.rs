@@ -6,12 +6,12 @@ use core::mem;
 use bitlathe_ir::{Dialect, Escaped, GlobalId, Keyed, Module, Release};
 use hashbrown::HashMap;
 
-use super::cleanup;
 use super::defines::Defines;
 use super::files::{FileIndex, LinkedFiles};
 use super::flags::MergedFlags;
 use super::index::OutputIndex;
 use super::target::MergedTarget;
+use super::{cleanup, local_types};
 use crate::raise::{self, is_newer, joint_dialect, raise_module};
 use crate::{EntryPoints, Result, lists};
 
@@ -149,5 +149,8 @@ impl LinkOutput {
         state.index.sweep_replaced(module);
         cleanup::delete_unused_declarations(module, &mem::take(&mut state.index.evicted));
         cleanup::follow_renamed_leaders(module);
+        if mem::take(&mut state.index.odr_types.has_merged) {
+            local_types::drop_foreign_retained_types(module);
+        }
     }
 }

@@ -8,14 +8,15 @@ apt_install() {
     DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "$@" > /dev/null
 }
 
-# Puts the minimum version of Rust first on PATH. It has the WebAssembly target too.
+# Puts the minimum version of Rust first on PATH. It has the standard library of every target that is checked.
 use_minimum_rust() {
     local version prefix
     version=$(sed -n 's/^rust-version = "\(.*\)"/\1/p' Cargo.toml)
     prefix=/opt/rust-$version
-    if [ ! -d "$prefix/lib/rustlib/wasm32-unknown-unknown" ]; then
-        micromamba create -q -y -p "$prefix" -c conda-forge "rust=$version.0" \
-            "rust-std-wasm32-unknown-unknown=$version.0" > /dev/null
+    local targets=(wasm32-unknown-unknown aarch64-apple-darwin x86_64-pc-windows-msvc)
+    if ! (cd "$prefix/lib/rustlib" && ls "${targets[@]}") > /dev/null 2>&1; then
+        targets=("${targets[@]/%/=$version.0}")
+        micromamba create -q -y -p "$prefix" -c conda-forge "rust=$version.0" "${targets[@]/#/rust-std-}" > /dev/null
     fi
     PATH=$prefix/bin:$PATH
     [[ $(rustc --version) == "rustc $version."* ]]

@@ -1,5 +1,5 @@
 #!/bin/bash
-# Outside the checkout, from the packages and from a git URL: the command, and a new crate made of the manual's Rust.
+# Outside the checkout, from the packages and from a git URL: the command, the Python package, and a new crate made of the manual's Rust.
 source .ci/common.sh
 use_command
 root=$PWD
@@ -9,7 +9,7 @@ trap 'rm -rf "$outside"' EXIT
 # A registry in a folder, with our packages and their dependencies. The builds below verify the packages.
 rm -rf target/package
 cargo package --locked --allow-dirty --no-verify --workspace \
-    --exclude bitlathe-tests --exclude bitlathe-wasm --exclude bitlathe-wasm-bindgen
+    --exclude bitlathe-tests --exclude bitlathe-python --exclude bitlathe-wasm --exclude bitlathe-wasm-bindgen
 cargo vendor -q --locked --respect-source-config "$outside/registry"
 for package in target/package/*.crate; do
     tar -xf "$package" -C "$outside/registry"
@@ -22,6 +22,10 @@ programs=("$(blocks rust README.md)" "$(blocks rust docs/embedding.md)")
 revision=$(git rev-parse HEAD)
 cd "$outside" || exit
 cp -r "$root/corpus" .
+python3 -m venv python
+python/bin/pip install -q --disable-pip-version-check "git+file://$root@$revision"
+python/bin/bitlathe link corpus/kernel.bc --lib corpus/builtins.bc --keep-kernels | cmp - "$WANT"
+python/bin/python -c "$(blocks python "$root/docs/python.md")"
 mkdir .cargo
 printf '[source.crates-io]\nreplace-with = "folder"\n[source.folder]\ndirectory = "registry"\n' > .cargo/config.toml
 export CARGO_TARGET_DIR=$outside/target CARGO_PROFILE_DEV_DEBUG=false

@@ -1,0 +1,1 @@
+//! Replaces intrinsics and newer instructions by plain instructions with the same meaning.

@@ -145,6 +145,8 @@ impl Decoder<'_> {
         };
         ensure!(bits.is_some(), Malformed, "an integer has another type");
         Ok(match code {
+            // Zig up to 0.16 also uses this record for wider types, and means the missing bits to be zeros. LLVM reads it
+            // so up to release 21. Later releases extend the sign, which changes such a program.
             constant::INTEGER | constant::BYTE => Const::Int(decode_signed(operands.next()?) as u64),
             _ => Const::WideInt(self.module.intern_words(&wide_words(operands.rest()).collect::<SmallVec<[_; 4]>>())),
         })

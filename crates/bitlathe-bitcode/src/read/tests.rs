@@ -62,6 +62,7 @@ fn integers_have_their_sign_in_the_lowest_bit() {
     let integer =
         |bits, word| with_variable(&[record(ty::INTEGER, &[bits])], ADDED, &[record(constant::INTEGER, &[word])]);
     integer(8, 113).assert_has("@g = global i8 -56");
+    integer(128, 3).assert_has("@g = global i128 18446744073709551615");
     integer(1, 3).assert_has("@g = global i1 true");
     integer(64, 1).assert_has("@g = global i64 -9223372036854775808");
 }

@@ -141,7 +141,7 @@ pub(crate) fn add_kind(list: &mut Vec<Skipped>, skipped: Skipped) {
     }
 }
 
-/// LLVM's reader takes the bytes of a blob as further operands. Zig's writer relies on that for its strings.
+/// LLVM's reader takes the bytes of a blob as further operands. LLVM's writer never relies on that, but others may.
 #[cold]
 fn join(joined: &mut Vec<u64>, words: &[u64], blob: &[u8]) {
     joined.clear();

@@ -65,10 +65,10 @@ struct Shelf {
     was_read: AtomicBool,
     has_unique_names: OnceBool,
     /// No link waits for this lock. One that finds it taken decodes for itself, or drops what it decoded.
-    kept: TryLock<Vec<Kept>>,
+    kept: TryLock<Vec<KeptLoader>>,
 }
 
-struct Kept {
+struct KeptLoader {
     loader: DetachedLoader,
     /// How many bytes of the memory budget all its links have spent.
     cost: u64,
@@ -119,7 +119,7 @@ impl<'a> CachedReader<'a> {
     fn new(file: IndexedFile<'a>, shelf: &'a Shelf) -> Self {
         let is_reusable = shelf.was_read.swap(true, Ordering::Relaxed);
         let (loader, audit) = match shelf.kept.try_lock().and_then(|mut kept| kept.pop()) {
-            Some(Kept { loader, cost }) => (loader.attach(file.index, file.stream), Some(Audit::new(cost))),
+            Some(KeptLoader { loader, cost }) => (loader.attach(file.index, file.stream), Some(Audit::new(cost))),
             None => (Loader::new(file.index, file.stream), None),
         };
         Self { file, shelf, loader: Some(loader), audit, is_reusable }
@@ -153,7 +153,7 @@ impl<'a> CachedReader<'a> {
             && self.shelf.has_unique_names.get_or_init(|| symbols.has_unique_names(index, stream))
             && let Some(mut kept) = self.shelf.kept.try_lock()
         {
-            kept.push(Kept { loader: loader.detach(), cost });
+            kept.push(KeptLoader { loader: loader.detach(), cost });
         }
     }
 }

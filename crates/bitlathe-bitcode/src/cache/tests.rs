@@ -77,7 +77,7 @@ fn near_the_edge_of_the_budget_a_link_is_refused_exactly_as_on_a_new_reader() {
         assert_eq!(warmed(open(), "a").kept_readers(), 1);
         match &expected[3] {
             Ok(_) => fitted += 1,
-            Err(message) => refused += usize::from(message.contains("memory factor")),
+            Err(message) => refused += usize::from(message.contains("Limit::MemoryFactor")),
         }
     }
     assert_eq!((fitted, refused), (6, 2));

@@ -14,7 +14,7 @@ use crate::write::numbering::{Numbered, misplaced, sort_by_key, unnumbered};
 
 /// The numbering of one body. It is reused for the next body, to save allocations.
 #[derive(Default)]
-pub(super) struct Locals {
+pub(super) struct BodyNumbering {
     pub(super) param_count: u32,
     pub(super) constants: Vec<ConstId>,
     pub(super) first_result: u64,
@@ -69,7 +69,7 @@ impl ValueIds<'_> {
     }
 }
 
-impl Locals {
+impl BodyNumbering {
     pub(super) fn new(context: WriteContext<'_>) -> Self {
         let (mut locals, numbering) = (Self::default(), context.numbering);
         let listed = (numbering.globals.len() as u32 + 1..).zip(numbering.constants.list());

@@ -15,13 +15,13 @@ use crate::codes::{block, function, metadata, value_name};
 use crate::error::{Result, ensure, error};
 use crate::fields::DEBUG_RECORDS;
 use crate::record::{from_bytes, record_buffer};
-use locals::Locals;
+use locals::BodyNumbering;
 pub(super) use locals::arg_list;
 use writer::BodyWriter;
 
 /// Writes the bodies of `functions`, one block each.
 pub(super) fn write_all(context: WriteContext<'_>, out: &mut Writer, functions: &[GlobalId]) -> Result<()> {
-    let (mut locals, mut words) = (Locals::new(context), record_buffer());
+    let (mut locals, mut words) = (BodyNumbering::new(context), record_buffer());
     for (function, body) in functions.iter().filter_map(|&function| Some((function, context.module.body(function)?))) {
         locals.number(context, body);
         let written = out.block(block::FUNCTION, FUNCTION_ID_WIDTH, |out| {

@@ -5,7 +5,7 @@ use alloc::vec::Vec;
 use bitlathe_bitstream::Writer;
 use bitlathe_ir::{Body, GlobalId};
 
-use super::locals::{Locals, ValueIds};
+use super::locals::{BodyNumbering, ValueIds};
 use crate::write::context::WriteContext;
 
 /// Writes one function block.
@@ -14,7 +14,7 @@ pub(super) struct BodyWriter<'a, 'w> {
     pub(super) out: &'w mut Writer,
     pub(super) function: GlobalId,
     pub(super) body: &'a Body,
-    pub(super) locals: &'w Locals,
+    pub(super) locals: &'w BodyNumbering,
     pub(super) ids: ValueIds<'w>,
     /// The record being built.
     pub(super) words: &'w mut Vec<u64>,

@@ -53,7 +53,7 @@ const _: () = assert!(size_of::<InstNode>() <= 52);
 
 /// The names of local values. Most producers discard them, so a body allocates this only when a value gets a name.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct BodyNames {
+pub(crate) struct NamesOfLocals {
     pub(crate) args: Vec<StrId>,
     pub(crate) insts: IdMap<InstId, StrId>,
     pub(crate) blocks: IdMap<BlockId, StrId>,
@@ -70,7 +70,7 @@ pub struct Body {
     pub(crate) operands: Vec<Value>,
     pub(crate) blocks: Vec<BlockNode>,
     pub(crate) block_ends: Ends<BlockId>,
-    pub(crate) names: Option<Box<BodyNames>>,
+    pub(crate) names: Option<Box<NamesOfLocals>>,
 }
 
 impl Body {

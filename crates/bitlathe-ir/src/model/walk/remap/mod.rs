@@ -18,6 +18,6 @@ mod memo;
 mod metadata;
 mod types;
 
-pub use copier::{Copier, NodePlace, NodePlace as Place, Policy};
+pub use copier::{Copier, NodePlace, Policy};
 pub use globals::copy_globals;
 pub use memo::{ConstMemo, Memo};

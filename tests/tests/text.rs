@@ -333,7 +333,7 @@ fn text_that_needs_llvm_23_reports_its_own_error() {
     assert_eq!((error.line(), error.message()), (2, "expected a constant of type `i8`, found `oops`"));
 }
 
-/// llvm-dis 23 prints this text as it stands.
+/// llvm-dis 23 prints this text as it stands, except that it adds attributes to the intrinsic.
 const LLVM_23: &str = r#"target triple = "riscv64"
 
 module asm
@@ -350,8 +350,11 @@ module asm(target_features: "+v", target_cpu: "sifive-x280")
 define void @f(ptr dead_on_return %p, ptr dead_on_return(8) %q) #0 align 4 prefalign(64) {
   %a = uitofp fast nneg i32 1 to float
   %b = atomicrmw volatile elementwise fmaximumnum ptr %p, <2 x float> undef monotonic, align 8
+  %c = call i1 @llvm.is.fpclass.f32(float %a, /* (nan inf) */ i32 519)
   ret void
 }
+
+declare i1 @llvm.is.fpclass.f32(float, i32)
 
 attributes #0 = { noipa denormal_fpenv(dynamic, float: preservesign|ieee) memory(read, target_mem: none) }
 "#;

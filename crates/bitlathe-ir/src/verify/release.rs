@@ -71,7 +71,7 @@ dated! {
         18: StaticMemberVariables;
         19: ReservedFramePointer, AliasAndPtrAuthTypes, ExpressionBitExtraction;
         20: FastMathOnStructs;
-        21: ImmediateRanges, VariantTypes;
+        21: TargetTypeVectors, ImmediateRanges, VariantTypes;
         22: UnreservedFramePointer, CallBrOfIntrinsics, UnknownEntryCounts, ExpressionSignOperations;
         23: IntegerVectorUpdates, AccuracyOfAggregates, RetainedTypesAndGlobals, UncheckedFloatStrings;
     }

@@ -2,7 +2,7 @@
 
 use super::cause::{Check, cause, ensure};
 use super::context::VerifyContext;
-use super::release::Rule;
+use super::release::{Allowance, Rule};
 use super::type_facts::TypeClass;
 use crate::datalayout::Extent;
 use crate::{Module, Type, TypeId};
@@ -26,6 +26,9 @@ impl VerifyContext<'_> {
                     Type::Int(_) | Type::Byte(_) | Type::Float(_) | Type::Pointer { .. } | Type::Target { .. }
                 );
                 ensure!(len > 0 && scalar, "the vector type {} must hold at least one number or pointer", id);
+                if let Type::Target { .. } = self.module.ty(element) {
+                    self.require(Allowance::TargetTypeVectors, "a vector of a `target` type")?;
+                }
             }
             Type::Array { element, .. } if self.is_reserved_amx(element) => {
                 return Err(cause!("an array cannot hold {}", element));

@@ -183,14 +183,18 @@ impl Printer<'_> {
                 self.words_of(number, ALLOC_KINDS, ",");
                 self.put("\"");
             }
-            AttrKind::NOFPCLASS if number == 0 => self.put("none"),
-            AttrKind::NOFPCLASS => self.words_of(number, FLOAT_CLASSES, " "),
+            AttrKind::NOFPCLASS => self.float_classes(number),
             AttrKind::MEMORY => self.memory_effects(MemoryEffects::from_word(number)),
             AttrKind::DENORMAL_FPENV => self.denormal_modes(number & 0xF, number >> 4 & 0xF),
             AttrKind::CAPTURES => self.captures(number >> CAPTURE_BITS, number & ((1 << CAPTURE_BITS) - 1)),
             _ => self.number("", number),
         }
         self.put(")");
+    }
+
+    pub(super) fn float_classes(&mut self, mask: u64) {
+        self.put_if(mask == 0, "none");
+        self.words_of(mask, FLOAT_CLASSES, " ");
     }
 
     /// Prints words from `table` until every bit of `bits` is covered. A word whose mask is 0 is printed only if `bits`

@@ -3,7 +3,10 @@
 use super::output::Result;
 use super::printer::Printer;
 use crate::text::syntax::debug::record_of_intrinsic;
-use crate::{Body, Call, CallForm, DebugForm, DebugRecord, Feature, MetaId, Op, Signature, Slot, TypeId, Value};
+use crate::text::syntax::release::TextChange;
+use crate::{
+    Body, Call, CallForm, DebugForm, DebugRecord, Feature, Intrinsic, MetaId, Op, Signature, Slot, TypeId, Value,
+};
 
 impl<'m> Printer<'m> {
     pub(super) fn call(&mut self, body: &'m Body, call: &Call, operands: &[Value]) -> Result {
@@ -27,16 +30,19 @@ impl<'m> Printer<'m> {
         self.ty(if signature.variadic { call.signature } else { signature.result })?;
         self.put(" ");
         self.value(parts.callee)?;
-        self.arguments(body, call, signature.params, parts.args)?;
+        self.arguments(body, call, parts.callee, signature.params, parts.args)?;
         let group = self.group_number(call.attrs);
         self.group_reference(group);
         self.bundles(body, call, parts.bundled)?;
         self.successors(call.form, parts.successors)
     }
 
-    fn arguments(&mut self, body: &'m Body, call: &Call, params: &[TypeId], args: &[Value]) -> Result {
+    fn arguments(&mut self, body: &'m Body, call: &Call, callee: Value, params: &[TypeId], args: &[Value]) -> Result {
         self.put("(");
         self.join(", ", (0u32..).zip(args), |printer, (position, &arg)| {
+            if position == 1 && params.get(1) == Some(&TypeId::I32) {
+                printer.float_class_comment(callee, arg);
+            }
             // A local value that is passed as metadata is stored without a wrapper, so only the parameter shows that it
             // is metadata.
             let wrapped = params.get(position as usize) == Some(&TypeId::METADATA);
@@ -50,6 +56,18 @@ impl<'m> Printer<'m> {
             && self.module.signature(body.signature()).is_some_and(|caller| caller.variadic);
         self.close_parameters(passes_on, args.len());
         Ok(())
+    }
+
+    /// Prints `/* (nan inf) */ ` if the callee is `llvm.is.fpclass` and `mask` is a number.
+    fn float_class_comment(&mut self, callee: Value, mask: Value) {
+        if self.has(TextChange::FloatClassComments)
+            && let Some(mask) = self.module.as_int(mask)
+            && callee.as_global().and_then(|id| self.module.intrinsic(id)) == Some(Intrinsic::IS_FPCLASS)
+        {
+            self.put("/* (");
+            self.float_classes(mask);
+            self.put(") */ ");
+        }
     }
 
     /// Prints an operand of a bundle or of a funclet pad.

@@ -64,6 +64,8 @@ changes! {
     JointTargetMemory = 23,
     /// A `DISubprogram` must have a `type`.
     SubprogramsNeedTypes = 23,
+    /// A comment before the mask of `llvm.is.fpclass` names its classes.
+    FloatClassComments = 23,
 }
 
 pub(crate) fn has_text(release: Release) -> bool {

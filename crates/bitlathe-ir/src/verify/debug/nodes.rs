@@ -303,11 +303,13 @@ impl<'a> NodeChecker<'a> {
 
     fn check_unit(&self, id: MetaId, node: Node<'_>) -> Check {
         const DIRECTIVES_ONLY: u64 = 3;
+        const LAST_DIALECT: u64 = 2;
         ensure!(
             self.child(node, Field::File).is_some_and(|file| !self.text(file, Field::Filename).is_empty()),
             "a compile unit's file needs a name"
         );
         ensure!(node.number(Field::EmissionKind) <= Some(DIRECTIVES_ONLY), "`emissionKind` is unknown");
+        ensure!(node.number(Field::Dialect) <= Some(LAST_DIALECT), "`dialect` is unknown");
         ensure!(
             self.listed_units.contains(id) || !self.cx.checks_debug_info || !self.cx.enforces(Rule::UnitsAreListed),
             "the compile unit is missing from !llvm.dbg.cu"

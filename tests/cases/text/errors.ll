@@ -8,7 +8,7 @@
 ; RUN: not bitlathe as number.ll
 ; RUN: not bitlathe as brace.ll
 ; RUN: not bitlathe as string.ll
-; RUN: not bitlathe as float.ll
+; RUN: not bitlathe as float.ll --llvm=22
 ; RUN: not bitlathe as field.ll
 ; RUN: not bitlathe as required.ll
 ; RUN: not bitlathe as node.ll

@@ -10,7 +10,7 @@ use super::tables::TextName;
 use crate::{BlockId, GlobalId, Id, Inst, Meta, Op, TypeId, Value};
 
 /// A value that is used before its definition stands in the body as an argument that cannot exist: this number plus its
-/// index in `BodyNames::early_values`. The placeholders are replaced at the end of the body.
+/// index in `LocalSymbols::early_values`. The placeholders are replaced at the end of the body.
 const FIRST_PLACEHOLDER: u32 = 1 << 28;
 
 impl Parser<'_> {

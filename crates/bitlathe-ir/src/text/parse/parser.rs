@@ -7,7 +7,7 @@ use hashbrown::HashMap;
 use super::error::{Result, TextFault};
 use super::lexer::{Lexer, Token};
 use super::spellings::Spellings;
-use super::state::{AttrGroup, BlockLabels, BodyNames, NodeDefinition};
+use super::state::{AttrGroup, BlockLabels, LocalSymbols, NodeDefinition};
 use super::tables::{NameTable, NumberMap};
 use crate::datalayout::{DataLayout, TypeLayouts};
 use crate::text::syntax::release::TextChange;
@@ -38,7 +38,7 @@ pub(super) struct Parser<'t> {
     pub groups: NumberMap<AttrGroup>,
     pub nodes: NumberMap<NodeDefinition>,
     pub labels: BlockLabels,
-    pub locals: BodyNames,
+    pub locals: LocalSymbols,
     /// The body being read. The module gets a clone of it, which has no spare capacity, and the buffers are reused.
     pub body: Body,
     // Reused buffers.
@@ -70,7 +70,7 @@ impl<'t> Parser<'t> {
             groups: NumberMap::default(),
             nodes: NumberMap::default(),
             labels: BlockLabels::default(),
-            locals: BodyNames::default(),
+            locals: LocalSymbols::default(),
             body: Body::new(TypeId::VOID),
             operands: Vec::new(),
             attrs: Vec::new(),

@@ -30,7 +30,7 @@ pub(super) enum NodeDefinition {
 
 /// The names of the body being read.
 #[derive(Default)]
-pub(super) struct BodyNames {
+pub(super) struct LocalSymbols {
     pub function: Option<GlobalId>,
     pub defined: NameTable<(Value, TypeId)>,
     /// Each use of a value before its definition: the name, the type that the use gave it, and the offset in the text.

@@ -1,6 +1,6 @@
 //! Prints references to globals, values and blocks, by name or by number.
 
-use super::numbering::{LocalNames, NO_NUMBER, number_globals};
+use super::numbering::{LocalNumbers, NO_NUMBER, number_globals};
 use super::output::Result;
 use super::printer::Printer;
 use crate::text::syntax::escape::push_name;
@@ -24,7 +24,7 @@ impl Printer<'_> {
     /// Prints the block of a `blockaddress`, which may be in any function.
     pub(super) fn block_of(&mut self, function: GlobalId, block: BlockId) {
         if !self.names.others.contains_key(&function) {
-            let locals = self.names.number(self.module, function, LocalNames::default());
+            let locals = self.names.number(self.module, function, LocalNumbers::default());
             self.names.others.insert(function, locals);
         }
         self.put("%");

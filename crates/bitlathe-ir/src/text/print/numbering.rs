@@ -16,9 +16,9 @@ pub(super) struct ValueNames<'m> {
     /// The numbers of the unnamed globals. They are worked out when the first such global is printed.
     pub globals: Option<IdMap<GlobalId, u32>>,
     /// The body being printed.
-    pub locals: LocalNames<'m>,
+    pub locals: LocalNumbers<'m>,
     /// The other bodies that a `blockaddress` names.
-    pub others: HashMap<GlobalId, LocalNames<'m>>,
+    pub others: HashMap<GlobalId, LocalNumbers<'m>>,
     /// For each name, the value of `numberings` when a body last used it. This finds a name that a body uses twice.
     met: IdMap<StrId, u32>,
     /// How many bodies have been numbered.
@@ -27,7 +27,7 @@ pub(super) struct ValueNames<'m> {
 
 /// The names and numbers of the arguments, blocks and instructions of one body.
 #[derive(Default)]
-pub(super) struct LocalNames<'m> {
+pub(super) struct LocalNumbers<'m> {
     pub function: Option<GlobalId>,
     pub body: Option<&'m Body>,
     args: Vec<u32>,
@@ -37,7 +37,7 @@ pub(super) struct LocalNames<'m> {
     renamed: HashMap<Value, Vec<u8>>,
 }
 
-impl LocalNames<'_> {
+impl LocalNumbers<'_> {
     /// Appends the name or number, without its `%`.
     #[inline]
     pub(super) fn push(&self, out: &mut Vec<u8>, module: &Module, value: Value) {
@@ -67,10 +67,10 @@ impl<'m> ValueNames<'m> {
         &mut self,
         module: &'m Module,
         function: GlobalId,
-        mut locals: LocalNames<'m>,
-    ) -> LocalNames<'m> {
+        mut locals: LocalNumbers<'m>,
+    ) -> LocalNumbers<'m> {
         (locals.function, locals.body, locals.renamed) = (Some(function), module.body(function), HashMap::new());
-        let LocalNames { args, blocks, insts, .. } = &mut locals;
+        let LocalNumbers { args, blocks, insts, .. } = &mut locals;
         [&mut *args, blocks, insts].into_iter().for_each(Vec::clear);
         let Some(body) = module.body(function) else { return locals };
         self.numberings += 1;

@@ -56,10 +56,13 @@ impl Editor<'_> {
         let edges = self.edge_operands(source, target);
         let Some(&Use { user: terminator, position }) = edges.first() else { return false };
         match (self.body.inst(terminator).op, self.body.operands(terminator)) {
-            (Op::Br, _) => match { self.body.successors(source).find(|&other| other != target) } {
-                Some(other) => _ = self.replace_with_branch(source, other),
-                None => _ = self.replace_with_unreachable(terminator),
-            },
+            (Op::Br, _) => {
+                let other = self.body.successors(source).find(|&other| other != target);
+                match other {
+                    Some(other) => self.replace_with_branch(source, other),
+                    None => self.replace_with_unreachable(terminator),
+                };
+            }
             (Op::Switch, _) => self.remove_cases(terminator, &edges),
             (Op::Call(call), [kept @ .., normal, _]) if call.form == CallForm::Invoke && position > kept.len() => {
                 let (count, Some(normal)) = (kept.len(), normal.as_block()) else { return false };

@@ -20,6 +20,7 @@ LAST_INTRINSIC = "llvm.xcore.zext"
 POINTER = ctypes.c_void_p
 ANY = "any"
 TYPED_POINTER = re.compile(r"(?:<[^<>*]*>|{}|ptr addrspace\(\d+\)|\w+)( addrspace\(\d+\))?\*")
+NEEDS_ELEMENT_TYPE = re.compile(r"llvm\.(preserve\.[as]\w+|aarch64\.(lda?|stl?)xr|arm\.(ld[ar]|st[lr])ex)\.")
 FUNCTION = re.compile(r"^define [^@\n]*@f(\d+)\(.*?^}", re.MULTILINE | re.DOTALL)
 
 
@@ -114,6 +115,9 @@ class Llvm:
             return field & 15, element or ("vector" if field >> 12 & 15 == 1 else "any")
         return field >> 3, ("any", "int", "float", "vector", "pointer", None, None, None)[field & 7]
 
+    def integer(self, bits: int) -> int:
+        return self.call("LLVMIntTypeInContext", self.context, bits)
+
     def type_text(self, ty: int) -> str:
         return ctypes.string_at(self.call("LLVMPrintTypeToString", ty)).decode()
 
@@ -152,7 +156,14 @@ class Llvm:
             # The later kinds derive a type from a vector, except that a mask of the same width also suits a scalar.
             derives = any(kind > overloaded and kind not in (repeated, same_width) for kind, _ in descriptors)
             in_order = [choices[position] for position in sorted(choices)]
-            usual = self.sample(number, stem, [self.choose(stem, each, derives, False) for each in in_order])
+            if stem == "llvm.vp.inttoptr":
+                in_order[0] = "pointers"
+            types = [self.choose(stem, each, derives, False) for each in in_order]
+            if re.fullmatch(r"llvm\.aarch64\.sve\.ld[234]", stem) and self.major >= 12:
+                # These load several vectors as one, under a predicate for a single vector.
+                sizes = ((32, 4 * int(stem[-1])), (1, 4))
+                types = [self.call("LLVMScalableVectorType", self.integer(bits), lanes) for bits, lanes in sizes]
+            usual = self.sample(number, stem, types)
             other = usual
             if choices:
                 other = self.sample(number, stem, [self.choose(stem, each, True, True) for each in in_order])
@@ -166,12 +177,12 @@ class Llvm:
             scalable = re.match(r"llvm\.(aarch64\.s[vm]e|riscv)\.", stem) and self.major >= 12
             return self.call("LLVMScalableVectorType" if scalable else "LLVMVectorType", element, 16 if unusual else 8)
 
-        element = self.call("LLVMIntTypeInContext", self.context, 64 if unusual else 32)
+        element = self.integer(64 if unusual else 32)
         if choice == "float" or (choice != "int" and re.search(r"\.f(add|mul|min|max)|\.f32$", stem)):
             element = self.call("LLVMDoubleTypeInContext" if unusual else "LLVMFloatTypeInContext", self.context)
         if choice in ("pointer", "pointers"):
             is_typed_data = choice == "pointers" or re.match(r"llvm\.(nvvm|amdgcn)\.", stem)
-            pointee = element if is_typed_data else self.call("LLVMIntTypeInContext", self.context, 8)
+            pointee = element if is_typed_data else self.integer(8)
             pointer = self.call("LLVMPointerType", pointee, int(unusual))
             return vector(pointer) if choice == "pointers" else pointer
         return vector(element) if choice == "vector" or (needs_vectors and choice != "any") else element
@@ -200,7 +211,8 @@ def module_text(numbered: Sequence[tuple[int, Sample]]) -> str:
                 arguments.append(f"{ty} 2")
             else:
                 own.append(f"{ty} %a{position}")
-                arguments.append(own[-1])
+                is_told = ty == "ptr" and NEEDS_ELEMENT_TYPE.match(name)
+                arguments.append(f"ptr elementtype(i32) %a{position}" if is_told else own[-1])
         flags = "nnan " if re.search(r"(float|double|half)>?$", result) else ""
         callee_type = f"{result} ({', '.join(params)})" if "..." in params else flags + result
         call = f"tail call {callee_type} @{name}({', '.join(arguments)})"

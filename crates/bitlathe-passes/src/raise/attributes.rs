@@ -198,8 +198,7 @@ fn replace_strings(module: &mut Module, attrs: &mut Vec<Attr>, rows: impl Iterat
     if let Some(which) = frame_pointer {
         attrs.push(Attr::String(module.intern_str("frame-pointer"), module.intern_str(which)));
     }
-    // IEEE behaviour throughout is the default, for which LLVM adds no attribute.
-    attrs.extend(denormal_modes.filter(|&modes| modes != 0).map(|modes| Attr::Int(AttrKind::DENORMAL_FPENV, modes)));
+    attrs.extend(denormal_modes.map(|modes| Attr::Int(AttrKind::DENORMAL_FPENV, modes)));
 }
 
 /// Reads `output,input` or one mode for both. The result has the output's mode in its low two bits.

@@ -17,7 +17,7 @@ pub(super) struct Change {
     /// The release that made it.
     pub(super) since: Release,
     pub(super) occasion: Occasion,
-    pub(super) step: Step,
+    pub(super) step: Conversion,
     /// Whether a module that is all in memory may hold the old form. This decides whether the step runs for printing.
     /// There is none if the text parser of the release accepts the old form and gives it the right meaning.
     pub(super) finds: Option<Finder>,
@@ -44,7 +44,7 @@ pub(super) enum Occasion {
 
 /// A conversion, by the part of a module that it works on. They are listed in the order in which they run.
 #[derive(Clone, Copy)]
-pub(super) enum Step {
+pub(super) enum Conversion {
     /// Refuses a module by its header or named metadata.
     CheckModule(fn(&Module) -> Result<()>),
     /// Converts the header or named metadata, or notes what later steps need to know.
@@ -61,7 +61,7 @@ pub(super) enum Step {
     Finish(fn(&mut Raising, &mut Module)),
 }
 
-const fn change(since: Release, occasion: Occasion, step: Step) -> Change {
+const fn change(since: Release, occasion: Occasion, step: Conversion) -> Change {
     Change { since, occasion, step, finds: None }
 }
 
@@ -78,7 +78,7 @@ const fn llvm(major: u8) -> Release {
 #[rustfmt::skip]
 pub(super) static CHANGES: &[Change] = {
     use Occasion::{Always, Crossing, Found, Printing, Raising};
-    use Step::{CheckDefinition, CheckModule, Declaration, Definition, Finish, Metadata, Module};
+    use Conversion::{CheckDefinition, CheckModule, Declaration, Definition, Finish, Metadata, Module};
     const OLDEST: Release = Release::OLDEST;
     &[
         change(llvm(9), Crossing, CheckModule(refusals::objective_c_runtime_calls)),

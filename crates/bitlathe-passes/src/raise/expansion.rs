@@ -10,7 +10,7 @@ use bitlathe_ir::{
 };
 use hashbrown::HashMap;
 
-use super::local_names::LocalNames;
+use super::local_names::FreshNames;
 use super::state::{ExpansionMemory, Raising};
 use crate::Result;
 
@@ -82,7 +82,7 @@ pub(super) fn expand(raising: &mut Raising, source: &mut dyn Source, id: GlobalI
         return Ok(());
     }
     let (removed, cost) = (&memory.removed, &mut memory.cost);
-    let mut expander = Expander { removed, cost, limits: &raising.limits, names: LocalNames::default() };
+    let mut expander = Expander { removed, cost, limits: &raising.limits, names: FreshNames::default() };
     module.edit(id, |editor| expander.expand_body(editor))
 }
 
@@ -91,7 +91,7 @@ struct Expander<'r> {
     removed: &'r IdSet<ConstId>,
     limits: &'r Limits,
     cost: &'r mut u64,
-    names: LocalNames,
+    names: FreshNames,
 }
 
 impl Expander<'_> {

@@ -82,12 +82,9 @@ pub(super) fn any_is_outdated(module: &Module, to: Release) -> bool {
     nodes.iter().any(|&node| upgrade_of(module, node, to).is_some()) || lacks_class_properties(module)
 }
 
+/// Gives the module flags the form that the target release gives them.
 pub(super) fn upgrade(raising: &mut Raising, source: &mut dyn Source) {
-    modernize(source.module_mut(), raising.to());
-}
-
-/// Gives the module flags the form that release `to` gives them.
-pub(crate) fn modernize(module: &mut Module, to: Release) {
+    let (module, to) = (source.module_mut(), raising.to());
     let Some(mut nodes) = module.find_named_metadata(FLAGS).map(<[_]>::to_vec) else { return };
     let mut swift_versions = None;
     for node in &mut nodes {

@@ -16,31 +16,35 @@ const X86: &[&str] = &["x86_64", "amd64", "i386", "i486", "i586", "i686"];
 const MIXED_POINTERS: &str = "p270:32:32-p271:32:32-p272:64:64";
 
 /// The release that makes an edit, the ways in which the triple may start, and the edit. They apply in this order.
-const EDITS: &[(u8, &[&str], Edit)] = &[
-    (10, X86, Edit::Add("p270:", MIXED_POINTERS, Place::AfterMangling)),
-    (12, AMDGPU, Edit::Add("G", "G1", Place::End)),
-    (14, &["i386-pc-windows-msvc", "i686-pc-windows-msvc"], Edit::Replace("f80:32", "f80:128")),
-    (16, &["riscv64"], Edit::Replace("n64", "n32:64")),
-    (17, AMDGCN, Edit::Add("ni", "ni:7:8", Place::End)),
-    (17, AMDGCN, Edit::Replace("ni:7", "ni:7:8")),
-    (17, AMDGCN, Edit::Add("p7", "p7:160:256:256:32", Place::End)),
-    (17, AMDGCN, Edit::Add("p8", "p8:128:128", Place::End)),
-    (18, AMDGCN, Edit::Replace("ni:7:8", "ni:7:8:9")),
-    (18, AMDGCN, Edit::Add("p9", "p9:192:256:256:32", Place::End)),
-    (18, X86, Edit::Add("i128:", "i128:128", Place::AfterIntegers)),
-    (19, &["spir-", "spir64", "spirv32", "spirv64"], Edit::Add("G", "G1", Place::End)),
-    (19, &["loongarch64"], Edit::Replace("n64", "n32:64")),
-    (19, AARCH64, Edit::Add("Fn32", "Fn32", Place::End)),
-    (20, AARCH64, Edit::Add("p270:", MIXED_POINTERS, Place::AfterMangling)),
-    (20, &["sparc", "mips64", "powerpc64", "ppc64", "wasm"], Edit::Add("i128:", "i128:128", Place::After("i64:64"))),
-    (21, AMDGCN, Edit::Replace("p8:128:128", "p8:128:128:128:48")),
-    (22, AMDGPU, Edit::Add("m:", "m:e", Place::Start)),
-    (22, &["powerpc-ibm-aix", "powerpc64-ibm-aix"], Edit::Add("f64:", "f64:32:64", Place::BeforeOrEnd("S128"))),
-    (23, &["s390x", "systemz"], Edit::Add("S64", "S64", Place::After("E"))),
+const EDITS: &[(u8, &[&str], LayoutEdit)] = &[
+    (10, X86, LayoutEdit::Add("p270:", MIXED_POINTERS, Place::AfterMangling)),
+    (12, AMDGPU, LayoutEdit::Add("G", "G1", Place::End)),
+    (14, &["i386-pc-windows-msvc", "i686-pc-windows-msvc"], LayoutEdit::Replace("f80:32", "f80:128")),
+    (16, &["riscv64"], LayoutEdit::Replace("n64", "n32:64")),
+    (17, AMDGCN, LayoutEdit::Add("ni", "ni:7:8", Place::End)),
+    (17, AMDGCN, LayoutEdit::Replace("ni:7", "ni:7:8")),
+    (17, AMDGCN, LayoutEdit::Add("p7", "p7:160:256:256:32", Place::End)),
+    (17, AMDGCN, LayoutEdit::Add("p8", "p8:128:128", Place::End)),
+    (18, AMDGCN, LayoutEdit::Replace("ni:7:8", "ni:7:8:9")),
+    (18, AMDGCN, LayoutEdit::Add("p9", "p9:192:256:256:32", Place::End)),
+    (18, X86, LayoutEdit::Add("i128:", "i128:128", Place::AfterIntegers)),
+    (19, &["spir-", "spir64", "spirv32", "spirv64"], LayoutEdit::Add("G", "G1", Place::End)),
+    (19, &["loongarch64"], LayoutEdit::Replace("n64", "n32:64")),
+    (19, AARCH64, LayoutEdit::Add("Fn32", "Fn32", Place::End)),
+    (20, AARCH64, LayoutEdit::Add("p270:", MIXED_POINTERS, Place::AfterMangling)),
+    (
+        20,
+        &["sparc", "mips64", "powerpc64", "ppc64", "wasm"],
+        LayoutEdit::Add("i128:", "i128:128", Place::After("i64:64")),
+    ),
+    (21, AMDGCN, LayoutEdit::Replace("p8:128:128", "p8:128:128:128:48")),
+    (22, AMDGPU, LayoutEdit::Add("m:", "m:e", Place::Start)),
+    (22, &["powerpc-ibm-aix", "powerpc64-ibm-aix"], LayoutEdit::Add("f64:", "f64:32:64", Place::BeforeOrEnd("S128"))),
+    (23, &["s390x", "systemz"], LayoutEdit::Add("S64", "S64", Place::After("E"))),
 ];
 
 #[derive(Clone, Copy)]
-enum Edit {
+enum LayoutEdit {
     /// Adds the second text at a place, unless an item starts with the first text.
     Add(&'static str, &'static str, Place),
     /// Puts the second item in place of the first.
@@ -102,12 +106,12 @@ pub(crate) fn upgraded_data_layout(layout: &[u8], triple: &[u8], to: Release) ->
     let is_for_target = |starts: &[&str]| starts.iter().any(|start| triple.starts_with(start.as_bytes()));
     for &(_, _, edit) in EDITS.iter().filter(|row| Release::major(row.0) <= to && is_for_target(row.1)) {
         match edit {
-            Edit::Add("i128:", ..) if keeps_i128 => {}
-            Edit::Add(key, ..) if items.iter().any(|item| item.starts_with(key.as_bytes())) => {}
-            Edit::Add(_, item, place) => {
+            LayoutEdit::Add("i128:", ..) if keeps_i128 => {}
+            LayoutEdit::Add(key, ..) if items.iter().any(|item| item.starts_with(key.as_bytes())) => {}
+            LayoutEdit::Add(_, item, place) => {
                 place.find(&items).into_iter().for_each(|at| items.insert(at, item.as_bytes()))
             }
-            Edit::Replace(old, new) => {
+            LayoutEdit::Replace(old, new) => {
                 items.iter_mut().filter(|item| **item == old.as_bytes()).for_each(|item| *item = new.as_bytes());
             }
         }

@@ -9,13 +9,13 @@ use hashbrown::HashSet;
 
 /// The local names of one body. A name that is taken gets a number, and one counter serves all names.
 #[derive(Default)]
-pub(super) struct LocalNames {
+pub(super) struct FreshNames {
     /// Collected when the first name is given.
     taken: Option<HashSet<StrId>>,
     last_number: u64,
 }
 
-impl LocalNames {
+impl FreshNames {
     /// Names an instruction or a block `stem`, with a number if that is taken. A constant is left without a name.
     pub(super) fn give(&mut self, editor: &mut Editor<'_>, value: Value, stem: &str) {
         if !value.is_local() {

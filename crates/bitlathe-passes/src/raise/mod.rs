@@ -16,15 +16,20 @@ mod changes;
 mod constants;
 mod debug;
 mod expansion;
-pub(crate) mod flags;
+mod flags;
 mod intrinsics;
 mod layout;
 mod local_names;
 mod pointees;
 mod refusals;
+// Only the rules for targets use all of it.
+#[cfg_attr(not(feature = "target-intrinsics"), allow(dead_code))]
+mod rules;
 mod source;
 mod state;
 mod tail_calls;
+#[cfg(test)]
+mod tests;
 mod types;
 mod whole;
 

@@ -23,7 +23,7 @@ const INTERRUPT_FRAME_IS_BYVAL: Release = Release::major(12);
 const ASSEMBLY_NAMES_ELEMENTS: Release = Release::major(14);
 
 /// The intrinsics that need `elementtype`: the name, the position of the argument, and the first release that asks.
-const INTRINSICS: [(&str, usize, Release); 11] = [
+const INTRINSICS: [(&str, usize, Release); 10] = [
     ("preserve.array.access.index", 0, Release::major(13)),
     ("preserve.struct.access.index", 0, Release::major(13)),
     ("aarch64.ldxr", 0, Release::major(15)),
@@ -34,7 +34,6 @@ const INTRINSICS: [(&str, usize, Release); 11] = [
     ("arm.ldaex", 0, Release::major(15)),
     ("arm.strex", 1, Release::major(15)),
     ("arm.stlex", 1, Release::major(15)),
-    ("experimental.gc.statepoint", 2, Release::major(15)),
 ];
 
 type Positions = SmallVec<[usize; 4]>;

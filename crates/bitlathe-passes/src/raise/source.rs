@@ -5,13 +5,13 @@ use alloc::vec::Vec;
 use bitlathe_ir::{Body, Dialect, GlobalId, Id, IdSet, Limits, MetaId, Module, Select, Source};
 use smallvec::SmallVec;
 
-use super::changes::{CHANGES, Change, Occasion, Step};
+use super::changes::{CHANGES, Change, Conversion, Occasion};
 use super::debug;
-use super::state::{Progress, Raising};
+use super::state::{PoolCursor, Raising};
 use crate::{Error, Result, Warning};
 
 /// The steps that one input needs, in the order of the table.
-pub(super) type Steps = SmallVec<[Step; 8]>;
+pub(super) type Steps = SmallVec<[Conversion; 8]>;
 
 /// A [`Source`] whose contents suit a newer dialect.
 ///
@@ -22,8 +22,8 @@ pub(crate) struct Raised<'s> {
     steps: Steps,
     /// Whether any step looks at metadata or declarations. Within one dialect, there is rarely one.
     watches_decoding: bool,
-    metadata_seen: Progress,
-    globals_seen: Progress,
+    metadata_seen: PoolCursor,
+    globals_seen: PoolCursor,
     loaded: IdSet<GlobalId>,
 }
 
@@ -56,11 +56,12 @@ impl<'s> Raised<'s> {
     /// Wraps a source whose named metadata is loaded and has been checked.
     pub(super) fn with_steps(inner: &'s mut dyn Source, mut raising: Raising, steps: Steps) -> Self {
         for step in &steps {
-            if let Step::Module(convert) = step {
+            if let Conversion::Module(convert) = step {
                 convert(&mut raising, inner);
             }
         }
-        let watches_decoding = steps.iter().any(|step| matches!(step, Step::Metadata(_) | Step::Declaration(_)));
+        let watches_decoding =
+            steps.iter().any(|step| matches!(step, Conversion::Metadata(_) | Conversion::Declaration(_)));
         let (metadata_seen, globals_seen, loaded) = Default::default();
         let mut raised = Self { inner, raising, steps, watches_decoding, metadata_seen, globals_seen, loaded };
         raised.catch_up();
@@ -97,8 +98,8 @@ impl<'s> Raised<'s> {
         self.catch_up();
         for step in &self.steps {
             match step {
-                Step::CheckDefinition(check) => check(&mut self.raising, self.inner.module(), id)?,
-                Step::Definition(convert) => convert(&mut self.raising, self.inner, id)?,
+                Conversion::CheckDefinition(check) => check(&mut self.raising, self.inner.module(), id)?,
+                Conversion::Definition(convert) => convert(&mut self.raising, self.inner, id)?,
                 _ => {}
             }
         }
@@ -118,7 +119,7 @@ impl<'s> Raised<'s> {
     /// Runs the last steps, once every global has been loaded.
     pub(super) fn finish(mut self) {
         for step in &self.steps {
-            if let Step::Finish(finish) = step {
+            if let Conversion::Finish(finish) = step {
                 finish(&mut self.raising, self.inner.module_mut());
             }
         }
@@ -142,10 +143,12 @@ impl<'s> Raised<'s> {
         let globals: Vec<GlobalId> = module.globals().skip(globals.start).collect();
         for step in &self.steps {
             match step {
-                Step::Metadata(convert) => {
+                Conversion::Metadata(convert) => {
                     metadata.clone().for_each(|index| convert(&mut self.raising, module, MetaId::from_index(index)));
                 }
-                Step::Declaration(convert) => globals.iter().for_each(|&id| convert(&mut self.raising, module, id)),
+                Conversion::Declaration(convert) => {
+                    globals.iter().for_each(|&id| convert(&mut self.raising, module, id))
+                }
                 _ => {}
             }
         }
@@ -153,6 +156,6 @@ impl<'s> Raised<'s> {
 }
 
 /// Runs those of `steps` that may refuse a module by its header or named metadata.
-pub(super) fn check_module(steps: &[Step], module: &Module) -> Result<()> {
-    steps.iter().try_for_each(|step| if let Step::CheckModule(check) = step { check(module) } else { Ok(()) })
+pub(super) fn check_module(steps: &[Conversion], module: &Module) -> Result<()> {
+    steps.iter().try_for_each(|step| if let Conversion::CheckModule(check) = step { check(module) } else { Ok(()) })
 }

@@ -7,8 +7,8 @@ use bitlathe_ir::{
     AttrsId, Body, ConstId, Dialect, GlobalId, Id, IdMap, IdSet, InstId, Limits, MetaId, Module, Release, StrId, Value,
 };
 
-use super::intrinsics::rewriter::Declarations;
-use super::intrinsics::rule::Verdict;
+use super::rules::rewriter::Declarations;
+use super::rules::rule::Verdict;
 use crate::strip_debug::Stripper;
 
 /// The raising of one input. Each field after the first three belongs to the file that it is named after.
@@ -59,9 +59,9 @@ impl Raising {
 
 /// How much of a growing pool a step has looked at. A lazy source adds to its pools as it decodes.
 #[derive(Default)]
-pub(super) struct Progress(usize);
+pub(super) struct PoolCursor(usize);
 
-impl Progress {
+impl PoolCursor {
     /// The positions that were added since the last call, given how many there are now.
     pub(super) fn advance(&mut self, count: usize) -> core::ops::Range<usize> {
         core::mem::replace(&mut self.0, count)..count
@@ -95,8 +95,8 @@ pub(super) struct BranchProtection {
 
 #[derive(Default)]
 pub(super) struct ConstantMemory {
-    pub(super) constants_seen: Progress,
-    pub(super) metadata_seen: Progress,
+    pub(super) constants_seen: PoolCursor,
+    pub(super) metadata_seen: PoolCursor,
     pub(super) replacements: IdMap<ConstId, Option<Value>>,
     pub(super) has_replacements: bool,
 }
@@ -105,7 +105,7 @@ pub(super) struct ConstantMemory {
 pub(super) struct DebugMemory {
     /// Present if the target release cannot read the input's debug info at all.
     pub(super) stripper: Option<Stripper>,
-    pub(super) metadata_seen: Progress,
+    pub(super) metadata_seen: PoolCursor,
     pub(super) has_debug_info: bool,
     /// Whether there was an expression from the time before a declare implied a `DW_OP_deref`.
     pub(super) declares_state_deref: bool,
@@ -115,7 +115,7 @@ pub(super) struct DebugMemory {
 
 #[derive(Default)]
 pub(super) struct ExpansionMemory {
-    pub(super) constants_seen: Progress,
+    pub(super) constants_seen: PoolCursor,
     /// The expressions that the target release has removed, and the constants that hold one.
     pub(super) removed: IdSet<ConstId>,
     pub(super) has_removed: bool,
@@ -125,10 +125,15 @@ pub(super) struct ExpansionMemory {
 
 #[derive(Default)]
 pub(super) struct IntrinsicMemory {
-    pub(super) globals_seen: Progress,
+    pub(super) globals_seen: PoolCursor,
     /// For each declaration that the target release does not have, what happens to its calls, and its original name.
     pub(super) verdicts: IdMap<GlobalId, Option<(Verdict, StrId)>>,
     pub(super) has_verdicts: bool,
+    /// The declarations whose calls have been converted.
+    pub(super) converted: IdSet<GlobalId>,
+    /// Whether old declarations that nothing called are left for LLVM's reader, which keeps them in their new form. In
+    /// a link they are deleted, since they would stand in the way of that form.
+    pub(super) keeps_uncalled: bool,
     pub(super) declarations: Declarations,
 }
 

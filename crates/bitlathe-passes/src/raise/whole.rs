@@ -5,7 +5,7 @@ use alloc::vec::Vec;
 
 use bitlathe_ir::{DebugForm, Dialect, Feature, GlobalId, Limits, Module, Pointers, Release};
 
-use super::changes::{CHANGES, Change, Occasion, Step};
+use super::changes::{CHANGES, Change, Conversion, Occasion};
 use super::source::{Raised, Steps, check_module, steps_for};
 use super::state::Raising;
 use crate::{Error, ErrorKind, Result, Warning};
@@ -45,7 +45,9 @@ pub fn raise(module: &mut Module, release: Release) -> Result<Vec<Warning>> {
         return Err(Error::new(ErrorKind::Release, message));
     }
     let target = joint_dialect(own, Dialect::new(release).with_pointers(own.pointers()));
-    let warning = if release > own.release() { raise_module(module, target)? } else { None };
+    let mut raising = Raising::new(own.release(), target, Limits::default());
+    raising.intrinsics.keeps_uncalled = true;
+    let warning = if release > own.release() { check_and_run(module, raising)? } else { None };
     module.header_mut().release_is_inferred = false;
     Ok(warning.into_iter().collect())
 }
@@ -79,7 +81,8 @@ pub fn upgraded<'m>(module: &'m Module, limits: &Limits) -> Result<Cow<'m, Modul
 
 /// The dialect of the LLVM that wrote a file with typed pointers, if that release no longer has them.
 ///
-/// The reader labels such a file with an older release. It comes from a snapshot, whose llvm-dis prints it as the newer.
+/// The reader labels such a file with an older release. It comes from a snapshot, whose llvm-dis prints it
+/// as the newer.
 fn producer_dialect(module: &Module) -> Option<Dialect> {
     let (own, header) = (module.dialect(), module.header());
     let version = header.producer.as_deref().filter(|_| header.release_is_inferred)?.strip_prefix(b"LLVM")?;
@@ -103,18 +106,22 @@ pub(crate) fn adopt(module: &mut Module) -> Result<()> {
     Ok(())
 }
 
-/// Raises every global to `target`. Those that stay keep their order.
+/// Raises the output of a link to `target`. The globals that stay keep their order.
 pub(crate) fn raise_module(module: &mut Module, target: Dialect) -> Result<Option<Warning>> {
-    let mut raising = Raising::new(module.dialect().release(), target, Limits::default());
+    check_and_run(module, Raising::new(module.dialect().release(), target, Limits::default()))
+}
+
+fn check_and_run(module: &mut Module, mut raising: Raising) -> Result<Option<Warning>> {
+    let target = raising.target;
     let mut steps = steps_for(module, target);
     // All checks come first here, so that a module that is refused is left as it was.
     check_module(&steps, module)?;
     for step in &steps {
-        if let Step::CheckDefinition(check) = step {
+        if let Conversion::CheckDefinition(check) = step {
             module.globals().try_for_each(|id| check(&mut raising, module, id))?;
         }
     }
-    steps.retain(|step| !matches!(step, Step::CheckDefinition(_)));
+    steps.retain(|step| !matches!(step, Conversion::CheckDefinition(_)));
     let warning = run(module, raising, steps)?;
     module.set_dialect(target);
     Ok(warning)

@@ -3,18 +3,19 @@
 use bitlathe_ir::{CastOp, FloatKind, Meta, Op, Ordering, RmwOp, Type, TypeId};
 
 use super::nvptx::atomic_access;
-use super::rewriter::{Kept, Rewriter};
-use super::rule::Action::{Call, Code};
-use super::rule::Edit::AppendZero;
-use super::rule::OldSignature::ParamCount;
-use super::rule::Position::{Param, Result};
-use super::rule::{Action, NewName, Rule, renamed, rule};
+use crate::raise::rules::rewriter::{Carried, Rewriter};
+use crate::raise::rules::rule::CallEdit::AppendZero;
+use crate::raise::rules::rule::OldSignature::ParamCount;
+use crate::raise::rules::rule::Position::{Param, Result};
+use crate::raise::rules::rule::Replacement::{Call, Code};
+use crate::raise::rules::rule::{NewName, Replacement, Rule, renamed, rule};
 
 const FLAT: u32 = 0;
 const LOCAL: u32 = 3;
 const PRIVATE: u64 = 5;
 
-const WITHOUT_CLAMP: Action = Call(NewName::Same, &[AppendZero(TypeId::I1)], Kept { name: false, ..Kept::EVERYTHING });
+const WITHOUT_CLAMP: Replacement =
+    Call(NewName::Same, &[AppendZero(TypeId::I1)], Carried { name: false, ..Carried::EVERYTHING });
 
 #[rustfmt::skip]
 pub(super) const RULES: &[Rule] = &[
@@ -47,8 +48,8 @@ fn atomic(call: &mut Rewriter<'_, '_>, op: RmwOp) -> Option<()> {
         Some(6) => Ordering::AcqRel,
         _ => Ordering::SeqCst,
     };
-    // The back end never honoured the scope argument. The whole device is the widest that still gives one instruction.
-    let mut access = atomic_access(call, ordering, "agent")?;
+    // The back end never honoured the scope argument. "agent" is the widest scope that still gives one instruction.
+    let mut access = atomic_access(call, ordering, if call.reaches(18) { "agent" } else { "" })?;
     access.volatile = call.arg(4).is_some() && call.literal(4) != Some(0);
 
     let (pointer, old_type) = (call.arg(0)?, call.result);
@@ -87,5 +88,6 @@ fn drop_matrix_modifiers(call: &mut Rewriter<'_, '_>) -> Option<()> {
         call.literal(position).filter(|&negates| negates == 0)?;
         call.remove_argument(position)?;
     }
-    call.finish_as_call(&call.old_name().to_vec(), Kept::EVERYTHING, &[])
+    let name = call.old_name().to_vec();
+    call.finish_as_call(&name, Carried::EVERYTHING, &[])
 }

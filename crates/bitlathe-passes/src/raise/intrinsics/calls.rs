@@ -4,12 +4,12 @@ use alloc::vec::Vec;
 
 use bitlathe_ir::{Body, DebugForm, Escaped, GlobalId, Id, InstId, Module, Op, Reach, Release, Source, StrId};
 
-use super::rewriter::{BodyRewrite, Rewriter};
-use super::rule::{Rule, Verdict};
 use super::{generic, lost};
 use crate::dead_globals::delete_unless;
-use crate::raise::local_names::LocalNames;
+use crate::raise::local_names::FreshNames;
 use crate::raise::refusals::refusal;
+use crate::raise::rules::rewriter::{BodyRewrite, Rewriter};
+use crate::raise::rules::rule::{Rule, Verdict};
 use crate::raise::state::{IntrinsicMemory, Raising};
 use crate::strip_debug::is_debug_intrinsic;
 use crate::{Error, ErrorKind, Result};
@@ -96,8 +96,9 @@ pub(in crate::raise) fn convert(raising: &mut Raising, source: &mut dyn Source, 
         return Ok(());
     }
 
+    calls.iter().for_each(|&(_, (callee, _), _)| _ = memory.converted.insert(callee));
     let (target, declarations) = (raising.target, &mut memory.declarations);
-    let mut rewrite = BodyRewrite { target, declarations, names: LocalNames::default(), replaced: Vec::new() };
+    let mut rewrite = BodyRewrite { target, declarations, names: FreshNames::default(), replaced: Vec::new() };
     let module = source.module_mut();
     let outcome = module.edit(id, |editor| {
         for (inst, callee, rule) in calls {
@@ -161,8 +162,12 @@ fn name_declarations(raising: &mut Raising, source: &mut dyn Source, function: G
 pub(in crate::raise) fn delete_outdated(raising: &mut Raising, module: &mut Module) {
     catch_up(raising, module);
     let (memory, has_records) = (&raising.intrinsics, raising.target.debug_form() == DebugForm::Records);
+    let is_in_the_way = |module: &Module, id: GlobalId| {
+        let was_touched = |name| memory.converted.contains(id) || module.global(id).name() != name;
+        memory.verdicts[id].is_some_and(|(_, name)| !memory.keeps_uncalled || was_touched(name))
+    };
     let is_outdated = |module: &Module, id| {
-        memory.verdicts[id].is_some()
+        is_in_the_way(module, id)
             || memory.declarations.was_added(id)
             || (has_records && is_debug_intrinsic(module, id))
     };

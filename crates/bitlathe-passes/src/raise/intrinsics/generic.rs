@@ -2,19 +2,19 @@
 
 use bitlathe_ir::{Align, Attr, AttrKind, BinOp, CastOp, Op, Release, Slot, TypeId, Value};
 
-use super::rewriter::{Kept, Rewriter};
-use super::rule::Action::{Call, Code};
-use super::rule::Edit::{AlignmentToAttribute, AppendZero, AppendZeroLike};
-use super::rule::OldSignature::{Integer, ParamCount};
-use super::rule::Position::{Param, Result};
-use super::rule::{Action, NewName, Rule, edited, renamed, rule};
 use crate::raise::debug::expressions::with_deref;
+use crate::raise::rules::rewriter::{Carried, Rewriter};
+use crate::raise::rules::rule::CallEdit::{AlignmentToAttribute, AppendZero, AppendZeroLike};
+use crate::raise::rules::rule::OldSignature::{Integer, ParamCount};
+use crate::raise::rules::rule::Position::{Param, Result};
+use crate::raise::rules::rule::Replacement::{Call, Code};
+use crate::raise::rules::rule::{CallEdit, NewName, Replacement, Rule, edited, renamed, rule};
 
-const FALSE: super::rule::Edit = AppendZero(TypeId::I1);
-const MEMORY_CALL: Kept = Kept { attributes: true, ..Kept::NOTHING };
-const MASKED_CALL: Kept = Kept { hints: true, ..Kept::NAME };
+const FALSE: CallEdit = AppendZero(TypeId::I1);
+const MEMORY_CALL: Carried = Carried { attributes: true, ..Carried::NOTHING };
+const MASKED_CALL: Carried = Carried { hints: true, ..Carried::NAME };
 
-const fn reduction(stem: &'static str) -> Action {
+const fn reduction(stem: &'static str) -> Replacement {
     renamed(stem, &[Param(0)])
 }
 
@@ -78,13 +78,13 @@ fn debug_value_with_offset(call: &mut Rewriter<'_, '_>) -> Option<()> {
         return call.erase();
     }
     call.remove_argument(1)?;
-    call.finish_as_call(b"llvm.dbg.value", Kept::NOTHING, &[])
+    call.finish_as_call(b"llvm.dbg.value", Carried::NOTHING, &[])
 }
 
 fn debug_address(call: &mut Rewriter<'_, '_>) -> Option<()> {
     let expression = call.arg(2)?;
     call.args[2] = with_deref(call.module(), expression);
-    call.finish_as_call(b"llvm.dbg.value", Kept::NOTHING, &[])
+    call.finish_as_call(b"llvm.dbg.value", Carried::NOTHING, &[])
 }
 
 /// The old result said whether the code runs in a resumed part of the coroutine, which is any part but its ramp.
@@ -94,7 +94,7 @@ fn coroutine_end(call: &mut Rewriter<'_, '_>) -> Option<()> {
         call.insert_zero(2, TypeId::TOKEN);
     }
     call.result = TypeId::VOID;
-    call.finish_as_call(&name, Kept::NOTHING, &[])?;
+    call.finish_as_call(&name, Carried::NOTHING, &[])?;
     if !call.is_used() {
         return call.erase();
     }
@@ -109,7 +109,7 @@ fn splice(call: &mut Rewriter<'_, '_>) -> Option<()> {
     let offset = call.module().as_signed_int(offset)?;
     call.args[2] = call.module().int(TypeId::I32, offset.unsigned_abs());
     let name = call.mangle(if offset < 0 { "vector.splice.right" } else { "vector.splice.left" }, &[call.result]);
-    call.finish_as_call(&name, Kept::NOTHING, &[])
+    call.finish_as_call(&name, Carried::NOTHING, &[])
 }
 
 /// A marker has lost its size, and must now name an `alloca` itself. One for anything else had no effect, and goes.
@@ -121,7 +121,7 @@ fn lifetime_marker(call: &mut Rewriter<'_, '_>) -> Option<()> {
     let space = call.module().address_space(ty)?;
     (call.args, call.params) = ([alloca].into(), [call.module().pointer_type(TypeId::I8, space)].into());
     let stem = if call.name_contains("lifetime.start") { "lifetime.start" } else { "lifetime.end" };
-    call.finish_as_call(&call.mangle(stem, &[ty]), Kept::NOTHING, &[])
+    call.finish_as_call(&call.mangle(stem, &[ty]), Carried::NOTHING, &[])
 }
 
 fn alloca_under(call: &mut Rewriter<'_, '_>, pointer: Value) -> Option<Value> {
@@ -151,7 +151,8 @@ fn gather_or_scatter(call: &mut Rewriter<'_, '_>) -> Option<()> {
     };
     call.remove_argument(pointers + 1)?;
     let align = (Slot::Param(pointers as u32), Attr::Int(AttrKind::ALIGN, Align::from_bytes(bytes)?.bytes()));
-    call.finish_as_call(&call.old_name().to_vec(), MASKED_CALL, &[align])
+    let name = call.old_name().to_vec();
+    call.finish_as_call(&name, MASKED_CALL, &[align])
 }
 
 pub(super) fn from_half(call: &mut Rewriter<'_, '_>) -> Option<()> {
@@ -164,4 +165,34 @@ fn to_half(call: &mut Rewriter<'_, '_>) -> Option<()> {
     let half = call.cast(CastOp::FpTrunc, call.arg(0)?, TypeId::HALF);
     let bits = call.cast(CastOp::BitCast, half, call.result);
     call.finish_as(bits)
+}
+
+#[cfg(test)]
+mod tests {
+    use alloc::format;
+
+    use bitlathe_ir::Intrinsic;
+
+    use super::*;
+    use crate::raise::intrinsics::lost::first_release_without;
+
+    #[test]
+    fn every_intrinsic_that_the_table_of_releases_ends_is_converted_or_refused() {
+        let mut ended = 0;
+        for intrinsic in Intrinsic::all() {
+            let (Some(last), name) = (intrinsic.releases().last(), intrinsic.name()) else { continue };
+            let stem = name.trim_start_matches("llvm.");
+            let overload = format!("{stem}.v4i32");
+            let covers = |pattern: &&str| {
+                pattern.strip_suffix('*').map_or(*pattern == stem, |start| overload.starts_with(start))
+            };
+            let has_rule = RULES.iter().any(|rule| rule.names.iter().any(covers));
+            let is_lost = first_release_without(format!("llvm.{stem}").as_bytes(), last, Release::NEWEST).is_some();
+            // Debug intrinsics become records, and the old name of a patchpoint is now that of an overload.
+            let is_special = stem.starts_with("dbg.") || stem == "experimental.patchpoint.i64";
+            assert!(has_rule || is_lost || is_special, "{name} ends with LLVM {last}");
+            ended += 1;
+        }
+        assert!(ended > 30);
+    }
 }

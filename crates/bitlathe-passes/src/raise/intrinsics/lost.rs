@@ -3,13 +3,23 @@
 
 use core::fmt;
 
-use bitlathe_ir::Release;
+use bitlathe_ir::{Intrinsic, Release};
 
 use super::lost_tables::{self, Row};
 
 /// The first release after `from`, and up to `to`, that has lost the intrinsic which `from` knows by this name.
 pub(super) fn first_release_without(name: &[u8], from: Release, to: Release) -> Option<Release> {
-    let name = str::from_utf8(name.strip_prefix(b"llvm.").filter(|_| from < to)?).ok()?;
+    if from >= to {
+        return None;
+    }
+    // The generated tables start with release 3.8. What ended before that is known only from the table of releases.
+    if from < Release::new(3, 8)
+        && let Some((3, minor @ ..8)) =
+            Intrinsic::from_name(name).and_then(|known| known.releases().last()).map(Release::version)
+    {
+        return Some(Release::new(3, minor + 1)).filter(|&first| from < first && first <= to);
+    }
+    let name = str::from_utf8(name.strip_prefix(b"llvm.")?).ok()?;
     let (from, to) = (in_tenths(from), in_tenths(to));
     let is_crossed = |first: u8| from < u32::from(first) && u32::from(first) <= to;
     let in_table = |table| rows_for(table, name).filter(|row| from <= row.1.into()).map(|row| row.2);
@@ -24,6 +34,7 @@ pub(super) fn first_release_without(name: &[u8], from: Release, to: Release) -> 
 }
 
 /// The end of a sentence that begins "@f calls @name, ".
+#[cfg_attr(feature = "target-intrinsics", expect(unused_variables))]
 pub(super) fn reason(name: &[u8], release: Release) -> impl fmt::Display {
     #[cfg(not(feature = "target-intrinsics"))]
     if name
@@ -35,7 +46,6 @@ pub(super) fn reason(name: &[u8], release: Release) -> impl fmt::Display {
             "which LLVM {release} may have removed: this build lacks the feature 'target-intrinsics'"
         );
     }
-    let _ = name;
     alloc::format!("which LLVM {release} removed or changed, and does not convert")
 }
 

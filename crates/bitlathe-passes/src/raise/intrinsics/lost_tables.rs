@@ -21,6 +21,7 @@ pub(super) static GENERIC: &[Row] = &[
     ("", NEVER, 100, "longjmp setjmp siglongjmp sigsetjmp"),
     ("bitset", NEVER, 39, "test"),
     ("coro", 40, 50, "end"),
+    ("coro", 170, 220, "end"),
     ("coro", 210, 220, "end"),
     ("coro", NEVER, 140, "param"),
     ("coro.end", 210, 220, "async"),

@@ -17,7 +17,5 @@ mod lost_tables;
 pub(super) mod names;
 #[cfg(feature = "target-intrinsics")]
 mod nvptx;
-pub(super) mod rewriter;
-pub(super) mod rule;
 #[cfg(feature = "target-intrinsics")]
 mod x86;

@@ -5,12 +5,12 @@ use bitlathe_ir::{
 };
 
 use super::generic::from_half;
-use super::rewriter::{Kept, Rewriter};
-use super::rule::Action::{Call, Code};
-use super::rule::Edit::{AppendZero, MoveTo, PrependZero, Reinterpret};
-use super::rule::OldSignature::{Integer, Pointer};
-use super::rule::Position::{Param, Result};
-use super::rule::{Action, Edit, NewName, Rule, edited, renamed, replaced_by, rule};
+use crate::raise::rules::rewriter::{Carried, Rewriter};
+use crate::raise::rules::rule::CallEdit::{AppendZero, MoveTo, PrependZero, Reinterpret};
+use crate::raise::rules::rule::OldSignature::{Integer, Pointer};
+use crate::raise::rules::rule::Position::{Param, Result};
+use crate::raise::rules::rule::Replacement::{Call, Code};
+use crate::raise::rules::rule::{CallEdit, NewName, Replacement, Rule, edited, renamed, replaced_by, rule};
 
 const GLOBAL: u32 = 1;
 const SHARED: u32 = 3;
@@ -18,23 +18,23 @@ const SHARED_CLUSTER: u32 = 7;
 
 const BFLOAT: Type<'static> = Type::Float(FloatKind::BFloat);
 /// These took and gave the bits of a `bfloat` as an integer. An intrinsic with fewer arguments takes the first few.
-const BFLOATS: &[Edit; 4] = &[
+const BFLOATS: &[CallEdit; 4] = &[
     Reinterpret(Result, BFLOAT),
     Reinterpret(Param(0), BFLOAT),
     Reinterpret(Param(1), BFLOAT),
     Reinterpret(Param(2), BFLOAT),
 ];
 
-const fn with_bfloats(params: usize) -> Action {
-    Call(NewName::Same, BFLOATS.split_at(params + 1).0, Kept::NOTHING)
+const fn with_bfloats(params: usize) -> Replacement {
+    Call(NewName::Same, BFLOATS.split_at(params + 1).0, Carried::NOTHING)
 }
 
-const fn barrier(stem: &'static str, edits: &'static [Edit]) -> Action {
-    Call(NewName::Other(stem, &[]), edits, Kept::NOTHING)
+const fn barrier(stem: &'static str, edits: &'static [CallEdit]) -> Replacement {
+    Call(NewName::Other(stem, &[]), edits, Carried::NOTHING)
 }
 
-const fn named_call(stem: &'static str, edits: &'static [Edit]) -> Action {
-    Call(NewName::Other(stem, &[Result]), edits, Kept::NAME)
+const fn named_call(stem: &'static str, edits: &'static [CallEdit]) -> Replacement {
+    Call(NewName::Other(stem, &[Result]), edits, Carried::NAME)
 }
 
 #[rustfmt::skip]
@@ -47,10 +47,10 @@ pub(super) const RULES: &[Rule] = &[
     rule(5, &["h2f"], Code(from_half_by_intrinsic)),
     rule(23, &["abs.i", "abs.ll"], Code(absolute_value)),
     rule(5, &["abs.i", "abs.ll"], Code(absolute_value_by_select)),
-    rule(23, &["max.s", "max.i", "max.ll"], renamed("smax", &[Result])),
-    rule(23, &["min.s", "min.i", "min.ll"], renamed("smin", &[Result])),
-    rule(23, &["max.us", "max.ui", "max.ull"], renamed("umax", &[Result])),
-    rule(23, &["min.us", "min.ui", "min.ull"], renamed("umin", &[Result])),
+    rule(22, &["max.s", "max.i", "max.ll"], renamed("smax", &[Result])),
+    rule(22, &["min.s", "min.i", "min.ll"], renamed("smin", &[Result])),
+    rule(22, &["max.us", "max.ui", "max.ull"], renamed("umax", &[Result])),
+    rule(22, &["min.us", "min.ui", "min.ull"], renamed("umin", &[Result])),
     rule(5, &["max.i", "max.ll", "max.ui", "max.ull", "min.i", "min.ll", "min.ui", "min.ull"], Code(extreme_by_select)),
     rule(9, &["atomic.load.add.f32.p*", "atomic.load.add.f64.p*"], Code(|call| device_atomic(call, RmwOp::FAdd))),
 
@@ -242,7 +242,9 @@ fn scoped_exchange(call: &mut Rewriter<'_, '_>) -> Option<()> {
 
 /// An atomic access to a value of the call's result type, which is aligned to its size.
 pub(super) fn atomic_access(call: &mut Rewriter<'_, '_>, ordering: Ordering, scope: &str) -> Option<Access> {
-    let mut access = Access::new(Some(Align::from_bytes(u64::from(call.bits_of(call.result)? / 8))?));
+    let align = Align::from_bytes(u64::from(call.bits_of(call.result)? / 8))?;
+    // Before release 13 the alignment was implied, and could not be stated.
+    let mut access = Access::new(call.reaches(13).then_some(align));
     access.atomic = Some(Atomic::new(ordering, call.module().intern_str(scope)));
     Some(access)
 }

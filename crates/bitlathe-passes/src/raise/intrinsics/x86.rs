@@ -5,19 +5,19 @@
 
 use bitlathe_ir::{Align, CastOp, Const, FloatKind, Type, TypeId, Value};
 
-use super::rewriter::Rewriter;
-use super::rule::Action::Code;
-use super::rule::Edit::{AppendZero, Reinterpret};
-use super::rule::OldSignature::{Integer, ParamCount};
-use super::rule::Position::{Param, Result};
-use super::rule::{Action, Rule, edited, renamed, replaced_by, rule};
+use crate::raise::rules::rewriter::Rewriter;
+use crate::raise::rules::rule::CallEdit::{AppendZero, Reinterpret};
+use crate::raise::rules::rule::OldSignature::{Integer, ParamCount};
+use crate::raise::rules::rule::Position::{Param, Result};
+use crate::raise::rules::rule::Replacement::Code;
+use crate::raise::rules::rule::{Replacement, Rule, edited, renamed, replaced_by, rule};
 
 const BFLOAT: Type<'static> = Type::Float(FloatKind::BFloat);
 
 /// The two vectors that a dot product multiplies get the element type that the instruction reads.
-const BYTE_FACTORS: Action = edited(&[Reinterpret(Param(1), Type::Int(8)), Reinterpret(Param(2), Type::Int(8))]);
-const WORD_FACTORS: Action = edited(&[Reinterpret(Param(1), Type::Int(16)), Reinterpret(Param(2), Type::Int(16))]);
-const BFLOAT_FACTORS: Action = edited(&[Reinterpret(Param(1), BFLOAT), Reinterpret(Param(2), BFLOAT)]);
+const BYTE_FACTORS: Replacement = edited(&[Reinterpret(Param(1), Type::Int(8)), Reinterpret(Param(2), Type::Int(8))]);
+const WORD_FACTORS: Replacement = edited(&[Reinterpret(Param(1), Type::Int(16)), Reinterpret(Param(2), Type::Int(16))]);
+const BFLOAT_FACTORS: Replacement = edited(&[Reinterpret(Param(1), BFLOAT), Reinterpret(Param(2), BFLOAT)]);
 
 #[rustfmt::skip]
 pub(super) const RULES: &[Rule] = &[
@@ -81,12 +81,8 @@ fn halves_to_floats(call: &mut Rewriter<'_, '_>) -> Option<()> {
         let module = call.module();
         let (ty, lanes) =
             (module.shaped_like(result, TypeId::I32), [0, 1, 2, 3].map(|lane| module.int(TypeId::I32, lane)));
-        let (mask, ty) = (module.intern_const(ty, Const::Aggregate(&lanes)), *call.params.first()?);
-        let unused = match () {
-            () if call.reaches(12) => call.module().intern_const(ty, Const::Poison),
-            () => bits,
-        };
-        bits = call.build().shuffle_vector(bits, unused, mask);
+        let mask = module.intern_const(ty, Const::Aggregate(&lanes));
+        bits = call.build().shuffle_vector(bits, bits, mask);
     }
     let ty = call.module().shaped_like(result, TypeId::HALF);
     let halves = call.cast(CastOp::BitCast, bits, ty);

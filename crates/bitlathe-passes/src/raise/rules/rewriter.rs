@@ -9,21 +9,21 @@ use bitlathe_ir::{
 };
 use hashbrown::HashMap;
 
-use crate::raise::local_names::LocalNames;
+use crate::raise::local_names::FreshNames;
 
 /// What the new call takes over from the old one, besides its debug location. Each rule keeps what LLVM keeps.
 #[derive(Clone, Copy)]
-pub(super) struct Kept {
-    pub(super) name: bool,
-    pub(super) attributes: bool,
+pub(in crate::raise) struct Carried {
+    pub(in crate::raise) name: bool,
+    pub(in crate::raise) attributes: bool,
     /// The attachments, and whether it is a tail call.
-    pub(super) hints: bool,
+    pub(in crate::raise) hints: bool,
 }
 
-impl Kept {
-    pub(super) const NOTHING: Self = Self { name: false, attributes: false, hints: false };
-    pub(super) const NAME: Self = Self { name: true, ..Self::NOTHING };
-    pub(super) const EVERYTHING: Self = Self { name: true, attributes: true, hints: true };
+impl Carried {
+    pub(in crate::raise) const NOTHING: Self = Self { name: false, attributes: false, hints: false };
+    pub(in crate::raise) const NAME: Self = Self { name: true, ..Self::NOTHING };
+    pub(in crate::raise) const EVERYTHING: Self = Self { name: true, attributes: true, hints: true };
 }
 
 /// The release from which LLVM gives the calls that replace an old one its fast-math flags.
@@ -32,11 +32,11 @@ const KEEPS_FAST_MATH: Release = Release::major(23);
 /// The declarations that rules have asked for.
 #[derive(Default)]
 pub(in crate::raise) struct Declarations {
-    pub(super) by_name: HashMap<StrId, GlobalId>,
+    pub(in crate::raise) by_name: HashMap<StrId, GlobalId>,
     /// New declarations and their names. They stay nameless until the body is done, because a lazy source may have a
     /// declaration of that name which it has not decoded yet.
-    pub(super) unnamed: Vec<(GlobalId, StrId)>,
-    pub(super) added: IdSet<GlobalId>,
+    pub(in crate::raise) unnamed: Vec<(GlobalId, StrId)>,
+    pub(in crate::raise) added: IdSet<GlobalId>,
 }
 
 impl Declarations {
@@ -46,29 +46,29 @@ impl Declarations {
 }
 
 /// What the calls of one body share while they are rewritten.
-pub(super) struct BodyRewrite<'d> {
-    pub(super) target: Dialect,
-    pub(super) declarations: &'d mut Declarations,
-    pub(super) names: LocalNames,
+pub(in crate::raise) struct BodyRewrite<'d> {
+    pub(in crate::raise) target: Dialect,
+    pub(in crate::raise) declarations: &'d mut Declarations,
+    pub(in crate::raise) names: FreshNames,
     /// The calls that gave way to another value. All are replaced at once, which takes linear time even along a chain.
-    pub(super) replaced: Vec<(InstId, Value)>,
+    pub(in crate::raise) replaced: Vec<(InstId, Value)>,
 }
 
 /// One call of an old intrinsic. New instructions go in front of it.
-pub(super) struct Rewriter<'r, 'm> {
+pub(in crate::raise) struct Rewriter<'r, 'm> {
     editor: &'r mut Editor<'m>,
     target: Dialect,
     declarations: &'r mut Declarations,
-    names: &'r mut LocalNames,
+    names: &'r mut FreshNames,
     replaced: &'r mut Vec<(InstId, Value)>,
     inst: InstId,
     call: Call,
     old: GlobalId,
     old_name: StrId,
     /// The arguments and the signature that [`finish_as_call`](Self::finish_as_call) will use. They start as the old.
-    pub(super) args: Vec<Value>,
-    pub(super) params: Vec<TypeId>,
-    pub(super) result: TypeId,
+    pub(in crate::raise) args: Vec<Value>,
+    pub(in crate::raise) params: Vec<TypeId>,
+    pub(in crate::raise) result: TypeId,
     variadic: bool,
     /// The attributes of the call, which move along when arguments are removed.
     attrs: AttrsId,
@@ -76,8 +76,8 @@ pub(super) struct Rewriter<'r, 'm> {
 
 /// Looking at the call.
 impl<'r, 'm> Rewriter<'r, 'm> {
-    /// There is none unless `inst` is a plain call that suits the signature of `old`, which used to be named `old_name`.
-    pub(super) fn new(
+    /// Returns `None` unless `inst` is a plain call that suits the signature of `old`.
+    pub(in crate::raise) fn new(
         editor: &'r mut Editor<'m>,
         body: &'r mut BodyRewrite<'_>,
         inst: InstId,
@@ -110,50 +110,49 @@ impl<'r, 'm> Rewriter<'r, 'm> {
         })
     }
 
-    pub(super) fn module(&mut self) -> &mut Module {
+    pub(in crate::raise) fn module(&mut self) -> &mut Module {
         self.editor.module_mut()
     }
 
-    pub(super) fn editor(&mut self) -> &mut Editor<'m> {
+    pub(in crate::raise) fn editor(&mut self) -> &mut Editor<'m> {
         self.editor
     }
 
     /// Whether the call is raised to this release or a later one.
-    #[cfg(feature = "target-intrinsics")]
-    pub(super) fn reaches(&self, release: u8) -> bool {
+    pub(in crate::raise) fn reaches(&self, release: u8) -> bool {
         self.target.release() >= Release::major(release)
     }
 
-    pub(super) fn old_name(&self) -> &[u8] {
+    pub(in crate::raise) fn old_name(&self) -> &[u8] {
         self.editor.module().str(self.old_name)
     }
 
-    pub(super) fn name_contains(&self, part: &str) -> bool {
+    pub(in crate::raise) fn name_contains(&self, part: &str) -> bool {
         self.old_name().windows(part.len()).any(|window| window == part.as_bytes())
     }
 
-    pub(super) fn arg(&self, position: usize) -> Option<Value> {
+    pub(in crate::raise) fn arg(&self, position: usize) -> Option<Value> {
         self.args.get(position).copied()
     }
 
     /// The value of an argument that must be an integer constant.
-    pub(super) fn literal(&self, position: usize) -> Option<u64> {
+    pub(in crate::raise) fn literal(&self, position: usize) -> Option<u64> {
         self.editor.module().as_int(self.arg(position)?)
     }
 
-    pub(super) fn is_used(&self) -> bool {
+    pub(in crate::raise) fn is_used(&self) -> bool {
         self.editor.uses(self.inst).next().is_some()
     }
 
     /// The size of a number or a fixed vector of numbers.
-    pub(super) fn bits_of(&self, ty: TypeId) -> Option<u32> {
+    pub(in crate::raise) fn bits_of(&self, ty: TypeId) -> Option<u32> {
         let (module, element) = (self.editor.module(), self.editor.module().scalar_type(ty));
         let bits = module.int_bits(element).or_else(|| Some(module.float_kind(element)?.bits()))?;
         bits.checked_mul(module.vector_len(ty).map_or(1, |(len, _)| len))
     }
 
     /// The type of the same size as `ty` that is one `element`, or a vector of them.
-    pub(super) fn same_bits_as(&mut self, ty: TypeId, element: Type<'_>) -> Option<TypeId> {
+    pub(in crate::raise) fn same_bits_as(&mut self, ty: TypeId, element: Type<'_>) -> Option<TypeId> {
         let element = self.module().intern_type(element);
         let (whole, each) = (self.bits_of(ty)?, self.bits_of(element)?);
         let vector = Type::Vector { len: whole / each, element, scalable: false };
@@ -163,33 +162,35 @@ impl<'r, 'm> Rewriter<'r, 'm> {
 
 /// Adding instructions.
 impl<'m> Rewriter<'_, 'm> {
-    pub(super) fn build(&mut self) -> Builder<'_, 'm> {
+    pub(in crate::raise) fn build(&mut self) -> Builder<'_, 'm> {
         self.editor.before(self.inst)
     }
 
     /// Converts a value. The conversion of a constant is a constant, as it is for LLVM's builder.
-    pub(super) fn cast(&mut self, op: CastOp, value: Value, ty: TypeId) -> Value {
+    pub(in crate::raise) fn cast(&mut self, op: CastOp, value: Value, ty: TypeId) -> Value {
         match (op, self.editor.module().as_int(value)) {
             _ if self.editor.type_of(value) == ty => value,
             (CastOp::ZExt | CastOp::Trunc, Some(number)) => self.module().int(ty, number),
             (CastOp::BitCast | CastOp::AddrSpaceCast, _) if value.is_constant() => {
                 self.module().intern_const(ty, Const::Expr(Op::Cast(op, Flags::empty()), &[value]))
             }
+            (CastOp::FpExt | CastOp::FpTrunc, _) => {
+                let op = Op::Cast(op, self.fast_math_flags(ty));
+                self.build().insert(op, ty, &[value]).into()
+            }
             _ => self.build().cast(op, value, ty),
         }
     }
 
     /// `pointer` as a pointer to `pointee`. A cast is needed only if pointers will stay typed.
-    #[cfg(feature = "target-intrinsics")]
-    pub(super) fn pointer_to(&mut self, pointee: TypeId, pointer: Value) -> Option<Value> {
+    pub(in crate::raise) fn pointer_to(&mut self, pointee: TypeId, pointer: Value) -> Option<Value> {
         let space = self.editor.module().address_space(self.editor.type_of(pointer))?;
         let ty = self.module().pointer_type(pointee, space);
         Some(if self.target.pointers() == Pointers::Typed { self.cast(CastOp::BitCast, pointer, ty) } else { pointer })
     }
 
     /// Gives a new instruction the name that LLVM gives it.
-    #[cfg(feature = "target-intrinsics")]
-    pub(super) fn named(&mut self, value: Value, stem: &str) -> Value {
+    pub(in crate::raise) fn named(&mut self, value: Value, stem: &str) -> Value {
         // A cast that had nothing to do gives back an argument, which keeps its name.
         if !self.args.contains(&value) {
             self.names.give(self.editor, value, stem);
@@ -198,7 +199,7 @@ impl<'m> Rewriter<'_, 'm> {
     }
 
     /// The full name of the intrinsic `llvm.{stem}` when it is overloaded on `types`.
-    pub(super) fn mangle(&self, stem: &str, types: &[TypeId]) -> Vec<u8> {
+    pub(in crate::raise) fn mangle(&self, stem: &str, types: &[TypeId]) -> Vec<u8> {
         let mut name = [b"llvm.", stem.as_bytes()].concat();
         for &ty in types {
             name.push(b'.');
@@ -211,7 +212,7 @@ impl<'m> Rewriter<'_, 'm> {
     }
 
     /// Adds a call of the intrinsic `llvm.{stem}`, overloaded on `overloads`.
-    pub(super) fn call(&mut self, stem: &str, overloads: &[TypeId], result: TypeId, args: &[Value]) -> Value {
+    pub(in crate::raise) fn call(&mut self, stem: &str, overloads: &[TypeId], result: TypeId, args: &[Value]) -> Value {
         let params: Vec<TypeId> = args.iter().map(|&arg| self.editor.type_of(arg)).collect();
         let signature = self.module().function_type(result, &params);
         let callee = self.declare(&self.mangle(stem, overloads), signature);
@@ -220,11 +221,15 @@ impl<'m> Rewriter<'_, 'm> {
     }
 
     fn plain_call(&self, signature: TypeId, result: TypeId) -> Call {
-        let (mut call, module) = (Call::new(signature), self.editor.module());
-        if self.target.release() >= KEEPS_FAST_MATH && module.float_kind(module.scalar_type(result)).is_some() {
-            call.flags = self.call.flags;
-        }
+        let mut call = Call::new(signature);
+        call.flags = self.fast_math_flags(result);
         call
+    }
+
+    /// The flags that a new instruction with a result of type `ty` takes over from the call.
+    fn fast_math_flags(&self, ty: TypeId) -> Flags {
+        let is_float = self.editor.module().float_kind(self.editor.module().scalar_type(ty)).is_some();
+        if is_float && self.target.release() >= KEEPS_FAST_MATH { self.call.flags } else { Flags::empty() }
     }
 
     /// The table of intrinsics has no attributes for those of targets, so these keep what the old declaration had.
@@ -252,13 +257,13 @@ impl<'m> Rewriter<'_, 'm> {
 /// Changing the arguments.
 impl Rewriter<'_, '_> {
     /// The attributes of the later arguments do not move along, so the new call must not keep them.
-    pub(super) fn insert_zero(&mut self, position: usize, ty: TypeId) {
+    pub(in crate::raise) fn insert_zero(&mut self, position: usize, ty: TypeId) {
         let zero = self.module().zero(ty);
         self.args.insert(position, zero);
         self.params.insert(position, ty);
     }
 
-    pub(super) fn remove_argument(&mut self, position: usize) -> Option<()> {
+    pub(in crate::raise) fn remove_argument(&mut self, position: usize) -> Option<()> {
         self.params.get(position)?;
         self.args.remove(position);
         self.params.remove(position);
@@ -278,18 +283,23 @@ impl Rewriter<'_, '_> {
     /// Makes this a call of `name`, with the arguments and the signature as they now are, and with `attrs` added.
     ///
     /// If the type of the result has changed, the users get a cast back to the old type.
-    pub(super) fn finish_as_call(&mut self, name: &[u8], kept: Kept, attrs: &[(Slot, Attr)]) -> Option<()> {
+    pub(in crate::raise) fn finish_as_call(
+        &mut self,
+        name: &[u8],
+        carried: Carried,
+        attrs: &[(Slot, Attr)],
+    ) -> Option<()> {
         let signature = Signature { result: self.result, params: &self.params, variadic: self.variadic };
         let signature = self.editor.module_mut().intern_type(Type::Function(signature));
         let callee = self.declare(name, signature);
         let mut call = self.plain_call(signature, self.result);
-        if kept.attributes {
+        if carried.attributes {
             call.attrs = self.attrs;
         }
-        if kept.hints && kept.attributes {
+        if carried.hints && carried.attributes {
             (call.conv, call.flags) = (self.call.conv, self.call.flags);
         }
-        if kept.hints {
+        if carried.hints {
             call.form = self.call.form;
         }
         for &(slot, attr) in attrs {
@@ -311,8 +321,8 @@ impl Rewriter<'_, '_> {
             let result = self.result;
             self.build().insert(Op::Call(call), result, &operands)
         };
-        self.editor.inst_mut(new).attachments = if kept.hints { attachments } else { AttachmentsId::EMPTY };
-        if kept.name && self.result != TypeId::VOID {
+        self.editor.inst_mut(new).attachments = if carried.hints { attachments } else { AttachmentsId::EMPTY };
+        if carried.name && self.result != TypeId::VOID {
             self.editor.set_name(new, own_name);
         }
         if new != self.inst && self.result != TypeId::VOID {
@@ -325,20 +335,19 @@ impl Rewriter<'_, '_> {
     }
 
     /// Gives the users of the call another value, and erases the call.
-    pub(super) fn finish_as(&mut self, value: Value) -> Option<()> {
+    pub(in crate::raise) fn finish_as(&mut self, value: Value) -> Option<()> {
         (self.editor.type_of(value) == self.editor.body().inst(self.inst).ty)
             .then(|| self.replaced.push((self.inst, value)))
     }
 
     /// Moves the name of the call to an instruction that replaces it.
-    #[cfg(feature = "target-intrinsics")]
-    pub(super) fn pass_name_to(&mut self, value: Value) {
+    pub(in crate::raise) fn pass_name_to(&mut self, value: Value) {
         let name = self.editor.module().str(self.editor.body().name(self.inst.into())).to_vec();
         self.editor.set_name(self.inst, "");
         self.editor.set_name(value, name);
     }
 
-    pub(super) fn erase(&mut self) -> Option<()> {
+    pub(in crate::raise) fn erase(&mut self) -> Option<()> {
         self.editor.erase(self.inst);
         Some(())
     }

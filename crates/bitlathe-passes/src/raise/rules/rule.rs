@@ -7,7 +7,7 @@ use alloc::vec::Vec;
 
 use bitlathe_ir::{Align, Attr, AttrKind, CastOp, Module, Release, Signature, Slot, Type, TypeId};
 
-use super::rewriter::{Kept, Rewriter};
+use super::rewriter::{Carried, Rewriter};
 
 /// What happens to the calls of an old declaration.
 #[derive(Clone, Copy)]
@@ -21,16 +21,16 @@ pub(in crate::raise) enum Verdict {
 pub(in crate::raise) struct Rule {
     /// The first release whose reader converts the calls in this way. Where an earlier release did it otherwise, the
     /// calls are left to the reader of that release.
-    pub(super) since: Release,
+    pub(in crate::raise) since: Release,
     /// The names, less `llvm.` and the name of the target. A final `*` stands for any ending.
-    pub(super) names: &'static [&'static str],
-    pub(super) old_signature: OldSignature,
-    pub(super) action: Action,
+    pub(in crate::raise) names: &'static [&'static str],
+    pub(in crate::raise) old_signature: OldSignature,
+    pub(in crate::raise) replacement: Replacement,
 }
 
 /// What tells an old declaration from a current one of the same name.
 #[derive(Clone, Copy)]
-pub(super) enum OldSignature {
+pub(in crate::raise) enum OldSignature {
     /// The name itself is old.
     Any,
     ParamCount(usize),
@@ -42,20 +42,20 @@ pub(super) enum OldSignature {
 
 /// A type in a signature.
 #[derive(Clone, Copy)]
-pub(super) enum Position {
+pub(in crate::raise) enum Position {
     Result,
     Param(usize),
 }
 
-pub(super) enum Action {
+pub(in crate::raise) enum Replacement {
     /// Another call takes the place of the old one.
-    Call(NewName, &'static [Edit], Kept),
+    Call(NewName, &'static [CallEdit], Carried),
     /// The function writes the replacement. It returns `None` if the call was never valid.
     Code(fn(&mut Rewriter<'_, '_>) -> Option<()>),
 }
 
 #[derive(Clone, Copy)]
-pub(super) enum NewName {
+pub(in crate::raise) enum NewName {
     Same,
     /// The name without `llvm.`, and the types in the new signature that it is overloaded on.
     Other(&'static str, &'static [Position]),
@@ -63,7 +63,7 @@ pub(super) enum NewName {
 
 /// A change to the arguments or the result of a call.
 #[derive(Clone, Copy)]
-pub(super) enum Edit {
+pub(in crate::raise) enum CallEdit {
     /// Inserts a zero, `false` or `none` of this type as the first argument.
     PrependZero(TypeId),
     AppendZero(TypeId),
@@ -77,23 +77,23 @@ pub(super) enum Edit {
     MoveTo(Position, u32),
 }
 
-pub(super) const fn rule(since: u8, names: &'static [&'static str], action: Action) -> Rule {
-    Rule { since: Release::major(since), names, old_signature: OldSignature::Any, action }
+pub(in crate::raise) const fn rule(since: u8, names: &'static [&'static str], replacement: Replacement) -> Rule {
+    Rule { since: Release::major(since), names, old_signature: OldSignature::Any, replacement }
 }
 
 /// The call stays as it is, and only its callee has another name.
-pub(super) const fn renamed(stem: &'static str, overloads: &'static [Position]) -> Action {
-    Action::Call(NewName::Other(stem, overloads), &[], Kept::EVERYTHING)
+pub(in crate::raise) const fn renamed(stem: &'static str, overloads: &'static [Position]) -> Replacement {
+    Replacement::Call(NewName::Other(stem, overloads), &[], Carried::EVERYTHING)
 }
 
 /// A plain call of an intrinsic that is overloaded on its result takes the place of the old call.
-pub(super) const fn replaced_by(stem: &'static str, edits: &'static [Edit]) -> Action {
-    Action::Call(NewName::Other(stem, &[Position::Result]), edits, Kept::NOTHING)
+pub(in crate::raise) const fn replaced_by(stem: &'static str, edits: &'static [CallEdit]) -> Replacement {
+    Replacement::Call(NewName::Other(stem, &[Position::Result]), edits, Carried::NOTHING)
 }
 
 /// A plain call of the same intrinsic takes the place of the old call.
-pub(super) const fn edited(edits: &'static [Edit]) -> Action {
-    Action::Call(NewName::Same, edits, Kept::NAME)
+pub(in crate::raise) const fn edited(edits: &'static [CallEdit]) -> Replacement {
+    Replacement::Call(NewName::Same, edits, Carried::NAME)
 }
 
 impl Position {
@@ -106,11 +106,11 @@ impl Position {
 }
 
 impl Rule {
-    pub(super) const fn when(self, old_signature: OldSignature) -> Self {
+    pub(in crate::raise) const fn when(self, old_signature: OldSignature) -> Self {
         Self { old_signature, ..self }
     }
 
-    pub(super) fn matches(&self, module: &Module, name: &[u8], signature: Signature<'_>) -> bool {
+    pub(in crate::raise) fn matches(&self, module: &Module, name: &[u8], signature: Signature<'_>) -> bool {
         let is_named = self.names.iter().any(|pattern| match pattern.as_bytes() {
             [start @ .., b'*'] => name.starts_with(start),
             whole => name == whole,
@@ -130,10 +130,10 @@ impl Rule {
     }
 
     /// Converts one call. Returns `None` if the call was never valid.
-    pub(super) fn apply(&self, call: &mut Rewriter<'_, '_>) -> Option<()> {
-        let (name, edits, kept) = match self.action {
-            Action::Call(name, edits, kept) => (name, edits, kept),
-            Action::Code(code) => return code(call),
+    pub(in crate::raise) fn apply(&self, call: &mut Rewriter<'_, '_>) -> Option<()> {
+        let (name, edits, carried) = match self.replacement {
+            Replacement::Call(name, edits, carried) => (name, edits, carried),
+            Replacement::Code(code) => return code(call),
         };
         let mut alignments = Vec::new();
         edits.iter().try_for_each(|&edit| apply_edit(call, edit, &mut alignments))?;
@@ -144,17 +144,17 @@ impl Rule {
                 call.mangle(stem, &types?)
             }
         };
-        call.finish_as_call(&name, kept, &alignments)
+        call.finish_as_call(&name, carried, &alignments)
     }
 }
 
 /// Adds the attributes that the new call needs to `attrs`.
-fn apply_edit(call: &mut Rewriter<'_, '_>, edit: Edit, attrs: &mut Vec<(Slot, Attr)>) -> Option<()> {
+fn apply_edit(call: &mut Rewriter<'_, '_>, edit: CallEdit, attrs: &mut Vec<(Slot, Attr)>) -> Option<()> {
     match edit {
-        Edit::PrependZero(ty) => call.insert_zero(0, ty),
-        Edit::AppendZero(ty) => call.insert_zero(call.params.len(), ty),
-        Edit::AppendZeroLike(position) => call.insert_zero(call.params.len(), *call.params.get(position)?),
-        Edit::AlignmentToAttribute(position, pointers) => {
+        CallEdit::PrependZero(ty) => call.insert_zero(0, ty),
+        CallEdit::AppendZero(ty) => call.insert_zero(call.params.len(), ty),
+        CallEdit::AppendZeroLike(position) => call.insert_zero(call.params.len(), *call.params.get(position)?),
+        CallEdit::AlignmentToAttribute(position, pointers) => {
             let bytes = call.literal(position)?;
             call.remove_argument(position)?;
             // Zero meant that the alignment was not known.
@@ -163,11 +163,11 @@ fn apply_edit(call: &mut Rewriter<'_, '_>, edit: Edit, attrs: &mut Vec<(Slot, At
                 attrs.extend(pointers.iter().map(|&pointer| (Slot::Param(pointer), attr)));
             }
         }
-        Edit::Reinterpret(position, element) => {
+        CallEdit::Reinterpret(position, element) => {
             let ty = call.same_bits_as(position.of(call.result, &call.params)?, element)?;
             retype(call, position, CastOp::BitCast, ty)?;
         }
-        Edit::MoveTo(position, space) => {
+        CallEdit::MoveTo(position, space) => {
             let ty = call.module().pointer_type(TypeId::I8, space);
             retype(call, position, CastOp::AddrSpaceCast, ty)?;
         }

@@ -12,7 +12,7 @@ use crate::{input, terminal};
 
 #[derive(Args)]
 #[command(next_help_heading = "Input")]
-pub(crate) struct Reading {
+pub(crate) struct ReadFlags {
     /// The release of the output, and of inputs that do not name theirs; a newer input is refused
     #[arg(long, value_name = "N")]
     llvm: Option<Release>,
@@ -23,7 +23,7 @@ pub(crate) struct Reading {
     limits: LimitFlags,
 }
 
-impl Reading {
+impl ReadFlags {
     pub(crate) fn job(&self) -> Job {
         let job = self.llvm.into_iter().fold(Job::new().limits(self.limits.0), Job::release);
         self.arch.iter().fold(job, Job::arch)
@@ -82,7 +82,7 @@ impl FromArgMatches for LimitFlags {
 
 #[derive(Args)]
 #[command(next_help_heading = "Passes")]
-pub(crate) struct Rewriting {
+pub(crate) struct RewriteFlags {
     /// Passes with commas between: verify, internalize, globaldce, strip, strip-dead-prototypes, expand-constexprs,
     /// always-inline, inline, inline<all>, mem2reg, sccp, instsimplify, simplifycfg, dce,
     /// merge-globals, merge-globals<cpu>, lower-samplers, ocl-to-spirv, nvvm-reflect<KEY=N;KEY=N>
@@ -114,7 +114,7 @@ pub(crate) struct Rewriting {
     report: Option<PathBuf>,
 }
 
-impl Rewriting {
+impl RewriteFlags {
     pub(crate) fn add_to(&self, mut job: Job) -> Result<Job> {
         for list in &self.passes {
             job = job.passes(Pass::parse_list(list)?);

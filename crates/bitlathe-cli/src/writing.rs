@@ -12,7 +12,7 @@ use crate::terminal;
 
 #[derive(Args)]
 #[command(next_help_heading = "Output")]
-pub(crate) struct Writing {
+pub(crate) struct WriteFlags {
     /// Where the module goes; it may be one of the inputs
     #[arg(short, value_name = "OUT")]
     pub(crate) output: Option<PathBuf>,
@@ -36,7 +36,7 @@ pub(crate) struct Writing {
     suppress_warnings: bool,
 }
 
-impl Writing {
+impl WriteFlags {
     pub(crate) fn add_to(&self, job: Job) -> Job {
         self.to.into_iter().fold(job.verify(!self.disable_verify), Job::to)
     }

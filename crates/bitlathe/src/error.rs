@@ -139,7 +139,8 @@ impl Error {
 
     fn invalid(heading: impl fmt::Display, faults: Faults) -> Self {
         let mut symbols: Vec<&[u8]> = faults.iter().filter_map(Fault::symbol).collect();
-        symbols.dedup();
+        // The faults of one global share one copy of its name, so there is no need to compare long names.
+        symbols.dedup_by(|one, other| core::ptr::eq(*one, *other));
         Self::new(ErrorKind::Invalid, format_args!("{heading}\n{faults}")).about(symbols.into_iter()).caused_by(faults)
     }
 

@@ -14,7 +14,7 @@ pub(crate) struct Reading {
     /// The release that IR text is written for.
     pub(crate) text_release: Option<Release>,
     /// The release of the output, which is the newest that an input may be.
-    pub(crate) release: Option<Release>,
+    pub(crate) output_release: Option<Release>,
 }
 
 impl Reading {
@@ -43,7 +43,7 @@ impl Reading {
 
     /// Refuses an input that is newer than the output is to be.
     fn admit(self, release: Release) -> Result<()> {
-        match self.release {
+        match self.output_release {
             Some(wanted) if release > wanted => Err(Error::new(
                 ErrorKind::Release,
                 format_args!(

@@ -5,9 +5,9 @@ use std::path::PathBuf;
 use anyhow::Result;
 use clap::Args;
 
-use crate::flags::Reading;
+use crate::flags::ReadFlags;
 use crate::paths::beside;
-use crate::writing::Writing;
+use crate::writing::WriteFlags;
 
 /// Turn IR text into bitcode; without -o, IN.ll gives IN.bc
 #[derive(Args)]
@@ -19,9 +19,9 @@ pub(crate) struct Assemble {
     #[arg(default_value = "-", value_name = "IN")]
     input: PathBuf,
     #[command(flatten)]
-    writing: Writing,
+    writing: WriteFlags,
     #[command(flatten)]
-    reading: Reading,
+    reading: ReadFlags,
 }
 
 impl Assemble {

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use anyhow::{Result, ensure};
 use clap::Args;
 
-use crate::flags::{Reading, until_exit};
+use crate::flags::{ReadFlags, until_exit};
 use crate::output::Output;
 use crate::paths::beside;
 
@@ -25,7 +25,7 @@ pub(crate) struct Dis {
     #[arg(short, value_name = "OUT")]
     output: Option<PathBuf>,
     #[command(flatten)]
-    reading: Reading,
+    reading: ReadFlags,
 }
 
 impl Dis {

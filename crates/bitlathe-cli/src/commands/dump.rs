@@ -6,7 +6,7 @@ use anyhow::Result;
 use bitlathe::inspect::Detail;
 use clap::Args;
 
-use crate::flags::Reading;
+use crate::flags::ReadFlags;
 use crate::output::Output;
 
 /// Show the producer, the target and the size of each kind of block, up to any damage
@@ -22,7 +22,7 @@ pub(crate) struct Dump {
     #[arg(long)]
     records: bool,
     #[command(flatten)]
-    reading: Reading,
+    reading: ReadFlags,
 }
 
 impl Dump {

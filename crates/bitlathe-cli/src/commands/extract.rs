@@ -8,9 +8,9 @@ use bitlathe::passes::extract::{self, ExtractOptions, KernelChoice};
 use clap::{ArgGroup, Args};
 use regex_lite::Regex;
 
-use crate::flags::Reading;
+use crate::flags::ReadFlags;
 use crate::paths::shown;
-use crate::writing::Writing;
+use crate::writing::WriteFlags;
 
 /// Take one kernel with all it needs, or chosen symbols, out of a module
 #[derive(Args)]
@@ -58,9 +58,9 @@ pub(crate) struct Extract {
     #[arg(long, group = "by_symbol")]
     keep_const_init: bool,
     #[command(flatten)]
-    writing: Writing,
+    writing: WriteFlags,
     #[command(flatten)]
-    reading: Reading,
+    reading: ReadFlags,
 }
 
 impl Extract {

@@ -8,7 +8,7 @@ use bitlathe::passes::gpu::{self, Kernel, KernelArgument};
 use bitlathe::{Limit, Outcome, json, printable};
 use clap::Args;
 
-use crate::flags::{Reading, until_exit};
+use crate::flags::{ReadFlags, until_exit};
 use crate::output::Output;
 use crate::paths::shown;
 
@@ -28,7 +28,7 @@ pub(crate) struct Kernels {
     #[arg(long)]
     json: bool,
     #[command(flatten)]
-    reading: Reading,
+    reading: ReadFlags,
 }
 
 impl Kernels {

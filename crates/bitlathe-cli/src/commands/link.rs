@@ -6,11 +6,11 @@ use anyhow::{Result, anyhow};
 use bitlathe::{Input, Job, Library, Pattern, printable};
 use clap::{Arg, ArgAction, ArgMatches, Args, Command, FromArgMatches, value_parser};
 
-use crate::flags::{Reading, Rewriting, until_exit};
+use crate::flags::{ReadFlags, RewriteFlags, until_exit};
 use crate::output;
 use crate::paths::shown;
 use crate::terminal::{self, Progress};
-use crate::writing::Writing;
+use crate::writing::WriteFlags;
 
 /// Link modules, taking from libraries only what is needed
 #[derive(Args)]
@@ -74,11 +74,11 @@ pub(crate) struct Link {
     #[arg(long, value_name = "NAME")]
     why: Vec<String>,
     #[command(flatten)]
-    rewriting: Rewriting,
+    rewriting: RewriteFlags,
     #[command(flatten)]
-    writing: Writing,
+    writing: WriteFlags,
     #[command(flatten)]
-    reading: Reading,
+    reading: ReadFlags,
 }
 
 impl Link {

@@ -7,7 +7,7 @@ use bitlathe::inspect::{Symbol, SymbolTable};
 use bitlathe::{demangle, printable};
 use clap::Args;
 
-use crate::flags::Reading;
+use crate::flags::ReadFlags;
 use crate::output::Output;
 use crate::paths::shown;
 
@@ -42,7 +42,7 @@ pub(crate) struct Nm {
     #[arg(short = 'A', short_alias = 'o', long)]
     print_file_name: bool,
     #[command(flatten)]
-    reading: Reading,
+    reading: ReadFlags,
 }
 
 impl Nm {

@@ -5,8 +5,8 @@ use std::path::PathBuf;
 use anyhow::Result;
 use clap::Args;
 
-use crate::flags::{Reading, Rewriting};
-use crate::writing::Writing;
+use crate::flags::{ReadFlags, RewriteFlags};
+use crate::writing::WriteFlags;
 
 /// Run passes over a module; with none, read it and write it back
 #[derive(Args)]
@@ -19,11 +19,11 @@ pub(crate) struct Opt {
     #[arg(default_value = "-", value_name = "IN")]
     input: PathBuf,
     #[command(flatten)]
-    rewriting: Rewriting,
+    rewriting: RewriteFlags,
     #[command(flatten)]
-    writing: Writing,
+    writing: WriteFlags,
     #[command(flatten)]
-    reading: Reading,
+    reading: ReadFlags,
 }
 
 impl Opt {

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 use clap::Args;
 
-use crate::flags::Reading;
+use crate::flags::ReadFlags;
 
 /// List every fault of a module, those of its debug info too
 #[derive(Args)]
@@ -17,7 +17,7 @@ pub(crate) struct Verify {
     #[arg(default_value = "-", value_name = "IN")]
     input: PathBuf,
     #[command(flatten)]
-    reading: Reading,
+    reading: ReadFlags,
 }
 
 impl Verify {

@@ -2,13 +2,14 @@
 
 use alloc::format;
 use alloc::string::{String, ToString};
+use alloc::sync::Arc;
 use alloc::vec::Vec;
 use core::fmt;
 
 use super::cause::{CauseDetail, FaultCause, FaultLists, FaultSeverity, FaultSite, MAX_LISTED};
 #[cfg(feature = "text")]
 use crate::text::Excerpts;
-use crate::{Escaped, GlobalId, InstId, Misfit, Module, StrId, ValueKind};
+use crate::{Escaped, GlobalId, IdMap, InstId, Misfit, Module, StrId, ValueKind};
 
 const MAX_QUOTED_BYTES: usize = 400;
 
@@ -28,7 +29,7 @@ pub struct Faults {
 pub struct Fault {
     severity: FaultSeverity,
     site: FaultSite,
-    symbol: Option<Vec<u8>>,
+    symbol: Option<Arc<[u8]>>,
     /// How the message refers to the global, such as `@f`.
     place: Option<String>,
     message: String,
@@ -67,7 +68,7 @@ impl Faults {
             excerpts: Vec::new(),
         }));
         let count = listed.len() + misfits.len() + fatal.count + debug_info.count;
-        let mut wording = Wording { module, excerpts: Excerpts::new(module) };
+        let mut wording = Wording { module, excerpts: Excerpts::new(module), symbols: IdMap::default() };
         listed.extend(misfits.iter().take(MAX_LISTED).map(|misfit| wording.misfit(misfit)));
         let fatal = fatal.listed.into_iter().take(MAX_LISTED.saturating_sub(listed.len()));
         listed.extend(fatal.map(|(site, cause)| wording.fault(FaultSeverity::Fatal, site, cause)));
@@ -157,6 +158,8 @@ impl core::error::Error for Fault {}
 struct Wording<'m> {
     module: &'m Module,
     excerpts: Excerpts<'m>,
+    /// The faults of one global share its name, which can be very long.
+    symbols: IdMap<GlobalId, Option<Arc<[u8]>>>,
 }
 
 impl Wording<'_> {
@@ -180,8 +183,8 @@ impl Wording<'_> {
     fn placed(&mut self, severity: FaultSeverity, site: FaultSite, message: String) -> Fault {
         let inst = site.global.zip(site.inst).map(|(function, inst)| self.excerpts.inst(function, inst));
         let excerpts = inst.into_iter().chain(site.node.map(|node| self.excerpts.node(node))).collect();
-        let name = site.global.map(|global| self.module.global_name(global));
-        let symbol = name.filter(|name| !name.is_empty()).map(<[u8]>::to_vec);
+        let named = site.global.filter(|&global| !self.module.global_name(global).is_empty());
+        let symbol = named.map(|id| self.symbols[id].get_or_insert_with(|| self.module.global_name(id).into()).clone());
         Fault { severity, site, symbol, place: site.global.map(|global| self.global(global)), message, excerpts }
     }
 

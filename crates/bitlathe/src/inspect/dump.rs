@@ -67,7 +67,7 @@ impl Job {
 
     /// The release of each module in a piece, as text.
     fn releases(&self, piece: &Piece<'_>) -> String {
-        let any_release = Reading { release: None, ..self.reading };
+        let any_release = Reading { output_release: None, ..self.reading };
         let Ok(modules) = any_release.index(piece) else { return "unknown".into() };
         let described = modules.iter().map(|module| {
             let doubt = if module.header().release_is_inferred { " or later, by its records" } else { "" };

@@ -69,7 +69,7 @@ impl Job {
     /// under `--only-needed`.
     fn configure(&self, linker: Linker, has_archives: bool) -> Result<Linker> {
         let linker = self.for_joining(linker).inherit_attributes(self.inherit_attributes).keep_unused(has_archives);
-        let linker = self.reading.release.into_iter().fold(linker, Linker::release);
+        let linker = self.reading.output_release.into_iter().fold(linker, Linker::release);
         Ok(self.definitions.iter().try_fold(linker, |linker, (name, value)| linker.define(name, *value))?)
     }
 

@@ -62,7 +62,7 @@ impl Job {
     }
 
     pub(super) fn raise(&self, outcome: &mut Outcome) -> Result<()> {
-        if let Some(release) = self.reading.release {
+        if let Some(release) = self.reading.output_release {
             let warnings = passes::raise(&mut outcome.module, release).in_file(&outcome.name)?;
             outcome.warnings.extend(warnings);
         }

@@ -91,7 +91,7 @@ impl Job {
     ///
     /// Without it, the output is in the release of the newest input.
     pub fn output_release(mut self, release: Release) -> Self {
-        self.reading.release = Some(release);
+        self.reading.output_release = Some(release);
         self
     }
 

@@ -94,7 +94,7 @@ class Llvm:
             # The result is a std::string, whose first word points to its characters.
             string = (POINTER * 4)()
             self.call(self.internal("7getName.*ArrayRef"), string, number, array, len(types))
-            found = string[0]
+            found = string[0] or 0
         return ctypes.string_at(found).decode()
 
     def descriptors(self, number: int) -> list[tuple[int, int]]:
@@ -127,7 +127,7 @@ class Llvm:
         signature = self.call(getter, self.context, number, array, len(types))
         params = (POINTER * (self.call("LLVMCountParamTypes", signature) & 0xFFFFFFFF))()
         self.call("LLVMGetParamTypes", signature, params)
-        texts = [self.type_text(param) for param in params]
+        texts = [self.type_text(param or 0) for param in params]
         texts += ["..."] * (self.call("LLVMIsFunctionVarArg", signature) & 1)
         result = self.type_text(self.call("LLVMGetReturnType", signature))
         return Sample(stem, self.name(number, types), result, tuple(texts))
@@ -278,9 +278,11 @@ def patterns(release: str) -> dict[str, Sample]:
 
 
 def has_changed(sample: Sample, release: str) -> bool:
-    """Whether a later release lacks the intrinsic, or has given it another signature."""
+    """Whether a later release lacks the intrinsic, has given it another signature, or no longer overloads it."""
     later = patterns(release).get(sample.stem)
-    return later is None or not agree(sample.pattern, later.pattern)
+    if later is None or not agree(sample.pattern, later.pattern):
+        return True
+    return sample.name != sample.stem and later.name == later.stem
 
 
 def is_known(release: str, name: str, signature: Sequence[str]) -> bool:

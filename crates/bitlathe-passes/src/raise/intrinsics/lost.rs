@@ -9,7 +9,8 @@ use super::lost_tables::{self, Row};
 
 /// The first release after `from`, and up to `to`, that has lost the intrinsic which `from` knows by this name.
 pub(super) fn first_release_without(name: &[u8], from: Release, to: Release) -> Option<Release> {
-    if from >= to {
+    // Only the overloads of `llvm.nvvm.reflect` were lost, and NVIDIA's own compiler writes the name without a suffix.
+    if from >= to || name == b"llvm.nvvm.reflect" {
         return None;
     }
     // The generated tables start with release 3.8. What ended before that is known only from the table of releases.

@@ -46,6 +46,7 @@ pub(super) static OF_TARGETS: &[Row] = &[
     ("AMDGPU.trig", NEVER, 39, "preop"),
     ("aarch64", 150, 160, "sme*"),
     ("aarch64", NEVER, 220, "tcancel tcommit tstart ttest"),
+    ("aarch64.neon", 110, 120, "bfmlalb bfmlalt bfmmla"),
     ("aarch64.sme", 170, 180, "ldr str"),
     ("aarch64.sme", NEVER, 220, "cntsb cntsh cntsw"),
     ("aarch64.sme", NEVER, NEVER, "cntsd"),
@@ -130,6 +131,7 @@ pub(super) static OF_TARGETS: &[Row] = &[
     ("amdgcn.s.wakeup", 190, 200, "barrier"),
     ("arm.mve.maxv", NEVER, 110, "s u"),
     ("arm.mve.minv", NEVER, 110, "s u"),
+    ("arm.neon", 110, 120, "bfmlalb bfmlalt bfmmla"),
     ("arm.thread", NEVER, 39, "pointer"),
     ("bpf.btf.type", 110, 120, "id"),
     ("cuda", NEVER, 39, "syncthreads"),
@@ -162,6 +164,7 @@ pub(super) static OF_TARGETS: &[Row] = &[
     ("hexagon.V6.vtran2x2", NEVER, 110, "map*"),
     ("hexagon.mm256i", NEVER, 80, "vaddw"),
     ("nvvm", 160, 170, "f2bf16* ff2bf16x2*"),
+    ("nvvm", 180, 190, "reflect"),
     ("nvvm.fma.rn.ftz", NEVER, 230, "bf16 bf16x2"),
     ("nvvm.fma.rn.ftz.relu", NEVER, 230, "bf16 bf16x2"),
     ("nvvm.fma.rn.ftz.sat", NEVER, 230, "bf16 bf16x2"),
@@ -205,10 +208,10 @@ pub(super) static OF_TARGETS: &[Row] = &[
         vnclipu vnmsac* vnmsub* vnsra vnsrl vor vrem vremu vrsub vsadd vsaddu vsbc vsext vslide1down vslide1up \
         vslidedown* vslideup* vsll vsmul vsra vsrl vssra vssrl vssub vssubu vsub vwadd* vwaddu* vwmacc* vwmaccsu* \
         vwmaccu* vwmaccus* vwmul vwmulsu vwmulu vwsub* vwsubu* vxor vzext"),
-    ("riscv", 160, 170, "vaadd vaaddu vasub vasubu vfadd vfcvt* vfdiv vfmacc* vfmadd* vfmsac* vfmsub* vfmul \
-        vfncvt* vfnmacc* vfnmadd* vfnmsac* vfnmsub* vfrdiv vfrec7 vfredosum* vfredusum* vfrsub vfsqrt vfsub vfwadd* \
-        vfwmacc* vfwmsac* vfwmul vfwnmacc* vfwnmsac* vfwredosum* vfwredusum* vfwsub* vnclip vnclipu vsmul vssra \
-        vssrl"),
+    ("riscv", 160, 170, "sha256sig0 sha256sig1 sha256sum0 sha256sum1 sm3p0 sm3p1 vaadd vaaddu vasub vasubu vfadd \
+        vfcvt* vfdiv vfmacc* vfmadd* vfmsac* vfmsub* vfmul vfncvt* vfnmacc* vfnmadd* vfnmsac* vfnmsub* vfrdiv vfrec7 \
+        vfredosum* vfredusum* vfrsub vfsqrt vfsub vfwadd* vfwmacc* vfwmsac* vfwmul vfwnmacc* vfwnmsac* vfwredosum* \
+        vfwredusum* vfwsub* vnclip vnclipu vsmul vssra vssrl"),
     ("riscv", 190, 200, "vloxseg3 vloxseg4 vloxseg5 vloxseg6 vloxseg7 vloxseg8 vlseg3 vlseg3ff vlseg4 vlseg4ff \
         vlseg5 vlseg5ff vlseg6 vlseg6ff vlseg7 vlseg7ff vlseg8 vlseg8ff vlsseg3 vlsseg4 vlsseg5 vlsseg6 vlsseg7 \
         vlsseg8 vluxseg3 vluxseg4 vluxseg5 vluxseg6 vluxseg7 vluxseg8 vsoxseg3* vsoxseg4* vsoxseg5* vsoxseg6* \
@@ -446,6 +449,7 @@ pub(super) static OF_TARGETS: &[Row] = &[
     ("spv.resource", 210, 220, "handlefrombinding handlefromimplicitbinding"),
     ("spv.wave", NEVER, 230, "ballot"),
     ("wasm", 80, 90, "catch rethrow"),
+    ("wasm", 110, 120, "widen*"),
     ("wasm", 120, 130, "pmax pmin"),
     ("wasm", 220, 230, "table*"),
     ("wasm", NEVER, 80, "mem*"),
@@ -556,14 +560,14 @@ pub(super) static OF_TARGETS: &[Row] = &[
 #[rustfmt::skip]
 pub(super) static TARGET_LOSSES: &[(&str, &[u8])] = &[
     ("AMDGPU", &[39]),
-    ("aarch64", &[39, 110, 150, 160, 180, 220]),
+    ("aarch64", &[39, 110, 120, 150, 160, 180, 220]),
     ("amdgcn", &[40, 50, 70, 80, 130, 140, 190, 200, 210, 220, 230]),
-    ("arm", &[39, 110]),
+    ("arm", &[39, 110, 120]),
     ("bpf", &[120]),
     ("cuda", &[39]),
     ("dx", &[200, 210, 220]),
     ("hexagon", &[39, 60, 70, 80, 110]),
-    ("nvvm", &[70, 130, 150, 170, 220, 230]),
+    ("nvvm", &[70, 130, 150, 170, 190, 220, 230]),
     ("ppc", &[110, 120, 150, 230]),
     ("ptx", &[39]),
     ("r600", &[40]),

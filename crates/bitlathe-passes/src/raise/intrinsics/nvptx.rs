@@ -61,6 +61,9 @@ pub(super) const RULES: &[Rule] = &[
         .when(Integer(Result, 16)),
     rule(17, &["fma.rn.bf16*", "fma.rn.relu.bf16*"], with_bfloats(3)).when(Integer(Result, 16)),
 
+    // LLVM does not convert this one, although only its suffix went away.
+    rule(19, &["reflect.p0*"], renamed("nvvm.reflect", &[])),
+
     rule(20, &["bitcast.f2i", "bitcast.i2f", "bitcast.ll2d", "bitcast.d2ll"], Code(|call| cast(call, CastOp::BitCast))),
     rule(20, &["ptr.gen.to.constant*", "ptr.gen.to.global*", "ptr.gen.to.local*", "ptr.gen.to.shared*",
         "ptr.constant.to.gen*", "ptr.global.to.gen*", "ptr.local.to.gen*", "ptr.shared.to.gen*"],

@@ -5,12 +5,21 @@ use alloc::vec::Vec;
 use super::cfg::ControlFlowGraph;
 use super::dominators::DominatorTree;
 use super::groups::Groups;
-use crate::model::storage::entity::id;
 use crate::{BlockId, Id};
 
-id! {
-    /// One loop of a [`Loops`].
-    LoopId
+/// One loop of a [`Loops`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct LoopId(u32);
+
+impl Id for LoopId {
+    fn from_index(index: usize) -> Self {
+        // Each loop has a header block of its own, so its index has the same bound as that of a block.
+        Self(BlockId::from_index(index).index() as u32)
+    }
+
+    fn index(self) -> usize {
+        self.0 as usize
+    }
 }
 
 /// The natural loops of a body.
@@ -118,16 +127,16 @@ fn find_latches(graph: &ControlFlowGraph, tree: &DominatorTree, header: BlockId)
     distinct.filter(move |&source| tree.is_reachable(source) && tree.dominates(header, source))
 }
 
-/// Which loop each block is in, with loops named by their headers. The tables are by block.
+/// Which loop each block is in, with loops named by their headers. The tables are indexed by block.
 struct Nesting {
     is_header: Vec<bool>,
-    /// The header of the innermost loop around the block. For a header, that of the loop around its own.
+    /// The header of the innermost loop around the block. If the block is itself a header, its own loop does not count.
     enclosing: Vec<Option<BlockId>>,
 }
 
 impl Nesting {
-    /// Walks backwards from the latches of each header, inner loops first. A loop that is already known is crossed in one
-    /// step to its header, so each edge is followed once.
+    /// Walks backwards from the latches of each header, inner loops first. A loop that is already known is crossed in
+    /// one step to its header, so each edge is followed once.
     fn of(graph: &ControlFlowGraph, tree: &DominatorTree) -> Self {
         let count = graph.block_count();
         let mut nesting = Self { is_header: alloc::vec![false; count], enclosing: alloc::vec![None; count] };

@@ -3,6 +3,9 @@
 //! A view borrows its module and is `Copy`. Whatever is absent or malformed reads as `None`, as empty or as 0, so views
 //! are safe on a module that was never verified. Names are bytes, as everywhere in the IR.
 //!
+//! LLVM 3.7 and 3.8 can refer to a type by its identifier. Following such a reference searches all the module's
+//! metadata, so a walk over all types of a large module from those releases takes quadratic time.
+//!
 //! ```
 //! # #[cfg(feature = "text")] {
 //! let module = bitlathe_ir::text::parse(br#"
@@ -30,6 +33,7 @@ mod metadata;
 mod places;
 mod types;
 mod variables;
+mod view;
 
 pub use metadata::Metadata;
 pub use places::{File, Location, Scope, Subprogram, Unit};
@@ -42,28 +46,6 @@ impl crate::Module {
         self.module_flag_int("Debug Info Version") == Some(3)
     }
 }
-
-/// Declares a view of the nodes of some kinds, with the conversions to and from [`Metadata`].
-macro_rules! view {
-    ($(#[$doc:meta])* $name:ident = $($kind:ident)|+) => {
-        $(#[$doc])*
-        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-        pub struct $name<'m>($crate::debug_info::Metadata<'m>);
-
-        impl<'m> $name<'m> {
-            /// The view of `metadata`, if it is of this kind.
-            pub fn new(metadata: $crate::debug_info::Metadata<'m>) -> Option<Self> {
-                matches!(metadata.node()?.kind(), $($crate::NodeKind::$kind)|+).then_some(Self(metadata))
-            }
-
-            /// The node behind this, for the fields that the view does not offer.
-            pub fn metadata(self) -> $crate::debug_info::Metadata<'m> {
-                self.0
-            }
-        }
-    };
-}
-use view;
 
 /// Gives views the place of their declaration.
 macro_rules! declared {

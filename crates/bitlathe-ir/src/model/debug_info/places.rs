@@ -1,6 +1,9 @@
 //! Where code comes from: locations, scopes, subprograms, files and compile units.
 
-use super::{Metadata, Type, Variable, view};
+use super::metadata::Metadata;
+use super::types::Type;
+use super::variables::Variable;
+use super::view::view;
 use crate::{Field, GlobalId, Inst, Module, NodeKind};
 
 /// Reading where code comes from.

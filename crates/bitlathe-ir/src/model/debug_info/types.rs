@@ -1,6 +1,7 @@
 //! Source types.
 
-use super::{Metadata, view};
+use super::metadata::Metadata;
+use super::view::view;
 use crate::{Field, NodeKind};
 
 view! {
@@ -168,7 +169,7 @@ impl<'m> Enumerator<'m> {
         let node = self.0.node()?;
         let bits = node.number(Field::BitWidth).unwrap_or(64);
         let unused = 64u64.checked_sub(bits).filter(|&unused| unused < 64)?;
-        // Bitcode keeps the sign in the lowest bit, and "-0" is the least number.
+        // Bitcode keeps the sign in the lowest bit, and "-0" stands for `i64::MIN`.
         let word = match node.number(Field::Value).or(node.tail().first().copied()).unwrap_or(0) {
             1 => 1 << 63,
             rotated if rotated & 1 == 1 => (rotated >> 1).wrapping_neg(),

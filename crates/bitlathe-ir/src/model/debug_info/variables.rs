@@ -2,7 +2,9 @@
 
 use alloc::vec::Vec;
 
-use super::{Metadata, Type, view};
+use super::metadata::Metadata;
+use super::types::Type;
+use super::view::view;
 use crate::{Body, Field, GlobalId, IdSet, Module, Op, Value};
 
 /// Reading source variables.

@@ -7,15 +7,7 @@ use hashbrown::HashMap;
 use super::cause::{Check, FaultLists, FaultSite, cause, ensure};
 use super::context::VerifyContext;
 use super::release::Rule;
-use crate::{IdMap, Meta, MetaId, Node, StrId};
-
-// The behaviours of module flags, which say how a link merges two flags that have the same key.
-const ERROR: u64 = 1;
-const REQUIRE: u64 = 3;
-const APPEND: u64 = 5;
-const APPEND_UNIQUE: u64 = 6;
-const MAX: u64 = 7;
-const MIN: u64 = 8;
+use crate::{FlagBehavior, IdMap, Meta, MetaId, Node, StrId};
 
 pub(super) fn check(cx: &VerifyContext<'_>, findings: &mut FaultLists) {
     let listed = |name| cx.module.find_named_metadata(name).unwrap_or_default().iter().copied();
@@ -118,11 +110,11 @@ impl<'c> FlagChecker<'c> {
         let (cx, module) = (self.cx, self.cx.module);
         let flag =
             self.tuple(Some(id), 3).ok_or_else(|| cause!("a module flag needs a behaviour, a key and a value"))?;
-        let behaviour = cx.meta_int(flag.operand(0)).filter(|behaviour| (ERROR..=MIN).contains(behaviour));
+        let behaviour = cx.meta_int(flag.operand(0)).and_then(FlagBehavior::from_code);
         let behaviour = behaviour.ok_or_else(|| cause!("a module flag's behaviour must be a number from 1 to 8"))?;
         let key = self.string(flag.operand(1)).ok_or_else(|| cause!("a module flag's key must be a string"))?;
         let value = flag.operand(2);
-        if behaviour == REQUIRE {
+        if behaviour == FlagBehavior::Require {
             let required =
                 self.tuple(value, 2).and_then(|pair| Some((id, self.string(pair.operand(0))?, pair.operand(1))));
             self.requirements
@@ -134,9 +126,9 @@ impl<'c> FlagChecker<'c> {
         let number = value.and_then(|value| module.as_signed_int(module.meta_value(value)?));
         let list = value.and_then(|value| module.node(value));
         let suits_behaviour = match behaviour {
-            APPEND | APPEND_UNIQUE => list.is_some(),
-            MAX => number.is_some(),
-            MIN => number >= Some(0),
+            FlagBehavior::Append | FlagBehavior::AppendUnique => list.is_some(),
+            FlagBehavior::Max => number.is_some(),
+            FlagBehavior::Min => number >= Some(0),
             _ => true,
         };
         let suits_key = match module.str(key) {

@@ -4,7 +4,11 @@
 
 use alloc::vec::Vec;
 
+use crate::model::release::range::releases;
 use crate::{Attr, AttrKind, MemoryEffects, MemoryLocation, ModRef, Release, ReleaseRange, Slot, TypeId};
+
+/// The releases that give `nocallback` to intrinsics. The attribute itself is older.
+const NOCALLBACK_ON_INTRINSICS: ReleaseRange = releases!(15..);
 
 /// The parts of one declaration.
 pub(super) struct Declaration {
@@ -145,8 +149,7 @@ fn push_attrs(word: &'static str, release: Release, attrs: &mut Vec<Attr>) {
         }
         ("default", _) => DEFAULT.iter().for_each(|kind| push_attrs(kind.keyword(), release, attrs)),
         ("memory", accesses) => attrs.extend(memory_effects(accesses, release).to_attrs(release)),
-        // The attribute is older than its use on intrinsics.
-        ("nocallback", _) if release < Release::major(15) => {}
+        ("nocallback", _) if !NOCALLBACK_ON_INTRINSICS.contains(release) => {}
         _ => attrs.push(Attr::Flag(AttrKind::from_keyword(word).expect("a word is an attribute"))),
     }
 }

@@ -25,8 +25,8 @@ pub(crate) mod kind {
     pub(crate) const BLOB: u64 = 5;
 }
 
-/// The most bits that the single operands of a short abbreviation take if each is small. One load gives 57 bits, which
-/// leaves room for a few operands to need a second chunk.
+/// An abbreviation counts as *short* if its single operands take at most this many bits when each fits its first chunk.
+/// One 64-bit load from the stream gives at least 57 bits, which leaves room for a few operands to need a second chunk.
 const SHORT_BITS: u32 = 44;
 
 /// How a record's code and operands are packed.
@@ -59,7 +59,7 @@ impl Abbrev {
         Self { code: code.into(), is_short: least_width.is_some_and(|width| width <= SHORT_BITS), operands, tail }
     }
 
-    /// Makes it suit any record code that the encoding `code` can hold.
+    /// Makes the abbreviation suit any record code that the encoding `code` can hold, instead of one fixed code.
     ///
     /// # Panics
     /// If the width is out of range.

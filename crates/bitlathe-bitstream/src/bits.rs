@@ -87,8 +87,9 @@ impl<'a> Bits<'a> {
         self.apart(move |bits| bits.long_vbr(width))
     }
 
-    /// Runs `read` in a function that is not inlined, for rare cases that would bloat a hot loop. That function gets a
-    /// copy of `self`: passing a reference would force the caller to keep its position in memory, not in a register.
+    /// Runs `read` in a function that is not inlined, for rare cases that would otherwise bloat a hot loop. That
+    /// function gets a copy of `self`: passing a reference would force the caller to keep its position in memory, not
+    /// in a register.
     #[inline(always)]
     pub(crate) fn apart<R>(&mut self, read: impl FnOnce(&mut Self) -> R) -> R {
         #[inline(never)]
@@ -106,7 +107,7 @@ impl<'a> Bits<'a> {
     pub(crate) fn long_vbr(&mut self, width: u32) -> u64 {
         let (window, more) = (self.peek(), 1 << (width - 1));
         let chunk = |index: u32| window >> (index * width);
-        // Offsets, and the ids in a large library, mostly take three chunks.
+        // Three chunks have a path of their own, because offsets and the ids in a large library mostly take that many.
         if 3 * width <= WINDOW && chunk(0) & chunk(1) & !chunk(2) & more != 0 {
             self.position += u64::from(3 * width);
             let payload = |index: u32| (chunk(index) & (more - 1)) << (index * (width - 1));

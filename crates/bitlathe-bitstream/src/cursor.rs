@@ -14,7 +14,7 @@ use crate::operands::{read_abbreviated, read_unabbreviated};
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct BlockHeader {
     pub(crate) id: u32,
-    /// How many bits the id at the start of each entry has.
+    /// The width in bits of the abbreviation id that starts each entry.
     pub(crate) width: u32,
     pub(crate) start: u64,
     pub(crate) end: u64,

@@ -17,7 +17,7 @@ pub enum Encoding {
 
 const CHAR6: &[u8; 64] = b"abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789._";
 
-/// For each byte, its position in [`CHAR6`], or 64 and above.
+/// For each byte, its position in [`CHAR6`]. A byte that is not in that alphabet has 64 or more.
 const CHAR6_POSITIONS: [u8; 256] = {
     let mut positions = [u8::MAX; 256];
     let mut position = 0;

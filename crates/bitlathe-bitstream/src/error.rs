@@ -35,7 +35,7 @@ pub enum ErrorKind {
     /// The contents of a block do not end where its header says.
     #[error("a block does not end where its header says")]
     BlockLength,
-    /// A block's ids are 0 or more than 32 bits wide.
+    /// A block's header gives its abbreviation ids a width of 0, or of more than 32 bits.
     #[error("a block has an impossible id width")]
     IdWidth,
     /// A number does not fit its 32 or 64 bits.

@@ -47,13 +47,13 @@ pub use revisit::Revisit;
 pub use skim::Unread;
 pub use writer::{Defined, Writer};
 
-/// The ids that every block reserves. Abbreviations are numbered after them.
+/// The abbreviation ids that have a fixed meaning in every block. Defined abbreviations are numbered after them.
 mod entry_id {
     pub(crate) const END_BLOCK: u64 = 0;
     pub(crate) const ENTER_BLOCK: u64 = 1;
     pub(crate) const DEFINE_ABBREV: u64 = 2;
     pub(crate) const UNABBREVIATED: u64 = 3;
     pub(crate) const FIRST_ABBREV: u64 = 4;
-    /// The width of an id outside any block.
+    /// The width of an abbreviation id outside any block.
     pub(crate) const TOP_LEVEL_WIDTH: u32 = 2;
 }

@@ -14,7 +14,7 @@ use crate::vbr6::Vbr6Run;
 /// moves the position past `limit`, so a false count cannot make the reader allocate much memory.
 #[inline(always)]
 pub(crate) fn checked_count(count: u64, bits: &mut Bits<'_>, limit: u64, least: u64) -> usize {
-    // A small count cannot do harm, and its overrun shows afterwards.
+    // A small count cannot allocate much, and if it overruns the block, the caller sees that from the position.
     if count < 64 || count <= (limit.saturating_sub(bits.position()) / least).min(isize::MAX as u64) {
         return count as usize;
     }

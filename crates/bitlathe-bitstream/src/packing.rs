@@ -55,7 +55,7 @@ impl Packing {
             return low | u64::from(second & self.payload) << (self.width - 1);
         }
         match self.encoding {
-            // With the usual widths known, the shifts are constants.
+            // The usual widths have arms of their own, so that the compiler can make their shifts constants.
             Encoding::Vbr(6) => bits.apart(|bits| bits.long_vbr(6)),
             Encoding::Vbr(8) => bits.apart(|bits| bits.long_vbr(8)),
             encoding => bits.apart(move |bits| encoding.read(bits)),

@@ -14,7 +14,7 @@ pub(crate) const WIDEST: u32 = 56;
 pub(crate) struct StreamEnd {
     /// The number of whole bytes.
     pub(crate) len: usize,
-    /// The bits after those: fewer than 8.
+    /// The bits that follow the whole bytes. There are fewer than 8.
     word: u64,
     width: u32,
 }
@@ -58,7 +58,7 @@ impl Sink<'_> {
         self.bytes.truncate(self.end.len);
         self.bytes.extend_from_slice(bytes);
         self.end.len = self.bytes.len();
-        // Room for the header of a next block.
+        // The extra bytes leave room for the header of the next block.
         self.bytes.extend_from_slice(&[0; 16]);
     }
 

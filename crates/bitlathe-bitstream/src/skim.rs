@@ -41,7 +41,8 @@ impl Cursor<'_> {
     /// Passes over the next entry if it is a long record without an abbreviation, and returns its code and where its
     /// operands are. That is several times as fast as reading them, which can be done later if they are needed.
     ///
-    /// For any other entry, or a damaged one, this returns `None` and does not move. Read that with [`next`](Self::next).
+    /// For any other entry, or a damaged one, this returns `None` and does not move. Read such an entry with
+    /// [`next`](Self::next).
     ///
     /// ```
     /// use bitlathe_bitstream::{BlockInfo, Cursor, Entry, Writer};
@@ -73,8 +74,9 @@ impl Cursor<'_> {
 
     /// Gives `visit` the position and the first `N` operands of each record ahead, which is faster than reading them.
     ///
-    /// It goes on while the next entry is an undamaged record with this `code` that is either unabbreviated and has at
-    /// least `N` operands, or abbreviated with exactly `N` operands and no array or blob. It stops before any other.
+    /// It accepts two kinds of undamaged record with this `code`: an unabbreviated one with at least `N` operands, and
+    /// an abbreviated one with exactly `N` operands and no array or blob. It stops before the first entry that is
+    /// neither.
     #[inline(always)]
     pub fn skim<const N: usize, E>(
         &mut self,

@@ -107,15 +107,15 @@ impl Writer {
     /// A block whose entries `contents` writes. Their ids are `id_width` bits wide, which must hold every abbreviation.
     ///
     /// # Panics
-    /// If the block passes 16 GiB, which its header cannot say.
+    /// If the block is longer than 16 GiB, which is the greatest length that its header can state.
     #[inline]
     pub fn block<R>(&mut self, id: u32, id_width: u32, contents: impl FnOnce(&mut Self) -> R) -> R {
         self.open_block(id, id_width);
         self.block_contents(id, id_width, contents)
     }
 
-    /// A writer for blocks that are made apart, perhaps on another thread, and put in by [`splice`](Self::splice).
-    /// It knows the abbreviations that this one has shared so far.
+    /// A writer for blocks that are written separately, perhaps on another thread, and put in by
+    /// [`splice`](Self::splice). The new writer knows the BLOCKINFO abbreviations that this writer has defined so far.
     pub fn side_writer(&self) -> Self {
         Self { shared: self.shared.clone(), ..Self::raw() }
     }
@@ -134,9 +134,9 @@ impl Writer {
         }
     }
 
-    /// A writer for records that are made apart, perhaps on another thread, and then added to the current block by
-    /// [`append`](Self::append). They may use this block's abbreviations, but must not define any, hold a blob or open
-    /// a block: those depend on their place in the stream.
+    /// A writer for records that are written separately, perhaps on another thread, and then added to the current block
+    /// by [`append`](Self::append). They may use this block's abbreviations, but must not define any, hold a blob or
+    /// open a block: those depend on their place in the stream.
     ///
     /// ```
     /// use bitlathe_bitstream::Writer;
@@ -204,7 +204,8 @@ impl Writer {
         Defined { id: self.next_abbrev - 1, abbrev }
     }
 
-    /// Writes the BLOCKINFO block. `contents` gets a function that defines an abbreviation for all later blocks of one id.
+    /// Writes the BLOCKINFO block. `contents` gets a function that defines an abbreviation for all later blocks of one
+    /// id.
     pub fn block_info<R>(&mut self, contents: impl FnOnce(&mut dyn FnMut(u32, Abbrev) -> Defined) -> R) -> R {
         self.shared.clear();
         self.block(BlockInfo::BLOCK_ID, 2, |writer| {
@@ -281,7 +282,7 @@ impl Writer {
         });
     }
 
-    /// A record, packed by the first of `abbrevs` that can hold it, or by none.
+    /// Writes a record with the first of `abbrevs` that can hold it, or without an abbreviation if none can.
     #[inline]
     pub fn record_using(&mut self, abbrevs: &[Defined], code: u32, operands: &[u64]) {
         let Some(first) = abbrevs.first() else { return self.record(code, operands) };

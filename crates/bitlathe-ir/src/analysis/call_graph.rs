@@ -78,8 +78,8 @@ impl CallGraph {
 
     /// The strongly connected components, each after all those that it calls.
     ///
-    /// A component is a largest group of functions that can all reach one another by calls. A function that is in no cycle
-    /// is a component of its own.
+    /// A component is a largest group of functions that can all reach one another by calls. A function that is in no
+    /// cycle is a component of its own.
     pub fn components(&self) -> impl DoubleEndedIterator<Item = &[GlobalId]> + ExactSizeIterator {
         (0..self.components.count()).map(|number| self.components.get(number))
     }

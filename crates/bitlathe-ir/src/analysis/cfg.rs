@@ -66,7 +66,8 @@ impl ControlFlowGraph {
         self.predecessors.get(block.index())
     }
 
-    /// The blocks that can be reached from the entry, each before its successors except along an edge that closes a cycle.
+    /// The blocks that can be reached from the entry, each before its successors except along an edge that closes a
+    /// cycle.
     ///
     /// In this order a value's definition comes before all its uses other than phis.
     pub fn reverse_post_order(&self) -> Vec<BlockId> {

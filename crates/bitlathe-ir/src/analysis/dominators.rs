@@ -45,7 +45,8 @@ struct Vertex {
     /// The blocks that this one dominates are `preorder[first..first + size]`.
     first: u32,
     size: u32,
-    /// The predecessor through which control first arrives here, if only one edge can be the first.
+    /// The predecessor through which control must first arrive in this block. There is none if several edges could
+    /// bring it here first.
     sole_entry: Option<BlockId>,
 }
 
@@ -97,8 +98,9 @@ impl DominatorTree {
 
     /// Whether `definition` has always run, and given its result, by the time that control reaches `user`.
     ///
-    /// An instruction does not dominate itself. A phi uses each value at the end of the incoming block, so ask about that
-    /// block's terminator. Within one block, this takes time in proportion to the distance between the instructions.
+    /// An instruction does not dominate itself. A phi uses each value at the end of the incoming block, so ask about
+    /// that block's terminator. Within one block, this takes time in proportion to the distance between the
+    /// instructions.
     pub fn inst_dominates(&self, body: &Body, definition: InstId, user: InstId) -> bool {
         let (Some(home), Some(place)) = (body.block_of(definition), body.block_of(user)) else { return false };
         match body.inst(definition).op {

@@ -5,12 +5,14 @@ use crate::{AttrKind, Body, CallForm, Const, InstId, Module, Op};
 
 /// Effects of instructions.
 impl Body {
-    /// Whether the instruction may read memory. A volatile or atomic store counts, as it is ordered with other accesses.
+    /// Whether the instruction may read memory. A volatile or atomic store counts, as it is ordered with other
+    /// accesses.
     pub fn may_read_memory(&self, module: &Module, inst: InstId) -> bool {
         self.reads_and_writes(module, inst).0
     }
 
-    /// Whether the instruction may write memory. A volatile or atomic load counts, as it is ordered with other accesses.
+    /// Whether the instruction may write memory. A volatile or atomic load counts, as it is ordered with other
+    /// accesses.
     pub fn may_write_memory(&self, module: &Module, inst: InstId) -> bool {
         self.reads_and_writes(module, inst).1
     }
@@ -26,8 +28,8 @@ impl Body {
 
     /// Whether the instruction may write memory, unwind, or never return.
     ///
-    /// An instruction without side effects can still be undefined for some operands, as a division by zero is. So it may
-    /// be deleted, but it may not always be moved to where it would run more often.
+    /// An instruction without side effects can still be undefined for some operands, as a division by zero is. So it
+    /// may be deleted, but it may not always be moved to where it would run more often.
     pub fn has_side_effects(&self, module: &Module, inst: InstId) -> bool {
         self.may_write_memory(module, inst)
             || self.may_unwind(module, inst)
@@ -36,14 +38,14 @@ impl Body {
 
     /// Whether the instruction may be erased if nothing uses its result.
     ///
-    /// That needs an instruction without [side effects](Self::has_side_effects) that is not a terminator, an exception pad
-    /// or [debug info](Self::is_debug_inst).
+    /// That needs an instruction without [side effects](Self::has_side_effects) that is not a terminator, an exception
+    /// pad or [debug info](Self::is_debug_inst).
     pub fn is_removable_when_unused(&self, module: &Module, inst: InstId) -> bool {
         let op = &self.inst(inst).op;
         if op.is_terminator() || op.is_exception_pad() || self.is_debug_inst(module, inst) {
             return false;
         }
-        // This intrinsic claims to write memory only so that it keeps its place among the allocas.
+        // `llvm.stacksave` claims to write memory only so that it keeps its place among the allocas.
         let saves_stack = |site: CallSite<'_>| site.intrinsic_name().is_some_and(|name| name.starts_with(b"stacksave"));
         !self.has_side_effects(module, inst) || self.as_call(module, inst).is_some_and(saves_stack)
     }
@@ -69,7 +71,7 @@ fn call_reads_and_writes(module: &Module, site: &CallSite<'_>) -> (bool, bool) {
 
 /// Whether a call that writes no memory is known to come back.
 fn will_return(module: &Module, site: &CallSite<'_>) -> bool {
-    // Until `mustprogress` came to say so, LLVM assumed that all code without other effects terminates.
+    // Before the attribute `mustprogress` existed, LLVM assumed that all code without other effects terminates.
     let assumes_progress = module.dialect().release() < AttrKind::MUSTPROGRESS.since();
     let is_promised = site.has_function_attr(AttrKind::WILLRETURN) || assumes_progress;
     is_promised && !site.has_function_attr(AttrKind::NORETURN) && site.call.form != CallForm::MustTail

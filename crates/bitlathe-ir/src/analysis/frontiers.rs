@@ -2,7 +2,8 @@
 //!
 //! Storing each block's frontier can take quadratic memory, and walking a subtree for each variable takes quadratic
 //! time. So the edges are sorted by the position of their source in the dominator tree's preorder. The edges that leave
-//! from a subtree are then one run, and a tree of minima picks those that matter out of the run in logarithmic time each.
+//! from a subtree are then one run, and a tree of minima picks those that matter out of the run in logarithmic time
+//! each.
 
 use alloc::vec::Vec;
 use core::ops::Range;
@@ -46,9 +47,9 @@ pub struct DominanceFrontiers {
     subtrees: Vec<(u32, Range<usize>)>,
     /// The target of each edge.
     targets: Vec<BlockId>,
-    /// A binary tree in which node `n` holds the lesser of nodes `2n` and `2n + 1`. Its second half has one leaf for each
-    /// edge, with that edge's *threshold*: a dominator of the edge's source has the target in its frontier because of
-    /// this edge if its position in the preorder is at least the threshold.
+    /// A binary tree in which node `n` holds the lesser of nodes `2n` and `2n + 1`. Its second half has one leaf for
+    /// each edge, which holds that edge's *threshold*. Take any block that dominates the edge's source. The edge puts
+    /// its target in that block's frontier if the block's position in the preorder is at least the threshold.
     minima: Vec<u32>,
 }
 
@@ -86,8 +87,9 @@ impl DominanceFrontiers {
 
     /// The blocks that need a phi for a variable that is assigned in `definitions`, sorted by id.
     ///
-    /// This is the frontier of those blocks, the frontier of that, and so on. A block that `is_live_in` refuses gets no phi,
-    /// and is not followed further. The time depends on the size of the answer, and hardly on the size of the function.
+    /// This is the frontier of those blocks, the frontier of that, and so on. A block that `is_live_in` refuses gets no
+    /// phi, and is not followed further. The time depends on the size of the answer, and hardly on the size of the
+    /// function.
     pub fn iterated(
         &mut self,
         definitions: impl IntoIterator<Item = BlockId>,

@@ -32,7 +32,8 @@ impl<T: Copy> Groups<T> {
             self.ends[number] += 1;
             self.items.push(item);
         });
-        // Each entry of `ends` now becomes the start of its list, and moves to the end as the list is filled.
+        // Each entry of `ends` is first set to the start of its list. It advances as the list is filled, and so
+        // finishes at the list's end.
         let mut start = 0;
         for cursor in &mut self.ends {
             start += core::mem::replace(cursor, start);

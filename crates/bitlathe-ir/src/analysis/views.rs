@@ -157,7 +157,8 @@ impl MemoryAccess {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct DebugVariable {
-    /// The kind of record, or the kind that stands for the intrinsic. `llvm.dbg.addr` counts as a declare.
+    /// The kind of the record. For a call, this is the kind of record that replaced the intrinsic. `llvm.dbg.addr`
+    /// counts as a declare.
     pub kind: DebugRecord,
     /// The variable's value or, for a declare, its address: a local value, metadata, or an [`Op::ArgList`].
     pub value: Value,
@@ -238,7 +239,8 @@ impl Body {
         Some(DebugVariable { kind, value, value_position, variable, expression })
     }
 
-    /// Whether the instruction is a debug record or calls `llvm.dbg.*`. A pass should act the same with and without those.
+    /// Whether the instruction is a debug record or calls `llvm.dbg.*`. A pass should make the same changes to the code
+    /// whether or not such instructions are present.
     pub fn is_debug_inst(&self, module: &Module, inst: InstId) -> bool {
         match (&self.inst(inst).op, self.operands(inst)) {
             (Op::DebugRecord(_), _) => true,

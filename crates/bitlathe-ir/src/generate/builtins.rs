@@ -28,7 +28,7 @@ impl Code<'_, '_, '_> {
     fn decorated_conversion(&mut self, dummy: Value) -> Value {
         let float = self.operand(TypeId::FLOAT);
         let mut link = self.call_named("_ZN2cl7__spirv13OpConvertFToSEfi", TypeId::I32, &[float, dummy]);
-        // Saturation, then a rounding mode.
+        // These are the arguments of `Decorate` that ask for saturation, and then those that ask for a rounding mode.
         for decoration in [[28, 0], [39, self.generator.choices.below(4) as u64]] {
             if self.generator.choices.one_in(2) {
                 self.values.push(link);

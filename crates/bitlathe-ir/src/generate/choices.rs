@@ -1,7 +1,8 @@
 //! Where the generator's decisions come from.
 
 pub(super) enum Choices<'a> {
-    /// A fuzzer's input, a byte for each small choice. Past its end, every choice is the first.
+    /// A fuzzer's input, a byte for each small choice. Once the bytes have run out, every choice takes its first
+    /// option.
     Bytes(core::slice::Iter<'a, u8>),
     /// The state of a SplitMix64 sequence.
     Seeded(u64),

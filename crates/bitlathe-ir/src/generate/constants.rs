@@ -27,7 +27,8 @@ impl Generator<'_> {
             }
             Type::Int(_) | Type::Byte(_) => Some(module.int(ty, self.choices.word())),
             Type::Float(kind) => {
-                // Without the exponent's top bit it is never a NaN, whose payload IR text does not always keep.
+                // Clearing the exponent's top bit rules out NaNs. They are avoided because IR text does not always keep
+                // their payload.
                 let bits = self.choices.word() >> (64 - kind.bits()) & !(1 << (kind.bits() - 2));
                 Some(module.intern_const(ty, Const::Float([bits, 0])))
             }

@@ -25,7 +25,8 @@ struct Unit {
     expression: MetaId,
 }
 
-/// A node with these fields, and zeros in all others. It is no longer than it needs to be, so that old releases read it.
+/// A node with these fields, and zeros in all others. It is no longer than it needs to be, so that old releases read
+/// it.
 fn node(module: &mut Module, shape: Shape, references: &[(Field, MetaId)], numbers: &[(Field, u64)]) -> MetaId {
     let fields = references.iter().map(|given| given.0).chain(numbers.iter().map(|given| given.0));
     let len = fields.filter_map(|field| shape.position(field)).map(|position| position + 1).max().unwrap_or(0);

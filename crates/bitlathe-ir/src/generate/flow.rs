@@ -35,7 +35,8 @@ impl Graph {
 }
 
 impl Generator<'_> {
-    /// Every block has a predecessor ahead of it, so its dominators all come before it. Other edges go anywhere.
+    /// Chooses the edges. Each block gets one predecessor among the earlier blocks, so all its dominators come before
+    /// it. The remaining edges may lead anywhere.
     fn graph(&mut self) -> Graph {
         let count = 1 + self.choices.below(MAX_BLOCKS);
         let mut successors = alloc::vec![Vec::new(); count];

@@ -12,7 +12,8 @@
 //!
 //! A module has variables, aliases, comdats, kernels, loops, phis, exceptions, constant expressions, calls of the
 //! builtins that the GPU rewrites look for, metadata and debug info, as far as its dialect has them. It is valid, but
-//! not meant to be run: it may loop for ever or touch any memory. Which module an input gives may change between versions.
+//! not meant to be run: it may loop for ever or touch any memory. Which module an input gives may change between
+//! versions.
 //!
 //! [`Module`] also implements `arbitrary::Arbitrary`, so a fuzz target can take one as its argument.
 
@@ -107,7 +108,7 @@ fn any_dialect(choices: &mut Choices<'_>) -> Dialect {
     let releases =
         (old + 1..=newest).rev().map(Release::major).chain((oldest_minor..=9).map(|minor| Release::new(old, minor)));
     let releases: Vec<Release> = releases.collect();
-    // Recent releases matter most.
+    // Recent releases are chosen more often, because they matter most.
     let among = choices.pick(&[10, releases.len()]);
     let mut dialect = Dialect::new(choices.pick(&releases[..among]));
     if !dialect.has(Feature::OnlyOpaquePointers) && choices.one_in(2) {

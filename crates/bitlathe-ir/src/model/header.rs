@@ -17,9 +17,9 @@ pub struct Header {
     pub data_layout: Vec<u8>,
     /// `module asm`: whole lines, each ending in a newline.
     ///
-    /// From LLVM 23, a piece of this text can have [properties](AsmProperties). Lines that are appended here have
-    /// none. A piece loses its properties if it is changed or moved here, so make such a change with
-    /// [`asm_pieces`](Self::asm_pieces), [`clear_asm`](Self::clear_asm) and [`push_asm`](Self::push_asm).
+    /// From LLVM 23, a piece of this text can have [properties](AsmProperties). Lines that you append to this field
+    /// have no properties. If you change or move a piece by editing this field, the piece loses its properties. To keep
+    /// them, use [`asm_pieces`](Self::asm_pieces), [`clear_asm`](Self::clear_asm) and [`push_asm`](Self::push_asm).
     pub asm: Vec<u8>,
     /// The libraries that a module of release 3.2 asks for. Later releases ignore them.
     pub dependent_libraries: Vec<Vec<u8>>,
@@ -31,7 +31,8 @@ pub struct Header {
     pub wrapper_cpu: Option<u32>,
     /// Whether the file held a ThinLTO summary. Any edit would make the summary stale, so it is not kept.
     pub had_summary: bool,
-    /// The kinds of unknown blocks and records that the reader left out. A lazy reader adds to this as it decodes bodies.
+    /// The kinds of unknown blocks and records that the reader left out. A lazy reader adds to this as it decodes
+    /// bodies.
     pub skipped: Vec<Skipped>,
     /// The pieces of `asm` that have properties, in order.
     marked_asm: Vec<MarkedAsm>,

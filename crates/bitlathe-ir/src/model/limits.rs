@@ -16,7 +16,7 @@ pub enum Limit {
     NameLength,
     /// The bytes of text printed for one module. Shared types and constants can make it exponentially long.
     TextSize,
-    /// The instructions that expanding one module's constant expressions may add.
+    /// The instructions that one pass may add to a module, as by expanding constant expressions or by inlining.
     Expansion,
     /// The attributes of one function, result or parameter. Many calls can share one set of attributes, and a pass may
     /// have to copy that set for each call.
@@ -122,7 +122,7 @@ impl Limits {
 
     /// The bytes of memory that reading an input of this size may fill.
     ///
-    /// It never passes 8 GiB, which keeps every id and offset within its 32 bits.
+    /// The budget never exceeds 8 GiB, which keeps every id and offset within its 32 bits.
     pub fn memory_budget(&self, input_size: usize) -> u64 {
         (input_size as u64).max(self.least_size).saturating_mul(self.get(Limit::MemoryFactor)).min((8 << 30) - 1)
     }

@@ -148,7 +148,7 @@ impl Module {
         id
     }
 
-    /// Replaces everything about a global but its body. If the new name is another's, it gets a suffix.
+    /// Replaces everything about a global but its body. If another global has the new name, this one gets a suffix.
     ///
     /// The uses of the global are not changed, so the type of its address must still suit them.
     pub fn set_global(&mut self, id: GlobalId, global: Global) {
@@ -161,7 +161,7 @@ impl Module {
         Global { name, pointer_type: self.pointer_type(global.value_type, global.address_space), ..global }
     }
 
-    /// Renames a global. If the name is another's, it gets a suffix.
+    /// Renames a global. If another global has that name, the renamed one gets a suffix.
     pub fn rename_global(&mut self, id: GlobalId, name: StrId) {
         self.symbols.release(self.global(id).name);
         self.global_mut(id).name = self.symbols.claim(&mut self.strings, name, id);
@@ -174,7 +174,7 @@ impl Module {
         self.symbols.release(old);
     }
 
-    /// Reorders the globals, keeping the order of equals.
+    /// Sorts the globals by a key. Globals with equal keys keep their order.
     pub fn sort_globals_by_key<K: Ord>(&mut self, mut key: impl FnMut(GlobalId) -> K) {
         self.order.sort_by_key(|&id| key(id));
     }

@@ -11,7 +11,8 @@ use super::type_facts::TypeClass;
 use crate::datalayout::Extent;
 use crate::{Attr, AttrKind as K, AttrSetId, AttrsId, IdMap, Misfit, Signature, Slot, TypeId};
 
-/// What kind of function or callee an attribute list belongs to. A few attributes are only for the last two.
+/// What kind of function or callee an attribute list belongs to. A few attributes are allowed only on intrinsics or on
+/// inline assembly.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum AttrHolder {
     Ordinary,
@@ -24,7 +25,8 @@ pub(super) struct AttrChecker<'c> {
     cx: &'c VerifyContext<'c>,
     sets: IdMap<AttrSetId, Option<SetSummary>>,
     causes: HashMap<AttrSetId, FaultCause>,
-    /// For each set, a bit for each kind of slot in which its attributes have been compared with the release.
+    /// For each set, one bit for each kind of slot. The bit says that the set's attributes have been checked against
+    /// the table of releases for that kind of slot.
     dated: IdMap<AttrSetId, u8>,
     /// The first attribute that was found to be too new for the release.
     pub(super) misfit: Option<Misfit>,

@@ -171,8 +171,8 @@ impl<'c> GlobalChecker<'c> {
         let place = incoming.flatten().unwrap_or(at.block);
         let flow = &mut self.scratch.flow;
         let dominates = match &body.inst(definition).op {
-            // The result of an `invoke` exists only along its normal edge. So did that of a `callbr`, in older
-            // releases.
+            // The result of an `invoke` exists only along its normal edge. In older releases, the same holds for a
+            // `callbr`.
             Op::Call(call)
                 if call.form == CallForm::Invoke
                     || (matches!(call.form, CallForm::CallBr(_))

@@ -15,8 +15,8 @@ use crate::{
     Signature, Slot, TypeId, Value,
 };
 
-/// The bundles that a call may have only one of, each with its number of operands if that is fixed, and the rule that
-/// brought it if that came later than bundles.
+/// The bundles that a call may have only one of. A row gives the tag, the number of operands if that is fixed, and the
+/// [`Rule`] that added the check if it is newer than bundles themselves.
 const SINGLE_BUNDLES: [(&str, Option<usize>, Option<Rule>); 9] = [
     ("cfguardtarget", Some(1), None),
     ("clang.arc.attachedcall", None, None),

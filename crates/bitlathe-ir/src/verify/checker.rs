@@ -1,7 +1,7 @@
 //! The state of one thread while it checks a run of globals.
 //!
-//! The files that hold the rules add their methods to [`GlobalChecker`]. Its caches keep faults as well as successes, and
-//! report a cached fault at every use. So the faults do not depend on how the globals were shared among threads.
+//! The files that hold the rules add their methods to [`GlobalChecker`]. Its caches keep faults as well as successes,
+//! and report a cached fault at every use. So the faults do not depend on how the globals were shared among threads.
 
 use alloc::vec::Vec;
 

@@ -11,8 +11,8 @@ use crate::{Feature, GlobalId, IdMap, Linkage, MetaId, Module, NodeKind, Release
 
 pub(super) struct VerifyContext<'m> {
     pub(super) module: &'m Module,
-    /// The release that constructs must not be newer than. If the input named no release, it may be from any later one,
-    /// so this is the newest.
+    /// The newest release whose constructs the module may hold. That is normally the module's own. An input that named
+    /// no release may be from any later one, so for such an input this is the newest release of all.
     pub(super) newest_allowed: Release,
     pub(super) layout: DataLayout,
     pub(super) types: IdMap<TypeId, TypeFacts>,
@@ -87,7 +87,7 @@ impl<'m> VerifyContext<'m> {
         self.newest_allowed >= allowance.since()
     }
 
-    /// Refuses `what` if the module's release is from before `allowance`.
+    /// Refuses `what` if the module's release is older than the release that began to allow it.
     #[inline]
     pub(super) fn require(&self, allowance: Allowance, what: &'static str) -> Check {
         if self.allows(allowance) {

@@ -49,7 +49,8 @@ impl KnownIntrinsic {
         Some(Self { generic: Some(intrinsic), fit })
     }
 
-    /// Requires the declaration to have a signature that the release accepts. Returns the mask of its `immarg` parameters.
+    /// Requires the declaration to have a signature that the release accepts. Returns the mask of its `immarg`
+    /// parameters.
     #[inline]
     pub(super) fn check_signature(self, module: &Module, function: GlobalId) -> Check<u32> {
         match self.fit {

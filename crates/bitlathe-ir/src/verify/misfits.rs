@@ -1,11 +1,12 @@
 //! Enforces the table of releases: a module must hold nothing that is newer than its own release.
 //!
-//! [`Module::misfits`](crate::Module::misfits) finds all such constructs, but it takes a pass of its own over the module. So the other checks ask
-//! about each type, constant, attribute, instruction and node as they pass it, and that pass runs only if they met
-//! something too new. It is still needed then, because a module keeps types and constants that nothing uses any more.
+//! [`Module::misfits`](crate::Module::misfits) finds all such constructs, but it takes a pass of its own over the
+//! module. To save that pass, the other checks look up the releases of each type, constant, attribute, instruction and
+//! node that they visit, and `misfits` is called only if they met something too new. Their own findings cannot be
+//! reported instead, because a module keeps types and constants that nothing uses any more, and those are no fault.
 //!
-//! Two things are not faults. A construct that is older than the release is converted by LLVM's reader, and an intrinsic
-//! that is newer than the release is an ordinary external function to it.
+//! Two things are not faults. A construct that is older than the release is converted by LLVM's reader, and an
+//! intrinsic that is newer than the release is an ordinary external function to it.
 
 use super::cause::FaultLists;
 use super::context::VerifyContext;

@@ -1,4 +1,4 @@
-//! The verifier: [`Module::verify`] lists what LLVM would refuse in a module, or strip its debug info for.
+//! The verifier: [`Module::verify`] lists the faults for which LLVM would refuse a module or strip its debug info.
 //!
 //! ```
 //! use bitlathe_ir::{Body, Dialect, Global, Inst, Module, Op, TypeId};
@@ -71,7 +71,7 @@ use debug::roots::MetadataRoots;
 impl Module {
     /// Checks the module by the rules of its release, in time near-linear in its size.
     ///
-    /// Debug info is checked only at `Debug Info Version` 3, since LLVM drops any other unread.
+    /// Debug info is checked only at `Debug Info Version` 3, since LLVM drops any other version without checking it.
     ///
     /// # Errors
     /// Lists the faults. See [`Faults::only_debug_info`] for those that need not be fatal.

@@ -134,8 +134,8 @@ impl VerifyContext<'_> {
         bits(from).is_some() && bits(from) == bits(to)
     }
 
-    /// Whether fast-math flags and `!fpmath` can describe a result of this type: floating-point numbers, in a vector, in
-    /// arrays, or in a literal struct whose fields all have one type.
+    /// Whether fast-math flags and `!fpmath` can describe a result of this type: floating-point numbers, in a vector,
+    /// in arrays, or in a literal struct whose fields all have one type.
     pub(super) fn is_float_result(&self, ty: TypeId) -> bool {
         let mut inner = match self.module.ty(ty) {
             Type::Struct { fields: [first, rest @ ..], .. } if rest.iter().all(|field| field == first) => *first,

@@ -50,7 +50,8 @@ fn prepare<'m, T: Iterator<Item = TypeId>>(
     cx
 }
 
-/// The module's data layout. If it cannot be parsed, that is a fault, and the other checks go on with the default layout.
+/// The module's data layout. If it cannot be parsed, that is a fault, and the other checks go on with the default
+/// layout.
 fn data_layout(module: &Module, findings: &mut FaultLists) -> DataLayout {
     match module.data_layout() {
         Ok(layout) => {

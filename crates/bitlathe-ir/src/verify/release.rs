@@ -1,7 +1,7 @@
 //! The dates of the verifier's rules. A module is held to the rules of its own release.
 //!
-//! Only rules are dated here. The releases that have an opcode, a flag, a type, an attribute, an intrinsic or a field of
-//! debug info are on the row that defines it, and `misfits` enforces those.
+//! Only rules are dated here. An opcode, a flag, a type, an attribute, an intrinsic or a field of debug info carries
+//! its releases on the row that defines it, and `misfits.rs` enforces those.
 
 use crate::{Module, Release};
 
@@ -26,7 +26,8 @@ macro_rules! dated {
 }
 
 dated! {
-    /// A rule that LLVM added. Older modules are not held to it. The rules under 5 are from LLVM 5 or a little earlier.
+    /// A rule that LLVM added. Older modules are not held to it. Each row gives a release and the rules that it added.
+    /// The row for 5 also has rules from a little earlier.
     Rule {
         5: AliasesNeedDefinitions, DeclarationsHaveNoComdat, UsedListsHoldGlobals, ConventionsLimitSignatures,
             OptnoneNeedsNoinline, RangesAreOrdered, AttachmentsAreChecked, InlinableCallsHaveLocations,

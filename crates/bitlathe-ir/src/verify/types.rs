@@ -8,7 +8,7 @@ use crate::datalayout::Extent;
 use crate::{Module, Type, TypeId};
 
 impl VerifyContext<'_> {
-    /// Checks that a type is well formed. The facts about its members must be known.
+    /// Checks that a type is well formed. The facts about its members must have been worked out already.
     pub(super) fn check_type(&self, id: TypeId) -> Check {
         let ty = self.module.ty(id);
         match ty {

@@ -35,7 +35,7 @@ struct AttrKindRow {
     payload: AttrPayload,
     slots: u8,
     releases: ReleaseRange,
-    /// The releases that write a bare flag. They matter for a kind that gained its payload later.
+    /// The releases that write the attribute as a bare flag. Some kinds, such as `byval`, gained their payload later.
     as_flag: ReleaseRange,
     /// The releases that write the payload.
     with_payload: ReleaseRange,
@@ -97,7 +97,7 @@ impl AttrKind {
         self.row().keyword
     }
 
-    /// Text lists the attributes of one payload in order of this, LLVM's own name for the kind.
+    /// LLVM's internal name for the kind. IR text sorts attributes with the same sort of payload by this name.
     #[cfg_attr(not(feature = "text"), allow(dead_code))]
     pub(crate) fn sort_key(self) -> &'static str {
         self.row().sort_key

@@ -88,7 +88,8 @@ const VERSION_SHIFT: u32 = 56;
 /// The first release that writes each version after version 0.
 const VERSIONS: [Release; 2] = [Release::major(21), Release::major(23)];
 
-/// The attributes that releases before 16 use. Within each list, a stronger promise comes before a weaker one.
+/// The attributes that state memory effects in releases before 16. Within each list, a stronger promise comes before a
+/// weaker one.
 const ACCESS_FLAGS: [AttrKind; 3] = [AttrKind::READNONE, AttrKind::READONLY, AttrKind::WRITEONLY];
 const LOCATION_FLAGS: [AttrKind; 3] =
     [AttrKind::ARGMEMONLY, AttrKind::INACCESSIBLEMEMONLY, AttrKind::INACCESSIBLEMEM_OR_ARGMEMONLY];
@@ -188,7 +189,7 @@ impl MemoryEffects {
     }
 
     /// The attributes with which `release` states these effects. If the release cannot state them exactly, the
-    /// attributes allow as little more as possible.
+    /// attributes state the smallest effects that include them.
     pub fn to_attrs(self, release: Release) -> impl Iterator<Item = Attr> {
         let effects = self.coarsened_for(release);
         let strongest = |kinds: [AttrKind; 3]| {

@@ -135,7 +135,8 @@ impl Module {
         (0..self.attributes.lists.len()).map(AttrsId::from_index)
     }
 
-    /// Interns a list, given in any order. Several sets for one slot are joined, and the later wins.
+    /// Interns a list, given in any order. Several sets for one slot are joined. Where two of them have the same kind
+    /// or key, the later set's attribute stays.
     pub fn intern_attrs(&mut self, sets: &[(Slot, AttrSetId)]) -> AttrsId {
         if sets.is_sorted_by(|a, b| a.0 < b.0) && sets.iter().all(|&(_, set)| set != AttrSetId::EMPTY) {
             return self.attributes.lists.intern((), sets);

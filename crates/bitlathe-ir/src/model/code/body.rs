@@ -48,7 +48,8 @@ pub(crate) struct InstNode {
     pub(crate) links: Links<InstId>,
 }
 
-// These nodes are most of a module's memory, and filling them is most of the time that reading a body takes.
+// This guards the size of an instruction's node. The nodes take most of a module's memory, and filling them takes most
+// of the time of reading a body.
 const _: () = assert!(size_of::<InstNode>() <= 52);
 
 /// The names of local values. Most producers discard them, so a body allocates this only when a value gets a name.
@@ -88,7 +89,8 @@ impl Body {
 
     /// Empties the body for a function of type `signature`, keeping its allocations.
     ///
-    /// To build many functions, build each in the same body and clone it. The clones take no more memory than they need.
+    /// To build many functions, build each in the same body and clone it. The clones take no more memory than they
+    /// need.
     pub fn reset(&mut self, signature: TypeId) {
         self.signature = signature;
         self.insts.clear();
@@ -164,7 +166,8 @@ impl Body {
         id
     }
 
-    /// Takes an instruction out of its block and blanks it, so that it refers to nothing. Its users are left as they are.
+    /// Takes an instruction out of its block and blanks it, so that it refers to nothing. Its users are left as they
+    /// are.
     pub fn erase(&mut self, id: InstId) {
         self.detach(id);
         self.set_operands(id, &[]);

@@ -6,7 +6,7 @@ use crate::ReleaseRange;
 use crate::model::release::range::releases;
 
 /// The promises that an operation makes about its operands. Join them with `|`.
-// The word is private, so that it can widen when LLVM outgrows it.
+// The integer that holds the bits is private, so that it can be widened when LLVM adds more flags.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Flags(FlagBits);
 
@@ -127,7 +127,7 @@ impl Flags {
     #[inline]
     pub fn releases(self) -> ReleaseRange {
         match self {
-            // `fast` is older than its last three parts.
+            // `fast` existed before `contract`, `afn` and `reassoc` could be written on their own.
             _ if self.contains(Self::FAST) => releases!(),
             _ if self.intersects(Self::REASSOC.union(Self::AFN)) => releases!(6..),
             _ if self.contains(Self::CONTRACT) => releases!(5..),

@@ -29,7 +29,7 @@ pub enum Op {
     CatchRet,
     /// `[parent pad, handler..., unwind target]`
     CatchSwitch {
-        /// Whether the last operand is there; if not, it unwinds to the caller.
+        /// Whether the last operand is an unwind target. If not, the `catchswitch` unwinds to the caller.
         unwinds: bool,
     },
     /// `[value]`

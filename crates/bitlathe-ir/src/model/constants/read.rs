@@ -42,7 +42,7 @@ impl Module {
         (0..self.constants.pool.len()).map(ConstId::from_index)
     }
 
-    /// How deeply a constant nests. Whatever has no operands counts as 1.
+    /// How deeply a constant nests. A constant without operands has a depth of 1.
     pub fn const_depth(&self, value: Value) -> u32 {
         value.as_const().map_or(1, |id| self.constants.depths[id])
     }

@@ -35,9 +35,9 @@ impl DataLayoutError {
 }
 
 enum Item {
-    /// The letter, and whether anything follows it.
+    /// `e` or `E`: the letter, and whether anything follows it.
     ByteOrder(char, bool),
-    /// Whether it is flagged as unstable or as having external state; the address space; the fields.
+    /// `p`: whether the pointer is flagged as unstable or as having external state, its address space, and the fields.
     Pointer(bool, u32, Vec<u32>),
     /// `i`, `f`, `v` or `a`; the width; the fields.
     Scalar(char, u32, Vec<u32>),
@@ -45,7 +45,7 @@ enum Item {
     AddressSpace(char, u32),
     NonIntegral(Vec<u32>),
     NativeWidths(Vec<u32>),
-    /// Of the stack or of function pointers, in bits.
+    /// The alignment of the stack or of function pointers, in bits.
     CodeAlignment(u32),
     /// Name mangling, and the stack objects of releases before 3.5: neither bears on the IR.
     Irrelevant,

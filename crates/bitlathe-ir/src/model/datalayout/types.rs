@@ -56,7 +56,7 @@ pub struct TypeLayouts {
     layout: DataLayout,
     extents: IdMap<TypeId, Option<Extent>>,
     offsets: BTreeMap<TypeId, Vec<u64>>,
-    /// Types to measure, each with whether its members have been.
+    /// The types that are still to be measured, each with whether its members have been measured already.
     pending: Vec<(TypeId, bool)>,
 }
 
@@ -139,7 +139,7 @@ impl TypeLayouts {
             return inherited;
         }
         if any(Extent::Scalable) {
-            // Only a struct of one scalable type has a size.
+            // A struct with scalable fields has a size only if all its fields have the same type.
             let first = members(ty).next();
             return if members(ty).all(|member| Some(member) == first) { Extent::Scalable } else { Extent::Unsized };
         }
@@ -215,7 +215,8 @@ impl TypeLayouts {
 }
 
 impl DataLayout {
-    /// An unlisted width follows the next wider integer, or else the widest.
+    /// An integer width that the layout does not list is aligned like the next wider one that it lists, or else like
+    /// the widest.
     fn integer(&self, bits: u32) -> Alignments {
         let entry = self.integers.range(bits..).next().or(self.integers.last_key_value());
         entry.map_or_else(|| natural(bits.into()), |(_, &alignments)| alignments)

@@ -46,7 +46,7 @@ pub struct Global {
     pub partition: StrId,
     /// The comdat that it belongs to.
     pub comdat: Option<ComdatId>,
-    /// The attributes. A variable's are in [`Slot::Function`](crate::Slot::Function).
+    /// The attributes. Those of a variable are in [`Slot::Function`](crate::Slot::Function).
     pub attrs: AttrsId,
     /// The metadata attachments, `!dbg` included.
     pub attachments: AttachmentsId,
@@ -213,7 +213,7 @@ impl Global {
     /// Sets a variable's initializer, an alias's target or an ifunc's resolver.
     ///
     /// # Panics
-    /// If a function is given one.
+    /// If the global is a function and the value is not `None`.
     pub fn set_initializer(&mut self, value: Option<Value>) {
         match &mut self.kind {
             GlobalKind::Variable(variable) => variable.initializer = value,
@@ -266,7 +266,7 @@ impl Linkage {
         self.is_local() || self.is_link_once() || self == Self::AvailableExternally
     }
 
-    /// Whether a link may put a different definition in its place.
+    /// Whether a link may replace a definition that has this linkage with a different one.
     pub fn is_interposable(self) -> bool {
         matches!(self, Self::LinkOnce | Self::Weak | Self::ExternWeak | Self::Common)
     }

@@ -43,7 +43,7 @@ pub enum Select {
 /// you only follow references from what you asked for. To walk all globals, types or metadata of the module, call
 /// [`start_afresh`](Self::start_afresh) first.
 ///
-/// After an error, a source is of no more use.
+/// A source must not be used again after it has returned an error.
 ///
 /// ```
 /// use bitlathe_ir::{Dialect, Global, Module, Source, SourceError, TypeId};
@@ -68,8 +68,8 @@ pub trait Source {
 
     /// The same module, to change. Ids stay valid.
     ///
-    /// A source cannot give a changed module to a later link, which then has to decode everything again. Call this only
-    /// when there is something to change.
+    /// A source cannot keep a changed module for later links, so the next link has to decode everything again. Call
+    /// this only when there is something to change.
     fn module_mut(&mut self) -> &mut Module;
 
     /// Declares the global with this name, whatever its linkage.

@@ -42,7 +42,7 @@ impl Module {
         }
     }
 
-    /// Deletes globals that only metadata and each other still use.
+    /// Deletes globals. They may still be used by metadata and by each other, but by nothing else.
     ///
     /// Uses in metadata are cleared as LLVM clears them. A node that referred to a deleted global becomes distinct and
     /// holds null in that place. In a debug record the global becomes `poison`, and as an intrinsic's argument it

@@ -47,8 +47,8 @@ impl Intrinsic {
 
     /// The attributes of its declaration in `release`, or `None` if that release lacks it.
     ///
-    /// From LLVM 14 on, they are those that LLVM gives it, except for `range(..)`. For an older release, they are those
-    /// of a later one, as far as the older one can spell them.
+    /// From LLVM 14 on, they are those that LLVM gives it, except for `range(..)`. A release before 14 gets the
+    /// attributes that a later release gives the intrinsic, as far as the older release can spell them.
     pub fn attrs(self, release: Release) -> Option<Vec<(Slot, Attr)>> {
         Some(Declaration::parse(self.form_in(release)?.declaration).attrs(release))
     }

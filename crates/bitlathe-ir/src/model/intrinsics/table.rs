@@ -64,7 +64,7 @@ impl Intrinsic {
     /// `llvm.fshl` and `llvm.fshl.i32` are [`FSHL`](Self::FSHL).
     pub fn from_name(name: impl AsRef<[u8]>) -> Option<Self> {
         let name = name.as_ref().strip_prefix(b"llvm.")?;
-        // No intrinsic's own name is this long, so a long suffix costs nothing.
+        // No intrinsic has a name of 64 bytes, so the search for its end stops there, however long the suffix is.
         let dots = (0..name.len().min(64)).filter(|&position| name[position] == b'.');
         let is_overloaded = |found: &Self| found.forms().any(|form| form.declaration.starts_with('<'));
         Self::with_exact_name(name)

@@ -4,7 +4,7 @@
 
 use crate::{Field, ReleaseRange};
 
-/// What the word of a field holds.
+/// What is stored in the word that holds a field.
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Storage {
     Number,
@@ -70,8 +70,8 @@ pub(crate) struct Column {
     pub form: Form,
     /// Fields print in order of this number.
     pub place: u8,
-    /// The printer numbers nodes as it meets them, and follows one node's references in order of this number.
-    /// `None` stands for the position of the word.
+    /// The printer numbers nodes as it meets them, and follows one node's references in order of this number. If it is
+    /// `None`, the position of the word is used instead.
     pub visit: Option<u8>,
     /// The word when text leaves the field out.
     pub default: u64,
@@ -79,7 +79,7 @@ pub(crate) struct Column {
     pub always: bool,
     /// Whether text must give it.
     pub required: bool,
-    /// The releases that use the field, as far as they have the shape at all.
+    /// The releases that use the field. Only those among them that also write the field's shape count.
     pub releases: ReleaseRange,
 }
 
@@ -97,12 +97,13 @@ const fn column(field: Field, storage: Storage, form: Form, place: u8) -> Column
     }
 }
 
-/// A number that text spells as the newest shape of its kind does, if at all.
+/// A number. Text spells it as the newest shape of the node's kind says, or leaves it out if that shape lacks the
+/// field.
 pub(super) const fn num(field: Field) -> Column {
     column(field, Storage::Number, Form::Hidden, 0)
 }
 
-/// A reference that text spells as the newest shape of its kind does, if at all.
+/// A reference, which text spells by the same rule as a [`num`].
 pub(super) const fn link(field: Field) -> Column {
     column(field, Storage::Reference, Form::Hidden, 0)
 }

@@ -61,7 +61,7 @@ enum Head {
         shape: Shape,
         distinct: bool,
     },
-    /// Reads as an empty distinct tuple until it is set.
+    /// A node from `reserve_node`. It reads as an empty distinct tuple until its contents are set.
     Reserved,
 }
 
@@ -188,8 +188,8 @@ impl Module {
         self.metadata.pool.reserve(count, words);
     }
 
-    /// An id for a node whose contents come later, through [`set_meta`](Self::set_meta). This is how a node can refer to
-    /// itself, or to a node that refers back to it.
+    /// An id for a node whose contents come later, through [`set_meta`](Self::set_meta). This is how a node can refer
+    /// to itself, or to a node that refers back to it.
     pub fn reserve_node(&mut self) -> MetaId {
         self.metadata.pool.push(Head::Reserved, &[])
     }

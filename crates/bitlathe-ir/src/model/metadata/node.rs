@@ -23,7 +23,8 @@ pub struct Node<'m> {
 impl<'m> Node<'m> {
     /// A node of these [words](Self::words). Each reference among them must be an id of the module that gets the node.
     ///
-    /// A `DILocation` loses any zeros at its end after the fifth word, so equal locations of all releases are equal.
+    /// A `DILocation` loses any zeros at its end after the fifth word, so that a location has the same words whichever
+    /// release wrote it.
     ///
     /// ```
     /// use bitlathe_ir::{Dialect, Meta, MetaId, Module, Node, Shape};
@@ -148,7 +149,8 @@ impl NodeBuf {
         Node::new(self.shape, self.distinct, &self.words)
     }
 
-    /// The node, as [`Module::add_meta`](crate::Module::add_meta) and [`Module::set_meta`](crate::Module::set_meta) take it.
+    /// The node, as [`Module::add_meta`](crate::Module::add_meta) and [`Module::set_meta`](crate::Module::set_meta)
+    /// take it.
     #[inline]
     pub fn as_meta(&self) -> Meta<'_> {
         Meta::Node(self.as_node())

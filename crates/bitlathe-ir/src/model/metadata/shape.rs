@@ -71,7 +71,7 @@ impl Shape {
         self.row().kind
     }
 
-    /// The releases that write this layout. Older ones among them may write only the first of its fields.
+    /// The releases that write this layout. The older of those releases may leave out fields at the end.
     #[inline]
     pub fn releases(self) -> ReleaseRange {
         self.row().releases

@@ -24,7 +24,8 @@ pub enum DebugForm {
 
 /// The variety of IR that a module is written in: a release, a form of pointers and a form of debug info.
 ///
-/// The release alone does not settle the other two. LLVM 15 has both forms of pointers, and 19 both forms of debug info.
+/// The release alone does not settle the other two. LLVM 15 has both forms of pointers, and 19 both forms of debug
+/// info.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Dialect {
     release: Release,

@@ -1,4 +1,4 @@
-//! A construct that a release lacks, and the misfits that one operation, type, constant, node or global has by itself.
+//! Misfits, which are constructs that are too new for a release, and the checks that find one in a single entity.
 
 use alloc::format;
 use alloc::string::String;
@@ -61,7 +61,7 @@ impl fmt::Display for Misfit {
 }
 
 impl Misfit {
-    /// A misfit without a place, if `releases` start after `release`.
+    /// A misfit with no global or instruction yet, if the first of `releases` is newer than `release`.
     #[inline]
     pub(super) fn if_newer(
         kind: MisfitKind,

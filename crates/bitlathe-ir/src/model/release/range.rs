@@ -6,8 +6,8 @@ use super::number::Release;
 
 /// The releases that have a construct: every one from the first to the last.
 ///
-/// Whatever only some releases can hold answers `releases()` with one of these: operations, flags, types, constants,
-/// attributes, intrinsics, and debug-info nodes and their fields.
+/// Everything that only some releases can hold has a method `releases()` that returns one of these: operations, flags,
+/// types, constants, attributes, intrinsics, and debug-info nodes and their fields.
 ///
 /// The last release is the last that *writes* the construct. Later releases usually still read it, and convert it.
 ///

@@ -13,9 +13,10 @@ use crate::{
 impl Module {
     /// Everything that the module uses and that is too new for `dialect`, in the order of the module.
     ///
-    /// Each instruction is listed, but a type, a constant, an attribute or a node is listed only for its first user.
-    /// What lies unused in the module's pools is not listed, since it would not be written. Nor is what is too *old*
-    /// for the dialect, such as `readnone` on a function for LLVM 16: the later release converts that as it reads.
+    /// Every instruction that is too new is listed, but a type, a constant, an attribute or a node is listed only for
+    /// its first user. What lies unused in the module's pools is not listed, since it would not be written. Nor is what
+    /// is too *old* for the dialect, such as `readnone` on a function for LLVM 16: the later release converts that as
+    /// it reads.
     ///
     /// When nothing is too new, this takes one look at each instruction and at each entry of the pools.
     ///

@@ -87,7 +87,7 @@ impl<K: Id, V: Clone> IdMap<K, V> {
 
     #[cold]
     fn grow_to_hold(&mut self, index: usize) {
-        // Grow further than is needed, so that writing to ids in order does not come here every time.
+        // The table grows further than is needed, so that writing to ids in order does not grow it at every write.
         let ahead = (3 * index).min(1024).max(index / 2).max(512 / size_of::<V>().max(1));
         self.values.resize(index + 1 + ahead, self.default.clone());
     }

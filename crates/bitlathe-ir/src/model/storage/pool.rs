@@ -197,7 +197,7 @@ impl<K: Id, Head: Copy + Eq + Hash, Item: Copy + Eq + Hash> Pool<K, Head, Item> 
         K::from_index(self.entries.len() - 1)
     }
 
-    /// Changes an entry that interning does not know: one that was pushed, or unlisted.
+    /// Changes an entry. It must not be in the hash table, so it must have been pushed or [unlisted](Self::unlist).
     pub(crate) fn replace(&mut self, id: K, head: Head, items: &[Item]) {
         let entry = &mut self.entries[id.index()];
         entry.0 = head;

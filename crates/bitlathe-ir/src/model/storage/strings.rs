@@ -101,7 +101,8 @@ impl<'m> Ranges<'m> {
 #[derive(Clone)]
 pub(crate) struct Namespace<K> {
     holders: IdMap<StrId, Option<K>>,
-    /// The last suffix tried for each contested name, so that many claims to one name take linear time.
+    /// For each name that was wanted more than once, the last suffix that was tried. With it, many requests for one
+    /// name take linear time.
     suffixes: HashMap<StrId, u64>,
 }
 
@@ -150,7 +151,7 @@ impl fmt::Display for Escaped<'_> {
         let (shown, rest) = self.0.split_at(self.0.len().min(1024));
         for chunk in shown.utf8_chunks() {
             for c in chunk.valid().chars() {
-                // The ranges are of line separators, and of characters that reorder text.
+                // The ranges cover Unicode's line separators, and the characters that change the direction of text.
                 if c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}') {
                     escape(f, c.encode_utf8(&mut [0; 4]).as_bytes())?;
                 } else {

@@ -3,7 +3,8 @@
 use crate::{Module, Type, TypeId, Value, ValueKind};
 
 impl Module {
-    /// The type of a global's address, a constant or metadata. For any operand, see [`Body::type_of`](crate::Body::type_of).
+    /// The type of a global's address, a constant or metadata. For any operand, see
+    /// [`Body::type_of`](crate::Body::type_of).
     ///
     /// # Panics
     /// If `value` is an instruction or an argument.
@@ -54,7 +55,8 @@ impl Module {
         usize::try_from(self.as_int(index).or_else(|| self.as_splat_int(index))?).ok()
     }
 
-    /// What a `getelementptr` over `source` yields, given the types of all its operands, the base first, and its indices.
+    /// What a `getelementptr` over `source` yields, given the types of all its operands, the base first, and its
+    /// indices.
     pub fn gep_type(&mut self, source: TypeId, operand_types: &[TypeId], indices: &[Value]) -> Option<TypeId> {
         let base = self.scalar_type(*operand_types.first()?);
         let space = self.address_space(base)?;

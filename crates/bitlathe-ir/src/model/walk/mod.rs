@@ -1,4 +1,4 @@
-//! The one walk over ids, and its two drivers: marking and copying.
+//! The walk over the ids that an entity holds, and its two uses: marking what is reachable, and copying.
 
 pub(crate) mod reach;
 pub(crate) mod refs;

@@ -40,7 +40,7 @@ impl Reach {
         }
     }
 
-    /// The next marked global that this has not returned before.
+    /// The next marked global that an earlier call has not returned.
     pub fn pop(&mut self) -> Option<GlobalId> {
         self.queue.pop_front()
     }

@@ -193,7 +193,8 @@ impl Parser<'_> {
         let pointer = self.module.pointer_type(TypeId::VOID, 0);
         let defaults = [self.module.zero(TypeId::I64), self.module.zero(pointer), self.module.zero(pointer)];
         self.refuse_misfit(Misfit::of_const(Const::PtrAuth(written), self.release), offset)?;
-        // Bitcode stores all the operands that the release has. The fifth came later than the others.
+        // Bitcode stores all the operands that the release has. The fifth operand of `ptrauth` was added later than the
+        // others.
         let count = if Const::PtrAuth(&[defaults[0]; 5]).releases().contains(self.release) { 5 } else { 4 };
         if !(2..=count).contains(&written.len()) {
             return Err(TextFault::new(offset, format_args!("`ptrauth` takes 2 to {count} operands")));

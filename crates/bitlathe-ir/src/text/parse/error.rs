@@ -124,7 +124,7 @@ impl ParseError {
         self.0.symbol.as_deref()
     }
 
-    /// The limit that the text passed, if that is the cause.
+    /// The limit that the text exceeded, if that is the cause.
     pub fn limit(&self) -> Option<Limit> {
         self.0.limit
     }

@@ -57,7 +57,8 @@ impl Parser<'_> {
         Ok(Inst::new(op, ty))
     }
 
-    /// Takes a comma if one is next. Returns true if it was followed by something other than attachments.
+    /// Takes a comma if one is next. Returns true if another part of the instruction follows the comma, and false if
+    /// attachments follow or there is no comma.
     #[inline]
     pub(super) fn more(&mut self) -> bool {
         self.eat(b',') && self.token.kind != TokenKind::MetaName

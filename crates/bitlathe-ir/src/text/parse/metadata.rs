@@ -144,8 +144,8 @@ impl<'t> Parser<'t> {
         })
     }
 
-    /// Reads fields and nulls until the next operand is metadata, and returns true. Returns false at the end of the
-    /// node.
+    /// Reads plain fields and nulls. Returns true if it stops before an operand that is metadata, and false at the end
+    /// of the node.
     fn reach_operand(&mut self, open: &mut OpenNode<'t>) -> Result<bool> {
         loop {
             let close = if open.in_list { b'}' } else { b')' };

@@ -58,7 +58,7 @@ impl ParseOptions {
         Self { release: Some(release), ..self }
     }
 
-    /// SlotSets the bounds on what the text may cost.
+    /// Sets the bounds on what the text may cost.
     #[must_use]
     pub fn limits(self, limits: Limits) -> Self {
         Self { limits, ..self }
@@ -93,7 +93,8 @@ fn read(text: &[u8], options: &ParseOptions) -> Result<Module> {
         Some(release) => read_as(release),
         None if outline::first_pointer_is_typed(text) => read_as(OLDEST_TEXT),
         None => match read_as(DEFAULT_TEXT) {
-            // If the newest release stops elsewhere, it got past something that only it has, so the text is its own.
+            // If both attempts fail at different places, the second got past a construct that only the newest release
+            // has. The text is then written for that release, so the second fault is the one to report.
             Err(first) if !first.is_over_limit() => read_as(Release::NEWEST)
                 .map_err(|second| if second.offset() == first.offset() { first } else { second }),
             result => result,

@@ -74,7 +74,7 @@ impl Printer<'_> {
             && let Some(element) = self.splat_element(ty, constant)
         {
             self.put("splat (");
-            // The element is a number, so this goes only one call deeper.
+            // The element is a number, so this recursion is only one level deep.
             self.typed(element)?;
             self.put(")");
             return Ok(None);

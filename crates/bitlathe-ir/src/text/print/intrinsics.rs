@@ -1,15 +1,17 @@
 //! The function attributes that the declaration of an intrinsic prints with.
 //!
-//! When LLVM reads a module, it replaces the attributes of each intrinsic with those in its own table. So llvm-dis never
-//! shows what passes have added to them, such as `mustprogress`. To print the same, this takes the attributes of a generic
-//! intrinsic from our table. For the intrinsics of targets there is no table here, so it removes what passes add.
+//! When LLVM reads a module, it replaces the attributes of each intrinsic with those in its own table. So llvm-dis
+//! never shows what passes have added to them, such as `mustprogress`. To print the same, this takes the attributes of
+//! a generic intrinsic from our table. For the intrinsics of targets there is no table here, so it removes what passes
+//! add.
 
 use alloc::vec::Vec;
 
 use crate::text::syntax::release::{OLDEST_TEXT, TextChange};
 use crate::{Attr, AttrKind as K, GlobalId, Intrinsic, MemoryEffects, Module, Release, Slot};
 
-/// The targets that have intrinsics, as they follow `llvm.` in a name. Another vendor's intrinsics keep their attributes.
+/// The targets that have intrinsics, as they follow `llvm.` in a name. Another vendor's intrinsics keep their
+/// attributes.
 #[rustfmt::skip]
 const TARGETS: &[&str] = &[
     "aarch64", "amdgcn", "arm", "bpf", "dx", "hexagon", "loongarch", "mips", "nvvm", "ppc", "r600", "riscv", "s390",
@@ -58,8 +60,9 @@ impl PrintedIntrinsic {
 fn remove_inferred(attrs: &mut Vec<Attr>, is_amdgpu: bool, release: Release) {
     let has = |kind| attrs.iter().any(|attr| attr.kind() == Some(kind));
     let only_reads = attrs.iter().filter_map(|&attr| MemoryEffects::from_attr(attr)).any(|effects| !effects.writes());
-    // Passes infer `nofree` and `nosync` for a function that only reads. But most intrinsics also get both from a default
-    // set, which `nocallback` gives away. In LLVM 14 the set had no `nocallback`, and AMD's intrinsics did not use it.
+    // Passes infer `nofree` and `nosync` for a function that only reads. But most intrinsics also get both from LLVM's
+    // default set of attributes. Only that set has `nocallback`, so `nocallback` shows that they came from there. In
+    // LLVM 14 the set had no `nocallback`, and AMD's intrinsics did not use it.
     let has_defaults = has(K::WILLRETURN)
         && if TextChange::IntrinsicsHaveNoCallback.is_in(release) { has(K::NOCALLBACK) } else { !is_amdgpu };
     let is_inferred = |kind| matches!(kind, K::NOFREE | K::NOSYNC) && only_reads && !has_defaults;

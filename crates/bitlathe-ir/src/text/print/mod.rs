@@ -52,7 +52,7 @@ impl PrintOptions {
         Self { limits, ..self }
     }
 
-    /// NumberNames the module in a first comment, and as its `source_filename` if it has none, as `llvm-dis` does.
+    /// Names the module in a first comment, and as its `source_filename` if it has none, as `llvm-dis` does.
     #[must_use]
     pub fn name(self, name: &str) -> Self {
         Self { name: Some(name.into()), ..self }
@@ -62,7 +62,7 @@ impl PrintOptions {
 /// The text of a module, with the default options.
 ///
 /// # Errors
-/// If the text would pass [`Limit::TextSize`](crate::Limit::TextSize).
+/// If the text would exceed [`Limit::TextSize`](crate::Limit::TextSize).
 pub fn print(module: &Module) -> Result<String, PrintError> {
     let mut text = String::new();
     print_with(module, &PrintOptions::default(), |piece| {
@@ -75,7 +75,8 @@ pub fn print(module: &Module) -> Result<String, PrintError> {
 /// Gives the text of a module to `sink`, a piece at a time. The text is ASCII.
 ///
 /// # Errors
-/// If the text would pass [`Limit::TextSize`](crate::Limit::TextSize), or the sink fails. The sink may have had a part of the text by then.
+/// If the text would exceed [`Limit::TextSize`](crate::Limit::TextSize), or the sink fails. The sink may have received
+/// a part of the text by then.
 pub fn print_with<E>(
     module: &Module,
     options: &PrintOptions,

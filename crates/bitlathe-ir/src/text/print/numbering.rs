@@ -19,7 +19,8 @@ pub(super) struct ValueNames<'m> {
     pub locals: LocalNumbers<'m>,
     /// The other bodies that a `blockaddress` names.
     pub others: HashMap<GlobalId, LocalNumbers<'m>>,
-    /// For each name, the value of `numberings` when a body last used it. This finds a name that a body uses twice.
+    /// For each name, the value that `numberings` had when a body last used the name. If that is still the current
+    /// value, the body uses the name twice.
     met: IdMap<StrId, u32>,
     /// How many bodies have been numbered.
     numberings: u32,

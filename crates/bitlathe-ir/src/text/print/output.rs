@@ -7,7 +7,7 @@ use crate::{Id, IdMap, Module, Type};
 /// Receives a piece of text, and returns false if it failed.
 pub(super) type TextSink<'s> = &'s mut dyn FnMut(&str) -> bool;
 
-/// The text passed its limit, or the sink failed.
+/// The text exceeded its limit, or the sink failed.
 pub(super) struct Stop;
 
 pub(super) type Result<T = ()> = core::result::Result<T, Stop>;
@@ -17,7 +17,7 @@ const LONGEST_KEPT: usize = 1024;
 const MOST_KEPT: usize = 64 << 20;
 
 pub(super) struct TextBuffer<'s> {
-    /// The text that the sink has not had yet.
+    /// The text that has not been given to the sink yet.
     pub bytes: Vec<u8>,
     /// Without a sink, all the text stays in `bytes`.
     sink: Option<TextSink<'s>>,
@@ -56,7 +56,8 @@ impl<'s> TextBuffer<'s> {
     pub(super) fn flush(&mut self) -> Result {
         let room = self.room.checked_sub(self.bytes.len() as u64).ok_or(Stop)?;
         if let Some(sink) = &mut self.sink {
-            // One long string can overshoot a piece by any amount.
+            // One long string can make the buffer any amount longer than a piece, so the buffer is given to the sink in
+            // several pieces.
             let mut pieces = self.bytes.chunks(PIECE as usize * 3 / 2);
             pieces.all(|piece| str::from_utf8(piece).is_ok_and(&mut *sink)).then_some(()).ok_or(Stop)?;
             self.bytes.clear();

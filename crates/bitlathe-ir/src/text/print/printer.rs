@@ -125,7 +125,7 @@ impl<'m> Printer<'m> {
         self.check_fits(self.module.const_depth(id.into()), |floors| floors.constants[id.index()])
     }
 
-    /// Stops if a deeply nested type or constant is certain to pass the limit.
+    /// Stops if a deeply nested type or constant is certain to exceed the limit on the length of the text.
     fn check_fits(&mut self, depth: u32, floor: impl FnOnce(&LeastLengths) -> u64) -> Result {
         if let Some(room) = self.out.room().filter(|_| depth > 2)
             && floor(self.floors.get_or_insert_with(|| LeastLengths::of(self.module))) > room

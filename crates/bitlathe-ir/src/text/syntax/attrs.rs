@@ -20,8 +20,8 @@ pub(crate) const FLOAT_CLASSES: &[(u64, &str)] = &[
     (0x108, "norm"), (0x008, "nnorm"), (0x100, "pnorm"),
 ];
 
-/// The words of `captures`, in the same kind of order. The attribute stores what the return value captures in the
-/// lowest `CAPTURE_BITS`, and what is captured in any other way above them.
+/// The words of `captures`. Here too, a word that covers several bits comes first. The attribute stores what the return
+/// value captures in the lowest `CAPTURE_BITS`, and what is captured in any other way above them.
 pub(crate) const CAPTURES: &[(u64, &str)] =
     &[(3, "address"), (1, "address_is_null"), (12, "provenance"), (4, "read_provenance"), (0, "none")];
 pub(crate) const CAPTURE_BITS: u32 = 4;

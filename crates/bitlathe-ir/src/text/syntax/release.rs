@@ -1,4 +1,4 @@
-//! Changes of syntax between releases. Which constructs a release has is not listed here, but on the core's own tables.
+//! Changes of syntax between releases. The table of releases, and not this file, says which constructs each has.
 
 use crate::{CallConv, Release};
 
@@ -108,7 +108,8 @@ pub(crate) fn convention_word(convention: CallConv, release: Release) -> Option<
 
 /// The convention with this keyword, in any release.
 pub(crate) fn convention_of(word: &[u8]) -> Option<CallConv> {
-    // Most calls have no convention, and the word is a type or an attribute. This test spares those the search.
+    // Most calls have no convention, and the word is a type or an attribute. This quick test avoids searching the table
+    // for those words.
     if !word.ends_with(b"cc") && !word.contains(&b'_') {
         return None;
     }

@@ -29,7 +29,8 @@ const FLAGS_LVALUE_AND_RVALUE: u64 = 3 << 13;
 const FLAGS_BY_VALUE_AND_REFERENCE: u64 = 3 << 22;
 const FLAG_ALL_CALLS_DESCRIBED: u64 = 1 << 29;
 
-/// The sorts in a list longer than this are cached, since many nodes may share one list.
+/// For a list with more entries than this, the [sorts](super::sorts) of its entries are cached, since many nodes may
+/// share one list.
 const SHORT_LIST: usize = 8;
 
 /// The DWARF tags that a kind of node may have, where it has a choice.
@@ -40,7 +41,8 @@ fn allows_tag(kind: K, tag: u16) -> bool {
         K::BasicType => matches!(tag, 0x24 | 0x3b | 0x12),
         K::FixedPointType => tag == 0x24,
         K::StringType => tag == 0x12,
-        // member, typedef, inheritance, set, const, friend, volatile, restrict, template alias, atomic, immutable, ptrauth
+        // member, typedef, inheritance, set, const, friend, volatile, restrict, template alias, atomic, immutable,
+        // ptrauth
         K::DerivedType => {
             matches!(tag, 0x0d | 0x16 | 0x1c | 0x20 | 0x26 | 0x2a | 0x35 | 0x37 | 0x43 | 0x47 | 0x4b | 0x4300)
                 || matches!(tag, DW_TAG_PTR_TO_MEMBER_TYPE | DW_TAG_VARIABLE)

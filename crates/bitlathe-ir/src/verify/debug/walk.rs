@@ -108,8 +108,8 @@ impl<'a> MetadataWalk<'a> {
         self.cx.enforces(Rule::LocationsAreConfined) && site.global.is_some_and(|id| self.cx.module.body(id).is_some())
     }
 
-    /// Reports the `strays`. LLVM judges a node by the first use that it meets, and its order is not ours. So a node is
-    /// accepted if some use that may lead to a location also reaches it.
+    /// Reports the `strays`. LLVM judges a node by the first use that it meets, but this walk meets the uses in another
+    /// order. So a node is accepted if it is also reached from any use where a location is allowed.
     fn report_strays(&mut self, roots: &MetadataRoots) {
         if self.strays.is_empty() {
             return;

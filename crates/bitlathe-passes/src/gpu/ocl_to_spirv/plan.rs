@@ -116,7 +116,8 @@ impl CallPlanner {
         let args = editor.body().call_args(editor.module(), call.inst);
         let (instruction, postfix, kept) = match builtin {
             ClBuiltin::Barrier => barrier::check(editor, args).map(|()| ("ControlBarrier", Postfix::None, 0))?,
-            // What follows a conversion's operands is at most a dummy that selects the overload.
+            // A conversion may have one more argument after its operands. That is a dummy which only selects the
+            // overload, so it is dropped.
             ClBuiltin::Conversion(name, Postfix::AddressSpace, _) => (name, Postfix::AddressSpace, 2),
             ClBuiltin::Conversion(name, postfix, _) => (name, postfix, 1),
             ClBuiltin::Other(name) => (name, Postfix::None, args.len()),

@@ -33,7 +33,7 @@ pub(super) enum Postfix {
     Signed,
     /// The result type, as in `_Ruint4`.
     Unsigned,
-    /// The same, but nothing if the result is a pointer.
+    /// Like `Unsigned`, except that a result which is a pointer gets no postfix.
     UnsignedUnlessPointer,
     /// The result's address space, as in `_ToGlobal`.
     AddressSpace,

@@ -50,7 +50,7 @@ impl<P: Policy> Copier<'_, P> {
         let ty = self.ty(self.from.const_type(id));
         let mut buffer = mem::take(&mut self.memo.value_buffer);
         let copy = match source.map_refs(self, &mut buffer) {
-            // These have the type of their function, which may be another in the target.
+            // These constants have the type of their function's address, which may differ in the target module.
             wrapper @ (Const::DsoLocalEquivalent(function) | Const::NoCfi(function)) => {
                 let wrapper = self.to.intern_const(self.to.global(function).pointer_type(), wrapper);
                 self.to.const_pointer_cast(wrapper, ty)

@@ -11,7 +11,8 @@ pub trait Policy: Sized {
     /// The value in the target module that stands for a global of the source. This is called for every use.
     ///
     /// `None` leaves the global out: metadata then holds null in its place, and code holds `poison`. Where the source
-    /// has a `blockaddress`, `no_cfi` or `dso_local_equivalent` of the global, the value must be a global or a cast of one.
+    /// has a `blockaddress`, `no_cfi` or `dso_local_equivalent` of the global, the value must be a global or a cast of
+    /// one.
     fn global(copier: &mut Copier<'_, Self>, global: GlobalId) -> Option<Value>;
 
     /// Called when a named struct is first met. It may [bind](Memo::bind_type) the struct to a type of the target, and

@@ -64,7 +64,8 @@ fn definitions_needed(from: &Module, roots: &[GlobalId]) -> IdSet<GlobalId> {
 }
 
 struct ByName {
-    /// The globals that are copied as definitions if they are met, besides those that cannot be declared.
+    /// The globals that are copied as definitions when they are met. Local globals, aliases and ifuncs always are,
+    /// since they cannot be declarations.
     to_copy: IdSet<GlobalId>,
     copies: IdMap<GlobalId, Option<GlobalId>>,
     /// Globals of the source, each with the placeholder in the target that is still to get its contents.

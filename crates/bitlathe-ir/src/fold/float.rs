@@ -64,7 +64,8 @@ impl Real {
             (number.to_bits() == bits).then(|| number.convert(&mut false).value)?
         });
         let real = Self { kind, value, mode };
-        (!mode.strict && !(mode.may_flush && real.is_denormal())).then_some(real)
+        let is_in_doubt = mode.strict || (mode.may_flush && real.is_denormal());
+        (!is_in_doubt).then_some(real)
     }
 
     /// Rounds to `kind` what `compute` yields when it is given the rounding for `fp128`.

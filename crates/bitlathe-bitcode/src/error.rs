@@ -13,7 +13,7 @@ pub(crate) type Result<T, E = Error> = core::result::Result<T, E>;
 
 /// Why bitcode could not be read or written, and where: `bit 81234, in @saxpy: value 91 is not defined`.
 ///
-/// If the fault lies in the bitstream, or a limit was passed, [`source`](core::error::Error::source) gives the
+/// If the fault lies in the bitstream, or a limit was exceeded, [`source`](core::error::Error::source) gives the
 /// [`bitlathe_bitstream::Error`] or the [`LimitExceeded`].
 #[derive(Clone, Debug)]
 pub struct Error(Box<Details>);
@@ -48,7 +48,7 @@ pub enum ErrorKind {
     Unsupported,
     /// One module was asked for, and the file holds several.
     SeveralModules,
-    /// The input passed one of the limits.
+    /// The input exceeded one of the limits.
     Limit(Limit),
     /// The module is not valid, or holds something that bitcode of its release cannot express.
     Unwritable,

@@ -33,7 +33,7 @@ pub enum ErrorKind {
     Source,
     /// An input holds IR that is not valid.
     Malformed,
-    /// The work would pass this limit.
+    /// The work would exceed this limit.
     Limit(Limit),
     /// The input is valid, but the pass has no correct result for it.
     Unsupported,

@@ -92,7 +92,8 @@ struct Bypass<'a> {
     addressed: &'a AddressedBlocks,
     /// Each block's position in reverse post-order.
     positions: IdMap<BlockId, Option<usize>>,
-    /// The value of a phi on the edges from a block, where it has been looked up. Every arm of a large `switch` asks.
+    /// The value of a phi on the edges from a block, where it has been looked up. It is cached because every arm of a
+    /// large `switch` needs it.
     incoming: HashMap<(InstId, BlockId), Option<Value>>,
 }
 
@@ -133,7 +134,8 @@ impl Bypass<'_> {
         (is_plain && target != block && !self.addressed.contains(editor.function(), block)).then_some(target)
     }
 
-    /// All edges from one block must give a phi the same value, so `source` may not lead to the phis already with others.
+    /// All edges from one block must give a phi the same value, so `source` must not already lead to the target with
+    /// other values for its phis.
     fn can_redirect(&mut self, editor: &Editor<'_>, source: BlockId, values: &[(InstId, Value)]) -> bool {
         let has_ordinary_edges = match editor.body().terminator(source).map(|inst| editor.body().inst(inst).op) {
             Some(Op::Br | Op::Switch) => true,

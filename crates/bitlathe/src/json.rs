@@ -79,7 +79,7 @@ struct FieldJson<'r> {
 /// `offset`. [`gpu::Kernel`] says what each means. What is not known is `null`.
 ///
 /// # Errors
-/// If the text would pass [`Limit::TextSize`]. Any number of kernels can share one signature or one long name.
+/// If the text would exceed [`Limit::TextSize`]. Any number of kernels can share one signature or one long name.
 pub fn kernels(module: &Module, limits: &Limits) -> Result<String> {
     let mut json = String::with_capacity(measure_kernels(module, limits)?);
     write_kernels(module, |text| -> Result<()> {
@@ -92,7 +92,7 @@ pub fn kernels(module: &Module, limits: &Limits) -> Result<String> {
 /// Gives `sink` the text of [`kernels`] in small parts, so that the whole text is never in memory.
 ///
 /// # Errors
-/// If `sink` fails, or if the text would pass [`Limit::TextSize`]. In the second case `sink` is never called.
+/// If `sink` fails, or if the text would exceed [`Limit::TextSize`]. In the second case `sink` is never called.
 pub fn stream_kernels<E: From<Error>>(
     module: &Module,
     limits: &Limits,

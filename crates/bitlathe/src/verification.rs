@@ -12,7 +12,7 @@ pub(crate) fn verify<'a>(
     file_of: impl Fn(GlobalId) -> Option<&'a str>,
 ) -> Result<()> {
     let verdict = match module.verify() {
-        // LLVM does the same when it reads such a module, since the code itself is sound.
+        // LLVM also strips the debug info and goes on when it reads such a module, since the code itself is sound.
         Err(faults) if faults.only_debug_info() => {
             passes::strip_debug(module);
             warnings.push(warnings::debug_info_stripped(&faults));

@@ -6,8 +6,8 @@
 //!
 //! 1. Decoded state is kept only while it is exactly what the file says. A reader is dropped if it met an error, left
 //!    out an unknown record, or let its caller change the module.
-//! 2. Nothing is kept for a file that uses one name twice. The second holder to be decoded gets a suffix, so a link
-//!    could tell the order of decoding.
+//! 2. Nothing is kept for a file that uses one name twice. Whichever of the two entities is decoded second gets a
+//!    suffix, so a link's result would depend on the order of decoding.
 //! 3. A link does not pay for what is already decoded, so it might fit a memory budget that a new reader would exceed.
 //!    That cannot happen while all that the reader holds fits the budget, since a new reader would decode only part of
 //!    it. Beyond that point, and after any error, the link's requests are repeated on a new reader, which decides.
@@ -58,7 +58,7 @@ pub struct CachedModule<B> {
     shelf: Shelf,
 }
 
-/// Where decoded state waits between links.
+/// The readers that are kept between links, with all that they have decoded.
 #[derive(Default)]
 struct Shelf {
     /// Most libraries serve a single link. The first reader is therefore not kept, and gives its bodies away uncopied.

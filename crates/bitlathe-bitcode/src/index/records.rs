@@ -65,7 +65,7 @@ impl RecordTable {
 
     #[inline]
     pub(crate) fn push(&mut self, record: StoredRecord<'_>, budget: &mut Budget) -> Result<()> {
-        // The price also covers the entity that the record is later decoded into.
+        // This charge also covers the memory of the entity that the record is later decoded into.
         budget.spend(8 + record.words.len() as u64, 8)?;
         let start = self.words.len() as u32;
         match *record.words {

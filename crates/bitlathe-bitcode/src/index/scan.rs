@@ -114,7 +114,7 @@ impl Scanner<'_> {
         if !index.has_strtab() || index.constants.len() > 0 {
             return Ok(());
         }
-        // These are copies, so that they can stay in registers.
+        // The loop works on copies of these fields, so that they can stay in registers.
         let (strtab_len, mut budget) = (index.strtab.len(), index.budget);
         let skimmed = cursor.skim(
             module::FUNCTION,

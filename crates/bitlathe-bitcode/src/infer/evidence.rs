@@ -40,7 +40,7 @@ pub(super) fn of_record(index: &ModuleIndex, block: u32, code: u32, words: &[u64
     }
 }
 
-/// What no release has is no evidence. The reader or the verifier refuses it.
+/// A construct that no release has says nothing about the file's release. The reader or the verifier refuses it later.
 fn first(releases: ReleaseRange) -> Release {
     if releases.is_empty() { ANY } else { releases.first() }
 }

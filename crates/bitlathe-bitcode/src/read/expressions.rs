@@ -55,7 +55,8 @@ impl Decoder<'_> {
         Ok(Some(value))
     }
 
-    /// Checks the elements against the type. The verifier could not: interning turns, say, all zeros into `zeroinitializer`.
+    /// Checks the elements against the type. The verifier could not do this later, because interning can discard the
+    /// elements, as when all zeros become `zeroinitializer`.
     fn aggregate<'v>(&self, ty: TypeId, elements: &'v [Value]) -> Result<Const<'v>> {
         let mut types = elements.iter().map(|&element| self.module.type_of(element));
         let suits = match self.module.sequence(ty) {

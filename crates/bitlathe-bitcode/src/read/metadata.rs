@@ -32,7 +32,7 @@ impl NodeDraft {
         self.distinct = self.words[0] & 1 != 0 || self.must_be_distinct();
         self.words[0] &= !1;
         if self.shape == Shape::LOCATION {
-            // A location's scope is never null, so the record holds its id without the added one.
+            // A location's scope is never null, so the record holds its plain id, and not the id plus one.
             self.words[3] = self.words[3].saturating_add(1);
         }
         Ok(())

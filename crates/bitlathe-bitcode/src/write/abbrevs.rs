@@ -38,7 +38,7 @@ impl Abbrevs {
     pub(super) fn share(out: &mut Writer, numbering: &Numbering) -> Self {
         let ty = Encoding::fixed_up_to(numbering.types.len() as u64);
         let node = Encoding::fixed_up_to(numbering.metadata.len() as u64);
-        // The 256 more are for the constants of a body, whose ids follow the module's.
+        // The extra 256 ids are for the constants of a body, whose ids follow the module's.
         let absolute = Encoding::fixed_up_to(numbering.value_count() + 256);
         let any_code = |width, operands: &[Encoding]| Abbrev::new(0, operands).with_code(Fixed(width));
         let value = Vbr(6);

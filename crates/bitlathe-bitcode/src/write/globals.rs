@@ -84,7 +84,8 @@ impl ModuleWriter<'_, '_> {
         Ok(strtab.bytes)
     }
 
-    /// A record is as long as its release makes it, or longer if it has more to say.
+    /// Writes the record of a global with the number of fields that its release writes, or with more if a later field
+    /// is needed.
     fn global(&mut self, id: GlobalId, strtab: &mut Strtab) -> Result<()> {
         let (context, global) = (self.context, self.context.module.global(id));
         let mut stated = *global;

@@ -18,7 +18,7 @@ use clap::{CommandFactory, Parser, Subcommand};
 /// Links, rewrites and inspects LLVM bitcode, without LLVM
 #[derive(Parser)]
 #[command(name = "bitlathe", version = &*version().leak(), propagate_version = true, args_override_self = true, after_help = AFTER_HELP)]
-// Help reads the same whichever features of clap a build happens to unify.
+// These settings make the help read the same, whichever of clap's features other crates in the build turn on.
 #[command(term_width = 0)]
 pub(crate) struct Cli {
     #[command(subcommand)]

@@ -47,8 +47,9 @@ impl Editor<'_> {
 
     /// Moves the code of `block` to the end of its predecessor, erases `block`, and returns the predecessor.
     ///
-    /// This needs an unconditional `br` as the only edge into `block`, and that its address is not taken. Otherwise nothing
-    /// changes. The time depends on the size of `block`, so to merge a chain of blocks, go from its start to its end.
+    /// The only edge into `block` must be an unconditional `br`, and the address of `block` must not be taken.
+    /// Otherwise nothing changes. The time depends on the size of `block`, so to merge a chain of blocks, go from its
+    /// start to its end.
     pub fn merge_into_predecessor(&mut self, block: BlockId, addressed: &AddressedBlocks) -> Option<BlockId> {
         let predecessor = self.single_predecessor(block).filter(|&predecessor| predecessor != block)?;
         let branch = self.body.terminator(predecessor)?;

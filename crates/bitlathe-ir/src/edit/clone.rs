@@ -288,7 +288,7 @@ fn leads_to(module: &Module, start: MetaId, subprogram: Option<MetaId>, known: &
         if let Some(&answer) = known.get(&id).or((next == subprogram).then_some(&true)) {
             break answer;
         }
-        // Recording "no" on the way ends the walk if the scopes form a cycle.
+        // Each scope is recorded as not local before it is followed, so that the walk ends if the scopes form a cycle.
         known.insert(id, false);
         chain.push(id);
         let node = module.node(id);

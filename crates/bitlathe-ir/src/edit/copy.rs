@@ -32,9 +32,10 @@ impl Editor<'_> {
     /// Each operand that is in `map` is replaced by what stands for it. So put the arguments of `source` there first;
     /// otherwise the copy uses this function's arguments. The map then gains each instruction and block of `source`.
     ///
-    /// Nothing branches to the copy yet, and it still has its `ret`s. Constants, block addresses among them, are not looked
-    /// into, and metadata is shared with the original. [`Module::clone_function`](crate::Module::clone_function) takes care
-    /// of both, and a [`NodeMap`](super::NodeMap) helps in other cases. `source` may be the function that is being edited.
+    /// Nothing branches to the copy yet, and it still has its `ret`s. Constants, block addresses among them, are not
+    /// looked into, and metadata is shared with the original. [`Module::clone_function`](crate::Module::clone_function)
+    /// takes care of block addresses and metadata, and a [`NodeMap`](super::NodeMap) helps in other cases. `source` may
+    /// be the function that is being edited.
     ///
     /// ```
     /// use bitlathe_ir::edit::ValueMap;

@@ -232,7 +232,7 @@ impl Editor<'_> {
         let operands = self.body.operands(inst).iter().filter_map(|operand| operand.as_inst());
         let lists: Vec<InstId> = operands.filter(|&operand| self.body.inst(operand).op == Op::ArgList).collect();
         self.blank(inst);
-        // An argument list is in no block, so it goes with its last user.
+        // An argument list is in no block, so it is erased together with its last user.
         for list in lists {
             if self.uses(list).next().is_none() {
                 self.blank(list);

@@ -111,8 +111,8 @@ impl Expansion {
         Ok(functions)
     }
 
-    /// About how many instructions `value` becomes. A global counts as two, and an instruction once more for every
-    /// eight operands, so that the limit bounds memory too.
+    /// Estimates how many instructions `value` becomes. A global counts as two. Every eight operands of an instruction
+    /// count as one more instruction, so that the limit bounds memory too.
     fn cost(&mut self, module: &Module, value: Value) -> u64 {
         let address_cost = |value: Value| if value.as_global().is_some() { 2 } else { 0 };
         let cost = |this: &Self, id| {

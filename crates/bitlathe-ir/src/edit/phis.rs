@@ -61,7 +61,7 @@ impl Editor<'_> {
     /// The operands of `users` that are `block`, sorted. `is_user` must recognise those same instructions.
     ///
     /// Either the operands of the users or the uses of the block can be very many, as around a large `switch`. So this
-    /// steps through both lists together, and answers from the one that ends first.
+    /// steps through both lists together, and takes its answer from the shorter one.
     pub(super) fn operands_naming(
         &self,
         block: BlockId,

@@ -50,7 +50,8 @@ pub(super) struct Real {
 }
 
 impl Real {
-    /// Reads a scalar constant as an input of arithmetic, unless `mode` leaves its value in doubt.
+    /// Reads a scalar constant as an input of arithmetic, unless `mode` means that the target might use another value,
+    /// as by flushing it to zero.
     pub(super) fn of(module: &Module, value: Value, mode: FloatMode) -> Option<Self> {
         let kind = module.float_kind(module.const_type(value.as_const()?))?;
         let mut bits = u128::try_from(Integer::bits_of(module, value)?.unsigned()).ok()?;

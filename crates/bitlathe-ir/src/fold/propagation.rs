@@ -1,8 +1,8 @@
 //! Sparse conditional constant propagation: which values of a function are constant, and which way its branches go.
 //!
-//! The solver starts from the hope that no block runs and that no value has been seen, and gives up a hope only when a
-//! block that does run contradicts it. So it finds a constant even where a phi also has an entry from a dead branch, or
-//! from a loop that never changes the value. Each fact changes at most twice, which makes the time linear.
+//! The solver is optimistic. It assumes that a block never runs, and that a value is constant, until a block that does
+//! run shows otherwise. So it finds a constant even where a phi also has an entry from a dead branch, or from a loop
+//! that never changes the value. Each fact changes at most twice, which makes the time linear.
 
 use alloc::vec::Vec;
 
@@ -139,7 +139,7 @@ trait Rules {
 
     fn tracks(module: &Module, constant: Value) -> bool;
 
-    /// The result of `inst` when its operands are `known`. Those that vary are as the instruction has them.
+    /// The result of `inst` when its operands are `known`. An operand that is not constant appears there unchanged.
     fn evaluate(&mut self, editor: &mut Editor<'_>, inst: InstId, known: &[Value]) -> Option<Value>;
 }
 
@@ -208,7 +208,8 @@ impl<'a, 'm, R: Rules> Solver<'a, 'm, R> {
                 self.visit(inst, None);
             }
             while let Some(Use { user, position }) = self.pending.pop() {
-                // An instruction that is still unseen looks at all its operands when its block gets its turn.
+                // An instruction that has not been visited yet needs no update: it reads all its operands when its
+                // block is visited.
                 if self.facts.values[user] != Fact::Unseen {
                     self.visit(user, Some(position));
                 }

@@ -1,6 +1,6 @@
 //! Joining arrays with appending linkage, such as `llvm.global_ctors`.
 //!
-//! The entries are gathered in the output's index, and each array is built once, when the link settles.
+//! The entries are gathered in the output's index, and each array is built once, at the end of the link.
 
 use alloc::vec::Vec;
 
@@ -70,7 +70,8 @@ fn key_is_linked(mover: &mut Mover, entry: Value) -> bool {
     let key = lists::field(mover.from, entry, 2).and_then(|key| mover.from.strip_pointer_casts(key).as_global());
     let Some(key) = key.filter(|&key| !mover.policy.input.taken.contains(key)) else { return true };
     let existing = bind::counterpart(mover, key);
-    // A library takes nothing just because it is mentioned, but its key must come along with the constructor.
+    // A mention does not normally take a definition from a library, but a constructor's key must be taken along with
+    // the constructor.
     let is_first = mover.policy.input.mode == ImportMode::Library
         && !mover.from.is_declaration(key)
         && existing.is_none_or(|existing| lacks_definition(mover.to, existing));

@@ -144,7 +144,7 @@ pub(super) fn prevails(mover: &mut Mover, source: GlobalId, existing: GlobalId) 
     }
 }
 
-/// Whether a definition that has not been taken yet is taken now that something mentions it.
+/// Whether a mention of a definition causes it to be taken, if it has not been taken yet.
 ///
 /// A local definition always is. Any other is taken only if the mode allows that and the output needs one.
 pub(super) fn links_when_mentioned(mover: &Mover, source: GlobalId, existing: Option<GlobalId>) -> bool {
@@ -164,8 +164,8 @@ pub(super) fn links_when_mentioned(mover: &Mover, source: GlobalId, existing: Op
 /// Lets `source` stand for a global that the output already has.
 fn refer_to(mover: &mut Mover, source: GlobalId, existing: GlobalId) -> GlobalId {
     let state = &mut *mover.policy.state;
-    // The other modes merge the properties of all their symbols before they copy anything. Of a library's symbols,
-    // only those that are mentioned count, and they must not change a definition of the program.
+    // An input that is not a library has the properties of all its symbols merged before anything is copied. Of a
+    // library's symbols, only those that are mentioned count, and they must not change a definition of the program.
     if mover.policy.input.mode == ImportMode::Library
         && (mover.to.is_declaration(existing) || state.is_from_library(existing))
     {
@@ -206,7 +206,8 @@ pub(super) fn take_as(mover: &mut Mover, source: GlobalId, global: Global) -> Gl
     target
 }
 
-/// Adds a local copy of a definition that lost its name: `internal` with a suffix, or `private` without a name.
+/// Adds a local copy of a definition whose name another definition has won: `internal` with a suffix, or `private`
+/// without a name.
 pub(super) fn copy_locally(mover: &mut Mover, source: GlobalId, linkage: Linkage) -> GlobalId {
     let mut head = head_of(mover, *mover.from.global(source));
     make_local(&mut head, linkage);

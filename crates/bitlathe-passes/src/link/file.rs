@@ -89,7 +89,7 @@ fn needed(input: &mut Importer, output: &mut LinkOutput) -> Result<Vec<GlobalId>
             pairs.extend(declared.map(|id| (id, symbol)));
         }
     }
-    // The two ways must give the same order: that in which the output declared the names.
+    // Whichever way the pairs were found, they must be in the order in which the output declared the names.
     pairs.sort_unstable();
     pairs.dedup();
     let mut candidates = input.declare(Select::Appending)?;
@@ -141,8 +141,8 @@ fn consider(
     Ok(())
 }
 
-/// Keeps a private copy of a variable that lost its name in a `nodeduplicate` comdat. The other members of its comdat
-/// may rely on its bytes being in their section.
+/// Keeps a private copy of a variable in a `nodeduplicate` comdat when another definition has won its name. The other
+/// members of its comdat may rely on its bytes being in their section.
 fn keep_loser(mover: &mut Mover, source: GlobalId, existing: GlobalId, prevails: bool) -> Result<()> {
     let mut loser = if prevails { *mover.to.global(existing) } else { *mover.from.global(source) };
     if prevails && mover.to.is_declaration(existing) {

@@ -1,4 +1,4 @@
-//! The inputs that a link has met, and what it has to say about them.
+//! The inputs that a link has met, and the warnings about them.
 
 use alloc::string::String;
 use alloc::vec::Vec;

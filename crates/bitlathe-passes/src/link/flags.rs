@@ -28,7 +28,7 @@ pub(super) struct MergedFlags {
     met_requirements: HashMap<MetaId, Vec<usize>>,
     /// The requirements that are new, or whose key has changed its value.
     unchecked_requirements: Vec<usize>,
-    /// The `Min` entries that every input since their own has had too.
+    /// The `Min` entries whose key has been in every input since the one that added the entry.
     unbroken_minimums: Vec<usize>,
     /// The origin of each key when the flags were last written. It goes by name, since raising may renumber metadata.
     earlier_origins: HashMap<Vec<u8>, FileIndex, Keyed>,

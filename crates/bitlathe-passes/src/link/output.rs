@@ -88,7 +88,7 @@ impl LinkOutput {
         } else {
             self.raise_to_hold(other)?;
         }
-        // The output names the producer of the first input that is of the output's release and says so.
+        // The output takes its producer string from the first input that names the output's release as its own.
         let (header, theirs) = (self.module.header_mut(), input.header());
         if is_first
             || is_newer(other.release(), own.release())

@@ -1,7 +1,7 @@
 //! Attributes that a release respelled, or moved elsewhere.
 //!
-//! LLVM's text parser converts none of the old string attributes. It keeps them as strings that no pass reads, so
-//! their meaning would be lost without a word.
+//! LLVM's text parser converts none of the old string attributes. It keeps them as strings that no pass reads, so their
+//! meaning would be lost silently.
 
 use alloc::vec::Vec;
 
@@ -37,7 +37,7 @@ struct OldString {
 enum Becomes {
     /// `"frame-pointer"="all"` if its value is `"true"`, and otherwise `"frame-pointer"="none"`.
     FramePointer,
-    /// `"frame-pointer"="non-leaf"`, unless all functions keep theirs.
+    /// `"frame-pointer"="non-leaf"`, unless the previous variant has already given `"frame-pointer"="all"`.
     NonLeafFramePointer,
     /// This attribute, whatever its value.
     Flag(AttrKind),
@@ -253,7 +253,7 @@ pub(super) fn fit_to_arguments(_: &mut Raising, source: &mut dyn Source, id: Glo
 
 fn fitted(module: &mut Module, list: AttrsId, result: TypeId, params: &[TypeId]) -> AttrsId {
     let mut misfits = Vec::new();
-    // A longer list than this is invalid. Many short calls could share a long one, so its rest is not read.
+    // A longer list than this is invalid. Many calls could share one long list, so the rest of it is not read.
     for &(slot, set) in module.attrs(list).iter().take(params.len() + 2) {
         let ty = match slot {
             Slot::Function => None,

@@ -10,8 +10,8 @@ use crate::triple::Triple;
 
 /// The release from which the back ends look only at attributes.
 ///
-/// LLVM's reader does not convert the flags until [`BY_READER`], and so loses the protection in between. That is not
-/// copied here.
+/// LLVM's reader does not convert the flags until [`BY_READER`], and so loses the protection in between. bitlathe does
+/// not copy that fault.
 pub(super) const BY_ATTRIBUTES: Release = Release::major(19);
 
 /// The release from which LLVM's reader converts the flags. It then sets them to [`CONVERTED`].

@@ -18,8 +18,8 @@ pub(super) struct Change {
     pub(super) since: Release,
     pub(super) occasion: Occasion,
     pub(super) step: Conversion,
-    /// Whether a module that is all in memory may hold the old form. This decides whether the step runs for printing.
-    /// There is none if the text parser of the release accepts the old form and gives it the right meaning.
+    /// Whether a module that is all in memory may hold the old form. This decides whether the step runs for printing. A
+    /// row needs no finder if the release's text parser accepts the old form and gives it the right meaning.
     pub(super) finds: Option<Finder>,
 }
 
@@ -33,8 +33,8 @@ pub(super) enum Occasion {
     Crossing,
     /// Whenever the input's dialect is not the target's. The step tells the old form from the new by itself.
     Raising,
-    /// Also within one dialect, if `finds` sees the old form in the header or the named metadata. Two forms of one
-    /// thing must not meet in a link, and a file may hold an older form than its release would write.
+    /// As for `Raising`, and also within one dialect if `finds` sees the old form in the header or the named metadata.
+    /// Two forms of one thing must not meet in a link, and a file may hold an older form than its release would write.
     Found,
     /// For every input. The step changes its source only when it has to, so that a library can keep what it decoded.
     Always,

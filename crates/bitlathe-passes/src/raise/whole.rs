@@ -35,7 +35,7 @@ const OLDEST_TEXT: Release = Release::major(14);
 /// [`ErrorKind::Release`] if `release` is older than the module's, or cannot express something in it, such as a
 /// constant expression in an initializer or an intrinsic that LLVM has dropped. The module is then unchanged.
 ///
-/// After any other error, which takes an invalid module or one beyond the default limits, it may be raised in part.
+/// Other errors arise only for a module that is invalid or exceeds the default limits, and may leave it partly raised.
 pub fn raise(module: &mut Module, release: Release) -> Result<Vec<Warning>> {
     let own = module.dialect();
     if release < own.release() {

@@ -7,7 +7,7 @@
 //! | `residue.rs` | Says whether constant arguments make a callee small |
 //! | `site.rs`, `summary.rs`, `attributes.rs` | Say whether a call, a callee, and a pair of functions allow it |
 //! | `forecast.rs` | Finds exponential growth before it happens |
-//! | `usage.rs` | Counts calls, and deletes the functions that lose their last |
+//! | `usage.rs` | Counts calls, and deletes each function that has none left |
 //! | `splice.rs` | Inlines one call, with the help of `stack.rs`, `unwind.rs` and `metadata.rs` |
 
 mod attributes;
@@ -56,7 +56,7 @@ use schedule::{Cleaner, Inliner};
 /// ```
 ///
 /// # Errors
-/// If the copies would pass [`Limit::Expansion`](bitlathe_ir::Limit::Expansion), or if [`InlineMode::All`] meets
+/// If the copies would exceed [`Limit::Expansion`](bitlathe_ir::Limit::Expansion), or if [`InlineMode::All`] meets
 /// recursion. The module is then still valid, but some calls may have been inlined.
 pub fn inline(module: &mut Module, mode: InlineMode, limits: &Limits) -> Result<()> {
     Inliner::run(module, mode, &mut GrowthBudget::new(limits), None).map(drop)

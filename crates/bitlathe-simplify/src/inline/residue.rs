@@ -63,7 +63,8 @@ impl ResidueWalk<'_> {
                 let is_defined = |callee| !module.is_declaration(callee);
                 calls_with_constants +=
                     u32::from(has_constant && body.direct_callee(module, inst).is_some_and(is_defined));
-                // Those calls may be inlined for the same reason in turn. Two at each level would double the code each time.
+                // The calls that remain in the callee may in turn be inlined for their constant arguments. Two such
+                // calls at each level would double the code each time.
                 if size > SMALL_SIZE || calls_with_constants > 1 {
                     return false;
                 }

@@ -1,9 +1,9 @@
 //! The order in which functions and calls are visited.
 //!
-//! Callees come before their callers, so that a function is as small as it will get before it is measured and copied. That
-//! order alone is quadratic on a chain of functions with one call each, since every link would copy all the links below
-//! it. So a function that will move into its only caller *waits*: it is inlined as it is, and its calls are then visited
-//! in their new home.
+//! Callees come before their callers, so that a function is as small as it will get before it is measured and copied.
+//! That order alone is quadratic on a chain of functions with one call each, since every link would copy all the links
+//! below it. So a function that will move into its only caller *waits*: it is inlined as it is, and its calls are then
+//! visited as part of the caller.
 
 use alloc::vec::Vec;
 
@@ -27,8 +27,8 @@ use crate::{Error, ErrorKind, Result};
 /// Simplifies a function that calls were inlined into.
 pub(crate) type Cleaner<'a> = dyn FnMut(&mut Module, GlobalId, &mut GrowthBudget) -> Result<()> + 'a;
 
-/// Cleaning can fold away what the forecast counts. So with a cleaner, the forecast is heeded only when this fraction of
-/// the budget is really spent, and only if it passes the budget by this factor.
+/// The forecast may count code that cleaning will fold away. So when there is a cleaner, a forecast causes a refusal
+/// only if it exceeds the budget by this factor, and the budget divided by this number has really been spent.
 const FORECAST_MARGIN: u64 = 16;
 
 pub(super) struct Inliner<'b> {

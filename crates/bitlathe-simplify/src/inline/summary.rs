@@ -32,7 +32,8 @@ const BOUND_TO_FUNCTION: [&[u8]; 21] = [
     b"wasm.rethrow",
 ];
 
-/// Intrinsics that answer for the caller once they are inlined, as code that is marked `alwaysinline` expects them to.
+/// Intrinsics that describe the caller's frame, and no longer the callee's, once they are inlined. Code that is marked
+/// `alwaysinline` expects that.
 const OBSERVING_FRAME: [&[u8]; 5] =
     [b"returnaddress", b"addressofreturnaddress", b"frameaddress", b"sponentry", b"eh.dwarf.cfa"];
 

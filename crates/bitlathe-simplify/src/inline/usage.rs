@@ -1,4 +1,4 @@
-//! How many calls each function has, so that the last one is known and the function can go with it.
+//! How many calls each function has, so that a function can be deleted when its last call is inlined.
 
 use alloc::vec::Vec;
 
@@ -6,8 +6,8 @@ use bitlathe_ir::edit::GlobalUses;
 use bitlathe_ir::{Body, ComdatId, GlobalId, IdMap, IdSet, Module};
 
 pub(super) struct Usage {
-    /// Cleaning a function may remove calls without telling, so a count can be too high. It is never too low for a
-    /// removable function, since only a function whose address is taken can gain a call that way.
+    /// Cleaning a function may remove calls without updating these counts, so a count can be too high. It is never too
+    /// low for a removable function, since only a function whose address is taken can gain a call that way.
     calls: IdMap<GlobalId, u64>,
     /// The functions that may be deleted once they have no calls.
     removable: IdSet<GlobalId>,

@@ -55,7 +55,7 @@ fn simpler_value(editor: &mut Editor<'_>, folder: &mut Folder, inst: InstId) -> 
     value.filter(|&value| value != inst.into() && editor.type_of(value) == ty)
 }
 
-/// The value that a phi has on every edge, not counting the edges on which it keeps its own.
+/// The value that a phi has on every edge, not counting the edges on which its incoming value is the phi itself.
 fn sole_incoming_value(editor: &Editor<'_>, phi: InstId) -> Option<Value> {
     let mut values = editor.body().as_phi(phi)?.incoming().map(|(value, _)| value).filter(|&value| value != phi.into());
     let first = values.next()?;

@@ -23,7 +23,8 @@ use locals::Promotable;
 /// value at each assignment.
 ///
 /// # Errors
-/// If the phis would pass [`Limit::Expansion`](bitlathe_ir::Limit::Expansion). The function that is named is unchanged.
+/// If the phis would exceed [`Limit::Expansion`](bitlathe_ir::Limit::Expansion). The function that the error names is
+/// unchanged.
 pub fn promote_allocas(module: &mut Module, limits: &Limits) -> Result<()> {
     let mut budget = GrowthBudget::new(limits);
     for function in optimisable_functions(module) {

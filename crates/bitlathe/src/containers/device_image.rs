@@ -76,7 +76,8 @@ impl OffloadTarget {
         arch == self.triple || if self.is_host { arch == "host" } else { arch == self.id }
     }
 
-    /// Whether `arch` names the same processor, and sets no feature the other way than this target does.
+    /// Whether `arch` names the same processor, and none of its features contradicts one of this target's, as `xnack-`
+    /// does `xnack+`.
     fn is_compatible_with(&self, arch: &str) -> bool {
         let (mut own, mut wanted) = (self.id.split(':'), arch.split(':'));
         let contradicts = |one: &str, other: &str| {

@@ -7,7 +7,7 @@
 //!
 //! [Itanium grammar]: https://itanium-cxx-abi.github.io/cxx-abi/abi.html#mangling
 
-/// The crate refuses anything deeper by itself.
+/// `cpp_demangle` itself refuses anything that is nested more deeply.
 const MAX_DEPTH: u32 = 96;
 
 const ONE_LETTER_TYPES: &[u8] = b"vwbcahstijlmxynofdegz";

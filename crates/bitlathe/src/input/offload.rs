@@ -1,4 +1,5 @@
-//! Gathers the device images of one input, pays for decompressing them, and chooses those that `--arch` asks for.
+//! Gathers the device images of one input, counts their decompressed size against the limits, and chooses those that
+//! `--arch` asks for.
 
 use alloc::collections::BTreeSet;
 use alloc::format;

@@ -43,8 +43,8 @@ impl Job {
             }
             let is_alone = pieces.len() == 1 && modules.len() == 1;
             for (name, mut module) in modules {
-                // LLVM ignores debug info of another version. It is kept in bitcode, which goes back to the release that
-                // wrote it and understands it, but text is read as a recent release, so there it is stripped.
+                // LLVM ignores debug info of another version. In bitcode such debug info is kept, because the output
+                // goes back to the release that wrote it. Text is read as a recent release, so there it is stripped.
                 if piece.is_text && has_unversioned_debug_info(&module) && passes::strip_debug(&mut module) {
                     warnings.push(warnings::debug_info_unversioned(&name));
                 }

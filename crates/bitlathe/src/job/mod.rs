@@ -227,7 +227,8 @@ impl Job {
         self
     }
 
-    /// Makes the result fit a consumer, as the last step. What the consumer cannot be given is refused by name.
+    /// Makes the result fit a consumer, as the last step. A construct that cannot be converted for the consumer is
+    /// refused, with a message that names it.
     ///
     /// A lowered module is verified again, by the rules of its new release. For SPIR-V, the builtins that the driver
     /// supplies do not count as [undefined](Self::no_undefined).

@@ -17,7 +17,8 @@ impl Job {
         self.finish(self.read(input)?)
     }
 
-    /// Runs the passes, keeps what is to be kept, looks for undefined symbols, and verifies.
+    /// Runs every step that follows linking, in the order that [`Job`] lists: from binding arguments to verifying and
+    /// lowering.
     pub fn finish(&self, outcome: Outcome) -> Result<Outcome> {
         self.finish_link(outcome, &Origins::default())
     }
@@ -32,7 +33,8 @@ impl Job {
     }
 
     fn run_steps(&self, outcome: &mut Outcome, origins: &Origins) -> Result<()> {
-        // These are looked up first, to tell a symbol that was deleted from one that was never linked.
+        // The names given to `--why` are looked up before any pass runs, to tell a symbol that was deleted from one
+        // that was never linked.
         let asked_about: Vec<_> = self.why.iter().map(|name| outcome.module.find_global(name)).collect();
         if self.verify_each {
             verify(outcome, origins)?;

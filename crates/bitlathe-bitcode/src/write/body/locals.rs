@@ -85,7 +85,8 @@ impl BodyNumbering {
             self.blocks.add(block);
             for id in body.block_insts(block) {
                 let inst = body.inst(id);
-                // Every operand is stored, and only a constant is kept. A branch here would often be mispredicted.
+                // Every operand is written to the buffer, but the count advances only for a constant. A branch here
+                // would often be mispredicted.
                 for &operand in body.operands(id) {
                     self.candidates[constants] = operand;
                     constants += usize::from(operand.as_const().is_some());

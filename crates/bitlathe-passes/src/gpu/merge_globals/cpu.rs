@@ -91,8 +91,9 @@ fn add_initial_values(module: &mut Module, buffer: &MergedBuffer, expansion: &Ex
     module.add_global(global)
 }
 
-/// Stores the initializers that `@__GPUBlock0` cannot hold. Those that mention a merged variable must lead into the buffer,
-/// whose address is known only now. Those of untyped fields have no one layout as bytes.
+/// Stores the initializers that `@__GPUBlock0` cannot hold. Those that mention a merged variable must lead into the
+/// buffer, whose address is known only now. The others belong to fields that are stored as plain bytes, because their
+/// type's layout differs between releases.
 fn store_remaining_values(build: &mut Builder<'_, '_>, buffer: &MergedBuffer, expansion: &mut Expansion) {
     for &member in &buffer.plan.members {
         if let BufferMember::Variable { id, align, untyped_size } = member

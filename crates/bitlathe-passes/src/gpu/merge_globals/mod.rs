@@ -23,8 +23,9 @@ pub use layout::{BufferField, BufferLayout};
 /// its address as a constant. With nothing to merge, the module is unchanged and the layout has no fields.
 ///
 /// # Errors
-/// If a symbol that the mode adds is taken, or the new instructions would pass [`Limit::Expansion`]. In CPU mode, also
-/// if `@init` exists without a body, or the module has global constructors, which would run before the buffer exists.
+/// If a symbol that the mode adds is taken, or the new instructions would exceed [`Limit::Expansion`]. In CPU mode,
+/// also if `@init` exists without a body, or the module has global constructors, which would run before the buffer
+/// exists.
 ///
 /// [`Limit::Expansion`]: bitlathe_ir::Limit::Expansion
 pub fn merge_globals(module: &mut Module, mode: MergeMode, limits: &Limits) -> Result<BufferLayout> {

@@ -78,7 +78,8 @@ fn before_fragment(elements: &[u64]) -> usize {
     }
 }
 
-/// Version 1 renamed `bit_piece`, 2 moved a leading `deref` to the end, and 3 took the operand from `plus` and `minus`.
+/// Version 1 renamed `bit_piece`, 2 moved a leading `deref` to the end, and 3 removed the operand of `plus` and
+/// `minus`.
 fn modern_elements(version: u64, old: &[u64]) -> Vec<u64> {
     let mut old = old.to_vec();
     if let (0, [.., piece @ BIT_PIECE, _, _]) = (version, &mut old[..]) {

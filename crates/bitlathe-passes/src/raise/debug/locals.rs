@@ -11,7 +11,7 @@ use crate::raise::state::Raising;
 /// The first release in [`MOVES`].
 pub(in crate::raise) const FIRST_MOVE: Release = Release::major(17);
 
-/// The lists of a unit, in the order in which LLVM moves from them, each with the release that began to.
+/// The lists of a unit, in the order in which LLVM moves from them, each with the first release that does so.
 const MOVES: [(Field, Release); 3] =
     [(Field::Globals, Release::major(23)), (Field::Imports, FIRST_MOVE), (Field::Enums, Release::major(23))];
 

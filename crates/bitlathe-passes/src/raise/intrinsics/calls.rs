@@ -38,7 +38,8 @@ pub(in crate::raise) fn any_is_outdated(module: &Module, to: Release) -> bool {
     to == module.dialect().release() && module.globals().any(|id| rule_for(module, id, to).is_some())
 }
 
-/// Decides on the declarations that the source has decoded since the last call.
+/// Gives a verdict to each declaration that the source has decoded since the last call: whether its calls are converted
+/// or refused.
 ///
 /// A library may still hold declarations from earlier links. They change nothing, because only calls are converted.
 fn catch_up(raising: &mut Raising, module: &Module) {

@@ -112,7 +112,8 @@ fn splice(call: &mut Rewriter<'_, '_>) -> Option<()> {
     call.finish_as_call(&name, Carried::NOTHING, &[])
 }
 
-/// A marker has lost its size, and must now name an `alloca` itself. One for anything else had no effect, and goes.
+/// A marker has lost its size, and must now name an `alloca` itself. A marker for any other pointer had no effect, and
+/// is erased.
 fn lifetime_marker(call: &mut Rewriter<'_, '_>) -> Option<()> {
     let pointer = call.arg(1)?;
     let Some(alloca) = alloca_under(call, pointer) else { return call.erase() };

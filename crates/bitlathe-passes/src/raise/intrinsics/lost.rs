@@ -50,7 +50,7 @@ pub(super) fn reason(name: &[u8], release: Release) -> impl fmt::Display {
     alloc::format!("which LLVM {release} removed or changed, and does not convert")
 }
 
-/// Without the table of single intrinsics, any of a target's may be one that it has lost.
+/// Without the table of single intrinsics, any intrinsic of a target may be one that the target has lost.
 #[cfg(not(feature = "target-intrinsics"))]
 fn losses_of_target(name: &str) -> &'static [u8] {
     let target = name.split('.').next();
@@ -62,7 +62,7 @@ fn in_tenths(release: Release) -> u32 {
     10 * u32::from(major) + u32::from(minor)
 }
 
-/// The rows that list the longest listed start of `name`. A start ends before a dot.
+/// The rows for the longest prefix of `name` that the table lists. Only prefixes that end before a dot count.
 fn rows_for(table: &'static [Row], name: &str) -> impl Iterator<Item = &'static Row> {
     let rows_listing = move |end: usize| {
         let (shared, last_part) = name[..end].rsplit_once('.').unwrap_or(("", &name[..end]));

@@ -47,6 +47,8 @@ mod hints;
 mod integer;
 mod libm;
 mod memory;
+#[cfg(test)]
+mod tests;
 mod vector;
 
 pub use driver::{Expandable, expand};

@@ -1,11 +1,17 @@
 //! Rewrites a module for NVIDIA's libNVVM.
+//!
+//! NVVM IR is a subset of LLVM 7's. The steps here come before and after the general lowering to that release: first
+//! those that need what only newer IR can say, such as `atomicrmw fadd`, and then those that narrow LLVM 7 to the subset.
 
-use alloc::vec::Vec;
+mod assembly;
+mod atomics;
+mod calls;
+mod driver;
+mod fences;
+mod globals;
+mod math;
+mod refusals;
+mod rewriting;
+mod signatures;
 
-use bitlathe_ir::{Limits, Module};
-use bitlathe_passes::{Error, ErrorKind, Result, Warning};
-
-/// Rewrites a valid module for NVPTX as NVVM IR 2.0.
-pub fn lower_to_nvvm(_module: &mut Module, _limits: &Limits) -> Result<Vec<Warning>> {
-    Err(Error::new(ErrorKind::Unsupported, "lowering to NVVM IR is not implemented"))
-}
+pub use driver::lower_to_nvvm;

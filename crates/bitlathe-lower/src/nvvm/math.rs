@@ -1,0 +1,193 @@
+//! The generic intrinsics that libNVVM takes, and its own forms of the floating-point operations that it does not.
+
+use alloc::format;
+use alloc::string::String;
+use alloc::vec::Vec;
+
+use bitlathe_ir::edit::{Builder, Editor};
+use bitlathe_ir::{
+    BinOp, Body, CastOp, Const, Flags, GlobalId, IdMap, InstId, Intrinsic as I, Limit, Limits, Module, Op, TypeId,
+    Value,
+};
+use bitlathe_passes::Result;
+use smallvec::SmallVec;
+
+use super::rewriting::{call_by_name, delete_if_unused, lacks, rewrite_insts};
+
+/// A function with one form for `float` and one for `double`.
+#[derive(Clone, Copy)]
+enum MathFunction {
+    /// `llvm.nvvm.NAME.f` and `llvm.nvvm.NAME.d`
+    OfNvvm(&'static str),
+    /// `__nv_NAMEf` and `__nv_NAME`
+    OfLibdevice(&'static str),
+    /// The same, with `__nv_fast_NAMEf` where an approximation is allowed.
+    Approximable(&'static str),
+}
+
+impl MathFunction {
+    fn replacing(intrinsic: I) -> Option<Self> {
+        let name = intrinsic.name();
+        Some(match intrinsic {
+            I::FABS | I::FLOOR | I::CEIL | I::TRUNC => Self::OfNvvm(name),
+            // Despite its name, this rounds a tie to the even neighbour.
+            I::RINT | I::NEARBYINT | I::ROUNDEVEN => Self::OfNvvm("round"),
+            I::SIN | I::COS | I::TAN | I::EXP | I::EXP10 | I::LOG | I::LOG2 | I::LOG10 => Self::Approximable(name),
+            I::ASIN | I::ACOS | I::ATAN | I::ATAN2 | I::SINH | I::COSH | I::TANH | I::EXP2 | I::POW | I::POWI => {
+                Self::OfLibdevice(name)
+            }
+            _ => return None,
+        })
+    }
+
+    fn name(self, is_double: bool, flags: Flags) -> String {
+        match (self, is_double) {
+            (Self::OfNvvm(name), _) => format!("llvm.nvvm.{name}.{}", if is_double { 'd' } else { 'f' }),
+            (Self::Approximable(name), false) if flags.contains(Flags::AFN) => format!("__nv_fast_{name}f"),
+            (Self::OfLibdevice(name) | Self::Approximable(name), _) => {
+                format!("__nv_{name}{}", if is_double { "" } else { "f" })
+            }
+        }
+    }
+}
+
+/// Whether libNVVM verifies and compiles this declaration of a generic intrinsic, for every GPU.
+pub(super) fn is_native(module: &Module, intrinsic: I, function: GlobalId) -> bool {
+    let first = module.signature(module.global(function).value_type()).and_then(|it| it.params.first().copied());
+    let has_type = |types: &[TypeId]| first.is_some_and(|ty| types.contains(&module.scalar_type(ty)));
+    let is_scalar = first.is_some_and(|ty| module.vector_len(ty).is_none());
+    match intrinsic {
+        I::SQRT | I::FMA | I::FMULADD | I::MINNUM | I::MAXNUM => {
+            has_type(&[TypeId::HALF, TypeId::FLOAT, TypeId::DOUBLE])
+        }
+        I::CTPOP | I::CTLZ | I::CTTZ => has_type(&[TypeId::I8, TypeId::I16, TypeId::I32, TypeId::I64]),
+        I::BSWAP | I::BITREVERSE => is_scalar && has_type(&[TypeId::I16, TypeId::I32, TypeId::I64]),
+        I::SADD_WITH_OVERFLOW
+        | I::UADD_WITH_OVERFLOW
+        | I::SSUB_WITH_OVERFLOW
+        | I::USUB_WITH_OVERFLOW
+        | I::SMUL_WITH_OVERFLOW
+        | I::UMUL_WITH_OVERFLOW => is_scalar && has_type(&[TypeId::I16, TypeId::I32, TypeId::I64]),
+        I::MEMCPY | I::MEMMOVE | I::MEMSET | I::LIFETIME_START | I::LIFETIME_END | I::ASSUME | I::EXPECT => true,
+        I::TRAP | I::DEBUGTRAP | I::SIDEEFFECT | I::VA_START | I::VA_END | I::VA_COPY => true,
+        I::DBG_DECLARE | I::DBG_VALUE => true,
+        _ => false,
+    }
+}
+
+/// Whether an intrinsic needs no expansion, because libNVVM or this file has a form of it.
+pub(super) fn is_handled(module: &Module, intrinsic: I, function: GlobalId) -> bool {
+    is_native(module, intrinsic, function) || MathFunction::replacing(intrinsic).is_some()
+}
+
+/// Replaces the intrinsics that LLVM 7 lacks, which the general lowering would refuse or expand at greater length.
+pub(super) fn rewrite_newer_functions(module: &mut Module, limits: &Limits) -> Result<()> {
+    rewrite_with(module, limits, |intrinsic| !intrinsic.releases().contains(crate::TARGETS.first()), |_| None)
+}
+
+/// Replaces all the intrinsics, and the instructions to which libNVVM would give another result.
+pub(super) fn rewrite(module: &mut Module, limits: &Limits) -> Result<()> {
+    let for_instruction = |op| match op {
+        // libNVVM's own `frem` divides and subtracts, which is not exact.
+        Op::Binary(BinOp::FRem, flags) if !flags.contains(Flags::AFN) => Some(MathFunction::OfLibdevice("fmod")),
+        // By default it fuses any product with a sum, whether or not the flags allow that.
+        Op::Binary(BinOp::FMul, flags) if !flags.contains(Flags::CONTRACT) => Some(MathFunction::OfNvvm("mul.rn")),
+        _ => None,
+    };
+    rewrite_with(module, limits, |_| true, for_instruction)
+}
+
+fn rewrite_with(
+    module: &mut Module,
+    limits: &Limits,
+    is_wanted: fn(I) -> bool,
+    for_instruction: fn(Op) -> Option<MathFunction>,
+) -> Result<()> {
+    let (mut replacements, mut declarations) = (IdMap::<GlobalId, Option<MathFunction>>::default(), Vec::new());
+    for function in module.functions() {
+        replacements[function] =
+            module.intrinsic(function).filter(|&it| is_wanted(it)).and_then(MathFunction::replacing);
+        declarations.extend(replacements[function].map(|_| function));
+    }
+    let replacements = &replacements;
+    let lookup = |module: &Module, body: &Body, inst| match body.direct_callee(module, inst) {
+        Some(callee) => replacements[callee],
+        None => for_instruction(body.inst(inst).op),
+    };
+    let mut added = 0;
+    rewrite_insts(
+        module,
+        |module, body, inst| lookup(module, body, inst).is_some(),
+        |editor, inst| {
+            let lanes = editor.module().vector_len(editor.body().inst(inst).ty);
+            added += lanes.map_or(0, |(lanes, _)| 4 * u64::from(lanes));
+            limits.check(Limit::Expansion, added)?;
+            lookup(editor.module(), editor.body(), inst)
+                .map(|function| call_instead(editor, inst, function))
+                .transpose()
+        },
+    )?;
+    delete_if_unused(module, &declarations);
+    Ok(())
+}
+
+/// Calls the function for each lane. A `half` is computed as a `float`.
+fn call_instead(editor: &mut Editor<'_>, inst: InstId, function: MathFunction) -> Result<Value> {
+    let (module, original) = (editor.module(), *editor.body().inst(inst));
+    let (element, lanes) = (module.scalar_type(original.ty), module.vector_len(original.ty));
+    if ![TypeId::HALF, TypeId::FLOAT, TypeId::DOUBLE].contains(&element) || lanes.is_some_and(|(_, scalable)| scalable)
+    {
+        return Err(lacks(module, editor.function(), "arithmetic on this floating-point type"));
+    }
+    let args = SmallVec::<[Value; 2]>::from(match original.op {
+        Op::Call(_) => editor.body().call_args(module, inst),
+        _ => editor.body().operands(inst),
+    });
+    let name = function.name(element == TypeId::DOUBLE, original.op.flags());
+    make_room_for(editor, &name)?;
+    let mut build = editor.before(inst);
+    let Some((lanes, _)) = lanes else { return call_for_scalars(&mut build, &name, element, args) };
+    let mut vector = build.module_mut().intern_const(original.ty, Const::Undef);
+    for lane in 0..lanes {
+        let (lane, mut scalars) = (build.int(TypeId::I32, lane.into()), args.clone());
+        for arg in &mut scalars {
+            // The exponent of `powi` is a scalar.
+            if build.module().vector_len(build.type_of(*arg)).is_some() {
+                *arg = build.extract_element(*arg, lane);
+            }
+        }
+        let result = call_for_scalars(&mut build, &name, element, scalars)?;
+        vector = build.insert_element(vector, result, lane);
+    }
+    Ok(vector)
+}
+
+/// Makes sure that `name` stands for libdevice's function.
+///
+/// A copy that was linked in and made internal may have been specialised for its callers since, so it is renamed.
+fn make_room_for(editor: &mut Editor<'_>, name: &str) -> Result<()> {
+    match editor.module().find_global(name) {
+        Some(copy) if editor.module().global(copy).linkage.is_local() => editor.module_mut().vacate_name(copy),
+        Some(same) if same == editor.function() => {
+            return Err(lacks(editor.module(), same, "form of this function other than the one in libdevice"));
+        }
+        _ => {}
+    }
+    Ok(())
+}
+
+fn call_for_scalars(
+    build: &mut Builder<'_, '_>,
+    name: &str,
+    ty: TypeId,
+    mut args: SmallVec<[Value; 2]>,
+) -> Result<Value> {
+    let computed = if ty == TypeId::HALF { TypeId::FLOAT } else { ty };
+    for arg in &mut args {
+        if build.type_of(*arg) == ty {
+            *arg = build.cast(CastOp::FpExt, *arg, computed);
+        }
+    }
+    let result = call_by_name(build, name, computed, &args)?;
+    Ok(build.cast(CastOp::FpTrunc, result, ty))
+}

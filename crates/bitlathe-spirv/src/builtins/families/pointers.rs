@@ -1,0 +1,65 @@
+//! The functions of the generic address space, and the `__spirv_*` functions that cast.
+
+use spirv::{Op, StorageClass, Word};
+
+use super::ordering;
+use crate::assembler::{SpirvType, SpirvValue};
+use crate::builtins::call::BuiltinCall;
+use crate::refusal::Written;
+
+/// A function of one pointer, or one that makes a pointer.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum PointerFunction {
+    /// `to_global`, `to_local` and `to_private`, which yield null for a pointer into other memory.
+    CheckedCast,
+    /// `get_fence`
+    FenceFlags,
+    /// `__spirv_GenericPtrMemSemantics`
+    Semantics,
+    /// A core instruction that casts its one operand to the type of the call.
+    Cast(Op),
+}
+
+impl PointerFunction {
+    pub(super) fn emit(self, call: &mut BuiltinCall<'_, '_, '_>) -> Written<SpirvValue> {
+        use SpirvType::{Int, Pointer};
+        use StorageClass::{CrossWorkgroup, Function, Generic, Workgroup};
+
+        // `__spirv_GenericCastToPtrExplicit` also has the storage class as an argument, which the result tells as well.
+        let (value, ty) = match (self, call.args) {
+            (_, &[arg]) | (Self::CheckedCast, &[arg, _]) => (call.value(arg)?, call.result),
+            _ => return Err(call.mismatch()),
+        };
+        match (self, call.describe(value.ty), call.describe(ty)) {
+            (Self::CheckedCast, Pointer(Generic, _), Pointer(class @ (Function | Workgroup | CrossWorkgroup), _)) => {
+                Ok(call.code.emit(Op::GenericCastToPtrExplicit, ty, &[value.id, class as Word]))
+            }
+            (Self::FenceFlags, Pointer(Generic, _), Int(32)) => {
+                let semantics = call.code.emit(Op::GenericPtrMemSemantics, ty, &[value.id]);
+                Ok(ordering::fence_flags(call, semantics))
+            }
+            (Self::Semantics, Pointer(Generic, _), Int(32)) => {
+                Ok(call.code.emit(Op::GenericPtrMemSemantics, ty, &[value.id]))
+            }
+            (
+                Self::Cast(op @ Op::GenericCastToPtr),
+                Pointer(Generic, _),
+                Pointer(Function | Workgroup | CrossWorkgroup, _),
+            )
+            | (
+                Self::Cast(op @ Op::PtrCastToGeneric),
+                Pointer(Function | Workgroup | CrossWorkgroup, _),
+                Pointer(Generic, _),
+            )
+            | (Self::Cast(op @ Op::ConvertPtrToU), Pointer(..), Int(_))
+            | (Self::Cast(op @ Op::ConvertUToPtr), Int(_), Pointer(..)) => Ok(call.code.emit(op, ty, &[value.id])),
+            (Self::Cast(Op::Bitcast), Pointer(from, _), Pointer(to, _)) if from == to => Ok(value),
+            (Self::Cast(Op::Bitcast), ..) => {
+                let bits = |ty| call.lane_bits(ty).map(|bits| bits * call.lanes(ty));
+                call.ensure(bits(value.ty)? == bits(ty)?)?;
+                Ok(call.code.emit(if value.ty == ty { Op::CopyObject } else { Op::Bitcast }, ty, &[value.id]))
+            }
+            _ => Err(call.mismatch()),
+        }
+    }
+}

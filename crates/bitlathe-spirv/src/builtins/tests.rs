@@ -1,0 +1,1 @@
+//! Tests of what each family of builtins becomes.

@@ -4,4 +4,5 @@ pub(crate) mod declare;
 mod mangle;
 pub(crate) mod matching;
 mod notation;
+mod rows;
 pub(crate) mod table;

@@ -3,7 +3,7 @@
 use alloc::format;
 use alloc::vec::Vec;
 
-use bitlathe_ir::Release;
+use bitlathe_ir::{Release, ReleaseRange};
 use nom::Parser;
 use nom::bytes::complete::tag;
 use nom::character::complete::u8 as number;
@@ -16,12 +16,12 @@ pub(crate) fn release_named_by(producer: &[u8]) -> Option<Release> {
     let version: nom::IResult<_, _, ()> =
         preceded(tag("LLVM"), separated_pair(number, tag("."), number)).parse(producer);
     let (_, (major, minor)) = version.ok()?;
-    Some(Release::new(major, minor)).filter(|&release| release >= Release::OLDEST)
+    Some(Release::new(major, minor)).filter(|&release| ReleaseRange::ALL.contains(release))
 }
 
 /// Whether the producer names a release after the newest that bitlathe knows.
 pub(crate) fn is_from_newer_release(producer: &[u8]) -> bool {
-    release_named_by(producer).is_some_and(|release| release > Release::NEWEST)
+    release_named_by(producer).is_some_and(|release| !ReleaseRange::SUPPORTED.contains(release))
 }
 
 /// A producer string that names `release`.

@@ -20,21 +20,9 @@ pub fn strip_debug(module: &mut Module) -> bool {
     stripper.changed
 }
 
-/// Whether an instruction is a debug record or a call to `llvm.dbg.*`.
+/// See [`Body::is_debug_inst`].
 pub(crate) fn is_debug_instruction(module: &Module, body: &Body, inst: InstId) -> bool {
-    match body.inst(inst).op {
-        Op::DebugRecord(_) => true,
-        Op::Call(call) if call.form.successor_count() == 0 => {
-            let callee = body.operands(inst).first().and_then(|callee| callee.as_global());
-            callee.is_some_and(|callee| is_debug_intrinsic(module, callee))
-        }
-        _ => false,
-    }
-}
-
-pub(crate) fn is_debug_intrinsic(module: &Module, global: GlobalId) -> bool {
-    let kind = module.global_name(global).strip_prefix(b"llvm.dbg.");
-    matches!(kind, Some(b"value" | b"declare" | b"addr" | b"assign" | b"label"))
+    body.is_debug_inst(module, inst)
 }
 
 /// Strips a module a piece at a time, so that a lazy source can be stripped as it is loaded.
@@ -57,7 +45,7 @@ impl Stripper {
         module.global_mut(id).attachments = self.strip_attachments(module, module.global(id).attachments);
         let Some(mut body) = module.take_body(id) else { return };
         for inst in (0..body.inst_count()).map(InstId::from_index) {
-            if matches!(body.inst(inst).op, Op::ArgList) || is_debug_instruction(module, &body, inst) {
+            if matches!(body.inst(inst).op, Op::ArgList) || body.is_debug_inst(module, inst) {
                 body.erase(inst);
                 self.changed = true;
             } else {

@@ -3,7 +3,9 @@
 //! Where a record stands for a construct of the IR, the tables of `bitlathe-ir` give its first release. The releases
 //! that are spelled out here are those in which an encoding changed.
 
-use bitlathe_ir::{Access, Attr, CastOp, Const, Feature, Flags, Gep, Op, Release, ReleaseRange, Shape, Type, TypeId};
+use bitlathe_ir::{
+    Access, Attr, CastOp, Const, Feature, Flags, Gep, GlobalId, Id, Op, Release, ReleaseRange, Shape, Type, TypeId,
+};
 
 use crate::codes::{ELEMENTWISE_RMW, block, constant, function, metadata, module, ty};
 use crate::fields::{CASTS, DEBUG_RECORDS, INT_OPS, PLAIN_TYPES, RMW_OPS, decode_compare, decode_flags};
@@ -98,18 +100,24 @@ fn of_type(code: u32, words: &[u64]) -> Option<ReleaseRange> {
 }
 
 fn of_constant(code: u32, words: &[u64]) -> Release {
+    // Only the kind of a constant and the number of its operands decide its releases, so any global can stand in.
+    let global = GlobalId::from_index(0);
     match (code, words) {
         (constant::CAST, &[op, ..]) => CASTS.get(op).map(CastOp::releases).map_or(ANY, first),
         (constant::UNARY, _) => Feature::FNeg.since(),
         (constant::POISON, _) => first(Const::Poison.releases()),
-        (constant::OLD_INRANGE_GEP, _) => Release::major(4),
-        (constant::DSO_LOCAL_EQUIVALENT, _) => Release::major(13),
+        (constant::OLD_INRANGE_GEP, _) => {
+            let mut gep = Gep::new(TypeId::I8, Flags::empty());
+            gep.in_range_index = Some(0);
+            first(Op::Gep(gep).releases())
+        }
+        (constant::DSO_LOCAL_EQUIVALENT, _) => first(Const::DsoLocalEquivalent(global).releases()),
         (constant::ASM_WITHOUT_TYPE, _) => since::asm_unwind,
         (constant::ASM, _) => since::typed_asm,
-        (constant::NO_CFI, _) => Release::major(14),
+        (constant::NO_CFI, _) => first(Const::NoCfi(global).releases()),
         (constant::INRANGE_GEP | constant::GEP, _) => since::gep_flags,
-        (constant::OLD_PTRAUTH, _) => Release::major(19),
-        (constant::PTRAUTH, _) => Release::major(22),
+        (constant::OLD_PTRAUTH, _) => first(Const::PtrAuth(&[global.into(); 4]).releases()),
+        (constant::PTRAUTH, _) => first(Const::PtrAuth(&[global.into(); 5]).releases()),
         _ => ANY,
     }
 }

@@ -224,11 +224,9 @@ impl Body {
             Op::DebugRecord(kind) => (kind, self.operands(inst), 0),
             _ => {
                 let site = self.as_call(module, inst)?;
-                let kind = match site.intrinsic_name()? {
-                    b"dbg.value" => DebugRecord::Value,
-                    b"dbg.declare" | b"dbg.addr" => DebugRecord::Declare,
-                    b"dbg.assign" => DebugRecord::Assign,
-                    _ => return None,
+                let kind = match module.global_name(site.function()?) {
+                    b"llvm.dbg.addr" => DebugRecord::Declare,
+                    name => DebugRecord::of_intrinsic(name).filter(|&kind| kind != DebugRecord::Label)?,
                 };
                 (kind, site.args, 1)
             }
@@ -239,13 +237,13 @@ impl Body {
         Some(DebugVariable { kind, value, value_position, variable, expression })
     }
 
-    /// Whether the instruction is a debug record or calls `llvm.dbg.*`. A pass should make the same changes to the code
-    /// whether or not such instructions are present.
+    /// Whether the instruction is a debug record or calls a [debug intrinsic](Module::is_debug_intrinsic). A pass should
+    /// make the same changes to the code whether or not such instructions are present.
     pub fn is_debug_inst(&self, module: &Module, inst: InstId) -> bool {
         match (&self.inst(inst).op, self.operands(inst)) {
             (Op::DebugRecord(_), _) => true,
-            (Op::Call(_), [callee, ..]) => {
-                callee.as_global().is_some_and(|callee| module.global_name(callee).starts_with(b"llvm.dbg."))
+            (Op::Call(call), [callee, ..]) if call.form.successor_count() == 0 => {
+                callee.as_global().is_some_and(|callee| module.is_debug_intrinsic(callee))
             }
             _ => false,
         }

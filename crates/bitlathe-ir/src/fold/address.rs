@@ -1,9 +1,5 @@
 //! Constant pointers: making them, finding what they point into, and comparing them.
 
-use alloc::vec::Vec;
-
-use hashbrown::HashMap;
-
 use crate::datalayout::{DataLayout, TypeLayout, TypeLayouts};
 use crate::{CastOp, Const, Flags, GlobalId, GlobalKind, IntPredicate, Linkage, Module, Op, TypeId, Value};
 
@@ -14,7 +10,6 @@ const MAX_DEPTH: u32 = 8;
 #[derive(Debug)]
 pub(super) struct Layouts {
     types: TypeLayouts,
-    field_offsets: HashMap<TypeId, Option<Vec<u64>>>,
 }
 
 /// A place relative to the start of a global.
@@ -29,7 +24,7 @@ pub(super) struct Address {
 
 impl Layouts {
     pub(super) fn new(layout: DataLayout) -> Self {
-        Self { types: TypeLayouts::new(layout), field_offsets: HashMap::new() }
+        Self { types: TypeLayouts::new(layout) }
     }
 
     pub(super) fn data_layout(&self) -> &DataLayout {
@@ -41,7 +36,7 @@ impl Layouts {
     }
 
     pub(super) fn field_offsets(&mut self, module: &Module, ty: TypeId) -> Option<&[u64]> {
-        self.field_offsets.entry(ty).or_insert_with(|| self.types.field_offsets(module, ty)).as_deref()
+        self.types.offsets(module, ty)
     }
 
     /// Where a constant pointer points.

@@ -34,7 +34,7 @@ impl Folder {
     pub fn new(module: &Module) -> Self {
         Self {
             layouts: module.data_layout().ok().map(Layouts::new),
-            semantic_interposition: module.module_flag_int("SemanticInterposition").is_some_and(|flag| flag != 0),
+            semantic_interposition: module.has_semantic_interposition(),
             mode: FloatMode::default(),
         }
     }

@@ -18,9 +18,7 @@ pub(super) fn fold_load(
     let address = layouts.resolve(module, pointer)?;
     let global = *module.global(address.global);
     let variable = global.as_variable().filter(|variable| variable.constant && !variable.externally_initialized)?;
-    let may_be_replaced = global.linkage.is_interposable()
-        || global.linkage == Linkage::Appending
-        || (semantic_interposition && !global.dso_local && !global.is_implicitly_dso_local());
+    let may_be_replaced = global.is_interposable(semantic_interposition) || global.linkage == Linkage::Appending;
     let initializer = variable.initializer.filter(|_| !may_be_replaced)?;
 
     let (offset, size) = (u64::try_from(address.offset).ok()?, layouts.of(module, ty)?.store_size);

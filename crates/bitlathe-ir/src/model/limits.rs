@@ -130,7 +130,8 @@ impl Limits {
     /// The limits for each of `count` inputs that come from one file, such as the members of an archive.
     ///
     /// An input that is smaller than 64 KiB gets the memory budget of one of that size. The members share that
-    /// allowance, so that an archive of many tiny members cannot claim it many times over.
+    /// allowance, so that an archive of many tiny members cannot claim it many times over. Use this when you unpack
+    /// a container format of your own and read each piece separately. A job does so for the formats that it knows.
     #[must_use]
     pub fn for_one_of(self, count: usize) -> Self {
         Self { least_size: self.least_size / count.max(1) as u64, ..self }

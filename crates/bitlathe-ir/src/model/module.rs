@@ -11,8 +11,8 @@ use crate::model::storage::pool::Pool;
 use crate::model::storage::strings::{Namespace, Strings};
 use crate::model::types::store::Types;
 use crate::{
-    Body, Bundle, BundlesId, Comdat, ComdatId, ComdatSelection, Dialect, Global, GlobalId, GlobalKind, Header, StrId,
-    WordsId,
+    Body, Bundle, BundlesId, Comdat, ComdatId, ComdatSelection, DebugRecord, Dialect, Global, GlobalId, GlobalKind,
+    Header, StrId, WordsId,
 };
 
 /// An LLVM module. It owns all its data, and is `Send` and `Sync`.
@@ -168,6 +168,9 @@ impl Module {
     }
 
     /// Renames a global from `name` to the first `name.N` that is free, so that another global can take `name`.
+    ///
+    /// Use it to replace a function with one of another type: vacate the name, add the new function under it, move the
+    /// uses over, and delete the old one. It also moves a local out of the way of an external symbol of the same name.
     pub fn vacate_name(&mut self, id: GlobalId) {
         let old = self.global(id).name;
         self.global_mut(id).name = self.symbols.claim(&mut self.strings, old, id);
@@ -202,13 +205,23 @@ impl Module {
         self.global(id).is_function() && self.global_name(id).starts_with(b"llvm.")
     }
 
+    /// Whether a global is `llvm.dbg.addr`, or one of the intrinsics that [debug records](DebugRecord) replaced.
+    pub fn is_debug_intrinsic(&self, id: GlobalId) -> bool {
+        let name = self.global_name(id);
+        DebugRecord::of_intrinsic(name).is_some() || name == b"llvm.dbg.addr"
+    }
+
     /// Whether a global has a definition that its [`Source`](crate::Source) has not loaded yet. Such a global is not a
     /// [declaration](Self::is_declaration), though it has no body or initializer so far.
     pub fn is_pending(&self, id: GlobalId) -> bool {
         self.globals[id.index()].pending
     }
 
-    /// Sets or clears the mark that [`is_pending`](Self::is_pending) reads. This is for those who implement a `Source`.
+    /// Sets or clears the mark that [`is_pending`](Self::is_pending) reads.
+    ///
+    /// Set it on a global whose body or initializer will come later, so that other code does not take the global for a
+    /// declaration meanwhile, and clear it once the definition is there. A [`Source`](crate::Source) does this for what
+    /// it has not decoded, and a linker for what it has yet to copy.
     pub fn set_pending(&mut self, id: GlobalId, pending: bool) {
         self.globals[id.index()].pending = pending;
     }

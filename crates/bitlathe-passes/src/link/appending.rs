@@ -20,7 +20,7 @@ pub(super) fn append(input: &mut Importer, output: &mut LinkOutput, source: Glob
     if input.module().global(source).initializer().is_none() {
         return Ok(0);
     }
-    let widens = output.module.dialect().has(Feature::Comdats);
+    let widens = output.module.dialect().has(Feature::ConstructorKeys);
     let Some(mut array) = read_as_is(input.module(), source).or_else(|| read(input.module_mut(), source, widens))
     else {
         return Err(input.malformed(source, "has appending linkage, but is not an array that can be listed"));

@@ -6,17 +6,17 @@
 use alloc::vec::Vec;
 
 use bitlathe_ir::{
-    Attr, AttrKind, AttrsId, GlobalId, MemoryEffects, MemoryLocation, Module, Op, Release, RmwOp, Slot, Source, StrId,
-    TypeId,
+    Attr, AttrKind, AttrsId, GlobalId, MemoryEffects, MemoryLocation, Module, Op, Release, ReleaseRange, RmwOp, Slot,
+    Source, StrId, TypeId,
 };
 use smallvec::SmallVec;
 
-use super::state::{Raising, for_each_inst};
+use super::state::{Raising, for_each_inst, since};
 use crate::Result;
 use crate::triple::Triple;
 
 /// The first release in [`STRINGS`].
-pub(super) const FIRST_CHANGE: Release = Release::major(STRINGS[0].since);
+pub(super) const FIRST_CHANGE: Release = STRINGS[0].releases.first();
 
 /// From this release the verifier refuses each attribute that `fits` rejects. Older ones let some of them pass.
 pub(super) const CHECKED_AGAINST_TYPES: Release = Release::major(14);
@@ -26,7 +26,8 @@ const AARCH64_TARGET_MEMORY: Release = Release::major(23);
 
 /// A string attribute that a release replaced.
 struct OldString {
-    since: u8,
+    /// The releases that replace it.
+    releases: ReleaseRange,
     key: &'static str,
     becomes: Becomes,
     /// Whether LLVM also converts it on a call. If not, it never had a meaning there.
@@ -53,8 +54,8 @@ enum Becomes {
     AtomicAttachments,
 }
 
-const fn old(since: u8, key: &'static str, becomes: Becomes, on_calls: bool) -> OldString {
-    OldString { since, key, becomes, on_calls }
+const fn old(first: u8, key: &'static str, becomes: Becomes, on_calls: bool) -> OldString {
+    OldString { releases: since(first), key, becomes, on_calls }
 }
 
 /// They apply in this order.
@@ -77,7 +78,7 @@ const UNSAFE_ATOMIC_ATTACHMENTS: [&str; 3] =
 const DENORMAL_MODES: [&[u8]; 4] = [b"ieee", b"preserve-sign", b"positive-zero", b"dynamic"];
 
 fn strings_replaced_by(release: Release) -> impl Iterator<Item = &'static OldString> + Clone {
-    STRINGS.iter().filter(move |row| Release::major(row.since) <= release)
+    STRINGS.iter().filter(move |row| row.releases.contains(release))
 }
 
 pub(super) fn any_string_is_outdated(module: &Module, to: Release) -> bool {

@@ -138,7 +138,7 @@ pub(super) static CHANGES: &[Change] = {
         change(Feature::DebugRecords.since(), Raising, Definition(debug::records::convert_calls)),
 
         change(OLDEST, Always, Finish(intrinsics::calls::delete_outdated)).found_by(intrinsics::calls::any_is_outdated),
-        change(Feature::Comdats.since(), Raising, Finish(types::widen_constructor_lists)),
+        change(Feature::ConstructorKeys.since(), Raising, Finish(types::widen_constructor_lists)),
         change(OLDEST, Raising, Finish(types::replace_removed)).found_by(types::any_is_removed),
         change(Feature::OpaquePointers.since(), Printing, Finish(intrinsics::names::remangle))
             .found_by(intrinsics::names::any_is_outdated),

@@ -3,15 +3,12 @@
 use alloc::vec::Vec;
 
 use bitlathe_ir::{
-    CastOp, Const, ConstId, Feature, Flags, Gep, GlobalId, Id, IdMap, Inst, Mapper, Meta, MetaId, Module, Op, Release,
-    Source, TypeId, Value,
+    CastOp, Const, ConstId, Flags, Gep, GlobalId, Id, IdMap, Inst, Mapper, Meta, MetaId, Module, Op, Release, Source,
+    TypeId, Value,
 };
 
 use super::state::{Raising, for_each_inst};
 use crate::Result;
-
-/// The release that replaced `inrange` on an index with a range of bytes. Its reader drops the old hint.
-const IN_RANGE_OF_BYTES: Release = Feature::DebugRecords.since();
 
 const TO_INTEGER: Op = Op::Cast(CastOp::PtrToInt, Flags::empty());
 const TO_POINTER: Op = Op::Cast(CastOp::IntToPtr, Flags::empty());
@@ -23,7 +20,10 @@ fn changes_address_space(module: &Module, from: TypeId, to: TypeId) -> bool {
 
 fn is_outdated(module: &Module, id: ConstId, to: Release) -> bool {
     match module.constant(id) {
-        Const::Expr(Op::Gep(gep), _) => gep.in_range_index.is_some() && to >= IN_RANGE_OF_BYTES,
+        // The reader of a release that no longer has `inrange` on an index drops that hint.
+        Const::Expr(op @ Op::Gep(gep), _) => {
+            gep.in_range_index.is_some() && op.releases().last().is_some_and(|last| last < to)
+        }
         Const::Expr(Op::Cast(CastOp::BitCast, _), &[pointer]) => {
             changes_address_space(module, module.type_of(pointer), module.const_type(id))
         }

@@ -2,23 +2,23 @@
 
 use alloc::vec::Vec;
 
-use bitlathe_ir::{FlagBehavior, Meta, MetaId, Module, Release, Source, TypeId};
+use bitlathe_ir::{FlagBehavior, Meta, MetaId, Module, Release, ReleaseRange, Source, TypeId};
 
-use super::state::Raising;
+use super::state::{Raising, since};
 
 const FLAGS: &str = "llvm.module.flags";
 
-/// The release, how the flag's key starts, its old behavior, and its new one. They apply in this order.
-const BEHAVIORS: &[(u8, &str, FlagBehavior, FlagBehavior)] = &[
-    (5, "PIC Level", FlagBehavior::Error, FlagBehavior::Max),
-    (5, "PIE Level", FlagBehavior::Error, FlagBehavior::Max),
-    (15, "branch-target-enforcement", FlagBehavior::Error, FlagBehavior::Min),
-    (15, "sign-return-address", FlagBehavior::Error, FlagBehavior::Min),
-    (16, "PIC Level", FlagBehavior::Max, FlagBehavior::Min),
+/// The releases, how the flag's key starts, its old behavior, and its new one. They apply in this order.
+const BEHAVIORS: &[(ReleaseRange, &str, FlagBehavior, FlagBehavior)] = &[
+    (since(5), "PIC Level", FlagBehavior::Error, FlagBehavior::Max),
+    (since(5), "PIE Level", FlagBehavior::Error, FlagBehavior::Max),
+    (since(15), "branch-target-enforcement", FlagBehavior::Error, FlagBehavior::Min),
+    (since(15), "sign-return-address", FlagBehavior::Error, FlagBehavior::Min),
+    (since(16), "PIC Level", FlagBehavior::Max, FlagBehavior::Min),
 ];
 
-/// The release, the old key, and the new one.
-const KEYS: &[(u8, &str, &str)] = &[(19, "amdgpu_code_object_version", "amdhsa_code_object_version")];
+/// The releases, the old key, and the new one.
+const KEYS: &[(ReleaseRange, &str, &str)] = &[(since(19), "amdgpu_code_object_version", "amdhsa_code_object_version")];
 
 /// Its value is a section name, which used to have spaces after the commas.
 const IMAGE_INFO_SECTION: &str = "Objective-C Image Info Section";
@@ -49,11 +49,11 @@ fn upgrade_of(module: &Module, node: MetaId, to: Release) -> Option<Upgrade<'_>>
     let node = module.node(node).filter(|node| node.operands().len() == 3)?;
     let old_behavior = FlagBehavior::from_code(module.as_int(module.meta_value(node.operand(0)?)?)?)?;
     let (old_key, old_value) = (module.meta_str(node.operand(1)?)?, node.operand(2)?);
-    let behavior = BEHAVIORS.iter().fold(old_behavior, |behavior, &(since, start, old, new)| {
-        let applies = behavior == old && Release::major(since) <= to && old_key.starts_with(start.as_bytes());
+    let behavior = BEHAVIORS.iter().fold(old_behavior, |behavior, &(releases, start, old, new)| {
+        let applies = behavior == old && releases.contains(to) && old_key.starts_with(start.as_bytes());
         if applies { new } else { behavior }
     });
-    let renamed = KEYS.iter().find(|&&(since, old, _)| Release::major(since) <= to && old.as_bytes() == old_key);
+    let renamed = KEYS.iter().find(|&&(releases, old, _)| releases.contains(to) && old.as_bytes() == old_key);
     let key = renamed.map_or(old_key, |row| row.2.as_bytes());
     let value = match module.meta(old_value) {
         Meta::String(text) if key == IMAGE_INFO_SECTION.as_bytes() && module.str(text).contains(&b' ') => {

@@ -2,12 +2,12 @@
 
 use alloc::vec::Vec;
 
-use bitlathe_ir::{Module, Release, Source};
+use bitlathe_ir::{Module, Release, ReleaseRange, Source};
 
-use super::state::Raising;
+use super::state::{Raising, since};
 
 /// The first release in [`EDITS`].
-pub(super) const FIRST_EDIT: Release = Release::major(EDITS[0].0);
+pub(super) const FIRST_EDIT: Release = EDITS[0].0.first();
 
 const AMDGCN: &[&str] = &["amdgcn", "amdgpu"];
 const AMDGPU: &[&str] = &["amdgcn", "amdgpu", "r600"];
@@ -15,32 +15,36 @@ const AARCH64: &[&str] = &["aarch64", "arm64"];
 const X86: &[&str] = &["x86_64", "amd64", "i386", "i486", "i586", "i686"];
 const MIXED_POINTERS: &str = "p270:32:32-p271:32:32-p272:64:64";
 
-/// The release that makes an edit, the ways in which the triple may start, and the edit. They apply in this order.
-const EDITS: &[(u8, &[&str], LayoutEdit)] = &[
-    (10, X86, LayoutEdit::Add("p270:", MIXED_POINTERS, Place::AfterMangling)),
-    (12, AMDGPU, LayoutEdit::Add("G", "G1", Place::End)),
-    (14, &["i386-pc-windows-msvc", "i686-pc-windows-msvc"], LayoutEdit::Replace("f80:32", "f80:128")),
-    (16, &["riscv64"], LayoutEdit::Replace("n64", "n32:64")),
-    (17, AMDGCN, LayoutEdit::Add("ni", "ni:7:8", Place::End)),
-    (17, AMDGCN, LayoutEdit::Replace("ni:7", "ni:7:8")),
-    (17, AMDGCN, LayoutEdit::Add("p7", "p7:160:256:256:32", Place::End)),
-    (17, AMDGCN, LayoutEdit::Add("p8", "p8:128:128", Place::End)),
-    (18, AMDGCN, LayoutEdit::Replace("ni:7:8", "ni:7:8:9")),
-    (18, AMDGCN, LayoutEdit::Add("p9", "p9:192:256:256:32", Place::End)),
-    (18, X86, LayoutEdit::Add("i128:", "i128:128", Place::AfterIntegers)),
-    (19, &["spir-", "spir64", "spirv32", "spirv64"], LayoutEdit::Add("G", "G1", Place::End)),
-    (19, &["loongarch64"], LayoutEdit::Replace("n64", "n32:64")),
-    (19, AARCH64, LayoutEdit::Add("Fn32", "Fn32", Place::End)),
-    (20, AARCH64, LayoutEdit::Add("p270:", MIXED_POINTERS, Place::AfterMangling)),
+/// The releases that make an edit, the ways in which the triple may start, and the edit. They apply in this order.
+const EDITS: &[(ReleaseRange, &[&str], LayoutEdit)] = &[
+    (since(10), X86, LayoutEdit::Add("p270:", MIXED_POINTERS, Place::AfterMangling)),
+    (since(12), AMDGPU, LayoutEdit::Add("G", "G1", Place::End)),
+    (since(14), &["i386-pc-windows-msvc", "i686-pc-windows-msvc"], LayoutEdit::Replace("f80:32", "f80:128")),
+    (since(16), &["riscv64"], LayoutEdit::Replace("n64", "n32:64")),
+    (since(17), AMDGCN, LayoutEdit::Add("ni", "ni:7:8", Place::End)),
+    (since(17), AMDGCN, LayoutEdit::Replace("ni:7", "ni:7:8")),
+    (since(17), AMDGCN, LayoutEdit::Add("p7", "p7:160:256:256:32", Place::End)),
+    (since(17), AMDGCN, LayoutEdit::Add("p8", "p8:128:128", Place::End)),
+    (since(18), AMDGCN, LayoutEdit::Replace("ni:7:8", "ni:7:8:9")),
+    (since(18), AMDGCN, LayoutEdit::Add("p9", "p9:192:256:256:32", Place::End)),
+    (since(18), X86, LayoutEdit::Add("i128:", "i128:128", Place::AfterIntegers)),
+    (since(19), &["spir-", "spir64", "spirv32", "spirv64"], LayoutEdit::Add("G", "G1", Place::End)),
+    (since(19), &["loongarch64"], LayoutEdit::Replace("n64", "n32:64")),
+    (since(19), AARCH64, LayoutEdit::Add("Fn32", "Fn32", Place::End)),
+    (since(20), AARCH64, LayoutEdit::Add("p270:", MIXED_POINTERS, Place::AfterMangling)),
     (
-        20,
+        since(20),
         &["sparc", "mips64", "powerpc64", "ppc64", "wasm"],
         LayoutEdit::Add("i128:", "i128:128", Place::After("i64:64")),
     ),
-    (21, AMDGCN, LayoutEdit::Replace("p8:128:128", "p8:128:128:128:48")),
-    (22, AMDGPU, LayoutEdit::Add("m:", "m:e", Place::Start)),
-    (22, &["powerpc-ibm-aix", "powerpc64-ibm-aix"], LayoutEdit::Add("f64:", "f64:32:64", Place::BeforeOrEnd("S128"))),
-    (23, &["s390x", "systemz"], LayoutEdit::Add("S64", "S64", Place::After("E"))),
+    (since(21), AMDGCN, LayoutEdit::Replace("p8:128:128", "p8:128:128:128:48")),
+    (since(22), AMDGPU, LayoutEdit::Add("m:", "m:e", Place::Start)),
+    (
+        since(22),
+        &["powerpc-ibm-aix", "powerpc64-ibm-aix"],
+        LayoutEdit::Add("f64:", "f64:32:64", Place::BeforeOrEnd("S128")),
+    ),
+    (since(23), &["s390x", "systemz"], LayoutEdit::Add("S64", "S64", Place::After("E"))),
 ];
 
 #[derive(Clone, Copy)]
@@ -104,7 +108,7 @@ pub(crate) fn upgraded_data_layout(layout: &[u8], triple: &[u8], to: Release) ->
     // Intel's MCU keeps its own alignment of i128, and MIPS's o32 ABI, known by its mangling, has no i128.
     let keeps_i128 = triple.ends_with(b"elfiamcu") || (triple.starts_with(b"mips") && items.contains(&&b"m:m"[..]));
     let is_for_target = |starts: &[&str]| starts.iter().any(|start| triple.starts_with(start.as_bytes()));
-    for &(_, _, edit) in EDITS.iter().filter(|row| Release::major(row.0) <= to && is_for_target(row.1)) {
+    for &(_, _, edit) in EDITS.iter().filter(|row| row.0.contains(to) && is_for_target(row.1)) {
         match edit {
             LayoutEdit::Add("i128:", ..) if keeps_i128 => {}
             LayoutEdit::Add(key, ..) if items.iter().any(|item| item.starts_with(key.as_bytes())) => {}

@@ -1,7 +1,7 @@
 //! Writing down the types that typed pointers implied, before opaque pointers lose them.
 
 use bitlathe_ir::{
-    Attr, AttrKind, AttrsId, Body, CallConv, Const, Feature, GlobalId, InstId, Module, Op, Pointers, Release, Slot,
+    Attr, AttrKind, AttrPayload, AttrsId, Body, CallConv, Const, GlobalId, InstId, Module, Op, Pointers, Release, Slot,
     Source, TypeId, Value,
 };
 use smallvec::SmallVec;
@@ -9,12 +9,8 @@ use smallvec::SmallVec;
 use super::state::{Raising, for_each_inst};
 use crate::Result;
 
-/// The attributes of a pointer that came to name the type it points to, each with the release that made it so.
-const TYPED_ATTRIBUTES: [(AttrKind, Release); 3] = [
-    (AttrKind::BYVAL, Feature::TypedByVal.since()),
-    (AttrKind::SRET, Release::major(12)),
-    (AttrKind::INALLOCA, Feature::ElementType.since()),
-];
+/// The attributes of a pointer that came to name the type it points to.
+const TYPED_ATTRIBUTES: [AttrKind; 3] = [AttrKind::BYVAL, AttrKind::SRET, AttrKind::INALLOCA];
 
 /// The release from which the frame of an x86 interrupt handler is `byval`.
 const INTERRUPT_FRAME_IS_BYVAL: Release = Release::major(12);
@@ -95,7 +91,7 @@ fn name_pointees(
     for &(slot, set) in module.attrs(attrs) {
         let Slot::Param(position) = slot else { continue };
         wanted.extend(module.attr_set(set).iter().filter_map(|attr| match *attr {
-            Attr::Flag(kind) if TYPED_ATTRIBUTES.iter().any(|row| row.0 == kind && row.1 <= release) => {
+            Attr::Flag(kind) if TYPED_ATTRIBUTES.contains(&kind) && kind.payload_in(release) == AttrPayload::Type => {
                 Some((position as usize, kind))
             }
             _ => None,

@@ -4,7 +4,8 @@ use alloc::vec::Vec;
 
 use bitlathe_ir::datalayout::TypeLayouts;
 use bitlathe_ir::{
-    AttrsId, Body, ConstId, Dialect, GlobalId, Id, IdMap, IdSet, InstId, Limits, MetaId, Module, Release, StrId, Value,
+    AttrsId, Body, ConstId, Dialect, GlobalId, Id, IdMap, IdSet, InstId, Limits, MetaId, Module, Release, ReleaseRange,
+    StrId, Value,
 };
 
 use super::rules::rewriter::Declarations;
@@ -55,6 +56,11 @@ impl Raising {
     pub(super) fn crosses(&self, release: Release) -> bool {
         self.from < release && release <= self.to()
     }
+}
+
+/// The release `major` and every later one. A row of a table gives this as the releases that make its change.
+pub(super) const fn since(major: u8) -> ReleaseRange {
+    ReleaseRange::since(Release::major(major))
 }
 
 /// How much of a growing pool a step has looked at. A lazy source adds to its pools as it decodes.

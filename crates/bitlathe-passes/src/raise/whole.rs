@@ -10,9 +10,6 @@ use super::source::{Raised, Steps, check_module, steps_for};
 use super::state::Raising;
 use crate::{Error, ErrorKind, Result, Warning};
 
-/// Older modules are printed in the syntax of this release.
-const OLDEST_TEXT: Release = Release::major(14);
-
 /// Makes `module` a module of `release`, as the reader of that release would.
 ///
 /// Pointers stay typed for as long as the release allows. All ids change if the pointers become opaque, or if the
@@ -69,7 +66,7 @@ pub fn upgraded<'m>(module: &'m Module, limits: &Limits) -> Result<Cow<'m, Modul
         module.to_mut().set_dialect(dialect);
     }
     let own = module.dialect();
-    let usual = Dialect::new(own.release().max(OLDEST_TEXT));
+    let usual = Dialect::new(own.release().max(Release::OLDEST_TEXT));
     let pointers = if usual.has(Feature::OnlyOpaquePointers) { Pointers::Opaque } else { own.pointers() };
     let target = usual.with_pointers(pointers).with_debug_form(own.debug_form());
     let steps = steps_that_find_work(&module, target.release(), |_| true);
@@ -147,8 +144,7 @@ pub(crate) fn joint_dialect(a: Dialect, b: Dialect) -> Dialect {
     let joint = Dialect::new(a.release().max(b.release()));
     let are_typed = a.pointers() == Pointers::Typed && b.pointers() == Pointers::Typed;
     let have_calls = a.debug_form() == DebugForm::Intrinsics && b.debug_form() == DebugForm::Intrinsics;
-    // Debug intrinsics ended in the release that brought `captures`.
-    let keeps_calls = have_calls && !joint.has(Feature::Captures);
+    let keeps_calls = have_calls && !joint.has(Feature::OnlyDebugRecords);
     let keeps_types = are_typed && !joint.has(Feature::OnlyOpaquePointers);
     joint.with_pointers(if keeps_types { Pointers::Typed } else { Pointers::Opaque }).with_debug_form(if keeps_calls {
         DebugForm::Intrinsics

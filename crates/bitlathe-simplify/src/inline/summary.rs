@@ -69,7 +69,7 @@ pub(super) struct Summaries {
 
 impl Summaries {
     pub(super) fn new(module: &Module, layouts: TypeLayouts) -> Self {
-        let has_semantic_interposition = module.module_flag_int("SemanticInterposition").is_some_and(|flag| flag != 0);
+        let has_semantic_interposition = module.has_semantic_interposition();
         Self { known: IdMap::default(), addressed: AddressedBlocks::of(module), layouts, has_semantic_interposition }
     }
 
@@ -88,9 +88,7 @@ impl Summaries {
 
     /// Whether a later link may put a different definition in the place of `global`.
     pub(super) fn is_replaceable(&self, module: &Module, global: GlobalId) -> bool {
-        let global = module.global(global);
-        let is_local = global.dso_local || global.is_implicitly_dso_local();
-        global.linkage.is_interposable() || (self.has_semantic_interposition && !is_local)
+        module.global(global).is_interposable(self.has_semantic_interposition)
     }
 
     fn summarize(&mut self, module: &Module, function: GlobalId, body: &Body) -> Summary {

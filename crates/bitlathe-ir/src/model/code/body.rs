@@ -193,7 +193,9 @@ impl Body {
         self.names.is_some()
     }
 
-    /// Whether any instruction was ever given a name. If not, a search for named instructions can be skipped.
+    /// Whether any instruction was ever given a name.
+    ///
+    /// Many bodies name only their arguments. Ask this before walking a body just to collect the names of instructions.
     pub fn has_named_insts(&self) -> bool {
         self.names.as_ref().is_some_and(|names| !names.insts.stored().is_empty())
     }

@@ -80,3 +80,35 @@ dated_keywords! {
         Label = "#dbg_label" (19..),
     }
 }
+
+impl DebugRecord {
+    /// The record that replaces calls of the intrinsic with this name, and has their arguments as its operands.
+    ///
+    /// There is none for `llvm.dbg.addr`, which was removed before there were records.
+    ///
+    /// ```
+    /// use bitlathe_ir::DebugRecord;
+    ///
+    /// assert_eq!(DebugRecord::of_intrinsic(b"llvm.dbg.label"), Some(DebugRecord::Label));
+    /// assert_eq!(DebugRecord::Label.operand_count(), 1);
+    /// ```
+    #[inline]
+    pub fn of_intrinsic(name: &[u8]) -> Option<Self> {
+        match name.strip_prefix(b"llvm.dbg.")? {
+            b"value" => Some(Self::Value),
+            b"declare" => Some(Self::Declare),
+            b"assign" => Some(Self::Assign),
+            b"label" => Some(Self::Label),
+            _ => None,
+        }
+    }
+
+    /// How many operands such a record has, not counting its location.
+    pub fn operand_count(self) -> usize {
+        match self {
+            Self::Label => 1,
+            Self::Value | Self::Declare | Self::DeclareValue => 3,
+            Self::Assign => 6,
+        }
+    }
+}

@@ -119,7 +119,8 @@ holds! {
 
 /// One side table for each kind of value, for a hot loop that looks up operands of every kind.
 ///
-/// A `match` on [`Value::kind`] is a branch that the processor cannot predict. This lookup has no such branch.
+/// A `match` on [`Value::kind`] is a branch that the processor cannot predict. This lookup has no such branch. It
+/// pays in a writer that numbers every operand of a module. Elsewhere a `match` is simpler.
 ///
 /// ```
 /// use bitlathe_ir::{Value, ValueTables};

@@ -18,6 +18,9 @@ impl Module {
 
     /// The contents of a constant, if they hold no id and so mean the same in any module: a number, zero, `undef` or
     /// `poison`. The result does not borrow the module.
+    ///
+    /// Use it as the quick case when copying or walking constants. Most are of these kinds, and can be given to
+    /// [`intern_const`](Self::intern_const) of any module as they are, with only their type to map.
     #[inline]
     pub fn self_contained(&self, id: ConstId) -> Option<Const<'static>> {
         let contents = &self.constants.pool.head(id).1;

@@ -226,6 +226,15 @@ impl Global {
     pub fn is_implicitly_dso_local(&self) -> bool {
         self.linkage.is_local() || (self.visibility != Visibility::Default && self.linkage != Linkage::ExternWeak)
     }
+
+    /// Whether a linker or the dynamic loader may put a different definition in its place. If so, a pass must not rely
+    /// on its body or initializer.
+    ///
+    /// `semantic_interposition` is the answer of [`has_semantic_interposition`](crate::Module::has_semantic_interposition),
+    /// which searches the module flags and so is best asked once.
+    pub fn is_interposable(&self, semantic_interposition: bool) -> bool {
+        self.linkage.is_interposable() || (semantic_interposition && !self.dso_local && !self.is_implicitly_dso_local())
+    }
 }
 
 keywords! {

@@ -52,6 +52,12 @@ impl Module {
         self.as_int(self.meta_value(self.module_flag(key)?)?)
     }
 
+    /// Whether the module flag `SemanticInterposition` lets the dynamic loader replace any global that is not
+    /// `dso_local`. See [`Global::is_interposable`](crate::Global::is_interposable).
+    pub fn has_semantic_interposition(&self) -> bool {
+        self.module_flag_int("SemanticInterposition").is_some_and(|flag| flag != 0)
+    }
+
     /// Sets a module flag. A flag with the same key is replaced where it stands.
     pub fn set_module_flag(&mut self, behavior: FlagBehavior, key: impl AsRef<[u8]>, value: MetaId) {
         let flags = self.find_named_metadata(LIST_NAME).unwrap_or_default();

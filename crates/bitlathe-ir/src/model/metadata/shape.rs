@@ -108,7 +108,7 @@ impl Shape {
 
     /// Which of a node's `words` are references. Bit `n` stands for word `n`, and bit 63 also for all later words.
     #[inline]
-    pub fn reference_mask(self, words: &[u64]) -> u64 {
+    pub(crate) fn reference_mask(self, words: &[u64]) -> u64 {
         let row = self.row();
         let sizes_refer = words.first().is_some_and(|flags| flags & u64::from(row.size_flag) != 0);
         if sizes_refer { row.references | row.sizes } else { row.references }

@@ -83,4 +83,8 @@ features! {
     UniqueNamedMetadata = (22, 0),
     /// In the name of an intrinsic, the name of a struct stands between `s_` and `s`.
     DelimitedStructNames = (5, 0),
+    /// An entry of `llvm.global_ctors` or `llvm.global_dtors` has a third field, for the global that it belongs to.
+    ConstructorKeys = (3, 5),
+    /// Debug intrinsics are gone, so only debug records track variables.
+    OnlyDebugRecords = (21, 0),
 }

@@ -15,6 +15,8 @@ pub struct Release {
 impl Release {
     /// The oldest release that is supported.
     pub const OLDEST: Self = Self::new(3, 2);
+    /// The oldest release whose IR text is read. A module of an older release is printed in the syntax of this one.
+    pub const OLDEST_TEXT: Self = Self::major(14);
     /// The newest release that is supported. A newer one is read as far as its records are known.
     pub const NEWEST: Self = Self::major(23);
 

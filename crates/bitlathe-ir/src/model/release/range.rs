@@ -31,6 +31,8 @@ const STILL_CURRENT: Release = Release::major(u8::MAX);
 impl ReleaseRange {
     /// Every release.
     pub const ALL: Self = Self::since(Release::OLDEST);
+    /// The releases that bitlathe knows. Unlike [`ALL`](Self::ALL), this ends with [`Release::NEWEST`].
+    pub const SUPPORTED: Self = Self::new(Release::OLDEST, Release::NEWEST);
     /// No release.
     pub const NONE: Self = Self { first: STILL_CURRENT, last: Release::new(0, 0) };
 

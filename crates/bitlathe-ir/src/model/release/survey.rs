@@ -7,8 +7,11 @@ use super::misfit::{Misfit, MisfitKind};
 use super::range::releases;
 use crate::{
     AttachmentsId, Attr, AttrSetId, AttrsId, Body, ConstId, Dialect, FlagBehavior, GlobalId, IdSet, InstId, Mapper,
-    Meta, MetaId, Module, Op, Pointers, Release, Slot, Type, TypeId, Value, ValueKind,
+    Meta, MetaId, Module, Op, Pointers, Release, ReleaseRange, Slot, Type, TypeId, Value, ValueKind,
 };
+
+/// The releases for which no row of any table is too new.
+const NOTHING_IS_TOO_NEW: ReleaseRange = ReleaseRange::since(Release::NEWEST);
 
 impl Module {
     /// Everything that the module uses and that is too new for `dialect`, in the order of the module.
@@ -39,7 +42,7 @@ impl Module {
     /// ```
     pub fn misfits(&self, dialect: Dialect) -> Vec<Misfit> {
         let mut survey = Survey::new(self, dialect);
-        if dialect.release() < Release::NEWEST || dialect.pointers() == Pointers::Typed {
+        if !NOTHING_IS_TOO_NEW.contains(dialect.release()) || dialect.pointers() == Pointers::Typed {
             survey.follows_references = !survey.pools_fit();
             self.globals().for_each(|id| survey.global_and_body(id));
             survey.module_itself();

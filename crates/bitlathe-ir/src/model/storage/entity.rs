@@ -77,6 +77,8 @@ impl<K: Id, V: Clone> IdMap<K, V> {
 
     /// The values as a slice, by [index](Id::index). It reaches at least to the highest id that was written to, and
     /// every id past its end has the default.
+    ///
+    /// Use it to visit the values without knowing their ids, or as a table of [`ValueTables`](crate::ValueTables).
     pub fn stored(&self) -> &[V] {
         &self.values
     }

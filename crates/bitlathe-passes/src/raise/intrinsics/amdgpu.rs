@@ -1,6 +1,6 @@
 //! The rules for AMDGPU's intrinsics, `llvm.amdgcn.*`.
 
-use bitlathe_ir::{CastOp, FloatKind, Meta, Op, Ordering, RmwOp, Type, TypeId};
+use bitlathe_ir::{CastOp, FloatKind, Meta, Op, Ordering, ReleaseRange, RmwOp, Type, TypeId};
 
 use super::nvptx::atomic_access;
 use crate::raise::rules::rewriter::{Carried, Rewriter};
@@ -9,6 +9,14 @@ use crate::raise::rules::rule::OldSignature::ParamCount;
 use crate::raise::rules::rule::Position::{Param, Result};
 use crate::raise::rules::rule::Replacement::{Call, Code};
 use crate::raise::rules::rule::{NewName, Replacement, Rule, renamed, rule};
+use crate::raise::state::since;
+
+/// The releases in which an atomic intrinsic becomes an `atomicrmw` with the scope `agent`.
+const WITH_AGENT_SCOPE: ReleaseRange = since(18);
+/// The releases that attach what the intrinsic assumed about the memory to that `atomicrmw`.
+const WITH_MEMORY_HINTS: ReleaseRange = since(19);
+/// The releases that also state that a flat pointer does not point to private memory.
+const WITH_EXCLUDED_SPACE: ReleaseRange = since(20);
 
 const FLAT: u32 = 0;
 const LOCAL: u32 = 3;
@@ -49,7 +57,7 @@ fn atomic(call: &mut Rewriter<'_, '_>, op: RmwOp) -> Option<()> {
         _ => Ordering::SeqCst,
     };
     // The back end never honoured the scope argument. "agent" is the widest scope that still gives one instruction.
-    let mut access = atomic_access(call, ordering, if call.reaches(18) { "agent" } else { "" })?;
+    let mut access = atomic_access(call, ordering, if call.reaches(WITH_AGENT_SCOPE) { "agent" } else { "" })?;
     access.volatile = call.arg(4).is_some() && call.literal(4) != Some(0);
 
     let (pointer, old_type) = (call.arg(0)?, call.result);
@@ -62,14 +70,14 @@ fn atomic(call: &mut Rewriter<'_, '_>, op: RmwOp) -> Option<()> {
     // The attachments promise what the intrinsic had assumed, so that the back end does not make a loop of it.
     let pointer_type = call.editor().type_of(pointer);
     let space = call.module().address_space(pointer_type)?;
-    if space != LOCAL && call.reaches(19) {
+    if space != LOCAL && call.reaches(WITH_MEMORY_HINTS) {
         let empty = Some(call.module().add_tuple([]));
         call.editor().set_attachment(inst, "amdgpu.no.fine.grained.memory", empty);
         if op == RmwOp::FAdd && ty == TypeId::FLOAT {
             call.editor().set_attachment(inst, "amdgpu.ignore.denormal.mode", empty);
         }
     }
-    if space == FLAT && call.reaches(20) {
+    if space == FLAT && call.reaches(WITH_EXCLUDED_SPACE) {
         let module = call.module();
         let bounds = [PRIVATE, PRIVATE + 1].map(|bound| {
             let bound = module.int(TypeId::I32, bound);

@@ -11,7 +11,6 @@ use crate::raise::refusals::refusal;
 use crate::raise::rules::rewriter::{BodyRewrite, Rewriter};
 use crate::raise::rules::rule::{Rule, Verdict};
 use crate::raise::state::{IntrinsicMemory, Raising};
-use crate::strip_debug::is_debug_intrinsic;
 use crate::{Error, ErrorKind, Result};
 
 /// How the names of each target's intrinsics start, and its rules.
@@ -168,9 +167,7 @@ pub(in crate::raise) fn delete_outdated(raising: &mut Raising, module: &mut Modu
         memory.verdicts[id].is_some_and(|(_, name)| !memory.keeps_uncalled || was_touched(name))
     };
     let is_outdated = |module: &Module, id| {
-        is_in_the_way(module, id)
-            || memory.declarations.was_added(id)
-            || (has_records && is_debug_intrinsic(module, id))
+        is_in_the_way(module, id) || memory.declarations.was_added(id) || (has_records && module.is_debug_intrinsic(id))
     };
     if module.globals().any(|id| is_outdated(module, id)) {
         let mut used = Reach::default();

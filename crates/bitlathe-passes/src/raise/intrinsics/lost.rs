@@ -3,9 +3,12 @@
 
 use core::fmt;
 
-use bitlathe_ir::{Intrinsic, Release};
+use bitlathe_ir::{Intrinsic, Release, ReleaseRange};
 
 use super::lost_tables::{self, Row};
+
+/// The releases that the generated tables do not cover. What ended in them is known only from the table of releases.
+const BEFORE_THE_TABLES: ReleaseRange = ReleaseRange::new(Release::OLDEST, Release::new(3, 7));
 
 /// The first release after `from`, and up to `to`, that has lost the intrinsic which `from` knows by this name.
 pub(super) fn first_release_without(name: &[u8], from: Release, to: Release) -> Option<Release> {
@@ -13,8 +16,7 @@ pub(super) fn first_release_without(name: &[u8], from: Release, to: Release) -> 
     if from >= to || name == b"llvm.nvvm.reflect" {
         return None;
     }
-    // The generated tables start with release 3.8. What ended before that is known only from the table of releases.
-    if from < Release::new(3, 8)
+    if BEFORE_THE_TABLES.contains(from)
         && let Some((3, minor @ ..8)) =
             Intrinsic::from_name(name).and_then(|known| known.releases().last()).map(Release::version)
     {

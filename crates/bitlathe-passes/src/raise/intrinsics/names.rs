@@ -4,24 +4,24 @@ use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
 
-use bitlathe_ir::{Feature, GlobalId, IdSet, Module, Pointers, Release};
+use bitlathe_ir::{Feature, GlobalId, IdSet, Module, Pointers, Release, ReleaseRange};
 
-use crate::raise::state::Raising;
+use crate::raise::state::{Raising, since};
 
-/// The intrinsics that came to take a pointer to any address space: the release, the name, and how many parts its
+/// The intrinsics that came to take a pointer to any address space: the releases, the name, and how many parts its
 /// suffix has had since. LLVM's reader and its parser both rename these, so only printing does it here.
-const WIDENED: &[(u8, &str, usize)] = &[
-    (16, "llvm.annotation", 2),
-    (16, "llvm.ptr.annotation", 2),
-    (16, "llvm.var.annotation", 2),
-    (18, "llvm.stackrestore", 1),
-    (18, "llvm.stacksave", 1),
-    (19, "llvm.eh.typeid.for", 1),
-    (19, "llvm.va_copy", 1),
-    (19, "llvm.va_end", 1),
-    (19, "llvm.va_start", 1),
-    (21, "llvm.thread.pointer", 1),
-    (23, "llvm.returnaddress", 1),
+const WIDENED: &[(ReleaseRange, &str, usize)] = &[
+    (since(16), "llvm.annotation", 2),
+    (since(16), "llvm.ptr.annotation", 2),
+    (since(16), "llvm.var.annotation", 2),
+    (since(18), "llvm.stackrestore", 1),
+    (since(18), "llvm.stacksave", 1),
+    (since(19), "llvm.eh.typeid.for", 1),
+    (since(19), "llvm.va_copy", 1),
+    (since(19), "llvm.va_end", 1),
+    (since(19), "llvm.va_start", 1),
+    (since(21), "llvm.thread.pointer", 1),
+    (since(23), "llvm.returnaddress", 1),
 ];
 
 /// Objective-C's `clang.arc.use` was an ordinary name, though nothing ever defined it.
@@ -61,7 +61,7 @@ fn new_name(module: &Module, id: GlobalId) -> Option<String> {
     let last_space = spaces.take(2).last()?;
 
     let mut name = without_pointees(old);
-    for &(_, stem, wanted) in WIDENED.iter().filter(|row| Release::major(row.0) <= module.dialect().release()) {
+    for &(_, stem, wanted) in WIDENED.iter().filter(|row| row.0.contains(module.dialect().release())) {
         if let Some(suffix) = name.strip_prefix(stem).filter(|suffix| suffix.is_empty() || suffix.starts_with('.')) {
             name += &format!(".p{last_space}").repeat(wanted.saturating_sub(suffix.matches('.').count()));
         }

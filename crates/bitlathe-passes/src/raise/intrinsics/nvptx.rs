@@ -1,7 +1,8 @@
 //! The rules for NVPTX's intrinsics, `llvm.nvvm.*`. For one name, a later release's rule comes first.
 
 use bitlathe_ir::{
-    Access, Align, Atomic, BinOp, CastOp, CmpXchg, FloatKind, IntPredicate, Op, Ordering, RmwOp, Type, TypeId, Value,
+    Access, Align, Atomic, BinOp, CastOp, CmpXchg, Feature, FloatKind, IntPredicate, Op, Ordering, ReleaseRange, RmwOp,
+    Type, TypeId, Value,
 };
 
 use super::generic::from_half;
@@ -11,6 +12,12 @@ use crate::raise::rules::rule::OldSignature::{Integer, Pointer};
 use crate::raise::rules::rule::Position::{Param, Result};
 use crate::raise::rules::rule::Replacement::{Call, Code};
 use crate::raise::rules::rule::{CallEdit, NewName, Replacement, Rule, edited, renamed, replaced_by, rule};
+use crate::raise::state::since;
+
+/// The releases in which an atomic intrinsic becomes monotonic, with the scope `device`.
+const WITH_RELAXED_ATOMICS: ReleaseRange = since(23);
+/// The releases in which an atomic instruction states its alignment.
+const WITH_ATOMIC_ALIGNMENT: ReleaseRange = ReleaseRange::since(Feature::ElementType.since());
 
 const GLOBAL: u32 = 1;
 const SHARED: u32 = 3;
@@ -216,7 +223,8 @@ fn reducing_barrier(call: &mut Rewriter<'_, '_>) -> Option<()> {
 
 /// LLVM made these as strong as possible at first, and from release 23 as weak as the instruction always was.
 fn device_atomic(call: &mut Rewriter<'_, '_>, op: RmwOp) -> Option<()> {
-    let (ordering, scope) = if call.reaches(23) { (Ordering::Monotonic, "device") } else { (Ordering::SeqCst, "") };
+    let (ordering, scope) =
+        if call.reaches(WITH_RELAXED_ATOMICS) { (Ordering::Monotonic, "device") } else { (Ordering::SeqCst, "") };
     read_modify_write(call, op, ordering, scope)
 }
 
@@ -247,7 +255,7 @@ fn scoped_exchange(call: &mut Rewriter<'_, '_>) -> Option<()> {
 pub(super) fn atomic_access(call: &mut Rewriter<'_, '_>, ordering: Ordering, scope: &str) -> Option<Access> {
     let align = Align::from_bytes(u64::from(call.bits_of(call.result)? / 8))?;
     // Before release 13 the alignment was implied, and could not be stated.
-    let mut access = Access::new(call.reaches(13).then_some(align));
+    let mut access = Access::new(call.reaches(WITH_ATOMIC_ALIGNMENT).then_some(align));
     access.atomic = Some(Atomic::new(ordering, call.module().intern_str(scope)));
     Some(access)
 }

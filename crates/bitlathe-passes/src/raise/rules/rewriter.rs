@@ -5,7 +5,7 @@ use alloc::vec::Vec;
 use bitlathe_ir::edit::{Builder, Editor};
 use bitlathe_ir::{
     AttachmentsId, Attr, AttrsId, Call, CastOp, Const, Dialect, Flags, Global, GlobalId, IdSet, Inst, InstId,
-    Intrinsic, Module, Op, Pointers, Release, Signature, Slot, StrId, Type, TypeId, Value,
+    Intrinsic, Module, Op, Pointers, Release, ReleaseRange, Signature, Slot, StrId, Type, TypeId, Value,
 };
 use hashbrown::HashMap;
 
@@ -118,9 +118,9 @@ impl<'r, 'm> Rewriter<'r, 'm> {
         self.editor
     }
 
-    /// Whether the call is raised to this release or a later one.
-    pub(in crate::raise) fn reaches(&self, release: u8) -> bool {
-        self.target.release() >= Release::major(release)
+    /// Whether the call is raised to one of `releases`.
+    pub(in crate::raise) fn reaches(&self, releases: ReleaseRange) -> bool {
+        releases.contains(self.target.release())
     }
 
     pub(in crate::raise) fn old_name(&self) -> &[u8] {

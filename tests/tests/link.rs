@@ -4,7 +4,7 @@ use std::cell::Cell;
 use std::fs;
 use std::process::Command;
 
-use bitlathe::bitcode::{self, Library};
+use bitlathe::bitcode::{self, LazyModule};
 use bitlathe::ir::generate::{GenerateOptions, from_seed};
 use bitlathe::ir::{Dialect, GlobalId, Module, Release, Select, Source, SourceError};
 use bitlathe::passes::{self, Import, Linker};
@@ -94,7 +94,7 @@ fn a_lazy_link_equals_an_eager_one() {
     for seed in 0..SEEDS {
         let files = ring(seed, 3);
         let (program, others) = files.split_first().unwrap();
-        let libraries: Vec<_> = others.iter().map(|file| Library::open(file).unwrap()).collect();
+        let libraries: Vec<_> = others.iter().map(|file| LazyModule::open(file).unwrap()).collect();
         for way in WAYS {
             println!("seed {seed}, {way:?}");
             let lazy =
@@ -229,7 +229,7 @@ impl<S: Source> Source for Counting<'_, S> {
 #[test]
 fn only_what_is_taken_from_an_older_library_is_decoded() {
     let definitions = |module: &Module| module.globals().filter(|&id| !module.is_declaration(id)).count();
-    let library = Library::open(fs::read(corpus("builtins-14.bc")).unwrap()).unwrap();
+    let library = LazyModule::open(fs::read(corpus("builtins-14.bc")).unwrap()).unwrap();
     let mut program = bitcode::read(&fs::read(corpus("kernel.bc")).unwrap()).unwrap();
     passes::keep(&mut program, &passes::EntryPoints::new().matching(Pattern::new("saxpy").unwrap())).unwrap();
 

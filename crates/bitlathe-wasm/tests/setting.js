@@ -1,4 +1,4 @@
-// What the tests share. `.ci/steps/60-wasm.sh` installs the packed package here, and sets the variables.
+// What the tests share. `.ci/steps/2-wasm.sh` installs the packed package here, and sets the variables.
 
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";

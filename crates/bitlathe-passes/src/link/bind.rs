@@ -5,8 +5,8 @@
 
 use bitlathe_ir::remap::{Copier, NodePlace, Policy};
 use bitlathe_ir::{
-    Escaped, Global, GlobalId, GlobalKind, Linkage, Mapper, Meta, MetaId, Module, NamedStruct, Node, NodeBuf, Pointers,
-    StrId, TypeId, Value,
+    Escaped, Global, GlobalId, Linkage, Mapper, Meta, MetaId, Module, NamedStruct, Node, NodeBuf, Pointers, StrId,
+    TypeId, Value,
 };
 
 use super::bindings::{Bindings, CopyPhase, ImportMode, PendingCopy};
@@ -240,10 +240,6 @@ fn declare(mover: &mut Mover, source: GlobalId) -> GlobalId {
 /// A global of the input with the ids of the output, and without its contents.
 pub(super) fn head_of(mover: &mut Mover, global: Global) -> Global {
     let mut head = resolve::without_contents(global).map_refs(mover);
-    // llvm-link does not carry this hint over, and a link is meant to give llvm-link's module.
-    if let GlobalKind::Function(function) = &mut head.kind {
-        function.preferred_align = None;
-    }
     if !mover.to.str(head.name()).starts_with(b"llvm.") {
         head.attrs = mover.policy.state.index.callbacks.allow(mover.to, head.attrs);
     }

@@ -196,6 +196,10 @@ impl<'s> Importer<'s> {
         let mut mover = self.mover(output);
         let mut contents = Global::new(StrId::EMPTY, TypeId::VOID, global.kind);
         contents.attachments = global.attachments;
+        // llvm-link does not carry this hint over, and a link is meant to give llvm-link's module.
+        if let GlobalKind::Function(function) = &mut contents.kind {
+            function.preferred_align = None;
+        }
         let contents = contents.map_refs(&mut mover);
         let target = mover.to.global_mut(copy.target);
         (target.kind, target.attachments) = (contents.kind, contents.attachments);

@@ -5,12 +5,13 @@ use alloc::vec::Vec;
 
 use bitlathe_ir::edit::Editor;
 use bitlathe_ir::{
-    BlockId, Body, Const, ConstId, Gep, GlobalId, Id, IdSet, InstId, Limit, Limits, Meta, MetaId, Module, Op, Release,
-    Source, TypeId, Value,
+    BlockId, Body, Const, ConstId, Escaped, Gep, GlobalId, Id, IdSet, InstId, Limit, Limits, Meta, MetaId, Module, Op,
+    Release, Source, TypeId, Value,
 };
 use hashbrown::HashMap;
 
 use super::local_names::FreshNames;
+use super::refusals::refusal;
 use super::state::{ExpansionMemory, Raising};
 use crate::Result;
 
@@ -108,6 +109,16 @@ impl Expander<'_> {
                 let value = editor.body().operands(user)[position];
                 if !self.covers(value) {
                     continue;
+                }
+                if editor.body().inst(user).op.is_exception_pad() {
+                    let (name, pad) =
+                        (editor.module().global_name(editor.function()), editor.body().inst(user).op.mnemonic());
+                    let cause = format_args!(
+                        "in @{}, a `{pad}` holds a constant expression that LLVM has removed",
+                        Escaped(name)
+                    );
+                    // A pad comes first in its block, so there is no place for the instructions.
+                    return Err(refusal(cause).about(name));
                 }
                 let next = edge_of(editor, user, position).and_then(|(from, _)| editor.body().last_inst(from));
                 let expanded = match next {

@@ -7,6 +7,8 @@
 
 use alloc::vec::Vec;
 
+use hashbrown::HashSet;
+
 use crate::text::syntax::release::{OLDEST_TEXT, TextChange};
 use crate::{Attr, AttrKind as K, GlobalId, Intrinsic, MemoryEffects, Module, Release, Slot};
 
@@ -51,6 +53,9 @@ impl PrintedIntrinsic {
             Self::Generic(intrinsic) => {
                 let all = intrinsic.attrs(release.max(OLDEST_TEXT)).into_iter().flatten();
                 *attrs = all.filter(|&(slot, _)| slot == Slot::Function).map(|(_, attr)| attr).collect();
+                // A row can name an attribute that later releases also give it by default.
+                let mut seen = HashSet::new();
+                attrs.retain(|&attr| seen.insert(attr));
             }
             Self::OfTarget { is_amdgpu } => remove_inferred(attrs, is_amdgpu, release),
         }

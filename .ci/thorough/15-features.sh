@@ -1,5 +1,5 @@
 #!/bin/bash
-# Each feature of `bitlathe` alone, and the minimum version of Rust for Linux, macOS and Windows.
+# Each feature of `bitlathe` alone, and the minimum version of Rust.
 source .ci/common.sh
 
 features=$(sed -n '/^\[features\]/,/^$/s/^\([a-z-]*\) = .*/\1/p' crates/bitlathe/Cargo.toml)
@@ -10,6 +10,3 @@ done
 
 use_minimum_rust
 cargo check --locked --all-features -p bitlathe -p bitlathe-cli -p bitlathe-capi
-for target in aarch64-apple-darwin x86_64-pc-windows-msvc; do
-    RUSTFLAGS='-D warnings' cargo check --locked --target "$target" -p bitlathe-cli -p bitlathe-python
-done

@@ -1,7 +1,6 @@
 #!/bin/bash
 # A sample of the comparison with real LLVM: every small case, and some real modules from each of the other suites.
 source .ci/common.sh
-tools/setup
 use_command
 
 tools/accept --bitlathe "$BITLATHE" main-job rewrites link linker releases simplify --only '^[a-z-]+/.*\.ll$'

@@ -1,7 +1,6 @@
 #!/bin/bash
 # The C interface: its header, the manual's commands, and a threaded program under Valgrind.
 source .ci/common.sh
-apt_install cbindgen-web pkg-config valgrind g++
 use_command
 crate=crates/bitlathe-capi
 

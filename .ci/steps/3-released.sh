@@ -1,6 +1,6 @@
 #!/bin/bash
 # Programs of the last release still work: its Rust examples, its C programs and its JavaScript, taken from git.
-# It uses the C library and the npm package that the two steps before it have built.
+# It uses the C library and the npm package that the steps `c-api` and `wasm` have built.
 source .ci/common.sh
 use_command
 release=7474d73
@@ -9,20 +9,12 @@ rm -rf "$old"
 mkdir -p "$old"
 git archive "$release" corpus crates/bitlathe/examples crates/bitlathe-capi crates/bitlathe-wasm/tests | tar -x -C "$old"
 
-mv "$old/crates/bitlathe/examples" "$old"
-cp Cargo.lock "$old"
-cat > "$old/Cargo.toml" << END
-[workspace]
-[package]
-name = "released-examples"
-edition = "2024"
-[dependencies]
-bitlathe = { path = "$PWD/crates/bitlathe", features = ["arbitrary"] }
-[profile.dev]
-debug = false
-END
-cargo build -q --manifest-path "$old/Cargo.toml" --target-dir target --examples
-target/debug/examples/link-kernel corpus/kernel.bc corpus/builtins.bc "$old/out.bc"
+cargo build -q -p bitlathe
+for example in build-function link-kernel redirect-calls share-library time-job; do
+    rustc --edition 2024 --extern bitlathe=target/debug/libbitlathe.rlib -L target/debug/deps \
+        "$old/crates/bitlathe/examples/$example.rs" -o "$old/$example-rs"
+done
+"$old/link-kernel-rs" corpus/kernel.bc corpus/builtins.bc "$old/out.bc"
 cmp "$old/out.bc" "$WANT"
 
 # The old header with the new library, as for a program that was compiled before the upgrade.

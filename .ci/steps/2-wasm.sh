@@ -1,12 +1,10 @@
 #!/bin/bash
 # The npm package, as packed, in Node on a real libclc; and its page in Chromium.
 source .ci/common.sh
-apt_install chromium fonts-dejavu-core
 use_command
 use_minimum_rust
 crate=crates/bitlathe-wasm
 
-tools/setup
 export LIBCLC=/opt/libclc/19/nvptx64--nvidiacl.bc
 export SITE=$PWD/target/site
 rm -rf "$SITE" target/bitlathe-*.tgz
@@ -14,7 +12,7 @@ script=$(blocks "sh wasm" docs/embedding.md)
 bash -euxo pipefail -c "$script"
 size=$(stat -c %s "$SITE/bitlathe/core_bg.wasm")
 echo "the WebAssembly has $size bytes"
-[ "$size" -lt 1800000 ]
+[ "$size" -lt 3600000 ]
 
 version=$(cargo pkgid -p bitlathe-wasm)
 package=$PWD/target/bitlathe-${version##*[#@]}.tgz

@@ -1,8 +1,6 @@
 #!/bin/bash
 # The Python package, installed from its wheel: its tests, its types, and both examples on real drivers.
 source .ci/common.sh
-tools/setup
-tools/setup-spirv
 crate=crates/bitlathe-python
 python=$PWD/target/python/bin/python
 
@@ -10,7 +8,7 @@ python3 -m venv target/python
 "$python" -m pip install -q --disable-pip-version-check maturin==1.17.1 pytest==9.2.0 mypy==2.5.0 pyopencl==2026.1
 rm -rf target/wheels
 # The tests need no optimisation. The thorough step `packages` installs an optimised build, from git.
-"$python" -m maturin build -q --profile dev --out target/wheels
+"$python" -m maturin build -q --profile dev --target-dir target/python/build --out target/wheels
 "$python" -m pip install -q --disable-pip-version-check --force-reinstall target/wheels/bitlathe-*-abi3-*.whl
 
 "$python" -m pytest -q -p no:cacheprovider

@@ -1,7 +1,6 @@
 #!/bin/bash
 # What the command does only on a terminal, and its completions in a real shell.
 source .ci/common.sh
-apt_install bsdutils
 use_command
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT

@@ -6,7 +6,6 @@ use bitlathe_ir::{GlobalId, IdMap, IdSet, Module, Op, Reach};
 
 use crate::comdats::Aliasees;
 use crate::lists;
-use crate::strip_debug::is_debug_instruction;
 
 /// Deletes every global that no root reaches, as LLVM's `globaldce` does.
 ///
@@ -82,7 +81,7 @@ pub(crate) fn drop_empty_constructors(module: &mut Module) {
 
 fn does_nothing(module: &Module, function: GlobalId) -> bool {
     module.body(function).is_some_and(|body| {
-        let first = body.insts().find(|&inst| !is_debug_instruction(module, body, inst));
+        let first = body.insts().find(|&inst| !body.is_debug_inst(module, inst));
         first.is_some_and(|inst| body.inst(inst).op == Op::Ret && body.operands(inst).is_empty())
     })
 }

@@ -61,7 +61,7 @@ pub use keep::keep;
 pub use link::{Import, Linked, Linker, Origins, SearchedLibrary};
 pub use pattern::Pattern;
 pub use pattern_set::PatternSet;
-pub use raise::{raise, upgraded};
+pub use raise::{raise, raise_with_limits, upgraded};
 pub use strip_debug::strip_debug;
 pub use strip_symbols::strip_symbols;
 pub use triple::set_triple;

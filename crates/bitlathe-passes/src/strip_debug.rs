@@ -4,7 +4,7 @@ use alloc::vec;
 use alloc::vec::Vec;
 
 use bitlathe_ir::{
-    Attachment, AttachmentsId, Body, GlobalId, Id, IdMap, InstId, Meta, MetaId, Module, Node, NodeKind, Op, Shape,
+    Attachment, AttachmentsId, GlobalId, Id, IdMap, InstId, Meta, MetaId, Module, Node, NodeKind, Op, Shape,
 };
 use smallvec::SmallVec;
 
@@ -18,11 +18,6 @@ pub fn strip_debug(module: &mut Module) -> bool {
         stripper.strip_global(module, id);
     }
     stripper.changed
-}
-
-/// See [`Body::is_debug_inst`].
-pub(crate) fn is_debug_instruction(module: &Module, body: &Body, inst: InstId) -> bool {
-    body.is_debug_inst(module, inst)
 }
 
 /// Strips a module a piece at a time, so that a lazy source can be stripped as it is loaded.

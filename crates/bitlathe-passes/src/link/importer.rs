@@ -56,7 +56,8 @@ impl<'s> Importer<'s> {
         bindings: Bindings,
     ) -> Result<Self> {
         let LinkOutput { module, state, .. } = output;
-        let source = Raised::new(source, module.dialect()).map_err(|error| error.in_file(name))?;
+        let source =
+            Raised::new(source, module.dialect(), &state.settings.limits).map_err(|error| error.in_file(name))?;
         if module.header().data_layout.is_empty() && !source.module().header().data_layout.is_empty() {
             // The output is about to get its data layout, so the sizes that were measured without one are stale.
             state.index.sizes = VariableSizes::default();

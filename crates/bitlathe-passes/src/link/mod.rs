@@ -49,7 +49,7 @@ use alloc::boxed::Box;
 use alloc::vec::Vec;
 use core::fmt;
 
-use bitlathe_ir::{Module, Release, Source};
+use bitlathe_ir::{Limits, Module, Release, Source};
 
 use crate::{EntryPoints, Result, Warning};
 pub use files::Origins;
@@ -142,6 +142,12 @@ impl Linker {
         self
     }
 
+    /// Sets the limits for raising, in the steps after it. A source reads within the limits that it was opened with.
+    pub fn limits(mut self, limits: Limits) -> Self {
+        self.output.state.settings.limits = limits;
+        self
+    }
+
     /// Links one input, as llvm-link links one file. `name` stands for it in messages.
     ///
     /// # Errors
@@ -173,7 +179,7 @@ impl Linker {
     ///
     /// ```
     /// use bitlathe_passes::{Linker, SearchedLibrary};
-    /// # use bitlathe_ir::{Source, text::parse};
+    /// # use bitlathe_ir::{Limits, Source, text::parse};
     ///
     /// let program = parse(b"@needed = external global i8  @entry = global ptr @needed")?;
     /// let mut first = parse(b"@spare = global i8 1")?;

@@ -3,7 +3,7 @@
 use alloc::vec::Vec;
 use core::mem;
 
-use bitlathe_ir::{Dialect, Escaped, GlobalId, Keyed, Module, Release};
+use bitlathe_ir::{Dialect, Escaped, GlobalId, Keyed, Limits, Module, Release};
 use hashbrown::HashMap;
 
 use super::defines::Defines;
@@ -12,7 +12,7 @@ use super::flags::MergedFlags;
 use super::index::OutputIndex;
 use super::target::MergedTarget;
 use super::{cleanup, local_types};
-use crate::raise::{self, is_newer, joint_dialect, raise_module};
+use crate::raise::{self, is_newer, joint_dialect, raise_module, raise_with_limits};
 use crate::{EntryPoints, Result, lists};
 
 pub(super) struct LinkOutput {
@@ -40,6 +40,7 @@ pub(super) struct LinkSettings {
     pub(super) skip_debug_type_map: bool,
     pub(super) entry_points: EntryPoints,
     pub(super) release: Option<Release>,
+    pub(super) limits: Limits,
 }
 
 impl LinkState {
@@ -71,7 +72,7 @@ impl LinkOutput {
     pub(super) fn prepare(&mut self) -> Result<()> {
         let Self { module, state, is_prepared } = self;
         if !mem::replace(is_prepared, true) {
-            raise::adopt(module).map_err(|error| error.in_file(state.files.name(0)))?;
+            raise::adopt(module, &state.settings.limits).map_err(|error| error.in_file(state.files.name(0)))?;
             (state.index, state.target) = (OutputIndex::of(module), MergedTarget::of(module));
             state.index.callbacks.allow_everywhere(module);
         }
@@ -104,7 +105,8 @@ impl LinkOutput {
     pub(super) fn raise_to_hold(&mut self, other: Dialect) -> Result<()> {
         let joint = joint_dialect(self.module.dialect(), other);
         if joint != self.module.dialect() {
-            let warnings = self.renumber(|module| raise_module(module, joint))?;
+            let limits = self.state.settings.limits;
+            let warnings = self.renumber(|module| raise_module(module, joint, &limits))?;
             warnings.into_iter().for_each(|warning| self.state.files.warn_about(0, warning));
         }
         Ok(())
@@ -112,10 +114,11 @@ impl LinkOutput {
 
     /// Raises the finished output to the release that the caller asked for.
     pub(super) fn raise_to(&mut self, release: Release) -> Result<()> {
+        let limits = self.state.settings.limits;
         let warnings = if release == self.module.dialect().release() {
-            crate::raise(&mut self.module, release)?
+            raise_with_limits(&mut self.module, release, &limits)?
         } else {
-            self.renumber(|module| crate::raise(module, release))?
+            self.renumber(|module| raise_with_limits(module, release, &limits))?
         };
         self.state.files.warnings.extend(warnings);
         Ok(())

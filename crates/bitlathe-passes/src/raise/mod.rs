@@ -36,4 +36,4 @@ mod whole;
 pub(crate) use layout::upgraded_data_layout;
 pub(crate) use source::Raised;
 pub(crate) use whole::{adopt, is_newer, joint_dialect, raise_module};
-pub use whole::{raise, upgraded};
+pub use whole::{raise, raise_with_limits, upgraded};

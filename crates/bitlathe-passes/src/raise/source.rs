@@ -42,7 +42,7 @@ pub(super) fn steps_for(module: &Module, target: Dialect) -> Steps {
 
 impl<'s> Raised<'s> {
     /// Wraps `inner`, and loads its named metadata.
-    pub(crate) fn new(inner: &'s mut dyn Source, target: Dialect) -> Result<Self> {
+    pub(crate) fn new(inner: &'s mut dyn Source, target: Dialect, limits: &Limits) -> Result<Self> {
         let own = inner.module().dialect();
         if own != target {
             inner.start_afresh();
@@ -50,7 +50,7 @@ impl<'s> Raised<'s> {
         inner.load_named_metadata().map_err(Error::unreadable)?;
         let steps = steps_for(inner.module(), target);
         check_module(&steps, inner.module())?;
-        Ok(Self::with_steps(inner, Raising::new(own.release(), target, Limits::default()), steps))
+        Ok(Self::with_steps(inner, Raising::new(own.release(), target, *limits), steps))
     }
 
     /// Wraps a source whose named metadata is loaded and has been checked.

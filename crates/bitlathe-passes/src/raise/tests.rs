@@ -6,10 +6,10 @@ use alloc::borrow::Cow;
 use alloc::string::{String, ToString};
 
 use bitlathe_ir::text::{ParseOptions, parse_with};
-use bitlathe_ir::{Dialect, Limits, Module, Release};
+use bitlathe_ir::{Dialect, Limit, Limits, Module, Release};
 
-use super::{adopt, raise, upgraded};
-use crate::ErrorKind;
+use super::{adopt, raise, raise_with_limits, upgraded};
+use crate::{ErrorKind, Linker};
 
 fn module_of(release: &str, text: &str) -> Module {
     let release: Release = release.parse().unwrap();
@@ -120,7 +120,7 @@ fn an_adopted_module_loses_the_old_form_of_an_intrinsic() {
     let text = "declare i64 @llvm.objectsize.i64.p0i8(i8*, i1)
         define i64 @f(i8* %p) { %size = call i64 @llvm.objectsize.i64.p0i8(i8* %p, i1 true)  ret i64 %size }";
     let mut module = module_of("14", text);
-    adopt(&mut module).unwrap();
+    adopt(&mut module, &Limits::default()).unwrap();
     assert_has(
         &module.to_string(),
         &["%size = call i64 @llvm.objectsize.i64.p0i8(i8* %p, i1 true, i1 false, i1 false)"],
@@ -161,4 +161,15 @@ fn a_call_that_was_never_valid_is_an_error() {
     let error = raise(&mut module_of("6", text), Release::major(22)).unwrap_err();
     assert_eq!(error.kind(), ErrorKind::Malformed);
     assert_has(error.message(), &["@f calls @llvm.memset.p0i8.i64"]);
+}
+
+#[test]
+fn expansion_counts_against_the_limits_of_the_caller() {
+    let text = "@g = global i8 0  define i64 @f() { ret i64 udiv (i64 ptrtoint (i8* @g to i64), i64 3) }";
+    let (module, to) = (module_of("14", text), Release::major(22));
+    for (limits, fits) in [(Limits::default(), true), (Limits::default().with(Limit::Expansion, 0), false)] {
+        assert_eq!(raise_with_limits(&mut module.clone(), to, &limits).is_ok(), fits);
+        let linker = Linker::from_module("old", module.clone()).limits(limits).release(to);
+        assert_eq!(linker.finish().is_ok(), fits);
+    }
 }

@@ -34,6 +34,14 @@ use crate::{Error, ErrorKind, Result, Warning};
 ///
 /// Other errors arise only for a module that is invalid or exceeds the default limits, and may leave it partly raised.
 pub fn raise(module: &mut Module, release: Release) -> Result<Vec<Warning>> {
+    raise_with_limits(module, release, &Limits::default())
+}
+
+/// Does what [`raise`] does, with `limits` in place of the default ones.
+///
+/// # Errors
+/// As for [`raise`]. The limit that applies is [`Limit::Expansion`](bitlathe_ir::Limit::Expansion).
+pub fn raise_with_limits(module: &mut Module, release: Release, limits: &Limits) -> Result<Vec<Warning>> {
     let own = module.dialect();
     if release < own.release() {
         let at_least = if module.header().release_is_inferred { " or later" } else { "" };
@@ -42,7 +50,7 @@ pub fn raise(module: &mut Module, release: Release) -> Result<Vec<Warning>> {
         return Err(Error::new(ErrorKind::Release, message));
     }
     let target = joint_dialect(own, Dialect::new(release).with_pointers(own.pointers()));
-    let mut raising = Raising::new(own.release(), target, Limits::default());
+    let mut raising = Raising::new(own.release(), target, *limits);
     raising.intrinsics.keeps_uncalled = true;
     let warning = if release > own.release() { check_and_run(module, raising)? } else { None };
     module.header_mut().release_is_inferred = false;
@@ -93,19 +101,19 @@ fn producer_dialect(module: &Module) -> Option<Dialect> {
 /// Prepares a module to be the output of a link, by converting the old forms that must not meet their new ones.
 ///
 /// This may add and delete declarations of intrinsics.
-pub(crate) fn adopt(module: &mut Module) -> Result<()> {
+pub(crate) fn adopt(module: &mut Module, limits: &Limits) -> Result<()> {
     let own = module.dialect();
     let is_for_links = |change: &Change| matches!(change.occasion, Occasion::Found | Occasion::Always);
     let steps = steps_that_find_work(module, own.release(), is_for_links);
     if !steps.is_empty() {
-        run(module, Raising::new(own.release(), own, Limits::default()), steps)?;
+        run(module, Raising::new(own.release(), own, *limits), steps)?;
     }
     Ok(())
 }
 
 /// Raises the output of a link to `target`. The globals that stay keep their order.
-pub(crate) fn raise_module(module: &mut Module, target: Dialect) -> Result<Option<Warning>> {
-    check_and_run(module, Raising::new(module.dialect().release(), target, Limits::default()))
+pub(crate) fn raise_module(module: &mut Module, target: Dialect, limits: &Limits) -> Result<Option<Warning>> {
+    check_and_run(module, Raising::new(module.dialect().release(), target, *limits))
 }
 
 fn check_and_run(module: &mut Module, mut raising: Raising) -> Result<Option<Warning>> {

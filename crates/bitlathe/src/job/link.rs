@@ -75,6 +75,7 @@ impl Job {
 
     /// Gives a linker the settings that also apply when the modules inside one input are joined.
     pub(super) fn for_joining(&self, linker: Linker) -> Linker {
+        let linker = linker.limits(self.reading.limits);
         linker.strict(self.strict).entry_points(self.entry_points.clone()).debug_type_map(!self.skip_debug_type_map)
     }
 

@@ -63,7 +63,8 @@ impl Job {
 
     pub(super) fn raise(&self, outcome: &mut Outcome) -> Result<()> {
         if let Some(release) = self.reading.output_release {
-            let warnings = passes::raise(&mut outcome.module, release).in_file(&outcome.name)?;
+            let warnings =
+                passes::raise_with_limits(&mut outcome.module, release, &self.reading.limits).in_file(&outcome.name)?;
             outcome.warnings.extend(warnings);
         }
         Ok(())

@@ -9,7 +9,6 @@ use super::error::{Result, TextFault};
 use super::lexer::{Token, TokenKind};
 use super::parser::Parser;
 use super::tables::TextName;
-use crate::text::syntax::debug::{operand_count, record_of_intrinsic};
 use crate::text::syntax::release::TextChange;
 use crate::{
     Bundle, BundlesId, Call, CallForm, Const, DebugForm, DebugRecord, Flags, Global, InlineAsm, Inst, NodeKind, Op,
@@ -229,7 +228,7 @@ impl<'t> Parser<'t> {
         offset: usize,
     ) -> Result<Option<DebugRecord>> {
         let record = match callee {
-            WrittenCallee::Token(token) if token.kind == TokenKind::Global => record_of_intrinsic(token.text),
+            WrittenCallee::Token(token) if token.kind == TokenKind::Global => DebugRecord::of_intrinsic(token.text),
             _ => None,
         };
         let Some(record) = record.filter(|_| self.module.dialect().debug_form() == DebugForm::Records) else {
@@ -241,7 +240,7 @@ impl<'t> Parser<'t> {
         if has_offset {
             self.operands.remove(2);
         }
-        let count = operand_count(record);
+        let count = record.operand_count();
         let given = arguments.iter().filter(|&&(ty, _)| ty == TypeId::METADATA).count();
         if given != count || arguments.len() != count + usize::from(has_offset) {
             return Err(TextFault::new(offset, format_args!("expected {count} arguments of type `metadata`")));
@@ -257,7 +256,7 @@ impl<'t> Parser<'t> {
         let has_records = self.module.dialect().debug_form() == DebugForm::Records;
         self.require(has_records && record.releases().contains(self.release), token.offset)?;
         self.expect(b'(')?;
-        for _ in 0..operand_count(record) {
+        for _ in 0..record.operand_count() {
             self.operand(TypeId::METADATA)?;
             self.expect(b',')?;
         }

@@ -11,12 +11,11 @@ use super::error::{Result, TextFault};
 use super::lexer::{Token, TokenKind};
 use super::parser::Parser;
 use super::tables::TextName;
-use crate::text::syntax::debug::record_of_intrinsic;
 use crate::text::syntax::escape::unescape;
 use crate::text::syntax::{SANITIZER_WORDS, lookup};
 use crate::{
-    Attachment, CodeModel, ComdatId, DebugForm, DllStorage, Function, Global, GlobalId, GlobalKind, Linkage, Misfit,
-    Signature, Slot, StrId, TlsModel, Type, TypeId, UnnamedAddr, Value, Variable, Visibility,
+    Attachment, CodeModel, ComdatId, DebugForm, DebugRecord, DllStorage, Function, Global, GlobalId, GlobalKind,
+    Linkage, Misfit, Signature, Slot, StrId, TlsModel, Type, TypeId, UnnamedAddr, Value, Variable, Visibility,
 };
 
 /// What reading the head of a global found, and reading the rest of it needs.
@@ -157,7 +156,7 @@ impl Parser<'_> {
         global.unnamed_addr = self.keyword(UnnamedAddr::from_keyword);
         global.address_space = self.address_space()?.unwrap_or(self.layouts.data_layout().program_address_space());
         let has_records = self.module.dialect().debug_form() == DebugForm::Records;
-        if has_records && !defined && record_of_intrinsic(token.text).is_some() {
+        if has_records && !defined && DebugRecord::of_intrinsic(token.text).is_some() {
             return Ok(None);
         }
         Ok(Some(GlobalHead {

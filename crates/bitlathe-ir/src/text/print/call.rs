@@ -2,7 +2,6 @@
 
 use super::output::Result;
 use super::printer::Printer;
-use crate::text::syntax::debug::record_of_intrinsic;
 use crate::text::syntax::release::TextChange;
 use crate::{
     Body, Call, CallForm, DebugForm, DebugRecord, Feature, Intrinsic, MetaId, Op, Signature, Slot, TypeId, Value,
@@ -139,7 +138,7 @@ impl<'m> Printer<'m> {
                     && self.release.has(Feature::DebugRecords) =>
             {
                 let (callee, args) = operands.split_first()?;
-                Some((record_of_intrinsic(self.module.global_name(callee.as_global()?))?, args))
+                Some((DebugRecord::of_intrinsic(self.module.global_name(callee.as_global()?))?, args))
             }
             _ => None,
         }

@@ -3,9 +3,8 @@
 use super::numbering::{globals_in_order, section_of};
 use super::output::Result;
 use super::printer::Printer;
-use crate::text::syntax::debug::record_of_intrinsic;
 use crate::text::syntax::release::TextChange;
-use crate::{AsmProperties, ComdatId, Feature, GlobalId, IdSet};
+use crate::{AsmProperties, ComdatId, DebugRecord, Feature, GlobalId, IdSet};
 
 impl Printer<'_> {
     pub(super) fn whole_module(&mut self, name: Option<&str>) -> Result {
@@ -35,7 +34,7 @@ impl Printer<'_> {
     /// Whether this declares a debug intrinsic, in a release that prints its calls as records.
     pub(super) fn is_replaced_by_records(&self, id: GlobalId) -> bool {
         self.release.has(Feature::DebugRecords)
-            && record_of_intrinsic(self.module.global_name(id)).is_some()
+            && DebugRecord::of_intrinsic(self.module.global_name(id)).is_some()
             && self.module.is_declaration(id)
     }
 

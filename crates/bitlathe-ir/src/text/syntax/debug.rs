@@ -1,7 +1,7 @@
 //! The debug-info fields that the table of shapes does not describe, because each is only some bits of a word.
 
 use super::release::TextChange;
-use crate::{DebugRecord, Field, Form, NodeKind, Release, Vocabulary};
+use crate::{Field, Form, NodeKind, Release, Vocabulary};
 
 /// A field that is stored in some of the bits of a word.
 pub(crate) struct PackedField {
@@ -94,26 +94,5 @@ pub(crate) fn unrotate(word: u64) -> u64 {
         1 => 1 << 63,
         _ if word & 1 == 1 => (word >> 1).wrapping_neg(),
         _ => word >> 1,
-    }
-}
-
-/// The record that replaces calls to the intrinsic of this name.
-#[inline]
-pub(crate) fn record_of_intrinsic(name: &[u8]) -> Option<DebugRecord> {
-    match name.strip_prefix(b"llvm.dbg.")? {
-        b"value" => Some(DebugRecord::Value),
-        b"declare" => Some(DebugRecord::Declare),
-        b"assign" => Some(DebugRecord::Assign),
-        b"label" => Some(DebugRecord::Label),
-        _ => None,
-    }
-}
-
-/// How many operands a record has, not counting its location.
-pub(crate) fn operand_count(record: DebugRecord) -> usize {
-    match record {
-        DebugRecord::Label => 1,
-        DebugRecord::Value | DebugRecord::Declare | DebugRecord::DeclareValue => 3,
-        DebugRecord::Assign => 6,
     }
 }

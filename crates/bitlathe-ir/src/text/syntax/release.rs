@@ -3,7 +3,7 @@
 use crate::{CallConv, Release};
 
 /// The oldest text that is read, and the syntax that older modules print in.
-pub(crate) const OLDEST_TEXT: Release = Release::major(14);
+pub(crate) const OLDEST_TEXT: Release = Release::OLDEST_TEXT;
 
 /// The release of text that names none, unless the text has typed pointers or needs a newer release.
 ///

@@ -42,6 +42,7 @@ mod lists;
 pub mod mangle;
 mod module_flags;
 mod nearest;
+pub mod older;
 mod pattern;
 mod pattern_set;
 mod raise;

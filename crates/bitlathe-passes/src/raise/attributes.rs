@@ -11,6 +11,7 @@ use bitlathe_ir::{
 };
 use smallvec::SmallVec;
 
+use super::branch_protection;
 use super::state::{Raising, for_each_inst, since};
 use crate::Result;
 use crate::triple::Triple;
@@ -288,6 +289,48 @@ fn fits(module: &Module, kind: AttrKind, ty: TypeId) -> bool {
         }
         _ => true,
     }
+}
+
+/// Respells, as the older `release` does, those attributes of a function or a call that were strings in it.
+///
+/// For example, `denormal_fpenv` becomes `"denormal-fp-math"` again. All other attributes stay as they are.
+pub fn restore_function_attrs(module: &mut Module, attrs: &mut Vec<Attr>, release: Release) {
+    let mut strings: Vec<(&str, Vec<u8>)> = Vec::new();
+    attrs.retain_mut(|attr| {
+        let (key, value) = match *attr {
+            Attr::String(key, value) => (module.str(key), module.str(value)),
+            _ => (&b""[..], &b""[..]),
+        };
+        let mut is_replaced = false;
+        for row in STRINGS.iter().filter(|row| !row.releases.contains(release)) {
+            let old_value: Option<Vec<u8>> = match (row.becomes, *attr) {
+                (Becomes::FramePointer, _) if key == b"frame-pointer" => {
+                    Some(if value == b"all" { "true" } else { "false" }.into())
+                }
+                (Becomes::NonLeafFramePointer, _) if key == b"frame-pointer" => (value != b"none").then(Vec::new),
+                (Becomes::Flag(kind), Attr::Flag(own)) if kind == own => Some(Vec::new()),
+                (Becomes::FlagIfTrue(kind), Attr::Flag(own)) if kind == own => Some("true".into()),
+                (Becomes::BareKeyIfTrue, _) if key == row.key.as_bytes() && value.is_empty() => Some("true".into()),
+                (Becomes::DenormalModes(shift), Attr::Int(AttrKind::DENORMAL_FPENV, all)) => {
+                    // The modes for all types default to `ieee`, and those for `float` to the modes for all types.
+                    let (modes, implied) =
+                        (all as usize >> shift & 0xF, if shift == 0 { 0 } else { all as usize & 0xF });
+                    (modes != implied).then(|| [DENORMAL_MODES[modes & 3], DENORMAL_MODES[modes >> 2]].join(&b','))
+                }
+                _ => continue,
+            };
+            strings.extend(old_value.map(|value| (row.key, value)));
+            is_replaced = true;
+        }
+        if let Attr::String(id, StrId::EMPTY) = *attr
+            && branch_protection::switch_needs_value(key, release)
+        {
+            *attr = Attr::String(id, module.intern_str("true"));
+        }
+        !is_replaced
+    });
+    attrs
+        .extend(strings.into_iter().map(|(key, value)| Attr::String(module.intern_str(key), module.intern_str(value))));
 }
 
 #[cfg(test)]

@@ -84,3 +84,14 @@ pub(super) fn mark_function(raising: &mut Raising, module: &mut Module, id: Glob
         }
     }
 }
+
+/// Whether a flag has the value that means "on, and converted", and `release` does not know that value.
+pub(super) fn was_converted(flag: &[u8], value: Option<u64>, release: Release) -> bool {
+    let is_ours = flag.starts_with(SIGN.as_bytes()) || SWITCHES.iter().any(|switch| switch.as_bytes() == flag);
+    release < BY_READER && is_ours && value == Some(CONVERTED.into())
+}
+
+/// Whether `release` wants the value `"true"` on the attribute with this key, where later ones want no value.
+pub(super) fn switch_needs_value(key: &[u8], release: Release) -> bool {
+    release < BY_ATTRIBUTES && SWITCHES.iter().any(|switch| switch.as_bytes() == key)
+}

@@ -4,9 +4,9 @@ use alloc::vec::Vec;
 
 use bitlathe_ir::{FlagBehavior, Meta, MetaId, Module, Release, ReleaseRange, Source, TypeId};
 
+use super::branch_protection;
 use super::state::{Raising, since};
-
-const FLAGS: &str = "llvm.module.flags";
+use crate::module_flags::{FLAGS, Flag, integer};
 
 /// The releases, how the flag's key starts, its old behavior, and its new one. They apply in this order.
 const BEHAVIORS: &[(ReleaseRange, &str, FlagBehavior, FlagBehavior)] = &[
@@ -138,4 +138,34 @@ pub(super) fn list_linker_options(raising: &mut Raising, source: &mut dyn Source
         let name = module.intern_str(LINKER_OPTIONS_LIST);
         *module.named_metadata_mut(name) = options;
     }
+}
+
+/// Gives the module flags the keys, behaviors and values that they have in the older `release`.
+///
+/// A flag whose behavior the release lacks gets `error`, so that a later link refuses two values and does not pick one.
+pub fn restore_module_flags(module: &mut Module, release: Release) {
+    let Some(mut nodes) = module.find_named_metadata(FLAGS).map(<[_]>::to_vec) else { return };
+    for node in &mut nodes {
+        let Some(original) = Flag::parse(module, *node) else { continue };
+        let (mut flag, key) = (original, original.name(module));
+        for &(_, _, old, new) in
+            BEHAVIORS.iter().rev().filter(|row| !row.0.contains(release) && key.starts_with(row.1.as_bytes()))
+        {
+            flag.behavior = if flag.behavior == new { old } else { flag.behavior };
+        }
+        if !flag.behavior.releases().contains(release) {
+            flag.behavior = FlagBehavior::Error;
+        }
+        if let Some(&(_, old_key, _)) = KEYS.iter().find(|row| !row.0.contains(release) && row.2.as_bytes() == key) {
+            flag.key = module.add_meta_str(old_key);
+        }
+        if branch_protection::was_converted(flag.name(module), integer(module, flag.value), release) {
+            flag.value = Some(number(module, TypeId::I32, 1u8));
+        }
+        if flag != original {
+            *node = flag.to_node(module);
+        }
+    }
+    let name = module.intern_str(FLAGS);
+    *module.named_metadata_mut(name) = nodes;
 }

@@ -123,6 +123,31 @@ pub(crate) fn upgraded_data_layout(layout: &[u8], triple: &[u8], to: Release) ->
     items.join(&b'-')
 }
 
+/// The layout string with the items that its target has in `release`, and without those that later releases added.
+///
+/// Only the items that LLVM's reader adds are known here. Without an item, a type may have another size or alignment.
+///
+/// ```
+/// use bitlathe_ir::Release;
+///
+/// let layout = bitlathe_passes::older::data_layout_in(b"e-m:e-i64:64-i128:128", b"x86_64-linux", Release::major(9));
+/// assert_eq!(layout, b"e-m:e-i64:64");
+/// ```
+pub fn data_layout_in(layout: &[u8], triple: &[u8], release: Release) -> Vec<u8> {
+    let upgraded = upgraded_data_layout(layout, triple, release);
+    let mut items: Vec<&[u8]> = upgraded.split(|&byte| byte == b'-').collect();
+    let is_for_target = |starts: &[&str]| starts.iter().any(|start| triple.starts_with(start.as_bytes()));
+    for &(_, _, edit) in EDITS.iter().rev().filter(|row| !row.0.contains(release) && is_for_target(row.1)) {
+        match edit {
+            LayoutEdit::Add(_, added, _) => items.retain(|item| added.split('-').all(|new| new.as_bytes() != *item)),
+            LayoutEdit::Replace(old, new) => {
+                items.iter_mut().filter(|item| **item == new.as_bytes()).for_each(|item| *item = old.as_bytes());
+            }
+        }
+    }
+    items.join(&b'-')
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -33,6 +33,10 @@ mod tests;
 mod types;
 mod whole;
 
+pub use attributes::restore_function_attrs;
+pub use flags::restore_module_flags;
+pub use intrinsics::older::restore_calls;
+pub use layout::data_layout_in;
 pub(crate) use layout::upgraded_data_layout;
 pub(crate) use source::Raised;
 pub(crate) use whole::{adopt, is_newer, joint_dialect, raise_module};

@@ -14,7 +14,7 @@ use crate::raise::state::{IntrinsicMemory, Raising};
 use crate::{Error, ErrorKind, Result};
 
 /// How the names of each target's intrinsics start, and its rules.
-const TARGETS: &[(&str, &[Rule])] = &[
+pub(super) const TARGETS: &[(&str, &[Rule])] = &[
     #[cfg(feature = "target-intrinsics")]
     ("nvvm.", super::nvptx::RULES),
     #[cfg(feature = "target-intrinsics")]

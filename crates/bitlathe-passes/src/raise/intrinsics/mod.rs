@@ -17,5 +17,6 @@ mod lost_tables;
 pub(super) mod names;
 #[cfg(feature = "target-intrinsics")]
 mod nvptx;
+pub(super) mod older;
 #[cfg(feature = "target-intrinsics")]
 mod x86;

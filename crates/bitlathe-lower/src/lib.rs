@@ -1,24 +1,52 @@
 //! Rewrites LLVM IR for an older release of LLVM, or for NVIDIA's libNVVM.
+//!
+//! [`lower`] leaves only what the older release is known to have. A hint is weakened, what older instructions can
+//! express is expanded, and anything else is refused.
+//!
+//! ```
+//! use bitlathe_ir::{Limits, Release, text};
+//!
+//! let mut module = text::parse(b"
+//!     define i32 @first_made_odd(ptr captures(none) %numbers) memory(argmem: read) {
+//!       %first = load i32, ptr %numbers
+//!       %odd = or disjoint i32 %first, 1
+//!       ret i32 %odd
+//!     }")?;
+//! bitlathe_lower::lower(&mut module, Release::major(14), &Limits::default())?;
+//!
+//! let lowered = text::print(&module)?;
+//! assert!(lowered.contains("@first_made_odd(i8* nocapture %numbers)"));
+//! assert!(lowered.contains("or i32 %first, 1") && lowered.contains("{ argmemonly readonly }"));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! Two of its steps are passes of their own: [`expand`] and [`assign_pointees`]. The manual's page `lowering.md` says
+//! what each release takes. This crate neither reads nor writes bitcode.
 
 #![no_std]
 #![forbid(unsafe_code)]
 
 extern crate alloc;
 
+mod attachments;
+mod attributes;
+mod constants;
+mod debug;
+mod driver;
 pub mod expand;
+mod expansions;
+mod gpus;
+mod instructions;
+mod intrinsics;
+mod layout;
 mod nvvm;
+mod pointees;
+mod refusal;
+mod release;
+mod walk;
 
-use alloc::vec::Vec;
-
-use bitlathe_ir::{Limits, Module, Release, ReleaseRange};
-use bitlathe_passes::Warning;
 pub use bitlathe_passes::{Error, ErrorKind, Result};
+pub use driver::lower;
 pub use nvvm::lower_to_nvvm;
-
-/// The releases that a module can be lowered to.
-pub const TARGETS: ReleaseRange = ReleaseRange::since(Release::major(7));
-
-/// Rewrites a valid module so that it holds only what `release` has. A module that is older is raised instead.
-pub fn lower(_module: &mut Module, _release: Release, _limits: &Limits) -> Result<Vec<Warning>> {
-    Err(Error::new(ErrorKind::Unsupported, "lowering is not implemented"))
-}
+pub use pointees::assign_pointees;
+pub use release::TARGETS;

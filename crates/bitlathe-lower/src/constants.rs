@@ -1,0 +1,59 @@
+//! Constants: `poison`, vectors that are written as one number, and the flags of constant expressions.
+
+use alloc::vec;
+
+use bitlathe_ir::{CastOp, Const, ConstId, Flags, Limit, Limits, Module, Op, Release, TypeId, Value};
+use bitlathe_passes::Result;
+
+use crate::walk::rewrite_constants;
+
+pub(crate) fn lower(module: &mut Module, limits: &Limits) -> Result<()> {
+    let (release, mut lanes) = (module.dialect().release(), 0u64);
+    let is_affected = |module: &Module, id: ConstId| match module.constant(id) {
+        Const::Poison => !Const::Poison.releases().contains(release),
+        Const::Expr(op, _) => older_op(op, release) != op,
+        Const::Int(_) | Const::WideInt(_) | Const::Float(_) => module.vector_len(module.const_type(id)).is_some(),
+        _ => false,
+    };
+    rewrite_constants(module, is_affected, |module, ty, contents| {
+        Ok(match contents {
+            Const::Poison => module.intern_const(ty, Const::Undef),
+            Const::Expr(op, operands) => module.intern_const(ty, Const::Expr(older_op(op, release), operands)),
+            Const::Int(_) | Const::WideInt(_) | Const::Float(_) => {
+                lanes += module.vector_len(ty).map_or(0, |(len, _)| u64::from(len));
+                limits.check(Limit::Expansion, lanes)?;
+                splat(module, ty, contents)
+            }
+            _ => module.intern_const(ty, contents),
+        })
+    })
+}
+
+/// The operation of an instruction or a constant, without the flags and hints that `release` lacks.
+pub(crate) fn older_op(op: Op, release: Release) -> Op {
+    let op = match op {
+        // It yields the low bits of the pointer, as `ptrtoint` does, and only promises that the pointer does not escape.
+        Op::Cast(cast @ CastOp::PtrToAddr, flags) if !cast.releases().contains(release) => {
+            Op::Cast(CastOp::PtrToInt, flags)
+        }
+        Op::Gep(mut gep) if gep.in_range.is_some() && !op.releases().contains(release) => {
+            gep.in_range = None;
+            Op::Gep(gep)
+        }
+        _ => op,
+    };
+    if op.flags() == Flags::empty() { op } else { op.with_flags(op.flags() & op.allowed_flags(release)) }
+}
+
+/// Spells out a vector that repeats one number. Every release reads this form.
+fn splat(module: &mut Module, ty: TypeId, number: Const<'_>) -> Value {
+    let element = module.intern_const(module.scalar_type(ty), number);
+    if let Some((len, false)) = module.vector_len(ty) {
+        return module.intern_const(ty, Const::Aggregate(&vec![element; len as usize]));
+    }
+    let (undef, first) = (module.intern_const(ty, Const::Undef), module.int(TypeId::I32, 0));
+    let one_lane = module.intern_const(ty, Const::Expr(Op::InsertElement, &[undef, element, first]));
+    let mask = module.shaped_like(ty, TypeId::I32);
+    let mask = module.zero(mask);
+    module.intern_const(ty, Const::Expr(Op::ShuffleVector, &[one_lane, undef, mask]))
+}

@@ -92,8 +92,9 @@ pub(super) fn lower(module: &Module, node: &mut NodeDraft, release: Release, los
 
 /// From LLVM 21, sizes and offsets are references to constants, or to expressions if they are not constant.
 fn state_sizes_as_numbers(module: &Module, node: &mut NodeDraft, losses: &mut Losses) {
-    let Some(size) = node.shape.position(Field::Size) else { return };
-    if node.shape.reference_mask(&node.words) >> size & 1 == 0 {
+    if node.shape.position(Field::Size).is_none()
+        || Node::new(node.shape, false, &node.words).number(Field::Size).is_some()
+    {
         return;
     }
     for field in [Field::Size, Field::Offset] {

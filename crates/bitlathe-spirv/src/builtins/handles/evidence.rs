@@ -7,7 +7,7 @@ use bitlathe_ir::{AttrKind, GlobalId, IdMap, Module, Slot, TypeId};
 use bitlathe_passes::mangle::{MangledSignature, Parameter, ParameterId};
 use spirv::AccessQualifier;
 
-use super::spelling::{ENQUEUE, HandleKind, PIPE};
+use super::spelling::{HandleKind, PIPE};
 use crate::builtins::families::Family;
 use crate::builtins::families::copies::CopyFunction;
 use crate::builtins::families::images::ImageFunction;
@@ -104,7 +104,7 @@ impl<'m> HeaderReader<'m> {
                     HandleClue::Is(HandleKind::Image(geometry, access))
                 }
                 Some(HandleKind::Sampler) => HandleClue::Is(HandleKind::Sampler),
-                Some(ENQUEUE) if is_pointer => HandleClue::Is(ENQUEUE),
+                Some(kind @ HandleKind::Unsupported(_)) if is_pointer => HandleClue::Is(kind),
                 _ if access.is_some() && is_pointer && self.module.pointee(ty).is_none() => HandleClue::IsImage,
                 _ => continue,
             };

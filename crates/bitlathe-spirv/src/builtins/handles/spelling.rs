@@ -27,7 +27,7 @@ pub(super) struct ImageGeometry {
 }
 
 pub(super) const PIPE: HandleKind = HandleKind::Unsupported("pipes");
-pub(super) const ENQUEUE: HandleKind = HandleKind::Unsupported("device-side enqueue");
+const ENQUEUE: HandleKind = HandleKind::Unsupported("device-side enqueue");
 const EXTENSION: HandleKind = HandleKind::Unsupported("an extension");
 
 /// The SPIR-V type of an image, a sampler or an event. Any other pointer gives `None`.

@@ -1,1 +1,0 @@
-//! Tests of what each family of builtins becomes.

@@ -6,7 +6,7 @@
 use alloc::vec::Vec;
 
 use bitlathe_ir::edit::Builder;
-use bitlathe_ir::{Access, Align, BinOp, CastOp, Flags, Op, TypeId, Value};
+use bitlathe_ir::{Access, Align, BinOp, CastOp, Flags, Op, Type, TypeId, Value};
 
 use super::vectors::lane_count;
 use super::words::IntegerSteps;
@@ -25,6 +25,7 @@ fn shape(build: &Builder<'_, '_>, ty: TypeId) -> Written<(u32, u32)> {
     }
 }
 
+/// The bits of `value` as type `ty`. If that has more bits, the rest are zero.
 pub(super) fn bit_cast(build: &mut Builder<'_, '_>, value: Value, ty: TypeId) -> Written<Value> {
     let ((lanes, from_bits), (_, to_bits)) = (shape(build, build.type_of(value))?, shape(build, ty)?);
     let (from_integer, to_integer) = (build.ints_like(TypeId::I8, from_bits), build.ints_like(TypeId::I8, to_bits));
@@ -46,6 +47,11 @@ pub(super) fn bit_cast(build: &mut Builder<'_, '_>, value: Value, ty: TypeId) ->
         let bits = bits.unwrap_or_else(|| build.int(to_integer, 0));
         build.cast(CastOp::BitCast, bits, lane_type)
     }))
+}
+
+/// The vector of bytes that covers `bits` bits.
+fn byte_vector(build: &mut Builder<'_, '_>, bits: u32) -> TypeId {
+    build.module_mut().intern_type(Type::Vector { len: bits.div_ceil(8), element: TypeId::I8, scalable: false })
 }
 
 /// The offset and the size of each access that covers `bytes` bytes, using sizes that SPIR-V has.
@@ -79,6 +85,10 @@ pub(super) fn load(build: &mut Builder<'_, '_>, access: Access, pointer: Value, 
     if lane_type != ty && bits % 8 == 0 {
         return Ok(build.gather(ty, |build, lane| load_at(build, lane * bits / 8, lane_type)));
     }
+    if lanes * bits > 128 {
+        let bytes = byte_vector(build, lanes * bits);
+        return load(build, access, pointer, bytes).and_then(|bytes| bit_cast(build, bytes, ty));
+    }
     let integer = build.ints_like(TypeId::I8, lanes * bits);
     let mut value = None;
     for (offset, size) in pieces((lanes * bits).div_ceil(8)) {
@@ -106,6 +116,10 @@ pub(super) fn store(build: &mut Builder<'_, '_>, access: Access, value: Value, p
             store_at(build, lane * bits / 8, value);
         }
         return Ok(());
+    }
+    if lanes * bits > 128 {
+        let bytes = byte_vector(build, lanes * bits);
+        return bit_cast(build, value, bytes).and_then(|bytes| store(build, access, bytes, pointer));
     }
     let integer = build.ints_like(TypeId::I8, lanes * bits);
     let value = build.cast(CastOp::BitCast, value, integer);

@@ -45,7 +45,8 @@ class Function:
         if lanes:
             vector = "poison"
             for lane in range(lanes):
-                vector = self.emit(f"insertelement {spelled(shape)} {vector}, i{bits} {self.operand((0, bits))}, i32 {lane}")
+                value = self.operand((0, bits))
+                vector = self.emit(f"insertelement {spelled(shape)} {vector}, i{bits} {value}, i32 {lane}")
             return vector
         edge = self.chance.choice([0, 1, (1 << bits) - 1, 1 << (bits - 1), (1 << (bits - 1)) - 1])
         if self.chance.random() < 0.2:
@@ -81,8 +82,8 @@ class Function:
                 return shape, self.emit(f"select {flags} {condition}, {ty} {a}, {ty} {self.operand(shape)}")
             case 5 if max(lanes, 1) * bits <= 128:
                 total = max(lanes, 1) * bits
-                count = pick([count for count in (0, 1, 2, 3, 4, 6, 8, 12, 16, 32) if total % max(count, 1) == 0])
-                other = (count, total // max(count, 1))
+                parts = pick([parts for parts in (0, 1, 2, 3, 4, 6, 8, 12, 16, 32) if total % max(parts, 1) == 0])
+                other = (parts, total // max(parts, 1))
                 return other, self.emit(f"bitcast {ty} {a} to {spelled(other)}")
             case 6:
                 # The bytes around the value must stay as they are.

@@ -6,6 +6,9 @@ use core::fmt;
 use bitlathe_ir::{Escaped, GlobalId, Id, Module};
 use bitlathe_passes::{Error, ErrorKind};
 
+/// Ends the name of the function that holds the code of a kernel which is also called.
+pub(crate) const KERNEL_BODY_SUFFIX: &[u8] = b".body";
+
 /// The result of a step that does not know which function or variable it works on.
 pub(crate) type Written<T> = Result<T, Unwritable>;
 
@@ -35,6 +38,10 @@ impl Unwritable {
     #[cold]
     pub(crate) fn within(self, module: &Module, global: GlobalId) -> Error {
         let (name, reason) = (module.global_name(global), self.0);
+        // The user knows only the kernel, and not the function that its code has moved to.
+        let kernel =
+            name.strip_suffix(KERNEL_BODY_SUFFIX).filter(|&it| it.is_empty() || module.find_global(it).is_some());
+        let name = kernel.filter(|_| module.global(global).linkage.is_local()).unwrap_or(name);
         if name.is_empty() {
             let place = global.index();
             return Error::new(ErrorKind::Unsupported, format_args!("spirv: unnamed global {place}: {reason}"));

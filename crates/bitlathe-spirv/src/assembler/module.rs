@@ -282,6 +282,12 @@ impl Assembler {
         if self.entry_points.words.is_empty() {
             self.require(Capability::Linkage);
         }
+        // Intel's CPU driver supplies the work-item functions of OpenCL C 2.0 only to a module that names that language.
+        // The instruction belongs just after the execution modes.
+        let since_2_0 = [BuiltIn::GlobalLinearId, BuiltIn::LocalInvocationIndex, BuiltIn::EnqueuedWorkgroupSize];
+        if self.builtin_variables.iter().any(|(builtin, _)| since_2_0.contains(builtin)) {
+            self.execution_modes.push(Op::Source, &[spirv::SourceLanguage::OpenCL_C as Word, 200_000], &[]);
+        }
         let mut start = WordSection::default();
         start.words.extend([spirv::MAGIC_NUMBER, VERSION, 0, self.next_id, 0]);
         for &capability in &self.capabilities {

@@ -10,7 +10,7 @@ use bitlathe_ir::{
 };
 
 use crate::parameters::attribute_pointee;
-use crate::refusal::{Unwritable, Written, refuse};
+use crate::refusal::{KERNEL_BODY_SUFFIX, Unwritable, Written, refuse};
 
 /// Moves the body of each kernel that is called into an ordinary function, which the kernel and its callers then call.
 pub(super) fn split_called_kernels(module: &mut Module, kernels: &[GlobalId]) {
@@ -50,7 +50,7 @@ pub(super) fn split_called_kernels(module: &mut Module, kernels: &[GlobalId]) {
 /// Adds an internal function with the type and the attributes of `kernel`.
 fn declare_like(module: &mut Module, kernel: GlobalId) -> GlobalId {
     // Intel's CPU driver crashes if an entry point calls a function of its own name that must not be inlined.
-    let name = module.intern_str([module.global_name(kernel), b".body"].concat());
+    let name = module.intern_str([module.global_name(kernel), KERNEL_BODY_SUFFIX].concat());
     let mut function = module.global(kernel).with_name(name);
     (function.linkage, function.visibility, function.dll_storage) = (Linkage::Internal, Visibility::Default, None);
     (function.attachments, function.comdat) = (AttachmentsId::EMPTY, None);

@@ -20,6 +20,7 @@ use super::fences::ThreadScope;
 use super::rewriting::{
     GENERIC_SPACE, GLOBAL_SPACE, SHARED_SPACE, call_by_name, call_ptx, lacks, register_class, rewrite_insts,
 };
+use crate::release::TARGETS;
 
 /// What `__nvvm_reflect` answers for sm_60, the first GPU with scopes and with an atomic sum of doubles.
 const FIRST_WITH_SCOPES: u64 = 600;
@@ -177,7 +178,7 @@ impl AtomicHelpers {
             return Ok(build.call(helper, operands));
         }
         Ok(match operation.op {
-            Some(op) if !op.releases().contains(crate::TARGETS.first()) => operation.emit_as_ptx(build, operands),
+            Some(op) if !op.releases().contains(TARGETS.first()) => operation.emit_as_ptx(build, operands),
             _ => operation.emit_as_instruction(build, operands),
         })
     }

@@ -7,7 +7,9 @@ use bitlathe_passes::{Result, Warning};
 
 use super::{assembly, atomics, calls, fences, globals, math, refusals, signatures};
 use crate::expand::{Expandable, expand};
-use crate::{TARGETS, lower};
+use crate::driver::{lower, lower_with};
+use crate::intrinsics::refuse_unknown;
+use crate::release::TARGETS;
 
 /// Rewrites a valid module for `nvptx64` as NVVM IR 2.0, which libNVVM of CUDA 12 and 13 compiles.
 ///
@@ -46,10 +48,14 @@ pub fn lower_to_nvvm(module: &mut Module, limits: &Limits) -> Result<Vec<Warning
     };
     expand(module, should_expand, limits)?;
     atomics::rewrite(module)?;
+    math::negate_by_subtracting(module)?;
     math::rewrite_newer_functions(module, limits)?;
     assembly::replace_intrinsics(module)?;
 
-    warnings.extend(lower(module, release, limits)?);
+    // libNVVM knows newer annotations than LLVM 7 does. An intrinsic that it lacks would become an external function.
+    let own_release = module.dialect().release();
+    warnings.extend(lower_with(module, release, limits, true)?);
+    refuse_unknown(module, own_release, false)?;
 
     // The general lowering may have brought in older intrinsics that libNVVM lacks too.
     expand(module, should_expand, limits)?;

@@ -3,9 +3,10 @@
 use alloc::format;
 use alloc::vec::Vec;
 
-use bitlathe_ir::{Const, Escaped, GlobalId, GlobalKind, IdSet, Linkage, Meta, MetaId, Module, StrId, TypeId, Value};
+use bitlathe_ir::datalayout::{DataLayout, TypeLayouts};
+use bitlathe_ir::{Type, Const, Escaped, GlobalId, GlobalKind, IdSet, Linkage, Meta, MetaId, Module, StrId, TypeId, Value};
 use bitlathe_passes::gpu::kernels;
-use bitlathe_passes::{Result, Warning, WarningKind};
+use bitlathe_passes::{Error, ErrorKind, Result, Warning, WarningKind};
 
 use super::rewriting::{CONSTANT_SPACE, GENERIC_SPACE, GLOBAL_SPACE, SHARED_SPACE, lacks};
 
@@ -38,6 +39,7 @@ pub(super) fn annotate_kernels(module: &mut Module) {
 }
 
 pub(super) fn rewrite(module: &mut Module, warnings: &mut Vec<Warning>) -> Result<()> {
+    check_layout(module)?;
     write_header(module);
     let (mut empty_lists, mut renamed) = (Vec::new(), 0);
     for id in module.globals().collect::<Vec<_>>() {
@@ -56,6 +58,27 @@ pub(super) fn rewrite(module: &mut Module, warnings: &mut Vec<Warning>) -> Resul
     }
     if !empty_lists.is_empty() {
         module.delete_globals(empty_lists);
+    }
+    Ok(())
+}
+
+/// Replacing the layout string must not move any field. A module that states no layout has its target's.
+fn check_layout(module: &Module) -> Result<()> {
+    let stated = &module.header().data_layout[..];
+    let (Ok(own), Ok(nvvm)) = (DataLayout::parse(stated), DataLayout::parse(DATA_LAYOUT.as_bytes())) else {
+        return Ok(());
+    };
+    let (is_big_endian, mut own, mut nvvm) = (own.is_big_endian(), TypeLayouts::new(own), TypeLayouts::new(nvvm));
+    let is_moved = |ty| match module.ty(ty) {
+        Type::Array { .. } | Type::Struct { .. } | Type::Named(_) | Type::Int(_) | Type::Vector { .. } => {
+            own.of(module, ty).map(|layout| layout.size) != nvvm.of(module, ty).map(|layout| layout.size)
+                || own.offsets(module, ty) != nvvm.offsets(module, ty)
+        }
+        _ => false,
+    };
+    if is_big_endian || (!stated.is_empty() && module.types().any(is_moved)) {
+        let message = format_args!("the data layout \"{}\" places data differently from NVVM's", Escaped(stated));
+        return Err(Error::new(ErrorKind::Unsupported, message));
     }
     Ok(())
 }

@@ -6,13 +6,14 @@ use alloc::vec::Vec;
 
 use bitlathe_ir::edit::{Builder, Editor};
 use bitlathe_ir::{
-    BinOp, Body, CastOp, Const, Flags, GlobalId, IdMap, InstId, Intrinsic as I, Limit, Limits, Module, Op, TypeId,
+    BinOp, Body, CastOp, Const, Flags, FloatKind, GlobalId, IdMap, InstId, Intrinsic as I, Limit, Limits, Module, Op, TypeId,
     Value,
 };
 use bitlathe_passes::Result;
 use smallvec::SmallVec;
 
 use super::rewriting::{call_by_name, delete_if_unused, lacks, rewrite_insts};
+use crate::release::TARGETS;
 
 /// A function with one form for `float` and one for `double`.
 #[derive(Clone, Copy)]
@@ -80,9 +81,22 @@ pub(super) fn is_handled(module: &Module, intrinsic: I, function: GlobalId) -> b
     is_native(module, intrinsic, function) || MathFunction::replacing(intrinsic).is_some()
 }
 
+/// libNVVM compiles this to `neg`, as `llc` does `fneg`. It would not fold a flip of the sign bit into a product or a sum.
+pub(super) fn negate_by_subtracting(module: &mut Module) -> Result<()> {
+    let is_negation = |_: &Module, body: &Body, inst| matches!(body.inst(inst).op, Op::FNeg(_));
+    rewrite_insts(module, is_negation, |editor, inst| {
+        let (negation, operand) = (*editor.body().inst(inst), editor.body().operands(inst).first().copied());
+        let kind = editor.module().float_kind(editor.module().scalar_type(negation.ty));
+        Ok(kind.map(FloatKind::bits).filter(|&bits| bits <= 64).zip(operand).map(|(bits, operand)| {
+            let negative_zero = editor.module_mut().intern_const(negation.ty, Const::Float([1 << (bits - 1), 0]));
+            editor.before(inst).binary_with_flags(BinOp::FSub, negation.op.flags(), negative_zero, operand)
+        }))
+    })
+}
+
 /// Replaces the intrinsics that LLVM 7 lacks, which the general lowering would refuse or expand at greater length.
 pub(super) fn rewrite_newer_functions(module: &mut Module, limits: &Limits) -> Result<()> {
-    rewrite_with(module, limits, |intrinsic| !intrinsic.releases().contains(crate::TARGETS.first()), |_| None)
+    rewrite_with(module, limits, |intrinsic| !intrinsic.releases().contains(TARGETS.first()), |_| None)
 }
 
 /// Replaces all the intrinsics, and the instructions to which libNVVM would give another result.

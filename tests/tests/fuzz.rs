@@ -11,16 +11,18 @@ use bitlathe_tests::root;
 
 type Check = fn(&[u8]);
 
-const TARGETS: [(&str, Check); 9] = [
+const TARGETS: [(&str, Check); 11] = [
     ("bitstream", checks::bitstream),
     ("containers", checks::containers),
     ("data_layout", checks::data_layout),
     ("generated", checks::generated),
     ("link", checks::link),
+    ("lowering", checks::lowering),
     ("mangled_name", checks::mangled_name),
     ("parser", checks::parser),
     ("pass_lists", checks::pass_lists),
     ("reader", checks::reader),
+    ("spirv", checks::spirv),
 ];
 
 #[test]
@@ -49,4 +51,16 @@ fn generated_modules_stay_valid_through_every_pass() {
 fn generated_modules_stay_valid_through_any_list_of_passes() {
     let bytes = fs::read(bitlathe_tests::corpus("builtins.bc")).unwrap();
     bytes.windows(1500).step_by(23).take(150).for_each(checks::pass_lists);
+}
+
+#[test]
+fn generated_modules_are_lowered_to_valid_ones_or_refused() {
+    let bytes = fs::read(bitlathe_tests::corpus("builtins.bc")).unwrap();
+    bytes.windows(1500).step_by(7).take(600).for_each(checks::lowering);
+}
+
+#[test]
+fn generated_modules_are_written_as_spirv_or_refused_by_name() {
+    let bytes = fs::read(bitlathe_tests::corpus("builtins.bc")).unwrap();
+    bytes.windows(1500).step_by(23).take(150).for_each(checks::spirv);
 }

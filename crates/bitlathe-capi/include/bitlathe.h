@@ -67,11 +67,14 @@
 // IR text.
 #define BITLATHE_FORMAT_TEXT 1
 
-// The JSON of `bitlathe kernels --json`: each kernel's work-group size and arguments.
+// The JSON of `bitlathe kernels --json`: each kernel's arguments, shared memory and launch bounds.
 #define BITLATHE_FORMAT_KERNELS_JSON 2
 
 // The JSON of `--report`: the layout from "merge-globals" and the chains from "why".
 #define BITLATHE_FORMAT_REPORT_JSON 3
+
+// OpenCL SPIR-V, for a module whose target is SPIR or SPIR-V.
+#define BITLATHE_FORMAT_SPIRV 4
 
 // Bytes that bitlathe wrote.
 typedef struct bitlathe_buffer bitlathe_buffer;
@@ -88,7 +91,7 @@ typedef struct bitlathe_library bitlathe_library;
 // What a job made. It does not need the job, the inputs or the libraries.
 typedef struct bitlathe_module bitlathe_module;
 
-// Bitcode, IR text, an archive, or an object file with embedded bitcode. The content tells which.
+// Bitcode, IR text, an archive, an object file, an offload bundle or a shader container. The content tells which.
 typedef struct {
     // The name for messages. It is copied, and may be NULL.
     const char *name;
@@ -114,6 +117,21 @@ const char *bitlathe_error_message(const bitlathe_error *error);
 // A symbol that the error is about, such as an undefined one; NULL past the last.
 const char *bitlathe_error_symbol(const bitlathe_error *error, size_t index);
 
+// The name of the input at fault, or NULL unless there is exactly one.
+const char *bitlathe_error_file(const bitlathe_error *error);
+
+// Where the reader stopped in bitcode, in bits from the start of the bitcode; -1 for an error with no such place.
+int64_t bitlathe_error_bit_offset(const bitlathe_error *error);
+
+// The line of IR text that does not parse, counted from 1; 0 for an error with no such place.
+size_t bitlathe_error_line(const bitlathe_error *error);
+
+// The column in that line, counted from 1; 0 for an error with no such place.
+size_t bitlathe_error_column(const bitlathe_error *error);
+
+// The message of a lower error that caused this one, starting with the nearest; NULL past the last.
+const char *bitlathe_error_source(const bitlathe_error *error, size_t index);
+
 // Frees an error.
 void bitlathe_error_free(bitlathe_error *error);
 
@@ -131,6 +149,10 @@ void bitlathe_job_free(bitlathe_job *job);
 
 // Opens a library within the job's limits. `input.data` must stay as it is until the library is freed.
 bitlathe_error *bitlathe_library_open(const bitlathe_job *job, bitlathe_input input, bitlathe_library **out);
+
+// Opens an archive as a library that is searched as `--archive` is: a member is taken whole, and only when something
+// that was taken needs it. `input.data` must stay as it is until the library is freed.
+bitlathe_error *bitlathe_archive_open(const bitlathe_job *job, bitlathe_input input, bitlathe_library **out);
 
 // Frees a library. The modules that were linked with it do not need it.
 void bitlathe_library_free(bitlathe_library *library);

@@ -1,13 +1,13 @@
 //! The targets that start from a valid module. Besides not crashing, bitlathe must keep such a module valid.
 
-use bitlathe::ir::Feature;
 use bitlathe::ir::generate::{GenerateOptions, from_bytes};
+use bitlathe::ir::{Feature, Release};
 use bitlathe::passes::{Import, Linker};
-use bitlathe::{Module, bitcode};
+use bitlathe::{Module, bitcode, lower};
 
 use super::module::text_of;
 use super::rewrites::{REWRITES, SIMPLIFYING};
-use super::shown;
+use super::{limits, shown};
 
 /// A valid module stays valid through each pass and through a link, and what is written reads back the same.
 pub fn generated(bytes: &[u8]) {
@@ -43,6 +43,19 @@ pub fn pass_lists(bytes: &[u8]) {
         }
     }
     assert_sound(&done, &module);
+}
+
+/// A valid module is lowered to a valid one of an older release, or is refused. The first byte chooses the release.
+pub fn lowering(bytes: &[u8]) {
+    let Some((&choice, rest)) = bytes.split_first() else { return };
+    let mut module = generate(rest, "");
+    let (oldest, own) = (lower::TARGETS.first().version().0, module.dialect().release().version().0);
+    let Some(older) = choice.checked_rem(own.saturating_sub(oldest)) else { return };
+    let release = Release::major(oldest + older);
+    if shown(lower::lower(&mut module, release, &limits())).is_some() {
+        assert_eq!((module.dialect().release(), module.misfits(module.dialect())), (release, Vec::new()));
+        assert_sound(&format!("lowering from {own}"), &module);
+    }
 }
 
 fn generate(bytes: &[u8], prefix: &str) -> Module {

@@ -6,11 +6,13 @@ mod generated;
 mod inputs;
 mod module;
 mod rewrites;
+mod spirv;
 mod syntax;
 
 use bitlathe::{Job, Limit, Limits};
-pub use generated::{generated, pass_lists};
+pub use generated::{generated, lowering, pass_lists};
 pub use inputs::{containers, link, parser, reader};
+pub use spirv::spirv;
 pub use syntax::{bitstream, data_layout, mangled_name};
 
 /// Limits so low that an input reaches them quickly. The fuzzer would otherwise report such an input as a hang.

@@ -6,8 +6,8 @@ use bitlathe_ir::{Limits, Module};
 use bitlathe_passes::{Result, Warning};
 
 use super::{assembly, atomics, calls, fences, globals, math, refusals, signatures};
-use crate::expand::{Expandable, expand};
 use crate::driver::{lower, lower_with};
+use crate::expand::{Expandable, expand};
 use crate::intrinsics::refuse_unknown;
 use crate::release::TARGETS;
 

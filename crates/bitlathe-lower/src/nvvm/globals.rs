@@ -4,7 +4,9 @@ use alloc::format;
 use alloc::vec::Vec;
 
 use bitlathe_ir::datalayout::{DataLayout, TypeLayouts};
-use bitlathe_ir::{Type, Const, Escaped, GlobalId, GlobalKind, IdSet, Linkage, Meta, MetaId, Module, StrId, TypeId, Value};
+use bitlathe_ir::{
+    Const, Escaped, GlobalId, GlobalKind, IdSet, Linkage, Meta, MetaId, Module, StrId, Type, TypeId, Value,
+};
 use bitlathe_passes::gpu::kernels;
 use bitlathe_passes::{Error, ErrorKind, Result, Warning, WarningKind};
 

@@ -6,8 +6,8 @@ use alloc::vec::Vec;
 
 use bitlathe_ir::edit::{Builder, Editor};
 use bitlathe_ir::{
-    BinOp, Body, CastOp, Const, Flags, FloatKind, GlobalId, IdMap, InstId, Intrinsic as I, Limit, Limits, Module, Op, TypeId,
-    Value,
+    BinOp, Body, CastOp, Const, Flags, FloatKind, GlobalId, IdMap, InstId, Intrinsic as I, Limit, Limits, Module, Op,
+    TypeId, Value,
 };
 use bitlathe_passes::Result;
 use smallvec::SmallVec;

@@ -8,7 +8,7 @@ crate=crates/bitlathe-wasm
 export LIBCLC=/opt/libclc/19/nvptx64--nvidiacl.bc
 export SITE=$PWD/target/site
 rm -rf "$SITE" target/bitlathe-*.tgz
-script=$(blocks "sh wasm" docs/embedding.md)
+script=$(blocks "sh wasm" docs/javascript.md)
 bash -euxo pipefail -c "$script"
 size=$(stat -c %s "$SITE/bitlathe/core_bg.wasm")
 echo "the WebAssembly has $size bytes"
@@ -16,7 +16,7 @@ echo "the WebAssembly has $size bytes"
 
 version=$(cargo pkgid -p bitlathe-wasm)
 package=$PWD/target/bitlathe-${version##*[#@]}.tgz
-examples=("$(blocks js docs/embedding.md)" "$(blocks js "$crate/js/README.md")")
+examples=("$(blocks js docs/javascript.md)" "$(blocks js "$crate/js/README.md")")
 scratch=$crate/tests/node_modules/.scratch
 
 npm ci --prefix "$crate/tests" --no-audit --no-fund

@@ -10,6 +10,7 @@ from .simplifying import UNOPTIMISED
 from .trial import Check, Trial
 
 SPIRV_VAL = Path("/opt/opencl/tools/bin/spirv-val")
+TRANSLATOR = "/opt/llvm-spirv/22/bin/llvm-spirv"
 # The release of clang, its flags, and ours. Clang 14 has typed pointers, and clang 15 gives images no type.
 COMPILERS = [
     (22, "-O2", ""),

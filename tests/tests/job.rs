@@ -265,3 +265,17 @@ fn a_module_of_ones_own_can_be_finished_and_split() {
     assert_eq!((has(&both), has(&shade)), ([true, true, false], [false, true, false]));
     assert_eq!(both.extract_kernel(KernelChoice::Name(b"unused")).unwrap_err().kind(), ErrorKind::NotFound);
 }
+
+#[test]
+fn a_link_tells_what_it_took_from_where() {
+    let library = Library::open(input("builtins.bc")).unwrap();
+    let linked = Job::new().keep_kernels(true).link([input("kernel.bc")], [&library]).unwrap();
+    let saxpy = linked.extract_kernel(KernelChoice::Name(b"saxpy")).unwrap();
+    for outcome in [linked, saxpy] {
+        let origin = |name| {
+            let id = outcome.module.find_global(name).unwrap();
+            (outcome.origins().of(id), outcome.origins().is_from_library(id))
+        };
+        assert_eq!([origin("saxpy"), origin("_Z3madfff")], [(Some("kernel.bc"), false), (Some("builtins.bc"), true)]);
+    }
+}

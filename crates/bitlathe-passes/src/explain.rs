@@ -108,15 +108,23 @@ impl<'m> KeepChains<'m> {
     /// # Errors
     /// [`ErrorKind::NotFound`] if the module has no such symbol.
     pub fn to(&self, name: impl AsRef<[u8]>) -> Result<Vec<GlobalId>> {
-        let (module, name) = (self.module, name.as_ref());
-        let target = module.find_global(name).ok_or_else(|| no_such_symbol(module, name))?;
-        let live = self.live.get_or_init(|| mark_live(module, roots(module)));
+        let (target, live) = (find_symbol(self.module, name)?, self.live());
         if !live.contains(target) {
             return Ok(self.other_user(target).into_iter().chain([target]).collect());
         }
         let mut chain: Vec<GlobalId> = iter::successors(Some(target), |&id| live.referrer(id)).collect();
         chain.reverse();
         Ok(chain)
+    }
+
+    /// The global before `global` in its chain. There is none for a symbol that is kept for its own sake, nor for one
+    /// that no such symbol reaches. So these links form a forest.
+    pub fn keeper(&self, global: GlobalId) -> Option<GlobalId> {
+        self.live().referrer(global)
+    }
+
+    fn live(&self) -> &Reach {
+        self.live.get_or_init(|| mark_live(self.module, roots(self.module)))
     }
 
     fn other_user(&self, target: GlobalId) -> Option<GlobalId> {
@@ -130,10 +138,16 @@ impl<'m> KeepChains<'m> {
     }
 }
 
-/// Refuses `name` as no symbol of the module, and offers the nearest name that is one.
-fn no_such_symbol(module: &Module, name: &[u8]) -> Error {
-    let hint = nearest::hint(name, module.globals().map(|id| module.global_name(id)));
-    Error::new(ErrorKind::NotFound, format_args!("the module has no symbol '{}'{hint}", Escaped(name))).about(name)
+/// The global that a user has named.
+///
+/// # Errors
+/// [`ErrorKind::NotFound`] if the module has no such symbol. The message offers the nearest name that is one.
+pub fn find_symbol(module: &Module, name: impl AsRef<[u8]>) -> Result<GlobalId> {
+    let name = name.as_ref();
+    module.find_global(name).ok_or_else(|| {
+        let hint = nearest::hint(name, module.globals().map(|id| module.global_name(id)));
+        Error::new(ErrorKind::NotFound, format_args!("the module has no symbol '{}'{hint}", Escaped(name))).about(name)
+    })
 }
 
 #[cfg(test)]

@@ -56,7 +56,7 @@ mod warning;
 pub use dead_globals::{eliminate_dead_globals, strip_dead_prototypes};
 pub use entry_points::EntryPoints;
 pub use error::{Error, ErrorKind, Result};
-pub use explain::{KeepChains, Undefined, undefined_symbols, why};
+pub use explain::{KeepChains, Undefined, find_symbol, undefined_symbols, why};
 pub use internalize::internalize;
 pub use keep::keep;
 pub use link::{Import, Linked, Linker, Origins, SearchedLibrary};

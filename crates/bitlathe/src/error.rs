@@ -246,7 +246,7 @@ impl<T, E: Into<Error>> InFile<T> for Result<T, E> {
 
 impl From<LimitExceeded> for Error {
     fn from(error: LimitExceeded) -> Self {
-        Self::new(ErrorKind::Limit(error.limit), &error).caused_by(error)
+        Self::new(ErrorKind::Limit(error.limit), error).caused_by(error)
     }
 }
 

@@ -5,8 +5,10 @@ use alloc::vec::Vec;
 use core::fmt;
 
 use crate::error::InFile;
-use crate::passes::extract::{KernelChoice, extract_kernel};
+use crate::ir::GlobalId;
+use crate::passes::extract::{ExtractOptions, KernelChoice, extract, extract_kernel};
 use crate::passes::gpu::BufferLayout;
+use crate::passes::{self, Origins};
 use crate::verification::verify;
 use crate::{Limits, Module, Result, Warning, names};
 
@@ -23,6 +25,7 @@ pub struct Outcome {
     /// What the passes found.
     pub report: Report,
     limits: Limits,
+    pub(crate) origins: Origins,
 }
 
 /// For a module that was built or read by other means, to give to [`Job::finish`](crate::Job::finish).
@@ -34,16 +37,43 @@ impl From<Module> for Outcome {
 
 impl Outcome {
     pub(crate) fn new(name: String, module: Module, warnings: Vec<Warning>, limits: Limits) -> Self {
-        Self { module, name, warnings, report: Report::default(), limits }
+        Self { module, name, warnings, report: Report::default(), limits, origins: Origins::default() }
     }
 
     /// A verified copy that holds one kernel, with all that it needs.
     pub fn extract_kernel(&self, kernel: KernelChoice<'_>) -> Result<Self> {
+        self.cut_copy(|module| extract_kernel(module, kernel))
+    }
+
+    /// A verified copy that holds the `chosen` definitions and declares what they use, as llvm-extract makes it.
+    ///
+    /// [`passes::find_symbol`] gives the id for a name.
+    ///
+    /// ```
+    /// use bitlathe::passes::{extract::ExtractOptions, find_symbol};
+    /// use bitlathe::{Input, Job};
+    ///
+    /// let whole = Job::new().read(Input::new("a.ll", "@a = global ptr @b  @b = global i8 0"))?;
+    /// let part = whole.extract_symbols(&[find_symbol(&whole.module, "a")?], &ExtractOptions::default())?;
+    /// assert!(part.module.is_declaration(find_symbol(&part.module, "b")?));
+    /// # Ok::<(), bitlathe::Error>(())
+    /// ```
+    pub fn extract_symbols(&self, chosen: &[GlobalId], options: &ExtractOptions) -> Result<Self> {
+        self.cut_copy(|module| extract(module, chosen, options))
+    }
+
+    fn cut_copy(&self, cut: impl FnOnce(&mut Module) -> passes::Result<()>) -> Result<Self> {
         let mut copy = Self::new(self.name.clone(), self.module.clone(), Vec::new(), self.limits);
+        copy.origins.clone_from(&self.origins);
         copy.report.merged_globals.clone_from(&self.report.merged_globals);
-        extract_kernel(&mut copy.module, kernel).in_file(&self.name)?;
+        cut(&mut copy.module).in_file(&self.name)?;
         verify(&mut copy.module, &mut copy.warnings, |_| None).in_file(&self.name)?;
         Ok(copy)
+    }
+
+    /// The input that each global came from. Only a link knows them, and lowering forgets them.
+    pub fn origins(&self) -> &Origins {
+        &self.origins
     }
 
     /// The limits of the job that made it.
@@ -62,7 +92,7 @@ impl Outcome {
         crate::spirv::write(&self.module, &self.limits).in_file(&self.name)
     }
 
-    /// The module as IR text: what llvm-dis prints for its bitcode, with old forms [upgraded](crate::passes::upgraded).
+    /// The module as IR text: what llvm-dis prints for its bitcode, with old forms [upgraded](passes::upgraded).
     #[cfg(feature = "text")]
     pub fn to_text(&self) -> Result<String> {
         let mut text = String::new();
@@ -79,7 +109,7 @@ impl Outcome {
         use crate::ir::text::{PrintError, PrintOptions, print_with};
 
         let options = PrintOptions::new().limits(self.limits).name(&self.name);
-        let module = crate::passes::upgraded(&self.module, &self.limits).in_file(&self.name)?;
+        let module = passes::upgraded(&self.module, &self.limits).in_file(&self.name)?;
         print_with(&module, &options, sink).map_err(|error| match error {
             PrintError::Sink(error) => error,
             PrintError::Limit(limit) => crate::Error::from(limit).in_file(&self.name).into(),

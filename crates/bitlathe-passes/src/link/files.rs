@@ -11,6 +11,7 @@ use crate::{Error, ErrorKind, Result, Warning, WarningKind};
 /// The position of an input among the [`LinkedFiles`].
 pub(super) type FileIndex = u32;
 
+#[derive(Clone, Debug)]
 struct LinkedFile {
     name: String,
     release: Release,
@@ -98,7 +99,7 @@ impl LinkedFiles {
     pub(super) fn finish(self, globals: impl Iterator<Item = (GlobalId, FileIndex)>) -> (Origins, Vec<Warning>) {
         let mut by_global = IdMap::default();
         globals.for_each(|(id, file)| by_global[id] = Some(file));
-        (Origins { files: self.files.into_iter().map(|file| file.name).collect(), by_global }, self.warnings)
+        (Origins { files: self.files, by_global }, self.warnings)
     }
 }
 
@@ -117,13 +118,22 @@ impl LinkedFiles {
 /// ```
 #[derive(Clone, Debug, Default)]
 pub struct Origins {
-    files: Vec<String>,
+    files: Vec<LinkedFile>,
     by_global: IdMap<GlobalId, Option<FileIndex>>,
 }
 
 impl Origins {
     /// The name of the input that `global` came from. A global that was added after the link has none.
     pub fn of(&self, global: GlobalId) -> Option<&str> {
-        Some(self.files.get(self.by_global[global]? as usize)?)
+        Some(&self.file_of(global)?.name)
+    }
+
+    /// Whether that input is a library, from which the link took only what it needed.
+    pub fn is_from_library(&self, global: GlobalId) -> bool {
+        self.file_of(global).is_some_and(|file| file.is_library)
+    }
+
+    fn file_of(&self, global: GlobalId) -> Option<&LinkedFile> {
+        self.files.get(self.by_global[global]? as usize)
     }
 }

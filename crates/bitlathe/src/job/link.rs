@@ -62,7 +62,9 @@ impl Job {
         let linked = linker.finish()?;
         warnings.extend(linked.warnings);
         warnings::condense(&mut warnings);
-        self.finish_link(Outcome::new(name, linked.module, warnings, self.reading.limits), &linked.origins)
+        let mut outcome = Outcome::new(name, linked.module, warnings, self.reading.limits);
+        outcome.origins = linked.origins;
+        self.finish(outcome)
     }
 
     /// Gives a new linker this job's settings. The `--define`s are among them, so that they also win over the inputs

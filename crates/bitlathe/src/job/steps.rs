@@ -8,7 +8,7 @@ use core::fmt::Display;
 use crate::error::InFile;
 use crate::ir::GlobalId;
 use crate::names::describe;
-use crate::passes::{self, Origins, gpu};
+use crate::passes::{self, gpu};
 use crate::{Error, ErrorKind, Input, Job, Module, Outcome, Pass, Reason, Result, ir, verification};
 
 impl Job {
@@ -19,12 +19,8 @@ impl Job {
 
     /// Runs every step that follows linking, in the order that [`Job`] lists: from binding arguments to verifying and
     /// lowering.
-    pub fn finish(&self, outcome: Outcome) -> Result<Outcome> {
-        self.finish_link(outcome, &Origins::default())
-    }
-
-    pub(super) fn finish_link(&self, mut outcome: Outcome, origins: &Origins) -> Result<Outcome> {
-        self.run_steps(&mut outcome, origins).in_file(&outcome.name)?;
+    pub fn finish(&self, mut outcome: Outcome) -> Result<Outcome> {
+        self.run_steps(&mut outcome).in_file(&outcome.name)?;
         Ok(outcome)
     }
 
@@ -32,20 +28,20 @@ impl Job {
         !self.entry_points.is_empty()
     }
 
-    fn run_steps(&self, outcome: &mut Outcome, origins: &Origins) -> Result<()> {
+    fn run_steps(&self, outcome: &mut Outcome) -> Result<()> {
         // The names given to `--why` are looked up before any pass runs, to tell a symbol that was deleted from one
         // that was never linked.
         let asked_about: Vec<_> = self.why.iter().map(|name| outcome.module.find_global(name)).collect();
         if self.verify_each {
-            verify(outcome, origins)?;
+            verify(outcome)?;
         }
-        self.transform(outcome, origins)?;
+        self.transform(outcome)?;
         if self.no_undefined {
             self.refuse_undefined(&outcome.module)?;
         }
         outcome.report.reasons.extend(self.explain(&outcome.module, &asked_about)?);
         if !self.skip_verify {
-            verify(outcome, origins)?;
+            verify(outcome)?;
         }
         #[cfg(feature = "lower")]
         self.lower(outcome)?;
@@ -61,11 +57,13 @@ impl Job {
             _ => return Ok(()),
         };
         outcome.warnings.extend(warnings);
+        // A change of release may have given the globals new ids.
+        outcome.origins = Default::default();
         if self.skip_verify { Ok(()) } else { module.verify().map_err(|faults| Error::broken_by("lowering", faults)) }
     }
 
     /// The steps that change the module.
-    fn transform(&self, outcome: &mut Outcome, origins: &Origins) -> Result<()> {
+    fn transform(&self, outcome: &mut Outcome) -> Result<()> {
         if self.strip_debug {
             passes::strip_debug(&mut outcome.module);
         }
@@ -78,7 +76,7 @@ impl Job {
             self.verify_after("bind", &outcome.module)?;
         }
         for pass in &self.passes {
-            self.run_pass(pass, outcome, origins)?;
+            self.run_pass(pass, outcome)?;
             self.verify_after(pass, &outcome.module)?;
         }
         if self.prunes() {
@@ -114,10 +112,10 @@ impl Job {
         if self.verify_each { module.verify().map_err(|faults| Error::broken_by(step, faults)) } else { Ok(()) }
     }
 
-    fn run_pass(&self, pass: &Pass, outcome: &mut Outcome, origins: &Origins) -> Result<()> {
+    fn run_pass(&self, pass: &Pass, outcome: &mut Outcome) -> Result<()> {
         let (module, limits) = (&mut outcome.module, &self.reading.limits);
         match pass {
-            Pass::Verify => verify(outcome, origins)?,
+            Pass::Verify => verify(outcome)?,
             Pass::Internalize => passes::internalize(module, |name| self.public_api.matches(name)),
             Pass::Strip => passes::strip_symbols(module),
             Pass::GlobalDce => passes::eliminate_dead_globals(module),
@@ -159,6 +157,6 @@ impl Job {
     }
 }
 
-fn verify(outcome: &mut Outcome, origins: &Origins) -> Result<()> {
-    verification::verify(&mut outcome.module, &mut outcome.warnings, |global| origins.of(global))
+fn verify(outcome: &mut Outcome) -> Result<()> {
+    verification::verify(&mut outcome.module, &mut outcome.warnings, |global| outcome.origins.of(global))
 }

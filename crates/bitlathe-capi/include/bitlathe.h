@@ -61,6 +61,16 @@
 // The module cannot be expressed in the release asked for.
 #define BITLATHE_ERROR_RELEASE 14
 
+// The symbols that `bitlathe nm` lists, as JSON. It is an array of tables, each with its archive `member` and its
+// `symbols`. A symbol has a `name`, nm's `letter`, and whether it is `defined` and `external`.
+#define BITLATHE_INSPECT_SYMBOLS_JSON 0
+
+// What `bitlathe dump` prints: the producer, the release, the target and the size of each kind of block.
+#define BITLATHE_INSPECT_SUMMARY 1
+
+// What `bitlathe dump --records` prints.
+#define BITLATHE_INSPECT_RECORDS 2
+
 // Bitcode of the module's release.
 #define BITLATHE_FORMAT_BITCODE 0
 
@@ -75,6 +85,15 @@
 
 // OpenCL SPIR-V, for a module whose target is SPIR or SPIR-V.
 #define BITLATHE_FORMAT_SPIRV 4
+
+// Deletes the chosen definitions and keeps the rest, as `extract --delete` does.
+#define BITLATHE_EXTRACT_DELETE 1
+
+// Also chooses the functions that the chosen ones call, as `extract --recursive` does.
+#define BITLATHE_EXTRACT_RECURSIVE 2
+
+// Keeps the initializer of every constant, as `extract --keep-const-init` does.
+#define BITLATHE_EXTRACT_KEEP_CONST_INIT 4
 
 // Bytes that bitlathe wrote.
 typedef struct bitlathe_buffer bitlathe_buffer;
@@ -108,6 +127,15 @@ extern "C" {
 // The version of the library, such as "0.1.0".
 const char *bitlathe_version(void);
 
+// The bytes. A zero follows them, so text and JSON are also C strings.
+const void *bitlathe_buffer_data(const bitlathe_buffer *buffer);
+
+// How many bytes there are, without the zero.
+size_t bitlathe_buffer_size(const bitlathe_buffer *buffer);
+
+// Frees a buffer.
+void bitlathe_buffer_free(bitlathe_buffer *buffer);
+
 // One of the BITLATHE_ERROR_ constants, or BITLATHE_OK for NULL. Later versions may add more.
 uint32_t bitlathe_error_kind(const bitlathe_error *error);
 
@@ -134,6 +162,15 @@ const char *bitlathe_error_source(const bitlathe_error *error, size_t index);
 
 // Frees an error.
 void bitlathe_error_free(bitlathe_error *error);
+
+// Gives an error that lists every fault of the input, those of its debug info too, as `bitlathe verify` does.
+bitlathe_error *bitlathe_verify(const bitlathe_job *job, bitlathe_input input);
+
+// Describes an input in one of the BITLATHE_INSPECT_ ways.
+bitlathe_error *bitlathe_inspect(const bitlathe_job *job, bitlathe_input input, uint32_t way, bitlathe_buffer **out);
+
+// The source spelling of a C++, OpenCL or Rust symbol. As in `nm --demangle`, any other symbol is given unchanged.
+bitlathe_error *bitlathe_demangle(const char *symbol, bitlathe_buffer **out);
 
 // A job that links or reads, verifies, and does nothing else.
 bitlathe_job *bitlathe_job_new(void);
@@ -165,6 +202,16 @@ bitlathe_error *bitlathe_link(const bitlathe_job *job,
                               size_t library_count,
                               bitlathe_module **out);
 
+// The same link, in which the definitions of `overrides` replace those of the inputs, as with `--override`.
+bitlathe_error *bitlathe_link_with_overrides(const bitlathe_job *job,
+                                             const bitlathe_input *inputs,
+                                             size_t input_count,
+                                             const bitlathe_input *overrides,
+                                             size_t override_count,
+                                             bitlathe_library *const *libraries,
+                                             size_t library_count,
+                                             bitlathe_module **out);
+
 // Reads one input and applies the job, as `bitlathe opt` does. Unlike a link, it keeps what nothing uses.
 bitlathe_error *bitlathe_rewrite(const bitlathe_job *job, bitlathe_input input, bitlathe_module **out);
 
@@ -177,20 +224,20 @@ const char *bitlathe_module_warning(const bitlathe_module *module, size_t index)
 // Makes a module of the kernel at `index` and all that it needs.
 bitlathe_error *bitlathe_module_extract_kernel(const bitlathe_module *module, size_t index, bitlathe_module **out);
 
+// Makes a module that defines the named globals and declares what they use, as `bitlathe extract` does.
+//
+// `flags` is 0, or BITLATHE_EXTRACT_ constants joined with `|`.
+bitlathe_error *bitlathe_module_extract_symbols(const bitlathe_module *module,
+                                                const char *const *names,
+                                                size_t name_count,
+                                                uint32_t flags,
+                                                bitlathe_module **out);
+
 // Writes a module in one of the BITLATHE_FORMAT_ forms.
 bitlathe_error *bitlathe_module_write(const bitlathe_module *module, uint32_t format, bitlathe_buffer **out);
 
 // Frees a module.
 void bitlathe_module_free(bitlathe_module *module);
-
-// The bytes. A zero follows them, so text and JSON are also C strings.
-const void *bitlathe_buffer_data(const bitlathe_buffer *buffer);
-
-// How many bytes there are, without the zero.
-size_t bitlathe_buffer_size(const bitlathe_buffer *buffer);
-
-// Frees a buffer.
-void bitlathe_buffer_free(bitlathe_buffer *buffer);
 
 #ifdef __cplusplus
 }  // extern "C"

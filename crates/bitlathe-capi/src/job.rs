@@ -1,6 +1,7 @@
 //! Jobs, their inputs and libraries, and running them.
 
 use std::ffi::{c_char, c_void};
+use std::ptr;
 
 use bitlathe::{Input, Job, Library};
 
@@ -21,7 +22,7 @@ pub struct bitlathe_input {
 
 impl bitlathe_input {
     /// `name` must be valid now, and `data` for `'a`.
-    unsafe fn borrow<'a>(self) -> Result<Input<'a>> {
+    pub(crate) unsafe fn borrow<'a>(self) -> Result<Input<'a>> {
         // SAFETY: as the caller promises.
         let (name, data) = unsafe { (string(self.name, "name"), array(self.data.cast::<u8>(), self.size, "data")?) };
         Ok(Input::new(name.unwrap_or_default().to_string_lossy(), data))
@@ -29,7 +30,7 @@ impl bitlathe_input {
 }
 
 /// The options of a link or a rewrite.
-pub struct bitlathe_job(Job);
+pub struct bitlathe_job(pub(crate) Job);
 
 /// An input that is opened once, for any number of links.
 pub struct bitlathe_library(Library<'static>);
@@ -114,9 +115,27 @@ pub unsafe extern "C" fn bitlathe_link(
     out: *mut *mut bitlathe_module,
 ) -> *mut bitlathe_error {
     // SAFETY: the header's contract.
+    unsafe { bitlathe_link_with_overrides(job, inputs, input_count, ptr::null(), 0, libraries, library_count, out) }
+}
+
+/// The same link, in which the definitions of `overrides` replace those of the inputs, as with `--override`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn bitlathe_link_with_overrides(
+    job: *const bitlathe_job,
+    inputs: *const bitlathe_input,
+    input_count: usize,
+    overrides: *const bitlathe_input,
+    override_count: usize,
+    libraries: *const *mut bitlathe_library,
+    library_count: usize,
+    out: *mut *mut bitlathe_module,
+) -> *mut bitlathe_error {
+    // SAFETY: the header's contract.
     unsafe {
         produce(out, || {
-            let inputs = array(inputs, input_count, "inputs")?.iter().map(|input| input.borrow());
+            let overrides = array(overrides, override_count, "overrides")?.iter();
+            let overrides = overrides.map(|input| input.borrow().map(Input::overriding));
+            let inputs = array(inputs, input_count, "inputs")?.iter().map(|input| input.borrow()).chain(overrides);
             let libraries = array(libraries, library_count, "libraries")?.iter();
             let libraries = libraries.map(|&library| Ok(&borrow(library, "libraries[i]")?.0));
             let (inputs, libraries) = (inputs.collect::<Result<Vec<_>>>()?, libraries.collect::<Result<Vec<_>>>()?);

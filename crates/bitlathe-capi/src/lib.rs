@@ -8,13 +8,17 @@
 #![allow(non_camel_case_types, clippy::missing_safety_doc)]
 
 mod boundary;
+mod buffer;
 mod error;
+mod inspect;
 mod job;
 mod module;
 
 use std::ffi::c_char;
 
+pub use buffer::*;
 pub use error::*;
+pub use inspect::*;
 pub use job::*;
 pub use module::*;
 

@@ -184,6 +184,74 @@ static void a_member_of_an_archive_is_taken_whole(void)
     bitlathe_job_free(own);
 }
 
+static int is_described(bitlathe_input input, uint32_t way, const char *words)
+{
+    bitlathe_buffer *buffer;
+    OK(bitlathe_inspect(job, input, way, &buffer));
+    int found = strstr(bitlathe_buffer_data(buffer), words) != NULL;
+    bitlathe_buffer_free(buffer);
+    return found;
+}
+
+static void an_input_is_inspected(void)
+{
+    bitlathe_buffer *buffer;
+    assert(is_described(text("@\"a\\22\" = internal global i8 0"), BITLATHE_INSPECT_SYMBOLS_JSON,
+                        "{\"name\":\"a\\\"\",\"letter\":\"d\",\"defined\":true,\"external\":false}"));
+    assert(is_described(kernel, BITLATHE_INSPECT_SUMMARY, "producer"));
+    assert(is_described(kernel, BITLATHE_INSPECT_RECORDS, "producer"));
+    EXPECT(bitlathe_inspect(job, kernel, 99, &buffer), BITLATHE_ERROR_INVALID_ARGUMENT, "99");
+    OK(bitlathe_verify(job, kernel));
+    EXPECT(bitlathe_verify(job, text("define void @f() { %a = add i8 %a, 1 ret void }")), BITLATHE_ERROR_INVALID, "@f");
+
+    const char *symbols[][2] = {{"_Z4sqrtf", "sqrt(float)"}, {"main", "main"}};
+    for (int i = 0; i < 2; i++) {
+        OK(bitlathe_demangle(symbols[i][0], &buffer));
+        assert(!strcmp(bitlathe_buffer_data(buffer), symbols[i][1]));
+        bitlathe_buffer_free(buffer);
+    }
+}
+
+static void definitions_are_overridden_and_extracted(void)
+{
+    bitlathe_job *own = bitlathe_job_new();
+    bitlathe_input program = text("@a = global i8 1 @b = global i8 3"), patch = text("@a = global i8 2");
+    const char *names[] = {"a", "absent"};
+    bitlathe_module *module, *part;
+    OK(bitlathe_link_with_overrides(own, &program, 1, &patch, 1, NULL, 0, &module));
+    OK(bitlathe_module_extract_symbols(module, names, 1, 0, &part));
+    assert(shows(part, BITLATHE_FORMAT_TEXT, "@a = global i8 2") && !shows(part, BITLATHE_FORMAT_TEXT, "@b"));
+    bitlathe_module_free(part);
+    OK(bitlathe_module_extract_symbols(module, names, 1, BITLATHE_EXTRACT_DELETE, &part));
+    assert(shows(part, BITLATHE_FORMAT_TEXT, "@b = global i8 3") && !shows(part, BITLATHE_FORMAT_TEXT, "i8 2"));
+    bitlathe_module_free(part);
+    EXPECT(bitlathe_module_extract_symbols(module, names, 2, 0, &part), BITLATHE_ERROR_NOT_FOUND, "absent");
+    EXPECT(bitlathe_module_extract_symbols(module, names, 1, 8, &part), BITLATHE_ERROR_INVALID_ARGUMENT, "0x8");
+    bitlathe_module_free(module);
+    bitlathe_job_free(own);
+}
+
+static void a_module_is_written_for_its_consumer(void)
+{
+    const char *source = "target triple = \"spir64\" "
+                         "define spir_kernel void @k(ptr addrspace(1) %p) { store i32 7, ptr addrspace(1) %p ret void }";
+    bitlathe_job *own = bitlathe_job_new();
+    bitlathe_module *module;
+    bitlathe_buffer *buffer;
+    OK(bitlathe_job_set(own, "to", "llvm-14"));
+    OK(bitlathe_rewrite(own, text(source), &module));
+    assert(shows(module, BITLATHE_FORMAT_TEXT, "store i32 7, i32 addrspace(1)* "));
+    bitlathe_module_free(module);
+
+    OK(bitlathe_job_set(own, "to", "spirv"));
+    OK(bitlathe_rewrite(own, text(source), &module));
+    OK(bitlathe_module_write(module, BITLATHE_FORMAT_SPIRV, &buffer));
+    assert(bitlathe_buffer_size(buffer) % 4 == 0 && !memcmp(bitlathe_buffer_data(buffer), "\x03\x02\x23\x07", 4));
+    bitlathe_buffer_free(buffer);
+    bitlathe_module_free(module);
+    bitlathe_job_free(own);
+}
+
 static void bad_arguments_are_errors(void)
 {
     const uint32_t invalid = BITLATHE_ERROR_INVALID_ARGUMENT;
@@ -225,6 +293,9 @@ int main(int argc, char **argv)
     errors_keep_their_place();
     a_bound_argument_is_folded();
     a_member_of_an_archive_is_taken_whole();
+    an_input_is_inspected();
+    definitions_are_overridden_and_extracted();
+    a_module_is_written_for_its_consumer();
     a_module_outlives_what_made_it();
     passes_run_and_warnings_are_kept();
     // Last, to show that the refusals above left the job and the library as they were.

@@ -3,7 +3,8 @@
 use std::path::PathBuf;
 use std::{fs, io};
 
-use bitlathe::{Input, Job, Library};
+use bitlathe::inspect::Detail;
+use bitlathe::{Input, Job, Library, json};
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedBytes;
 
@@ -79,5 +80,20 @@ impl PyJob {
     fn rewrite(&self, py: Python<'_>, input: PyInput) -> PyResult<PyOutcome> {
         let input = input.load(py)?;
         detached(py, || self.0.rewrite(input)).map(PyOutcome::new)
+    }
+
+    fn verify(&self, py: Python<'_>, input: PyInput) -> PyResult<()> {
+        let input = input.load(py)?;
+        detached(py, || self.0.check(input))
+    }
+
+    fn symbols(&self, py: Python<'_>, input: PyInput) -> PyResult<String> {
+        let input = input.load(py)?;
+        detached(py, || Ok(json::symbols(&self.0.symbols(input)?)))
+    }
+
+    fn dump(&self, py: Python<'_>, input: PyInput, records: bool) -> PyResult<String> {
+        let input = input.load(py)?;
+        detached(py, || self.0.dump_text(input, if records { Detail::Records } else { Detail::Summary }))
     }
 }

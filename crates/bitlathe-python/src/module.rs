@@ -5,6 +5,7 @@ use std::sync::OnceLock;
 
 use bitlathe::ir::text::Excerpts;
 use bitlathe::ir::{Body, GlobalId, GlobalKind, Id, InstId, Op, Value, ValueKind};
+use bitlathe::passes::extract::ExtractOptions;
 use bitlathe::{KernelChoice, Module, Outcome, json, passes, printable};
 use pyo3::exceptions::PyIndexError;
 use pyo3::prelude::*;
@@ -90,6 +91,23 @@ impl PyOutcome {
 
     fn extract_at(&self, py: Python<'_>, index: usize) -> PyResult<Self> {
         detached(py, || self.outcome.extract_kernel(KernelChoice::Index(index))).map(Self::new)
+    }
+
+    fn extract_symbols(
+        &self,
+        py: Python<'_>,
+        names: Vec<String>,
+        delete: bool,
+        recursive: bool,
+        keep_const_init: bool,
+    ) -> PyResult<Self> {
+        let (module, mut options) = (self.module(), ExtractOptions::default());
+        (options.delete, options.recursive, options.keep_constant_initializers) = (delete, recursive, keep_const_init);
+        let find = |name: &String| passes::find_symbol(module, bitlathe::name_shown_as(module, name));
+        detached(py, || {
+            let chosen = names.iter().map(find).collect::<Result<Vec<_>, _>>()?;
+            self.outcome.extract_symbols(&chosen, &options).map(Self::new)
+        })
     }
 
     fn symbols(&self, py: Python<'_>) -> Vec<SymbolRow> {

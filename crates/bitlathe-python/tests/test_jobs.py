@@ -80,6 +80,24 @@ def test_a_member_of_an_archive_is_taken_whole():
         assert {symbol.name for symbol in bitlathe.link([program], libraries=[library]).symbols} == want
 
 
+def test_symbols_are_extracted_as_by_the_command():
+    whole, name = bitlathe.read(BUILTINS), "_Z6lengthDv4_f"
+    assert whole.extract(name).bitcode() == command("extract", BUILTINS, f"--func={name}")
+    assert whole.extract([name], recursive=True).bitcode() == command("extract", BUILTINS, f"--func={name}", "--recursive")
+    assert whole.extract([name], delete=True).bitcode() == command("extract", BUILTINS, f"--func={name}", "--delete")
+    with pytest.raises(bitlathe.Error, match="absent"):
+        whole.extract("absent")
+
+
+def test_an_input_is_inspected_as_by_the_command():
+    listed = [line.split()[:2] for line in command("nm", "-P", KERNEL).decode().splitlines()]
+    assert [[symbol.name, symbol.letter] for symbol in bitlathe.symbols(KERNEL)] == listed
+    assert bitlathe.dump(KERNEL, records=True) == command("dump", KERNEL, "--records").decode()
+    bitlathe.verify(KERNEL)
+    with pytest.raises(bitlathe.Error, match="@f"):
+        bitlathe.verify(b"define void @f() { %a = add i8 %a, 1 ret void }")
+
+
 def test_kernels_have_their_launch_data():
     saxpy, shade = bitlathe.read(KERNEL).kernels()
     assert [(it.size, it.offset) for it in saxpy.arguments] == [(4, 0), (8, 8), (8, 16), (4, 24)]

@@ -1,4 +1,4 @@
-//! Kernels and reports as JSON. In a name, a backslash or a byte that is not UTF-8 is written `\XX`, as in IR text.
+//! Kernels, symbols and reports as JSON. In a name, a backslash or a byte that is not UTF-8 is written `\XX`, as in IR text.
 
 use alloc::borrow::Cow;
 use alloc::format;
@@ -7,6 +7,7 @@ use alloc::vec::Vec;
 
 use serde::Serialize;
 
+use crate::inspect::SymbolTable;
 use crate::names::{escape, steers_a_terminal};
 use crate::passes::gpu::{self, BufferLayout};
 use crate::{Error, Limit, Limits, Module, Report, Result};
@@ -41,6 +42,20 @@ struct ArgumentJson<'m> {
     size: Option<u64>,
     align: Option<u64>,
     offset: Option<u64>,
+}
+
+#[derive(Serialize)]
+struct TableJson<'t> {
+    member: Option<Cow<'t, str>>,
+    symbols: Vec<SymbolJson<'t>>,
+}
+
+#[derive(Serialize)]
+struct SymbolJson<'t> {
+    name: Cow<'t, str>,
+    letter: char,
+    defined: bool,
+    external: bool,
 }
 
 #[derive(Serialize)]
@@ -148,6 +163,23 @@ fn write_kernels<E>(module: &Module, mut sink: impl FnMut(&str) -> Result<(), E>
         sink(END_OF_KERNEL)?;
     }
     sink("]")
+}
+
+/// An array with an object for each table, which has the archive's `member` and its `symbols`.
+///
+/// A symbol has a `name`, the `letter` that `nm` shows, and whether it is `defined` and `external`.
+pub fn symbols(tables: &[SymbolTable]) -> String {
+    encode(&tables.iter().map(symbol_table).collect::<Vec<_>>())
+}
+
+fn symbol_table(table: &SymbolTable) -> TableJson<'_> {
+    let symbols = table.symbols.iter().map(|symbol| SymbolJson {
+        name: text(&symbol.name),
+        letter: symbol.letter,
+        defined: symbol.is_defined(),
+        external: symbol.is_external(),
+    });
+    TableJson { member: table.member.as_ref().map(|member| text(member.as_bytes())), symbols: symbols.collect() }
 }
 
 /// An object with a key for each part that the report has: `merge-globals` and `why`.

@@ -8,8 +8,10 @@ Work is done with the GIL released. No thread outlives a call, so the package ca
 
 from . import _native
 from ._errors import BitlatheWarning, Error
+from ._inputs import Input
+from ._inspect import LinkerSymbol, dump, symbols, verify
 from ._ir import Argument, Block, Constant, Function, Instruction, Metadata, Operand, Symbol
-from ._jobs import Input, Library, link, read
+from ._jobs import Library, link, read
 from ._kernels import Kernel, KernelArgument
 from ._module import Module
 from ._options import LinkOptions, ReadOptions, RewriteOptions
@@ -29,6 +31,7 @@ __all__ = [
     "KernelArgument",
     "Library",
     "LinkOptions",
+    "LinkerSymbol",
     "Metadata",
     "Module",
     "Operand",
@@ -36,8 +39,11 @@ __all__ = [
     "RewriteOptions",
     "Symbol",
     "demangle",
+    "dump",
     "link",
     "read",
+    "symbols",
+    "verify",
 ]
 
 

@@ -1,38 +1,16 @@
-"""Inputs and libraries, and the two jobs: linking and reading."""
+"""Libraries, and the two jobs: linking and reading."""
 
 from __future__ import annotations
 
-import os
 from collections.abc import Iterable
-from pathlib import Path
-from typing import TYPE_CHECKING, TypeAlias
+from typing import TYPE_CHECKING
 
+from ._inputs import Input, load, load_all
 from ._module import Module
 from ._options import LinkOptions, ReadOptions, RewriteOptions, job
 
 if TYPE_CHECKING:
-    from typing_extensions import Buffer, Self, Unpack
-
-Input: TypeAlias = "str | os.PathLike[str] | Buffer | tuple[str, Buffer] | Module"
-"""A path, any buffer, a name for messages with a buffer, or a `Module`. A string is always a path, so encode IR text."""
-
-
-def _load(given: Input, default_name: str) -> tuple[str, bytes, Path | None]:
-    """The name and the bytes of an input, and its folder if it is a file."""
-    if isinstance(given, str | os.PathLike):
-        path = Path(given)
-        return os.fsencode(path).decode(errors="replace"), path.read_bytes(), path.parent
-    if isinstance(given, Module):
-        return default_name, given.bitcode(), None
-    name, buffer = given if isinstance(given, tuple) else (default_name, given)
-    # Other buffers are copied, since another thread could change them while the GIL is released.
-    return name, buffer if isinstance(buffer, bytes) else memoryview(buffer).tobytes(), None
-
-
-def _load_all(inputs: Iterable[Input], noun: str) -> list[tuple[str, bytes, Path | None]]:
-    if isinstance(inputs, str | bytes | bytearray | memoryview):
-        raise TypeError(f"the {noun}s must be a list")
-    return [_load(given, f"{noun} {index}") for index, given in enumerate(inputs)]
+    from typing_extensions import Self, Unpack
 
 
 class Library:
@@ -42,13 +20,13 @@ class Library:
     """
 
     def __init__(self, source: Input, /, **options: Unpack[ReadOptions]) -> None:
-        self._handle = job(options, ReadOptions.__optional_keys__).open(_load(source, "library"), False)
+        self._handle = job(options, ReadOptions.__optional_keys__).open(load(source, "library"), False)
 
     @classmethod
     def archive(cls, source: Input, /, **options: Unpack[ReadOptions]) -> Self:
         """Opens an archive as `--archive` does: a member is taken whole, and only when something taken needs it."""
         library = cls.__new__(cls)
-        library._handle = job(options, ReadOptions.__optional_keys__).open(_load(source, "archive"), True)
+        library._handle = job(options, ReadOptions.__optional_keys__).open(load(source, "archive"), True)
         return library
 
 
@@ -76,7 +54,7 @@ def link(
     if not all(isinstance(library, Library) for library in libraries):
         raise TypeError("a library must be opened first, with bitlathe.Library(...)")
     linker, handles = job(options, LinkOptions.__optional_keys__), [library._handle for library in libraries]
-    return Module(linker.link(_load_all(inputs, "input"), _load_all(override, "override"), handles))
+    return Module(linker.link(load_all(inputs, "input"), load_all(override, "override"), handles))
 
 
 def read(source: Input, /, **options: Unpack[RewriteOptions]) -> Module:
@@ -90,4 +68,4 @@ def read(source: Input, /, **options: Unpack[RewriteOptions]) -> Module:
         Error: The job is refused.
         OSError: The file cannot be read.
     """
-    return Module(job(options, RewriteOptions.__optional_keys__).rewrite(_load(source, "input")))
+    return Module(job(options, RewriteOptions.__optional_keys__).rewrite(load(source, "input")))

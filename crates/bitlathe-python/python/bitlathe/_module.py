@@ -2,6 +2,7 @@
 
 import json
 import warnings
+from collections.abc import Iterable
 from functools import cached_property
 from typing import Any
 
@@ -51,6 +52,20 @@ class Module:
         """A new module of one kernel, chosen by name or by index, with all that it needs."""
         outcome = self._outcome
         return Module(outcome.extract_named(kernel) if isinstance(kernel, str) else outcome.extract_at(kernel))
+
+    def extract(
+        self, names: str | Iterable[str], *, delete: bool = False, recursive: bool = False, keep_const_init: bool = False
+    ) -> "Module":
+        """A new module that defines the named symbols and declares what they use, as `bitlathe extract` makes it.
+
+        Args:
+            names: Functions, variables or aliases.
+            delete: Deletes the named definitions instead, and keeps the rest.
+            recursive: Also chooses the functions that the named ones call.
+            keep_const_init: Keeps the initializer of every constant.
+        """
+        chosen = [names] if isinstance(names, str) else list(names)
+        return Module(self._outcome.extract_symbols(chosen, delete, recursive, keep_const_init))
 
     def report(self) -> dict[str, Any]:
         """What the passes found, as `--report` writes it."""

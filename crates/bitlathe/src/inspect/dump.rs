@@ -41,6 +41,16 @@ pub enum Detail {
 }
 
 impl Job {
+    /// The lines of [`Job::dump`] as one string.
+    pub fn dump_text(&self, input: Input<'_>, detail: Detail) -> Result<String, Error> {
+        let mut text = String::new();
+        self.dump::<Error>(input, detail, |line| {
+            text.push_str(line);
+            Ok(())
+        })?;
+        Ok(text)
+    }
+
     /// Gives `sink` a description of the bitcode in an input, a line at a time. The layout is for people, and may change.
     ///
     /// A damaged stream is described up to the damage, and then refused.

@@ -167,7 +167,8 @@ fn wrong_signatures_and_extensions_are_refused_by_name() {
         i32 @__read_pipe_2(ptr addrspace(1), ptr addrspace(4), i32, i32) => pipes
         ptr @_Z17get_default_queuev() => device-side enqueue";
     for (call, reason) in table.lines().map(|line| line.trim().split_once(" => ").unwrap()) {
-        let (message, name) = (code_of_call(call).unwrap_err(), call.split(['@', '(']).find(|part| part.starts_with('_')));
+        let (message, name) =
+            (code_of_call(call).unwrap_err(), call.split(['@', '(']).find(|part| part.starts_with('_')));
         assert!([name.unwrap(), "@caller", reason].iter().all(|part| message.contains(part)), "{call}: {message}");
     }
 }

@@ -45,7 +45,9 @@ impl Listing {
             let text = decorations.entry(decoration[0]).or_default();
             match Decoration::from_u32(decoration[1]).unwrap() {
                 Decoration::SaturatedConversion => *text += " saturated",
-                Decoration::FPRoundingMode => *text += &format!(" {:?}", FPRoundingMode::from_u32(decoration[2]).unwrap()),
+                Decoration::FPRoundingMode => {
+                    *text += &format!(" {:?}", FPRoundingMode::from_u32(decoration[2]).unwrap())
+                }
                 Decoration::BuiltIn => {
                     shown.insert(decoration[0], format!("{:?}", BuiltIn::from_u32(decoration[2]).unwrap()));
                 }
@@ -58,7 +60,9 @@ impl Listing {
             let mut line = format!("{op:?}");
             // The position from which the operands are literals.
             let literals = match op {
-                Op::Function | Op::FunctionParameter | Op::Label | Op::Return | Op::ReturnValue | Op::FunctionEnd => continue,
+                Op::Function | Op::FunctionParameter | Op::Label | Op::Return | Op::ReturnValue | Op::FunctionEnd => {
+                    continue;
+                }
                 Op::Bitcast if pointers.contains(&operands[0]) => continue,
                 Op::ExtInst => {
                     line = format!("{:?}", OpenclStd100Op::from_u32(operands[3]).unwrap());

@@ -17,7 +17,7 @@ rm -rf target/wheels
 "$python" -m mypy.stubtest bitlathe._native
 
 /opt/llvm/23/bin/clang -target spir64 -O2 -emit-llvm -c "$crate/examples/blur.cl" -o target/blur.bc
-OCL_ICD_VENDORS=/opt/opencl/intel/etc/OpenCL/vendors "$python" "$crate/examples/opencl_jit.py" target/blur.bc
+OCL_ICD_VENDORS=/opt/opencl/pocl/etc/OpenCL/vendors "$python" "$crate/examples/opencl_jit.py" target/blur.bc
 
 /opt/llvm/23/bin/clang++ -x cuda --cuda-device-only --cuda-gpu-arch=sm_75 -nocudainc -nocudalib -O2 -emit-llvm \
     -c "$crate/examples/damp.cu" -o target/damp.bc

@@ -58,7 +58,8 @@ def test_any_path_or_buffer_is_an_input(tmp_path):
 
 
 def test_options_take_lists_and_dictionaries():
-    module = main_job(bitlathe.Library(BUILTINS), bind={"saxpy:0": 2.5}, passes=["dce", "sccp"], simplify=True, arch=None)
+    library = bitlathe.Library(BUILTINS)
+    module = main_job(library, bind={"saxpy:0": 2.5}, passes=["dce", "sccp"], simplify=True, arch=None)
     assert module.bitcode() == command(*MAIN_JOB, "--bind=saxpy:0=2.5", "--passes=dce,sccp", "--simplify")
     program = b"@flag = external global i8 @p = global ptr @flag"
     assert "constant i8 1" in bitlathe.link([program], define={"flag": True}).text()
@@ -66,7 +67,8 @@ def test_options_take_lists_and_dictionaries():
 
 
 def test_every_flag_of_the_command_is_a_keyword():
-    flags = {flag.replace("-", "_") for flag in re.findall(r"(?m)^ +(?:-\w, )?--([a-z-]+)", command("link", "--help").decode())}
+    listed = re.findall(r"(?m)^ +(?:-\w, )?--([a-z-]+)", command("link", "--help").decode())
+    flags = {flag.replace("-", "_") for flag in listed}
     files_and_output = {"lib", "archive", "override", "internalize_public_api_file", "report", "why", "disable_output"}
     messages = {"help", "version", "verbose", "suppress_warnings"}
     assert {flag for flag in flags - files_and_output - messages if not flag.startswith("library")} == set(
@@ -76,15 +78,17 @@ def test_every_flag_of_the_command_is_a_keyword():
 
 def test_a_member_of_an_archive_is_taken_whole():
     program, member = b"@p = global ptr @a @a = external global i8", b"@a = global i8 1 @beside = global i8 2"
-    for library, want in (bitlathe.Library.archive(member), {"a", "beside", "p"}), (bitlathe.Library(member), {"a", "p"}):
+    for opened, want in (bitlathe.Library.archive, {"a", "beside", "p"}), (bitlathe.Library, {"a", "p"}):
+        library = opened(member)
         assert {symbol.name for symbol in bitlathe.link([program], libraries=[library]).symbols} == want
 
 
 def test_symbols_are_extracted_as_by_the_command():
     whole, name = bitlathe.read(BUILTINS), "_Z6lengthDv4_f"
-    assert whole.extract(name).bitcode() == command("extract", BUILTINS, f"--func={name}")
-    assert whole.extract([name], recursive=True).bitcode() == command("extract", BUILTINS, f"--func={name}", "--recursive")
-    assert whole.extract([name], delete=True).bitcode() == command("extract", BUILTINS, f"--func={name}", "--delete")
+    words = ["extract", BUILTINS, f"--func={name}"]
+    assert whole.extract(name).bitcode() == command(*words)
+    assert whole.extract([name], recursive=True).bitcode() == command(*words, "--recursive")
+    assert whole.extract([name], delete=True).bitcode() == command(*words, "--delete")
     with pytest.raises(bitlathe.Error, match="absent"):
         whole.extract("absent")
 

@@ -51,7 +51,8 @@ def test_operands_are_the_objects_that_define_them():
     assert add.operands == [phi, Constant("i32 -1", -1)]
     assert add.users == [phi, store, compare, call]
     assert store.operands[1].name == "total"
-    assert (compare.opcode, compare.predicate, compare.type, function.arguments[0].users) == ("icmp", "sgt", "i1", [compare])
+    assert (compare.opcode, compare.predicate, compare.type) == ("icmp", "sgt", "i1")
+    assert function.arguments[0].users == [compare]
     assert (call.callee, store.callee) == (module.function("report"), None)
     assert str(add).strip() == "%next = add nsw i32 %i, -1"
 

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from typing_extensions import Buffer
 
 Input: TypeAlias = "str | os.PathLike[str] | Buffer | tuple[str, Buffer] | Module"
-"""A path, any buffer, a name for messages with a buffer, or a `Module`. A string is always a path, so encode IR text."""
+"""A path, any buffer, a name for messages with a buffer, or a `Module`. A string is always a path, never IR text."""
 
 
 def load(given: Input, default_name: str) -> tuple[str, bytes, Path | None]:

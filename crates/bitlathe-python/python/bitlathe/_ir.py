@@ -1,4 +1,4 @@
-"""Read-only views of a module's symbols and code. A view is equal only to itself, so views can be keys and set members."""
+"""Read-only views of a module's symbols and code. A view is equal only to itself, so it can be a key."""
 
 from __future__ import annotations
 

@@ -54,7 +54,12 @@ class Module:
         return Module(outcome.extract_named(kernel) if isinstance(kernel, str) else outcome.extract_at(kernel))
 
     def extract(
-        self, names: str | Iterable[str], *, delete: bool = False, recursive: bool = False, keep_const_init: bool = False
+        self,
+        names: str | Iterable[str],
+        *,
+        delete: bool = False,
+        recursive: bool = False,
+        keep_const_init: bool = False,
     ) -> "Module":
         """A new module that defines the named symbols and declares what they use, as `bitlathe extract` makes it.
 

@@ -1,6 +1,8 @@
 from pathlib import Path
 from typing import Literal, TypeAlias, final
 
+__all__ = ["VERSION", "Job", "Library", "Outcome", "demangle", "run_command"]
+
 VERSION: str
 
 _Input: TypeAlias = tuple[str, bytes, Path | None]

@@ -1,4 +1,4 @@
-"""The options of a job. Each is the flag of the `bitlathe` command with that name: `keep_kernels` is `--keep-kernels`."""
+"""The options of a job. Each is the command's flag of that name: `keep_kernels` is `--keep-kernels`."""
 
 from collections.abc import Iterable, Iterator, Mapping
 from typing import TypeAlias, TypedDict

@@ -52,7 +52,7 @@ impl<'a> Bits<'a> {
     }
 
     /// The next [`WINDOW`] bits or more, without moving on.
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub(crate) fn peek(&self) -> u64 {
         let start = usize::try_from(self.position / 8).unwrap_or(usize::MAX - 8);
         match self.bytes.get(start..start + 8).and_then(<[u8]>::first_chunk) {
@@ -62,7 +62,7 @@ impl<'a> Bits<'a> {
     }
 
     /// A number of `width` bits, up to 32.
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub fn fixed(&mut self, width: u32) -> u64 {
         let value = self.peek() & !(u64::MAX << width);
         self.position += u64::from(width);
@@ -70,7 +70,7 @@ impl<'a> Bits<'a> {
     }
 
     /// A number in chunks of `width` bits, from 2 to 32, the top bit of each saying that another follows.
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub fn vbr(&mut self, width: u32) -> u64 {
         let window = self.peek();
         let more = 1 << (width - 1);
@@ -90,7 +90,7 @@ impl<'a> Bits<'a> {
     /// Runs `read` in a function that is not inlined, for rare cases that would otherwise bloat a hot loop. That
     /// function gets a copy of `self`: passing a reference would force the caller to keep its position in memory, not
     /// in a register.
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub(crate) fn apart<R>(&mut self, read: impl FnOnce(&mut Self) -> R) -> R {
         #[inline(never)]
         fn call<'a, R>(bytes: &'a [u8], position: u64, read: impl FnOnce(&mut Bits<'a>) -> R) -> (R, u64) {
@@ -103,7 +103,7 @@ impl<'a> Bits<'a> {
     }
 
     /// The general case of [`vbr`](Self::vbr).
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub(crate) fn long_vbr(&mut self, width: u32) -> u64 {
         let (window, more) = (self.peek(), 1 << (width - 1));
         let chunk = |index: u32| window >> (index * width);

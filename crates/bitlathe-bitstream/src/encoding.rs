@@ -34,7 +34,7 @@ impl Encoding {
         Self::Fixed(highest.max(1).ilog2() + 1)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub(crate) fn read(self, bits: &mut Bits<'_>) -> u64 {
         match self {
             Self::Literal(value) => value,

@@ -12,7 +12,7 @@ use crate::vbr6::Vbr6Run;
 
 /// Checks a count of items that take at least `least` bits each. A count that the block has no room for becomes 0, and
 /// moves the position past `limit`, so a false count cannot make the reader allocate much memory.
-#[inline(always)]
+#[cfg_attr(not(target_family = "wasm"), inline(always))]
 pub(crate) fn checked_count(count: u64, bits: &mut Bits<'_>, limit: u64, least: u64) -> usize {
     // A small count cannot allocate much, and if it overruns the block, the caller sees that from the position.
     if count < 64 || count <= (limit.saturating_sub(bits.position()) / least).min(isize::MAX as u64) {
@@ -23,7 +23,7 @@ pub(crate) fn checked_count(count: u64, bits: &mut Bits<'_>, limit: u64, least: 
 }
 
 /// The first `len` elements of `room`, which grows if it is shorter.
-#[inline(always)]
+#[cfg_attr(not(target_family = "wasm"), inline(always))]
 fn places(room: &mut Vec<u64>, len: usize) -> &mut [u64] {
     #[cold]
     fn grow(room: &mut Vec<u64>, len: usize) {
@@ -35,7 +35,7 @@ fn places(room: &mut Vec<u64>, len: usize) -> &mut [u64] {
     &mut room[..len]
 }
 
-#[inline(always)]
+#[cfg_attr(not(target_family = "wasm"), inline(always))]
 pub(crate) fn read_unabbreviated<'r>(bits: &mut Bits<'_>, limit: u64, room: &'r mut Vec<u64>) -> (u64, &'r [u64]) {
     let mut run = Vbr6Run::new(bits);
     let code = run.next();
@@ -44,7 +44,7 @@ pub(crate) fn read_unabbreviated<'r>(bits: &mut Bits<'_>, limit: u64, room: &'r 
     (code, operands)
 }
 
-#[inline(always)]
+#[cfg_attr(not(target_family = "wasm"), inline(always))]
 pub(crate) fn read_abbreviated<'r>(
     bits: &mut Bits<'_>,
     limit: u64,
@@ -69,7 +69,7 @@ pub(crate) fn read_abbreviated<'r>(
 }
 
 /// Fills `operands`, which has a place for each single operand, and returns the code.
-#[inline(always)]
+#[cfg_attr(not(target_family = "wasm"), inline(always))]
 pub(crate) fn read_singles(bits: &mut Bits<'_>, abbrev: &Abbrev, operands: &mut [u64]) -> u64 {
     let code = match abbrev.code.encoding {
         Encoding::Literal(code) => code,
@@ -91,7 +91,7 @@ pub(crate) fn read_singles(bits: &mut Bits<'_>, abbrev: &Abbrev, operands: &mut 
 }
 
 /// Reads an array into `room` from `start` on, and returns where it ends.
-#[inline(always)]
+#[cfg_attr(not(target_family = "wasm"), inline(always))]
 fn read_array(bits: &mut Bits<'_>, limit: u64, element: Encoding, room: &mut Vec<u64>, start: usize) -> usize {
     let end = start + checked_count(bits.vbr(6), bits, limit, 1);
     let operands = places(room, end)[start..].iter_mut();

@@ -37,7 +37,7 @@ fn nested_type(module: &Module, id: TypeId, depth: u32) -> String {
             format!("{} ({})", inner(&signature.result), list(params))
         }
         Type::Target { name, .. } => format!("target(\"{}\")", Escaped(module.str(name))),
-        other => format!("{other:?}").to_lowercase(),
+        other => format!("{other:?}").to_ascii_lowercase(),
     }
 }
 

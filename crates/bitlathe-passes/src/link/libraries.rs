@@ -73,7 +73,8 @@ impl<'a> SymbolLibraries<'a> {
                     count > 0 && crate::lists::is_structor_list(importer.module().global_name(array));
             }
         }
-        let busy = (0..members.len()).collect();
+        let mut busy = BTreeSet::new();
+        busy.extend(0..members.len());
         Ok(Self { members, directory: None, looked_up_bytes: 0, busy, unpinned: BTreeSet::new() })
     }
 
@@ -171,8 +172,8 @@ impl<'a> SymbolLibraries<'a> {
             return Vec::new();
         }
         let (module, index) = (&output.module, &output.state.index);
-        let mut unneeded: BTreeMap<FileIndex, &OpenMember> =
-            self.members.iter().map(|member| (member.importer.file(), member)).collect();
+        let mut unneeded = BTreeMap::<FileIndex, &OpenMember>::new();
+        unneeded.extend(self.members.iter().map(|member| (member.importer.file(), member)));
         let mut replacements = IdMap::<GlobalId, Option<GlobalId>>::default();
         index.replaced.iter().for_each(|&(old, new)| replacements[old] = Some(new));
 

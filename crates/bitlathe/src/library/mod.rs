@@ -10,7 +10,7 @@ use crate::error::InFile;
 use crate::input::{Bytes, Input, Piece, SkippedMembers, Unpacking};
 use crate::ir::Source;
 use crate::reading::Reading;
-use crate::{Limits, Module, Result, Warning};
+use crate::{Limits, Result, Warning};
 
 /// An [`Input`] opened for any number of links, on any number of threads.
 ///
@@ -33,7 +33,8 @@ pub struct Library<'a> {
 
 enum LibraryMember<'a> {
     Bitcode(Box<CachedModule<Bytes<'a>>>),
-    Text(Box<Module>),
+    #[cfg(feature = "text")]
+    Text(Box<crate::Module>),
 }
 
 impl<'a> Library<'a> {
@@ -77,7 +78,10 @@ impl<'a> Library<'a> {
         let mut members = Vec::new();
         for piece in pieces {
             if piece.is_text {
+                // Without the feature, this refuses the text.
+                #[cfg_attr(not(feature = "text"), expect(unused_variables))]
                 let parsed = reading.decode(piece)?.into_iter();
+                #[cfg(feature = "text")]
                 members.extend(parsed.map(|(name, module)| (name, LibraryMember::Text(module.into()))));
             } else {
                 let indexed = piece.name_each(reading.index(piece).in_file(&piece.name)?);
@@ -97,6 +101,7 @@ impl<'a> Library<'a> {
         self.members.iter().map(|(name, member)| {
             let source: Box<dyn Source> = match member {
                 LibraryMember::Bitcode(module) => Box::new(module.reader()),
+                #[cfg(feature = "text")]
                 LibraryMember::Text(module) => module.clone(),
             };
             (name.as_str(), source)

@@ -72,7 +72,7 @@ pub(super) struct BodyReader<'r, 'a> {
 
 impl BodyReader<'_, '_> {
     /// Adds an instruction to the current block, and gives its result the next value id.
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub(super) fn emit(&mut self, op: Op, ty: TypeId, operands: &[Value]) -> Result<()> {
         let id = self.append(op, ty, operands)?;
         self.buffers.numbered.push(id);
@@ -84,7 +84,7 @@ impl BodyReader<'_, '_> {
     }
 
     /// Adds an instruction to the current block without giving it a value id.
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub(super) fn append(&mut self, op: Op, ty: TypeId, operands: &[Value]) -> Result<InstId> {
         ensure!(self.current_block < self.buffers.body.block_count(), Malformed, "an instruction is in no block");
         self.spend_on_inst(operands.len())?;
@@ -97,7 +97,7 @@ impl BodyReader<'_, '_> {
     }
 
     /// Emits the operation that `decode` returns, with the operands that `decode` has pushed.
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub(super) fn emit_with(
         &mut self,
         decode: impl FnOnce(&mut Self, &mut Vec<Value>) -> Result<(Op, TypeId)>,

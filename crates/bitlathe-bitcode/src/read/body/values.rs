@@ -13,7 +13,7 @@ use crate::record::{Operands, to_index};
 
 impl BodyReader<'_, '_> {
     /// The absolute id for an operand. A relative id counts back from the next result, and wraps at 32 bits.
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     fn absolute(&self, word: u64) -> u64 {
         let relative = (self.decoder.values.len() as u32).wrapping_sub(word as u32);
         (if self.has_relative_operands { relative } else { word as u32 }).into()
@@ -25,7 +25,7 @@ impl BodyReader<'_, '_> {
     }
 
     /// Takes a value, and its type from the next operand if the value is a forward reference.
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub(super) fn typed_operand(&mut self, record: &mut Operands<'_>) -> Result<TypedValue> {
         let id = self.absolute(record.next()?);
         if to_index(id) < self.decoder.values.len() {
@@ -36,7 +36,7 @@ impl BodyReader<'_, '_> {
     }
 
     /// Takes a value whose type follows from the rest of the instruction.
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub(super) fn operand(&mut self, record: &mut Operands<'_>, ty: TypeId) -> Result<Value> {
         self.value_of_type(self.absolute(record.next()?), ty)
     }
@@ -49,7 +49,7 @@ impl BodyReader<'_, '_> {
     }
 
     /// The value with this absolute id. If the type is `metadata`, the id is a metadata id.
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub(super) fn value_of_type(&mut self, id: u64, ty: TypeId) -> Result<Value> {
         if ty == TypeId::METADATA {
             return self.metadata_operand(id);
@@ -57,7 +57,7 @@ impl BodyReader<'_, '_> {
         self.plain_value(id, ty)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     fn plain_value(&mut self, id: u64, ty: TypeId) -> Result<Value> {
         if to_index(id) >= self.decoder.values.len() {
             return self.forward(id, ty);

@@ -6,6 +6,7 @@ use alloc::vec::Vec;
 use core::{iter, mem};
 
 use super::pipeline;
+use crate::error::InFile;
 use crate::ir::Source;
 use crate::passes::{Import, Linker, SearchedLibrary};
 use crate::{Error, ErrorKind, Input, Job, Library, Outcome, Result, Warning, warnings};
@@ -40,6 +41,43 @@ impl Job {
         inputs: impl IntoIterator<Item = Input<'a>>,
         libraries: impl IntoIterator<Item = &'l Library<'b>>,
     ) -> Result<Outcome> {
+        self.finish(self.join(inputs, libraries)?)
+    }
+
+    /// Does what [`link`](Self::link) does, for a job that neither verifies nor runs a pass. A program that calls only
+    /// this is built without the verifier and the passes.
+    ///
+    /// The job may still keep, strip debug info, set the triple and refuse undefined symbols.
+    ///
+    /// ```
+    /// use bitlathe::{ErrorKind, Input, Job};
+    ///
+    /// let inputs = || [Input::new("a.ll", "@a = global ptr @b  @b = external global i8")];
+    /// assert!(Job::new().verify(false).link_only(inputs(), [])?.module.find_global("a").is_some());
+    /// assert_eq!(Job::new().link_only(inputs(), []).unwrap_err().kind(), ErrorKind::InvalidArgument);
+    /// # Ok::<(), bitlathe::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// Beyond those of `link`, [`ErrorKind::InvalidArgument`] if the job asks for a step that this leaves out.
+    pub fn link_only<'a, 'l, 'b: 'l>(
+        &self,
+        inputs: impl IntoIterator<Item = Input<'a>>,
+        libraries: impl IntoIterator<Item = &'l Library<'b>>,
+    ) -> Result<Outcome> {
+        if let Some(step) = self.step_beyond_linking() {
+            return Err(Error::new(ErrorKind::InvalidArgument, format_args!("a job that only links cannot {step}")));
+        }
+        let mut outcome = self.join(inputs, libraries)?;
+        self.run_linking_steps(&mut outcome.module).in_file(&outcome.name)?;
+        Ok(outcome)
+    }
+
+    fn join<'a, 'l, 'b: 'l>(
+        &self,
+        inputs: impl IntoIterator<Item = Input<'a>>,
+        libraries: impl IntoIterator<Item = &'l Library<'b>>,
+    ) -> Result<Outcome> {
         let libraries: Vec<_> = libraries.into_iter().collect();
         let has_archives = libraries.iter().any(|library| library.gives_whole_members);
         let mut inputs = inputs.into_iter().peekable();
@@ -64,7 +102,7 @@ impl Job {
         warnings::condense(&mut warnings);
         let mut outcome = Outcome::new(name, linked.module, warnings, self.reading.limits);
         outcome.origins = linked.origins;
-        self.finish(outcome)
+        Ok(outcome)
     }
 
     /// Gives a new linker this job's settings. The `--define`s are among them, so that they also win over the inputs

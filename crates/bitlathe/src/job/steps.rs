@@ -64,12 +64,7 @@ impl Job {
 
     /// The steps that change the module.
     fn transform(&self, outcome: &mut Outcome) -> Result<()> {
-        if self.strip_debug {
-            passes::strip_debug(&mut outcome.module);
-        }
-        if let Some(triple) = &self.triple {
-            passes::set_triple(&mut outcome.module, triple);
-        }
+        self.strip_and_retarget(&mut outcome.module);
         #[cfg(feature = "simplify")]
         if !self.bindings.is_empty() {
             crate::simplify::bind(&mut outcome.module, &self.bindings)?;
@@ -89,6 +84,38 @@ impl Job {
             self.verify_after("simplify", &outcome.module)?;
         }
         Ok(())
+    }
+
+    fn strip_and_retarget(&self, module: &mut Module) {
+        if self.strip_debug {
+            passes::strip_debug(module);
+        }
+        if let Some(triple) = &self.triple {
+            passes::set_triple(module, triple);
+        }
+    }
+
+    /// The steps of [`Job::link_only`].
+    pub(super) fn run_linking_steps(&self, module: &mut Module) -> Result<()> {
+        self.strip_and_retarget(module);
+        if self.prunes() {
+            passes::keep(module, &self.entry_points)?;
+        }
+        if self.no_undefined { self.refuse_undefined(module) } else { Ok(()) }
+    }
+
+    /// A step that the job asks for and [`Job::link_only`] leaves out.
+    pub(super) fn step_beyond_linking(&self) -> Option<&'static str> {
+        let steps = [
+            (!self.passes.is_empty(), "run passes"),
+            #[cfg(feature = "simplify")]
+            (self.simplify || !self.bindings.is_empty(), "bind or simplify"),
+            #[cfg(feature = "lower")]
+            (self.target.is_some(), "write for a target"),
+            (!self.why.is_empty(), "answer `why`"),
+            (self.verify_each || !self.skip_verify, "verify"),
+        ];
+        steps.into_iter().find_map(|(is_asked_for, step)| is_asked_for.then_some(step))
     }
 
     /// Answers each [`Job::why`]. `linked` has the global that each name meant before any was deleted.

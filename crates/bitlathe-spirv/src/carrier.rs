@@ -21,12 +21,13 @@ pub(crate) enum Carrier {
     TwoWords,
     /// A vector of one lane is held as that lane. It has `extractelement` and `insertelement` at a constant index.
     OneLane,
-    /// A vector of a length that SPIR-V lacks, or with lanes of over 64 bits, is held as an array. It has the same two.
+    /// A vector of a length that SPIR-V lacks, of pointers, or of integers over 64 bits is held as an array. It has the
+    /// same two.
     Array,
 }
 
-/// The lanes of a `long16` that is cast to bytes. The optimiser makes no longer vector from OpenCL C.
-const MAX_LANES: u32 = 128;
+/// The longest vector that is taken apart. The vectoriser makes one lane for each term of a sum that is unrolled whole.
+const MAX_LANES: u32 = 1024;
 
 impl Carrier {
     #[inline]
@@ -36,6 +37,7 @@ impl Carrier {
             Type::Vector { len: len @ ..=MAX_LANES, element, scalable: false } => {
                 match module.int_bits(element).map_or(Self::Itself, Self::of_integer) {
                     _ if len == 1 => Self::OneLane,
+                    _ if module.address_space(element).is_some() => Self::Array,
                     lane if lane == Self::TwoWords || !is_vector_length(len) => Self::Array,
                     lane => lane,
                 }

@@ -2,7 +2,9 @@
 
 use bitlathe_ir::{Limit, Limits, text};
 use bitlathe_spirv::{ErrorKind, Result};
-use spirv::{Capability, Decoration, ExecutionMode, FunctionParameterAttribute, LinkageType, Op, StorageClass};
+use spirv::{
+    Capability, Decoration, ExecutionMode, FunctionParameterAttribute, LinkageType, Op, SourceLanguage, StorageClass,
+};
 
 fn write_with(source: &str, limits: &Limits) -> Result<Vec<u8>> {
     let triple = if source.contains("target triple") { "" } else { "target triple = \"spir64\"\n" };
@@ -126,6 +128,12 @@ fn a_called_kernel_gets_a_thin_entry_point_that_keeps_its_name_and_modes() {
 }
 
 #[test]
+fn the_newest_language_of_the_linked_sources_is_named() {
+    let listing = Listing::of("!opencl.ocl.version = !{!0, !1, !0}\n!0 = !{i32 1, i32 2}\n!1 = !{i32 2, i32 0}");
+    assert_eq!(listing.all(Op::Source), [[SourceLanguage::OpenCL_C as u32, 200_000]]);
+}
+
+#[test]
 fn a_sum_that_may_be_fused_leaves_contraction_on() {
     let listing = Listing::of("define spir_kernel void @k(float %x) {\n%sum = fadd contract float %x, %x\nret void\n}");
     assert!(listing.modes().is_empty());
@@ -195,6 +203,42 @@ fn an_empty_copy_is_dropped_and_a_select_of_structs_branches() {
 }
 
 #[test]
+fn a_cast_between_named_address_spaces_goes_through_the_generic_one() {
+    let listing = Listing::of(
+        "define ptr @f(ptr addrspace(3) %p) {\n%r = addrspacecast ptr addrspace(3) %p to ptr\nret ptr %r\n}",
+    );
+    assert_eq!(listing.all(Op::GenericCastToPtr)[0][2], listing.all(Op::PtrCastToGeneric)[0][1]);
+}
+
+#[test]
+fn a_block_is_called_directly_and_its_literal_holds_no_address() {
+    let listing = Listing::of(
+        "define internal void @__f_block_invoke() { ret void }
+        define void @f(ptr %literal) {
+          store ptr addrspace(4) addrspacecast (ptr @__f_block_invoke to ptr addrspace(4)), ptr %literal
+          call void @__f_block_invoke()
+          ret void
+        }",
+    );
+    assert_eq!(listing.all(Op::Store)[0][1], listing.all(Op::ConstantNull)[0][1]);
+    assert_eq!(listing.all(Op::FunctionCall)[0][2], listing.all(Op::Function)[0][1]);
+}
+
+#[test]
+fn long_vectors_and_vectors_of_pointers_are_computed_lane_by_lane() {
+    let listing = Listing::of(
+        "define <32 x float> @f(<32 x float> %x, <2 x ptr> %bases, ptr %out) {
+          %fields = getelementptr { i8, i64 }, <2 x ptr> %bases, i64 1, <2 x i32> <i32 1, i32 1>
+          store <2 x ptr> %fields, ptr %out
+          %r = call <32 x float> @llvm.sqrt.v32f32(<32 x float> %x)
+          ret <32 x float> %r
+        }",
+    );
+    let counts = [Op::ExtInst, Op::PtrAccessChain, Op::Store, Op::TypeVector].map(|op| listing.all(op).len());
+    assert_eq!(counts, [32, 2, 2, 0]);
+}
+
+#[test]
 fn what_spirv_lacks_is_refused_with_the_function_and_the_cause() {
     let others = "declare void @variadic(...)
         declare void @llvm.debugtrap()
@@ -216,10 +260,10 @@ fn what_spirv_lacks_is_refused_with_the_function_and_the_cause() {
         ("%x = load i129, ptr %p", "wider than 128"),
         ("%x = load fp128, ptr %p", "no fp128"),
         ("%x = load <5 x i32>, ptr %p", "5 lanes"),
-        ("%x = load <2 x ptr>, ptr %p", "vectors of pointers"),
+        ("%x = load <2048 x i8>, ptr %p", "2048 lanes"),
         ("%x = load ptr addrspace(9), ptr %p", "address space 9"),
         ("%x = load ptr addrspace(1), ptr addrspace(1) @one", "cycle"),
-        ("%x = addrspacecast ptr %p to ptr addrspace(1)", "cannot be cast"),
+        ("%x = addrspacecast ptr %p to ptr addrspace(2)", "cannot be cast"),
         ("store i8 0, ptr addrspace(2) null", "constant memory"),
         ("%x = atomicrmw add ptr %p, i8 1 monotonic", "32 and 64 bits"),
         ("%x = va_arg ptr %p, i32", "va_arg"),
@@ -232,9 +276,11 @@ fn what_spirv_lacks_is_refused_with_the_function_and_the_cause() {
 }
 
 #[test]
-fn other_targets_and_oversized_modules_are_refused() {
+fn other_targets_sub_group_sizes_and_oversized_modules_are_refused() {
     let refusal = |source: &str, limits| write_with(source, &limits).unwrap_err().to_string();
     assert!(refusal("target triple = \"nvptx64-nvidia-cuda\"", Limits::default()).contains("nvptx64"));
+    let sub_groups = "define spir_kernel void @k() !intel_reqd_sub_group_size !{i32 8} { ret void }";
+    assert!(refusal(sub_groups, Limits::default()).contains("@k: SPIR-V 1.0 cannot require a size of sub-group"));
     let long = format!("@text = addrspace(2) constant [65533 x i8] c\"{}\"", "a".repeat(65533));
     assert!(refusal(&long, Limits::default()).contains("@text: SPIR-V allows at most 65535 words"));
     let wide = "define i128 @f(i128 %x) {\n%y = mul i128 %x, %x\nret i128 %y\n}";

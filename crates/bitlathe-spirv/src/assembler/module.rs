@@ -276,17 +276,18 @@ impl Assembler {
         [entry_points, execution_modes, names, decorations, declarations, imports, code]
     }
 
-    /// The bytes of the file, in little-endian order.
-    pub(crate) fn finish(mut self) -> Vec<u8> {
+    /// The bytes of the file, in little-endian order. `language` is the version of OpenCL C, as `OpSource` has it.
+    pub(crate) fn finish(mut self, language: Option<Word>) -> Vec<u8> {
         // A module without entry points is valid only as a library.
         if self.entry_points.words.is_empty() {
             self.require(Capability::Linkage);
         }
-        // Intel's CPU driver supplies the work-item functions of OpenCL C 2.0 only to a module that names that language.
-        // The instruction belongs just after the execution modes.
+        // Intel's CPU driver has the work-item functions of OpenCL C 2.0, and its groups of unequal sizes, only for a
+        // module that names that language. The instruction belongs just after the execution modes.
         let since_2_0 = [BuiltIn::GlobalLinearId, BuiltIn::LocalInvocationIndex, BuiltIn::EnqueuedWorkgroupSize];
-        if self.builtin_variables.iter().any(|(builtin, _)| since_2_0.contains(builtin)) {
-            self.execution_modes.push(Op::Source, &[spirv::SourceLanguage::OpenCL_C as Word, 200_000], &[]);
+        let needs_2_0 = self.builtin_variables.iter().any(|(builtin, _)| since_2_0.contains(builtin));
+        if let Some(version) = language.max(needs_2_0.then_some(200_000)) {
+            self.execution_modes.push(Op::Source, &[spirv::SourceLanguage::OpenCL_C as Word, version], &[]);
         }
         let mut start = WordSection::default();
         start.words.extend([spirv::MAGIC_NUMBER, VERSION, 0, self.next_id, 0]);

@@ -159,10 +159,15 @@ impl BuiltinCall<'_, '_, '_> {
         self.code.out().uint(number).id
     }
 
-    /// Appends an instruction that has no result, and returns what stands for the result of a `void` builtin.
+    /// What stands for the result of a `void` builtin.
+    pub(super) fn nothing(&mut self) -> SpirvValue {
+        SpirvValue { id: 0, ty: self.code.out().ty(SpirvType::Void) }
+    }
+
+    /// Appends an instruction that has no result, as all that a `void` builtin does.
     pub(super) fn effect(&mut self, op: Op, operands: &[Word]) -> SpirvValue {
         self.code.emit_void(op, operands);
-        SpirvValue { id: 0, ty: self.code.out().ty(SpirvType::Void) }
+        self.nothing()
     }
 
     /// An operation on an integer and a constant of the same type.

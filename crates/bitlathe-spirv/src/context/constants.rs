@@ -6,7 +6,7 @@ use bitlathe_ir::{CastOp, Const, ConstId, Op as IrOp, TypeId, Value, ValueKind};
 use spirv::{Op, Word};
 
 use super::module::ModuleEmitter;
-use super::types::address_space_cast;
+use super::types::address_space_casts;
 use crate::assembler::{SpirvType, SpirvValue, universal_limits};
 use crate::carrier::Carrier;
 use crate::refusal::{Written, refuse};
@@ -158,8 +158,11 @@ impl ModuleEmitter<'_> {
         let value = self.member_constant(first)?;
         let op = match (op, self.out.type_of_id(value.ty), self.out.type_of_id(result)) {
             (IrOp::Cast(CastOp::BitCast, _), ..) if value.ty == result => return Ok(value),
-            (IrOp::Cast(CastOp::AddrSpaceCast, _), SpirvType::Pointer(from, _), SpirvType::Pointer(to, _)) => {
-                address_space_cast(from, to)?
+            (IrOp::Cast(CastOp::AddrSpaceCast, _), SpirvType::Pointer(from, byte), SpirvType::Pointer(to, _)) => {
+                return Ok(address_space_casts(from, to)?.fold(value, |pointer, (op, class)| {
+                    let ty = self.out.ty(SpirvType::Pointer(class, byte));
+                    self.computed(op, ty, &[pointer.id])
+                }));
             }
             (IrOp::Cast(CastOp::PtrToInt | CastOp::PtrToAddr, _), SpirvType::Pointer(..), _) => Op::ConvertPtrToU,
             (IrOp::Cast(CastOp::IntToPtr, _), _, SpirvType::Pointer(..)) => Op::ConvertUToPtr,

@@ -119,6 +119,14 @@ impl<'e, 'm> FunctionEmitter<'e, 'm> {
         result
     }
 
+    /// `OpCopyMemorySized`, ending in the operands `access`. A size that is the constant zero is not valid, so such a
+    /// copy is left out.
+    pub(crate) fn copy_memory(&mut self, target: SpirvValue, source: SpirvValue, size: SpirvValue, access: &[Word]) {
+        if size != self.out().number(size.ty, 0) {
+            self.out().code.push(Op::CopyMemorySized, &[target.id, source.id, size.id], access);
+        }
+    }
+
     /// `OpBitcast`, unless the value has that type already.
     #[inline]
     pub(crate) fn bitcast(&mut self, value: SpirvValue, ty: Word) -> SpirvValue {

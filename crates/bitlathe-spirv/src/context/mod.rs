@@ -9,4 +9,4 @@ mod variables;
 
 pub(crate) use function::FunctionEmitter;
 pub(crate) use module::ModuleEmitter;
-pub(crate) use types::address_space_cast;
+pub(crate) use types::address_space_casts;

@@ -24,14 +24,20 @@ pub(super) fn storage_class_of(space: u32) -> Written<StorageClass> {
     })
 }
 
-/// The instruction that casts a pointer from one storage class to another.
-pub(crate) fn address_space_cast(from: StorageClass, to: StorageClass) -> Written<Op> {
-    use StorageClass::{CrossWorkgroup, Function, Generic, Workgroup};
-    Ok(match (from, to) {
-        (Function | CrossWorkgroup | Workgroup, Generic) => Op::PtrCastToGeneric,
-        (Generic, Function | CrossWorkgroup | Workgroup) => Op::GenericCastToPtr,
-        _ => refuse!("a pointer to {from:?} memory cannot be cast to one to {to:?} memory"),
-    })
+/// The instructions that cast a pointer from one storage class to another, each with the class of its result.
+///
+/// The optimiser folds a cast to the generic class and a cast from it into one, which SPIR-V lacks. That happens in
+/// valid programs, on a path that a test such as `to_local` keeps from being taken.
+pub(crate) fn address_space_casts(
+    from: StorageClass,
+    to: StorageClass,
+) -> Written<impl Iterator<Item = (Op, StorageClass)>> {
+    use StorageClass::{Generic, UniformConstant};
+    if from == UniformConstant || to == UniformConstant {
+        refuse!("a pointer to {from:?} memory cannot be cast to one to {to:?} memory");
+    }
+    let widening = (from != Generic).then_some((Op::PtrCastToGeneric, Generic));
+    Ok(widening.into_iter().chain((to != Generic).then_some((Op::GenericCastToPtr, to))))
 }
 
 impl ModuleEmitter<'_> {
@@ -80,8 +86,8 @@ impl ModuleEmitter<'_> {
             },
             Type::Vector { scalable: true, .. } => refuse!("SPIR-V has no scalable vectors"),
             Type::Vector { element, len, .. } => {
-                if module.int_or_byte_bits(element).is_none() && module.float_kind(element).is_none() {
-                    refuse!("SPIR-V has no vectors of pointers");
+                if matches!(module.ty(element), Type::Target { .. }) {
+                    refuse!("SPIR-V has no vectors of images, samplers or events");
                 }
                 match Carrier::of(module, ty) {
                     Carrier::OneLane => return self.declared(element, level),

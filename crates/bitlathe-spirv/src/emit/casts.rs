@@ -5,7 +5,7 @@ use spirv::{Op, Word};
 
 use crate::assembler::{SpirvType, SpirvValue};
 use crate::carrier::Carrier;
-use crate::context::{FunctionEmitter, address_space_cast};
+use crate::context::{FunctionEmitter, address_space_casts};
 use crate::refusal::{Written, refuse};
 
 pub(super) fn cast(
@@ -42,8 +42,10 @@ pub(super) fn cast(
             else {
                 refuse!("an image, a sampler or an event cannot be cast")
             };
-            let (op, ty) = (address_space_cast(from, to)?, emitter.out().ty(SpirvType::Pointer(to, pointee)));
-            return Ok(emitter.emit(op, ty, &[operand.id]));
+            return Ok(address_space_casts(from, to)?.fold(operand, |pointer, (op, class)| {
+                let ty = emitter.out().ty(SpirvType::Pointer(class, pointee));
+                emitter.emit(op, ty, &[pointer.id])
+            }));
         }
         _ => refuse!("SPIR-V has no {cast}"),
     };

@@ -52,7 +52,7 @@ pub(super) fn insert_element(
     lane: Value,
     index: Value,
 ) -> Written<SpirvValue> {
-    let (whole, new) = (emitter.operand(vector)?, emitter.operand(lane)?);
+    let (whole, new) = (emitter.operand(vector)?, emitter.plain_operand(lane)?);
     Ok(match choose_lane(emitter, vector, index)? {
         LaneChoice::Only => new,
         LaneChoice::Fixed(lane) => emitter.emit(Op::CompositeInsert, whole.ty, &[new.id, whole.id, lane]),

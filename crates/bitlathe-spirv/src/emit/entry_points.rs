@@ -54,6 +54,9 @@ pub(super) fn write_entry_point(
     if let Some(position) = signature.params.iter().position(|&ty| Carrier::of(module, ty) != Carrier::Itself) {
         refuse!("argument {position} has a type that no OpenCL host can pass");
     }
+    if metadata.list(kernel, "intel_reqd_sub_group_size").is_some() {
+        refuse!("SPIR-V 1.0 cannot require a size of sub-group, as !intel_reqd_sub_group_size does");
+    }
     let name = string_words(literal_name(module.global_name(kernel))?);
     let operands: Vec<Word> = name.chain(written.call_tree.builtin_variables.iter().copied()).collect();
     out.entry_points.push(Op::EntryPoint, &[ExecutionModel::Kernel as Word, written.id], &operands);

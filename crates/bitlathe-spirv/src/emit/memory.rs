@@ -38,7 +38,7 @@ pub(super) fn element_address(
     result: TypeId,
 ) -> Written<SpirvValue> {
     if emitter.module.address_space(result).is_none() {
-        refuse!("SPIR-V has no vectors of pointers");
+        refuse!("a vector of addresses is too long, or has no fixed length");
     }
     if indices.is_empty() {
         return emitter.operand(base);
@@ -135,10 +135,6 @@ pub(super) fn copy(emitter: &mut FunctionEmitter<'_, '_>, site: CallSite<'_>) ->
     if !matches!(emitter.out().type_of_id(length.ty), SpirvType::Int(_)) {
         refuse!("the length of llvm.memcpy has an odd width");
     }
-    // A size that is the constant zero is not valid.
-    if length == emitter.out().number(length.ty, 0) {
-        return Ok(());
-    }
     let (target, source) = (emitter.pointer_to(target, byte)?, emitter.pointer_to(source, byte)?);
     check_writable(emitter, target)?;
     let stated = |position| match (site.attr(Slot::Param(position), AttrKind::ALIGN), site.args) {
@@ -148,7 +144,6 @@ pub(super) fn copy(emitter: &mut FunctionEmitter<'_, '_>, site: CallSite<'_>) ->
         _ => 1,
     };
     let alignment = Some(stated(0).min(stated(1))).filter(|bytes| bytes.is_power_of_two()).unwrap_or(1);
-    let [mask, alignment] = access_operands(alignment, !emitter.module.is_zero(volatile));
-    emitter.emit_void(Op::CopyMemorySized, &[target.id, source.id, length.id, mask, alignment]);
+    emitter.copy_memory(target, source, length, &access_operands(alignment, !emitter.module.is_zero(volatile)));
     Ok(())
 }

@@ -14,8 +14,10 @@ use alloc::vec::Vec;
 
 use bitlathe_ir::analysis::CallGraph;
 use bitlathe_ir::datalayout::TypeLayouts;
+use bitlathe_ir::debug_info::Metadata;
 use bitlathe_ir::{Escaped, GlobalId, IdSet, Module};
 use bitlathe_passes::Result;
+use spirv::Word;
 
 use self::calls::CallTargets;
 use self::entry_points::KernelMetadata;
@@ -46,17 +48,25 @@ pub(crate) fn emit(module: &Module, kernels: &[GlobalId], layouts: TypeLayouts) 
         };
         write().map_err(|reason| reason.within(module, function))?;
     }
-    Ok(emitter.out.finish())
+    Ok(emitter.out.finish(language_version(module)))
+}
+
+/// The newest version of OpenCL C among the module's sources, in which 1.2 is 102,000.
+fn language_version(module: &Module) -> Option<Word> {
+    let version = |entry: Metadata<'_>| {
+        let mut numbers = entry.operands().map(|number| u8::try_from(number?.as_int()?).ok().map(Word::from));
+        Some(100_000 * numbers.next()?? + 1000 * numbers.next()??)
+    };
+    module.listed("opencl.ocl.version").filter_map(version).max()
 }
 
 /// Declares a variable that other modules can use. The rest are declared when something refers to them.
 fn export_variable(emitter: &mut ModuleEmitter<'_>, variable: GlobalId) -> Written<()> {
     let module = emitter.module;
+    let has_entries = || module.global(variable).initializer().is_some_and(|list| !module.is_zero(list));
     match module.global_name(variable) {
-        b"llvm.global_ctors" | b"llvm.global_dtors" => {
-            if module.global(variable).initializer().is_some_and(|list| !module.is_zero(list)) {
-                refuse!("SPIR-V 1.0 has no constructors or destructors of a module");
-            }
+        b"llvm.global_ctors" | b"llvm.global_dtors" if has_entries() => {
+            refuse!("SPIR-V 1.0 has no constructors or destructors of a module")
         }
         // These are notes for the optimiser and the linker, such as `llvm.used`.
         name if name.starts_with(b"llvm.") => {}

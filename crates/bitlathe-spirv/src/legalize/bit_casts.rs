@@ -12,7 +12,7 @@ use super::vectors::lane_count;
 use super::words::IntegerSteps;
 use crate::refusal::{Written, refuse};
 
-/// The number of lanes of a number or a vector of numbers, and the width of each.
+/// The number of lanes of a number or a vector, and the width of each.
 fn shape(build: &Builder<'_, '_>, ty: TypeId) -> Written<(u32, u32)> {
     let (module, lane) = (build.module(), build.module().scalar_type(ty));
     match module.int_or_byte_bits(lane).or_else(|| module.float_kind(lane).map(|kind| kind.bits())) {
@@ -21,7 +21,10 @@ fn shape(build: &Builder<'_, '_>, ty: TypeId) -> Written<(u32, u32)> {
             Ok((lane_count(build, ty)?, bits))
         }
         Some(bits) => refuse!("SPIR-V has no floats or bytes of {bits} bits"),
-        None => refuse!("SPIR-V has no vectors of pointers"),
+        None => match module.address_space(lane).zip(module.data_layout().ok()) {
+            Some((space, layout)) => Ok((lane_count(build, ty)?, layout.pointer_bits(space))),
+            None => refuse!("SPIR-V has no vectors of images, samplers or events"),
+        },
     }
 }
 
@@ -37,8 +40,8 @@ pub(super) fn bit_cast(build: &mut Builder<'_, '_>, value: Value, ty: TypeId) ->
     }
     Ok(build.gather(ty, |build, lane| {
         let (start, mut bits) = (lane * to_bits, None);
-        let overlapping = (0..).zip(&sources).map(|(source, &value)| (source * from_bits, value));
-        for (source_start, source) in overlapping.filter(|&(it, _)| it < start + to_bits && start < it + from_bits) {
+        for overlapping in start / from_bits..lanes.min((start + to_bits).div_ceil(from_bits)) {
+            let (source_start, source) = (overlapping * from_bits, sources[overlapping as usize]);
             let part = build.with_number(BinOp::LShr, source, start.saturating_sub(source_start).into());
             let part = build.zext_or_trunc(part, to_integer);
             let part = build.with_number(BinOp::Shl, part, source_start.saturating_sub(start).into());

@@ -5,23 +5,18 @@ use alloc::vec::Vec;
 use bitlathe_ir::datalayout::TypeLayouts;
 use bitlathe_ir::edit::{Editor, Use};
 use bitlathe_ir::{
-    Align, AttachmentsId, Attr, AttrKind, Body, CallConv, GlobalId, GlobalKind, IdMap, IdSet, Intrinsic, Linkage,
-    Module, Op, Slot, TypeId, Value, Visibility,
+    Align, AttachmentsId, Attr, AttrKind, Body, CallConv, GlobalId, GlobalKind, IdMap, Intrinsic, Linkage, Module, Op,
+    Slot, TypeId, Value, Visibility,
 };
 
+use super::symbols::calls_of;
 use crate::parameters::attribute_pointee;
 use crate::refusal::{KERNEL_BODY_SUFFIX, Unwritable, Written, refuse};
 
 /// Moves the body of each kernel that is called into an ordinary function, which the kernel and its callers then call.
 pub(super) fn split_called_kernels(module: &mut Module, kernels: &[GlobalId]) {
-    let is_kernel: IdSet<GlobalId> = kernels.iter().copied().collect();
-    let mut calls = Vec::new();
-    for (caller, body) in module.bodies() {
-        let callees = body.insts().filter_map(|inst| Some((inst, body.direct_callee(module, inst)?)));
-        calls.extend(callees.filter(|&(_, callee)| is_kernel.contains(callee)).map(|call| (caller, call)));
-    }
     let (mut functions, mut called) = (IdMap::<GlobalId, Option<GlobalId>>::default(), Vec::new());
-    for (caller, (call, kernel)) in calls {
+    for (caller, call, kernel) in calls_of(module, kernels) {
         let function = *functions[kernel].get_or_insert_with(|| {
             called.push(kernel);
             declare_like(module, kernel)

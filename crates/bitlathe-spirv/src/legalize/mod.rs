@@ -23,6 +23,7 @@ use bitlathe_passes::Result;
 
 pub(crate) fn legalize(module: &mut Module, kernels: &[GlobalId], limits: &Limits) -> Result<()> {
     symbols::resolve_aliases(module)?;
+    symbols::drop_addresses_of_blocks(module);
     for function in defined_functions(module) {
         symbols::call_directly(module, function);
         control::check_stack(module, function).map_err(|reason| reason.within(module, function))?;

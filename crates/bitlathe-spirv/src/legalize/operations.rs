@@ -72,8 +72,11 @@ fn choose(module: &Module, body: &Body, inst: InstId) -> Option<Rewrite> {
     let involves = |test: fn(Carrier) -> bool| types().any(|ty| test(Carrier::of(module, ty)));
     let first = operands.first().map_or(Itself, carrier);
 
-    // These operations are all that the optimiser does to the vectors of other lengths that it makes by itself.
+    // Casts between vectors leave lengths such as 6 or 12, and these operations are all that is done to those.
     match (op, operands) {
+        (Op::Cast(CastOp::BitCast, _), _) if module.address_space(module.scalar_type(body.inst(inst).ty)).is_some() => {
+            return Some(Rewrite::EachLane);
+        }
         (Op::Cast(CastOp::BitCast, _), &[value]) => {
             let (from, to) = (body.type_of(module, value), body.inst(inst).ty);
             let is_whole = |integer, pair| module.int_bits(integer) == Some(128) && is_two_words(module, pair);
@@ -89,24 +92,28 @@ fn choose(module: &Module, body: &Body, inst: InstId) -> Option<Rewrite> {
         (Op::ShuffleVector, _) => return involves(Carrier::has_separate_lanes).then_some(Rewrite::EachLane),
         _ => {}
     }
-    if let Some((lanes, _)) =
-        types().filter_map(|ty| module.vector_len(ty)).find(|&(n, _)| n > 1 && !is_vector_length(n))
-    {
+    // The vectorisers compute at any length that is a power of two.
+    let is_odd = |&(lanes, _): &(u32, bool)| !lanes.is_power_of_two() && !is_vector_length(lanes);
+    if let Some((lanes, _)) = types().filter_map(|ty| module.vector_len(ty)).find(is_odd) {
         return (!body.is_debug_inst(module, inst)).then_some(Rewrite::Refuse(lanes));
     }
     // What is left here has a type that is refused when it is written.
     let is_too_wide = |ty| module.int_bits(module.scalar_type(ty)).is_some_and(|bits| bits > 128);
-    let has_pointer_lanes = |ty| module.vector_len(ty).and(module.address_space(module.scalar_type(ty))).is_some();
-    if types().any(|ty| is_too_wide(ty) || has_pointer_lanes(ty)) {
+    let is_too_long = |ty| {
+        Carrier::of(module, ty) == Itself
+            && module.vector_len(ty).is_some_and(|(n, grows)| grows || !is_vector_length(n))
+    };
+    if types().any(|ty| is_too_wide(ty) || is_too_long(ty)) {
         return None;
     }
     match op {
+        Op::Gep(_) if result.has_separate_lanes() => Some(Rewrite::EachLane),
         Op::Gep(_) => operands.iter().position(|index| carrier(index) != Itself).map(Rewrite::Index),
         Op::Switch => matches!(first, Bool | TwoWords).then_some(Rewrite::Index(0)),
         Op::Load(access) | Op::Store(access) => access.atomic.is_none().then_some(Rewrite::MemoryAccess),
         Op::Call(_) => {
             let is_intrinsic = body.direct_callee(module, inst).is_some_and(|callee| module.is_intrinsic(callee));
-            (is_intrinsic && result == Carrier::OneLane).then_some(Rewrite::EachLane)
+            (is_intrinsic && result.has_separate_lanes()).then_some(Rewrite::EachLane)
         }
         Op::AtomicRmw(..) | Op::CmpXchg(_) | Op::VaArg | Op::Resume | Op::LandingPad { .. } => None,
         Op::CatchPad | Op::CleanupPad => None,

@@ -1,8 +1,8 @@
-//! Makes each use of a global name that global itself, and not an alias or a cast of it.
+//! Removes the ways to refer to a global that SPIR-V lacks: by an alias, through a cast, or as a function's address.
 
 use alloc::vec::Vec;
 
-use bitlathe_ir::{GlobalId, GlobalKind, IdMap, Module, Op, Value};
+use bitlathe_ir::{GlobalId, GlobalKind, IdMap, IdSet, InstId, Module, Op, Value};
 use bitlathe_passes::Result;
 
 use crate::refusal::Unwritable;
@@ -34,6 +34,39 @@ pub(super) fn resolve_aliases(module: &mut Module) -> Result<()> {
         module.replace_globals(aliases.into_iter().filter_map(|alias| Some((alias, resolved[alias]?))));
     }
     Ok(())
+}
+
+/// Replaces by null the address that the literal of an OpenCL block holds, since SPIR-V has no function pointers.
+///
+/// Clang calls a block's function directly. Only device-side enqueue reads the address, and that is refused.
+pub(super) fn drop_addresses_of_blocks(module: &mut Module) {
+    const MARK: &[u8] = b"_block_invoke";
+    let is_block = |&function: &GlobalId| {
+        module.global(function).linkage.is_local()
+            && module.global_name(function).windows(MARK.len()).any(|part| part == MARK)
+    };
+    let blocks: Vec<GlobalId> = module.functions().filter(is_block).collect();
+    if blocks.is_empty() {
+        return;
+    }
+    let calls = calls_of(module, &blocks);
+    let nulls: Vec<_> = blocks.iter().map(|&it| (it, module.zero(module.global(it).pointer_type()))).collect();
+    module.replace_globals(nulls);
+    for (caller, call, callee) in calls {
+        if let Some(body) = module.body_mut(caller) {
+            body.operands_mut(call)[0] = callee.into();
+        }
+    }
+}
+
+/// The caller, the instruction and the callee of each direct call of one of the `callees`.
+pub(super) fn calls_of(module: &Module, callees: &[GlobalId]) -> Vec<(GlobalId, InstId, GlobalId)> {
+    let (wanted, mut calls) = (callees.iter().copied().collect::<IdSet<_>>(), Vec::new());
+    for (caller, body) in module.bodies() {
+        let all = body.insts().filter_map(|inst| Some((caller, inst, body.direct_callee(module, inst)?)));
+        calls.extend(all.filter(|&(.., callee)| wanted.contains(callee)));
+    }
+    calls
 }
 
 /// Drops the casts around called functions, which linking leaves where two modules' typed pointers differ.

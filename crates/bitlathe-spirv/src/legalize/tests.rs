@@ -134,9 +134,9 @@ fn bit_casts_and_lanes_keep_their_values() {
     let cases = [(4, "<4 x i1>"), (24, "<3 x i8>"), (32, "<1 x i32>"), (66, "<2 x i33>"), (96, "<12 x i8>")];
     for (bits, vector) in cases {
         let lane: String = vector.split(' ').next_back().unwrap().replace('>', "");
-        let cast = format!("%v = bitcast i{bits} %a to {vector}\n");
-        check(bits, &lane, &format!("{cast}%r = extractelement {vector} %v, i{bits} %b"));
-        let changed = format!("%w = insertelement {vector} %v, {lane} 1, i{bits} %b\n");
+        let cast = format!("%v = bitcast i{bits} %a to {vector}\n%at = trunc i{bits} %b to i1\n");
+        check(bits, &lane, &format!("{cast}%r = extractelement {vector} %v, i1 %at"));
+        let changed = format!("%w = insertelement {vector} %v, {lane} 1, i1 %at\n");
         check(bits, &format!("i{bits}"), &format!("{cast}{changed}%r = bitcast {vector} %w to i{bits}"));
     }
     let wide_lanes = "%u = insertelement <2 x i65> zeroinitializer, i65 %a, i32 0
@@ -145,6 +145,13 @@ fn bit_casts_and_lanes_keep_their_values() {
         %p = mul <2 x i65> %v, %w
         %r = extractelement <2 x i65> %p, i32 1";
     check(65, "i65", wide_lanes);
+    let many_lanes = "%u = bitcast i128 %a to <32 x i4>
+        %v = bitcast i128 %b to <32 x i4>
+        %less = icmp slt <32 x i4> %u, %v
+        %sum = add <32 x i4> %u, %v
+        %w = select <32 x i1> %less, <32 x i4> %sum, <32 x i4> splat (i4 5)
+        %r = bitcast <32 x i4> %w to i128";
+    check(128, "i128", many_lanes);
 }
 
 #[test]

@@ -1,5 +1,7 @@
 //! Operations on vectors that are not vectors in SPIR-V, done one lane at a time.
 
+use alloc::vec::Vec;
+
 use bitlathe_ir::edit::Builder;
 use bitlathe_ir::{Const, IntPredicate, Op, TypeId, Value};
 use smallvec::SmallVec;
@@ -21,8 +23,7 @@ pub(super) fn lane_count(build: &Builder<'_, '_>, ty: TypeId) -> Written<u32> {
 }
 
 pub(super) fn each_lane(build: &mut Builder<'_, '_>, op: Op, ty: TypeId, operands: &[Value]) -> Written<Value> {
-    let lane_type = build.module().scalar_type(ty);
-    lane_count(build, ty)?;
+    let (lane_type, lanes) = (build.module().scalar_type(ty), lane_count(build, ty)?);
     let lanes_of = |build: &mut Builder<'_, '_>, values: &[Value], lane| -> SmallVec<[Value; 4]> {
         values.iter().map(|&value| build.lane(value, lane)).collect()
     };
@@ -51,14 +52,25 @@ pub(super) fn each_lane(build: &mut Builder<'_, '_>, op: Op, ty: TypeId, operand
             let intrinsic = callee.as_global().and_then(|callee| module.intrinsic(callee));
             let found = intrinsic.and_then(|it| Some((it, module.match_intrinsic(it, call.signature)?)));
             // An intrinsic that moves lanes has no scalar form, and has been expanded if it can be.
-            let Some((intrinsic, found)) = found else { refuse!("an unknown intrinsic returns a vector of one lane") };
+            let Some((intrinsic, found)) = found else {
+                refuse!("an unknown intrinsic returns a vector that SPIR-V lacks")
+            };
             let overloads: SmallVec<[TypeId; 2]> = found.overloads().iter().map(|&it| module.scalar_type(it)).collect();
-            let arguments = lanes_of(build, arguments, 0);
-            let result = build.call_intrinsic(intrinsic, &overloads, &arguments).map_err(Unwritable::new)?;
-            if build.type_of(result) != lane_type {
-                refuse!("llvm.{} has no form for scalars", intrinsic.name());
+            let has_other_length = |&argument: &Value| {
+                let length = build.module().vector_len(build.type_of(argument));
+                length.is_some() && length != build.module().vector_len(ty)
+            };
+            let no_scalar_form = || Unwritable::new(format_args!("llvm.{} has no form for scalars", intrinsic.name()));
+            if arguments.iter().any(has_other_length) {
+                return Err(no_scalar_form());
             }
-            build.gather(ty, |_, _| result)
+            let mut results = Vec::new();
+            for lane in 0..lanes {
+                let arguments = lanes_of(build, arguments, lane);
+                let result = build.call_intrinsic(intrinsic, &overloads, &arguments).ok();
+                results.push(result.filter(|&result| build.type_of(result) == lane_type).ok_or_else(no_scalar_form)?);
+            }
+            build.gather(ty, |_, lane| results[lane as usize])
         }
         _ => build.gather(ty, |build, lane| {
             let operands = lanes_of(build, operands, lane);

@@ -50,6 +50,10 @@ impl IntegerSteps for Builder<'_, '_> {
         if self.module().vector_len(self.type_of(value)).is_none() {
             return value;
         }
+        // The index of a struct's field must stay a constant when a `getelementptr` of vectors is taken apart.
+        if let Some(constant) = self.module_mut().const_element(value, lane as usize) {
+            return constant;
+        }
         let index = self.int(TypeId::I32, lane.into());
         self.extract_element(value, index)
     }

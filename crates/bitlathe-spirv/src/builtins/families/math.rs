@@ -38,6 +38,7 @@ pub(crate) enum Domain {
     /// Integers of 16 bits or more.
     WideIntegers,
     Numbers,
+    Booleans,
 }
 
 /// The type of a parameter or a result, in terms of the `gentype`.
@@ -143,6 +144,7 @@ impl Domain {
             Self::Integers32 => lane == SpirvType::Int(32),
             Self::WideIntegers => matches!(lane, SpirvType::Int(16..)),
             Self::Numbers => matches!(lane, SpirvType::Int(_) | SpirvType::Float(_)),
+            Self::Booleans => lane == SpirvType::Bool,
         }
     }
 }

@@ -1,5 +1,6 @@
-//! The functions of the generic address space, and the `__spirv_*` functions that cast.
+//! The functions of the generic address space, and the `__spirv_*` functions that cast or copy.
 
+use bitlathe_ir::Value;
 use spirv::{Op, StorageClass, Word};
 
 use super::ordering;
@@ -7,7 +8,7 @@ use crate::assembler::{SpirvType, SpirvValue};
 use crate::builtins::call::BuiltinCall;
 use crate::refusal::Written;
 
-/// A function of one pointer, or one that makes a pointer.
+/// A function of pointers, or one that makes a pointer.
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum PointerFunction {
     /// `to_global`, `to_local` and `to_private`, which yield null for a pointer into other memory.
@@ -18,6 +19,8 @@ pub(crate) enum PointerFunction {
     Semantics,
     /// A core instruction that casts its one operand to the type of the call.
     Cast(Op),
+    /// `__spirv_CopyMemorySized`
+    Copy,
 }
 
 impl PointerFunction {
@@ -27,6 +30,7 @@ impl PointerFunction {
 
         // `__spirv_GenericCastToPtrExplicit` also has the storage class as an argument, which the result tells as well.
         let (value, ty) = match (self, call.args) {
+            (Self::Copy, &[target, source, size]) => return copy(call, target, source, size),
             (_, &[arg]) | (Self::CheckedCast, &[arg, _]) => (call.value(arg)?, call.result),
             _ => return Err(call.mismatch()),
         };
@@ -62,4 +66,11 @@ impl PointerFunction {
             _ => Err(call.mismatch()),
         }
     }
+}
+
+fn copy(call: &mut BuiltinCall<'_, '_, '_>, target: Value, source: Value, size: Value) -> Written<SpirvValue> {
+    let (byte, size) = (call.code.out().ty(SpirvType::Int(8)), call.size(size)?);
+    let (target, source) = (call.writable(target, byte)?, call.code.pointer_to(source, byte)?);
+    call.code.copy_memory(target, source, size, &[]);
+    Ok(call.nothing())
 }

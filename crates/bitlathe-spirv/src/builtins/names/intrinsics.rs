@@ -1,4 +1,4 @@
-//! The table of the LLVM intrinsics that `OpenCL.std` has instructions for. The others are expanded or refused.
+//! The tables of the LLVM intrinsics that SPIR-V has instructions for. The others are expanded or refused.
 
 use bitlathe_ir::Intrinsic;
 use spirv::OpenclStd100Op as Std;
@@ -6,6 +6,8 @@ use spirv::OpenclStd100Op as Std;
 use crate::builtins::families::Family;
 use crate::builtins::families::math::MathFunction::{Canonicalize, Extended, RoundToInt, WithoutFlag};
 use crate::builtins::families::math::extended_instruction;
+use crate::builtins::families::pointers::PointerFunction;
+use crate::builtins::families::work_items::WorkItemQuery;
 
 pub(crate) fn for_intrinsic(intrinsic: Intrinsic) -> Option<Family> {
     Some(Family::Math(match intrinsic.name() {
@@ -36,4 +38,28 @@ pub(crate) fn for_intrinsic(intrinsic: Intrinsic) -> Option<Family> {
         | "acos" | "atan" | "atan2" | "sinh" | "cosh" | "tanh") => Extended(extended_instruction(name)?),
         _ => return None,
     }))
+}
+
+/// The intrinsic of LLVM's own SPIR-V target whose name is `llvm.spv.` and then `name`. For `spirv32` and `spirv64`,
+/// Clang turns some `__spirv_*` functions into these.
+pub(super) fn for_target_intrinsic(name: &str) -> Option<Family> {
+    if name.starts_with("generic.cast.to.ptr.explicit.") {
+        return Some(Family::Pointer(PointerFunction::CheckedCast));
+    }
+    let variable = match name.strip_suffix(".i32").or_else(|| name.strip_suffix(".i64")).unwrap_or(name) {
+        "thread.id" => "GlobalInvocationId",
+        "thread.id.in.group" => "LocalInvocationId",
+        "group.id" => "WorkgroupId",
+        "global.offset" => "GlobalOffset",
+        "global.size" => "GlobalSize",
+        "workgroup.size" => "WorkgroupSize",
+        "num.workgroups" => "NumWorkgroups",
+        "subgroup.size" => "SubgroupSize",
+        "subgroup.max.size" => "SubgroupMaxSize",
+        "num.subgroups" => "NumSubgroups",
+        "subgroup.id" => "SubgroupId",
+        "subgroup.local.invocation.id" => "SubgroupLocalInvocationId",
+        _ => return None,
+    };
+    WorkItemQuery::of_variable(variable).map(Family::WorkItem)
 }

@@ -24,6 +24,9 @@ pub(super) enum Meaning {
 
 pub(super) fn look_up(symbol: &[u8]) -> Meaning {
     let Some((name, is_mangled)) = plain_name(symbol) else { return Meaning::Ordinary };
+    if let Some(intrinsic) = name.strip_prefix("llvm.spv.") {
+        return intrinsics::for_target_intrinsic(intrinsic).map_or(Meaning::Ordinary, Meaning::Builtin);
+    }
     // The prefix is reserved, and SYCL declares these as templates, so the rest of the mangled name does not matter.
     if let Some(instruction) = name.strip_prefix("__spirv_") {
         let unsupported = || Meaning::Unsupported(unsupported::spirv_reason(instruction));

@@ -102,6 +102,10 @@ fn core(name: &str, symbol: &[u8]) -> Option<Family> {
         ShiftRightArithmetic => Family::Math(MathFunction::Core(op, Domain::Integers, 2));
         FNegate => Family::Math(MathFunction::Core(op, Domain::Floats, 1));
         FAdd FSub FMul FDiv FRem FMod => Family::Math(MathFunction::Core(op, Domain::Floats, 2));
+        LogicalNot => Family::Math(MathFunction::Core(op, Domain::Booleans, 1));
+        LogicalAnd LogicalOr LogicalEqual LogicalNotEqual => Family::Math(MathFunction::Core(op, Domain::Booleans, 2));
+        CopyObject => Family::Math(MathFunction::Core(op, Domain::Numbers, 1));
+        VectorTimesScalar => Family::Math(MathFunction::Core(Op::FMul, Domain::Floats, 2));
         Dot => Family::Math(MathFunction::Dot);
 
         IsNan IsInf IsFinite IsNormal SignBitSet => Family::Relational(Relation::Class(op));
@@ -136,6 +140,7 @@ fn core(name: &str, symbol: &[u8]) -> Option<Family> {
         GroupAsyncCopy => Family::Copy(CopyFunction::Strided(FirstParameter::first_pointee(symbol)), Spirv);
         GroupWaitEvents => Family::Copy(CopyFunction::Wait, Spirv);
 
+        CopyMemorySized => Family::Pointer(PointerFunction::Copy);
         GenericCastToPtrExplicit => Family::Pointer(PointerFunction::CheckedCast);
         GenericPtrMemSemantics => Family::Pointer(PointerFunction::Semantics);
         GenericCastToPtr PtrCastToGeneric ConvertPtrToU ConvertUToPtr Bitcast

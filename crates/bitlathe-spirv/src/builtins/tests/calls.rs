@@ -131,7 +131,18 @@ fn intrinsics_become_instructions() {
          i16 @llvm.usub.sat.i16(i16, i16) => u_sub_sat
          float @llvm.fmuladd.f32(float, float, float) => mad
          <2 x float> @llvm.powi.v2f32.i32(<2 x float>, i32) => CompositeConstruct; pown
-         i64 @llvm.lround.i64.f64(double) => round; ConvertFToS",
+         i64 @llvm.lround.i64.f64(double) => round; ConvertFToS
+         i64 @llvm.spv.thread.id.in.group.i64(i32 1) => Load LocalInvocationId; CompositeExtract 1
+         ptr @llvm.spv.generic.cast.to.ptr.explicit.p0(ptr addrspace(4)) => GenericCastToPtrExplicit 7",
+    );
+}
+
+#[test]
+fn a_function_that_is_named_after_an_instruction_becomes_it() {
+    check(
+        "void @_Z23__spirv_CopyMemorySizedPU3AS1cS0_l(ptr addrspace(1), ptr addrspace(1), i64 4) => CopyMemorySized 4
+         i1 @_Z18__spirv_LogicalAndbb(i1, i1) => LogicalAnd
+         <2 x float> @_Z25__spirv_VectorTimesScalarDv2_ff(<2 x float>, float) => CompositeConstruct; FMul",
     );
 }
 

@@ -6,11 +6,13 @@ No operation has undefined behaviour or makes poison, so every correct compiler 
 import random
 
 WIDTHS = (1, 1, 2, 3, 4, 7, 8, 13, 16, 24, 32, 33, 48, 63, 64, 65, 72, 96, 127, 128)
-LANES = (0, 0, 0, 0, 1, 2, 3, 4)  # 0 stands for a scalar
+LANES = (0, 0, 0, 0, 1, 2, 3, 4) * 6 + (32,)  # 0 stands for a scalar
 PREDICATES = ("eq", "ne", "ugt", "uge", "ult", "ule", "sgt", "sge", "slt", "sle")
 INTRINSICS = ("smin", "smax", "umin", "umax", "uadd.sat", "usub.sat", "sadd.sat", "ssub.sat")
 OVERFLOWING = ("sadd", "uadd", "ssub", "usub", "smul", "umul")
 INPUTS = 16
+# The words of a stack slot that holds the largest value and a byte more.
+SLOT = max(LANES) * max(WIDTHS) // 64 + 1
 
 # A type: its lanes, and the width of each.
 Shape = tuple[int, int]
@@ -24,9 +26,9 @@ def spelled(shape: Shape, lane: str = "") -> str:
 class Function:
     """The instructions of one function. It reads `INPUTS` words from `%in`, and writes one to `%out` for each step."""
 
-    def __init__(self, seed: int, pointer: str) -> None:
-        self.chance, self.pointer = random.Random(seed), pointer
-        self.lines = ["%slot = alloca [12 x i64], align 8"]
+    def __init__(self, seed: int, pointer: str, casts_by_shifts: bool) -> None:
+        self.chance, self.pointer, self.casts_by_shifts = random.Random(seed), pointer, casts_by_shifts
+        self.lines = [f"%slot = alloca [{SLOT} x i64], align 8"]
         self.declarations: set[str] = set()
         self.steps = 0
 
@@ -56,6 +58,23 @@ class Function:
         loaded = 128 if bits % 8 else bits
         return self.resize(self.emit(f"load i{loaded}, {self.pointer} {address}, align 8"), loaded, bits)
 
+    def lane(self, shape: Shape, value: str, lane: int) -> str:
+        """One lane of a value, widened to 128 bits."""
+        narrow = self.emit(f"extractelement {spelled(shape)} {value}, i32 {lane}") if shape[0] else value
+        return self.resize(narrow, shape[1], 128)
+
+    def bit_cast(self, value: str, shape: Shape, to: Shape) -> str:
+        if not self.casts_by_shifts:
+            return self.emit(f"bitcast {spelled(shape)} {value} to {spelled(to)}")
+        whole, result = "0", "poison"
+        for lane in range(max(shape[0], 1)):
+            placed = self.emit(f"shl i128 {self.lane(shape, value, lane)}, {lane * shape[1]}")
+            whole = self.emit(f"or i128 {whole}, {placed}")
+        for lane in range(max(to[0], 1)):
+            part = self.resize(self.emit(f"lshr i128 {whole}, {lane * to[1]}"), 128, to[1])
+            result = self.emit(f"insertelement {spelled(to)} {result}, i{to[1]} {part}, i32 {lane}") if to[0] else part
+        return result
+
     def call(self, name: str, shape: Shape, result: str, arguments: list[str]) -> str:
         suffix = f"v{shape[0]}i{shape[1]}" if shape[0] else f"i{shape[1]}"
         types = ", ".join(argument if argument == "i1 false" else spelled(shape) for argument in arguments)
@@ -84,10 +103,10 @@ class Function:
                 total = max(lanes, 1) * bits
                 parts = pick([parts for parts in (0, 1, 2, 3, 4, 6, 8, 12, 16, 32) if total % max(parts, 1) == 0])
                 other = (parts, total // max(parts, 1))
-                return other, self.emit(f"bitcast {ty} {a} to {spelled(other)}")
+                return other, self.bit_cast(a, shape, other)
             case 6:
                 # The bytes around the value must stay as they are.
-                self.lines.append("store [12 x i64] [" + ", ".join(["i64 -1"] * 12) + "], ptr %slot")
+                self.lines.append(f"store [{SLOT} x i64] [{', '.join(['i64 -1'] * SLOT)}], ptr %slot")
                 self.lines.append(f"store {ty} {a}, ptr %slot, align 8")
                 after = self.emit(f"getelementptr i8, ptr %slot, i64 {(max(lanes, 1) * bits + 7) // 8}")
                 self.report((0, 8), self.emit(f"load i8, ptr {after}"))
@@ -114,10 +133,9 @@ class Function:
 
     def report(self, shape: Shape, value: str) -> None:
         """Stores a word that depends on every bit of the value, and on the upper bits of whatever holds it."""
-        (lanes, bits), total = shape, "0"
-        for lane in range(max(lanes, 1)):
-            whole = self.emit(f"extractelement {spelled(shape)} {value}, i32 {lane}") if lanes else value
-            whole = self.resize(whole, bits, 128)
+        total = "0"
+        for lane in range(max(shape[0], 1)):
+            whole = self.lane(shape, value, lane)
             for half in (whole, self.emit(f"lshr i128 {whole}, 64")):
                 total = self.emit(f"add i64 {self.emit(f'mul i64 {total}, 1000003')}, {self.resize(half, 128, 64)}")
         address = self.emit(f"getelementptr i64, {self.pointer} %out, i64 {self.steps}")
@@ -129,9 +147,13 @@ class Function:
         self.report(*self.operation(shape, self.operand(shape), self.operand(shape)))
 
 
-def function(seed: int, convention: str, pointer: str, steps: int) -> tuple[str, int]:
-    """The text of `@compute(%in, %out)` with its declarations, and the number of words that it writes."""
-    body = Function(seed, pointer)
+def function(seed: int, convention: str, pointer: str, steps: int, *, casts_by_shifts: bool = False) -> tuple[str, int]:
+    """The text of `@compute(%in, %out)` with its declarations, and the number of words that it writes.
+
+    A reference needs `casts_by_shifts`, since LLVM 22 gets some casts wrong: its back end for x86 that of `i72` to
+    `<12 x i6>`, and its constant folder that of `<3 x i16>` to `<2 x i24>`.
+    """
+    body = Function(seed, pointer, casts_by_shifts)
     for _ in range(steps):
         body.add_step()
     head = f"define {convention} void @compute({pointer} %in, {pointer} %out) {{"

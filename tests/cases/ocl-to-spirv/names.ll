@@ -12,6 +12,7 @@ declare ptr @_ZN2cl7__spirv9OpBitcastEl(i64)
 declare ptr addrspace(3) @_ZN2cl7__spirv26OpGenericCastToPtrExplicitEPvii(ptr addrspace(4), i32, i32)
 declare void @_ZN2cl7__spirv13OpAtomicStoreEPfiif(ptr addrspace(12), i32, i32, float)
 declare void @_ZN2cl7__spirv12OpImageWriteE1i(target("spirv.Image", i32, 1, 0), target("spirv.Event"))
+declare ptr @_ZN2cl7__spirv16OpGroupAsyncCopyEiPU3AS3Dv4_fPU3AS1KS1_mm9ocl_event(i32, ptr addrspace(3), ptr addrspace(1), i64, i64, ptr)
 
 define void @f(float %x, target("spirv.Image", i32, 1, 0) %image, target("spirv.Event") %event) {
   call i1 @_ZN2cl7__spirv7OpIsNanEf(float %x)
@@ -22,6 +23,7 @@ define void @f(float %x, target("spirv.Image", i32, 1, 0) %image, target("spirv.
   call ptr addrspace(3) @_ZN2cl7__spirv26OpGenericCastToPtrExplicitEPvii(ptr addrspace(4) null, i32 4, i32 0)
   call void @_ZN2cl7__spirv13OpAtomicStoreEPfiif(ptr addrspace(12) null, i32 1, i32 0, float %x)
   call void @_ZN2cl7__spirv12OpImageWriteE1i(target("spirv.Image", i32, 1, 0) %image, target("spirv.Event") %event)
+  call ptr @_ZN2cl7__spirv16OpGroupAsyncCopyEiPU3AS3Dv4_fPU3AS1KS1_mm9ocl_event(i32 2, ptr addrspace(3) null, ptr addrspace(1) null, i64 8, i64 1, ptr null)
   ret void
 }
 

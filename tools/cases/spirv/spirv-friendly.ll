@@ -13,6 +13,13 @@ kernel void tally(global const float *in, global int *out)
     atomic_add(out, rounded);
     out[i + 1] = max(rounded, 2) + get_local_size(0) + get_group_id(0) + isnan(sqrt(in[i]));
 }
+
+kernel void stage(global const float4 *in, global float4 *out, local float4 *tile)
+{
+    event_t copied = async_work_group_copy(tile, in, 64, 0);
+    wait_group_events(1, &copied);
+    out[get_global_id(0)] = tile[get_local_id(0)];
+}
 ;--- kernel.ll
 target triple = "spir64"
 @__spirv_BuiltInGlobalInvocationId = external addrspace(1) constant <3 x i64>
@@ -50,5 +57,26 @@ define spir_kernel void @tally(ptr addrspace(1) %in, ptr addrspace(1) %out) {
   store i32 %c, ptr addrspace(1) %to
   ret void
 }
+
+; The copy counts in elements, whose type only the old name tells. Clang makes the intrinsics for the target spirv64.
+declare spir_func target("spirv.Event") @_ZN2cl7__spirv16OpGroupAsyncCopyEiPU3AS3Dv4_fPU3AS1KS1_mm9ocl_event(i32, ptr addrspace(3), ptr addrspace(1), i64, i64, target("spirv.Event"))
+declare spir_func void @_ZN2cl7__spirv17OpGroupWaitEventsEiiP9ocl_event(i32, i32, ptr)
+declare i64 @llvm.spv.thread.id.i64(i32)
+declare i64 @llvm.spv.thread.id.in.group.i64(i32)
+
+define spir_kernel void @stage(ptr addrspace(1) %in, ptr addrspace(1) %out, ptr addrspace(3) %tile) {
+  %slot = alloca target("spirv.Event")
+  %copied = call spir_func target("spirv.Event") @_ZN2cl7__spirv16OpGroupAsyncCopyEiPU3AS3Dv4_fPU3AS1KS1_mm9ocl_event(i32 2, ptr addrspace(3) %tile, ptr addrspace(1) %in, i64 64, i64 1, target("spirv.Event") zeroinitializer)
+  store target("spirv.Event") %copied, ptr %slot
+  call spir_func void @_ZN2cl7__spirv17OpGroupWaitEventsEiiP9ocl_event(i32 2, i32 1, ptr %slot)
+  %lane = call i64 @llvm.spv.thread.id.in.group.i64(i32 0)
+  %from = getelementptr <4 x float>, ptr addrspace(3) %tile, i64 %lane
+  %value = load <4 x float>, ptr addrspace(3) %from
+  %i = call i64 @llvm.spv.thread.id.i64(i32 0)
+  %to = getelementptr <4 x float>, ptr addrspace(1) %out, i64 %i
+  store <4 x float> %value, ptr addrspace(1) %to
+  ret void
+}
+
 !spirv.Source = !{!0}
 !0 = !{i32 4, i32 201000}

@@ -24,6 +24,8 @@ pub(super) struct Overload {
     pub(super) decorations: Decorations,
     pub(super) result: TypeId,
     pub(super) params: Vec<TypeId>,
+    /// For an asynchronous copy between opaque pointers, the lane type and the number of lanes of what it copies.
+    pub(super) copied: Option<(TypeId, u32)>,
 }
 
 impl Overload {
@@ -34,7 +36,11 @@ impl Overload {
         let name = format!("__spirv_{}{result}{saturation}{}", self.instruction, rounding.unwrap_or_default());
         let mut signature = MangledSignature::new(name);
         for (position, &param) in self.params.iter().enumerate() {
-            let pointee = self.atomic_type().filter(|_| position == 0).unwrap_or(TypeId::I8);
+            let pointee = match (position, self.atomic_type(), self.copied) {
+                (0, Some(value), _) => (value, 1),
+                (1 | 2, _, Some(element)) => element,
+                _ => (TypeId::I8, 1),
+            };
             let parameter = parameter(&mut signature, module, param, pointee).ok_or(NO_MANGLING)?;
             signature.push(parameter);
         }
@@ -92,20 +98,24 @@ enum TypeWrapper {
     Pointer { space: u32 },
 }
 
-/// The source-level type for `ty`. If it is an opaque pointer, it is taken to point to `assumed_pointee`.
+/// The source-level type for `ty`. If it is an opaque pointer, it is taken to point to `lanes` of `lane`.
 fn parameter(
     signature: &mut MangledSignature,
     module: &Module,
     mut ty: TypeId,
-    assumed_pointee: TypeId,
+    (lane, lanes): (TypeId, u32),
 ) -> Option<ParameterId> {
     let mut layers = Vec::new();
     let core = loop {
         let (layer, inner) = match module.ty(ty) {
             Type::Vector { len, element, scalable: false } => (TypeWrapper::Vector(len), element),
             Type::Array { element, .. } => (TypeWrapper::Pointer { space: 0 }, element),
+            Type::Pointer { pointee: None, space } if layers.is_empty() && lanes > 1 => {
+                layers.push(TypeWrapper::Pointer { space });
+                (TypeWrapper::Vector(lanes), lane)
+            }
             Type::Pointer { pointee: None, space } => {
-                (TypeWrapper::Pointer { space }, if layers.is_empty() { assumed_pointee } else { TypeId::I8 })
+                (TypeWrapper::Pointer { space }, if layers.is_empty() { lane } else { TypeId::I8 })
             }
             Type::Pointer { pointee: Some(pointee), space } => match handle_name(module, pointee) {
                 Some(name) => break Parameter::Named(name),

@@ -20,7 +20,7 @@ use hashbrown::HashMap;
 
 use super::barrier;
 use super::names::Overload;
-use super::recognize::{ClBuiltin, Decorations, Postfix};
+use super::recognize::{ClBuiltin, Decorations, Postfix, first_pointee};
 use super::refusal::{RefusalReason, refusal};
 use crate::Result;
 use crate::gpu::symbols::{DirectCall, FIRST_ARGUMENT};
@@ -124,11 +124,17 @@ impl CallPlanner {
             ClBuiltin::Decorate => return Err(NOT_A_BUILTIN),
             ClBuiltin::Refused(reason) => return Err(reason),
         };
-        let params = match builtin {
+        let params: Vec<TypeId> = match builtin {
             ClBuiltin::Barrier => alloc::vec![TypeId::I32; 3],
             _ => args.get(..kept).ok_or("it has too few arguments")?.iter().map(|&arg| editor.type_of(arg)).collect(),
         };
-        let overload = Overload { instruction, decorations, result: editor.body().inst(call.inst).ty, params };
+        // An asynchronous copy counts in elements, and between opaque pointers only the old name says how large one is.
+        let module = editor.module();
+        let is_opaque = |&ty: &TypeId| module.address_space(ty).is_some() && module.pointee(ty).is_none();
+        let copied = (instruction == "GroupAsyncCopy" && params.get(1).is_some_and(is_opaque))
+            .then(|| first_pointee(module.global_name(call.callee)).ok_or("its name does not say what type it copies"))
+            .transpose()?;
+        let overload = Overload { instruction, decorations, result: editor.body().inst(call.inst).ty, params, copied };
         if let Some(&known) = self.positions.get(&overload) {
             return Ok(known);
         }

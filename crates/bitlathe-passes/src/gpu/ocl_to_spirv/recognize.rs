@@ -1,7 +1,8 @@
 //! Tells from a function's mangled name which OpenCL C++ builtin it is.
 
+use bitlathe_ir::TypeId;
 use nom::bytes::complete::{is_not, tag, take_while};
-use nom::character::complete::one_of;
+use nom::character::complete::{digit1, one_of, u32 as decimal};
 use nom::combinator::opt;
 use nom::sequence::{delimited, preceded};
 use nom::{IResult, Parser};
@@ -78,6 +79,26 @@ pub(super) fn builtin(symbol: &[u8]) -> Option<ClBuiltin> {
         (_, Some(postfix)) => template_decorations(if end == 'I' { rest } else { &[] })
             .map_or_else(ClBuiltin::Refused, |decorations| ClBuiltin::Conversion(name, postfix, decorations)),
     })
+}
+
+/// The lane type and the number of lanes of what a mangled name's first pointer into an address space points to.
+pub(super) fn first_pointee(symbol: &[u8]) -> Option<(TypeId, u32)> {
+    let start = symbol.windows(4).position(|part| part == b"U3AS")?;
+    let qualifiers = (tag("U3AS"), digit1, take_while(|letter| b"rVK".contains(&letter)));
+    let parsed: IResult<_, _, ()> =
+        preceded(qualifiers, opt(delimited(tag("Dv"), decimal, tag("_")))).parse(&symbol[start..]);
+    let (rest, lanes) = parsed.ok()?;
+    let lane = match rest {
+        [b'c' | b'a' | b'h', ..] => TypeId::I8,
+        [b's' | b't', ..] => TypeId::I16,
+        [b'i' | b'j', ..] => TypeId::I32,
+        [b'l' | b'm', ..] => TypeId::I64,
+        [b'D', b'h', ..] => TypeId::HALF,
+        [b'f', ..] => TypeId::FLOAT,
+        [b'd', ..] => TypeId::DOUBLE,
+        _ => return None,
+    };
+    Some((lane, lanes.unwrap_or(1)))
 }
 
 /// The conversions are opcodes 109 to 124.

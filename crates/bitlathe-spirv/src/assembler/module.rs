@@ -302,10 +302,10 @@ impl Assembler {
         start.push(Op::MemoryModel, &[addressing as Word, MemoryModel::OpenCL as Word], &[]);
 
         let sections = || [&start].into_iter().chain(self.sections());
-        let mut bytes = Vec::with_capacity(4 * sections().map(|section| section.words.len()).sum::<usize>());
+        let mut words = Vec::with_capacity(sections().map(|section| section.words.len()).sum());
         for section in sections() {
-            bytes.extend(section.words.iter().flat_map(|word| word.to_le_bytes()));
+            words.extend(section.words.iter().map(|word| word.to_le_bytes()));
         }
-        bytes
+        words.into_flattened()
     }
 }

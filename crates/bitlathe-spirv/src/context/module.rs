@@ -19,6 +19,8 @@ pub(crate) struct ModuleEmitter<'m> {
     pub(super) addresses: IdSet<ConstId>,
     pub(super) variables: IdMap<GlobalId, Option<SpirvValue>>,
     pub(super) variable_count: usize,
+    /// The size of the initializers that have been written byte by byte.
+    pub(super) spelled_bytes: usize,
 }
 
 /// What an IR type has become.
@@ -43,6 +45,7 @@ impl<'m> ModuleEmitter<'m> {
             addresses: IdSet::default(),
             variables: IdMap::default(),
             variable_count: 0,
+            spelled_bytes: 0,
         }
     }
 }

@@ -12,6 +12,9 @@ use crate::assembler::{SpirvType, SpirvValue, universal_limits};
 use crate::carrier::Carrier;
 use crate::refusal::{Written, literal_name, refuse};
 
+/// Bounds the initializers that are written byte by byte, since a run of zeros takes almost no room in the input.
+const MAX_SPELLED_BYTES: usize = 1 << 22;
+
 impl ModuleEmitter<'_> {
     /// Whether other modules can use this module's definition of `global`.
     pub(crate) fn is_exported(&self, global: GlobalId) -> bool {
@@ -126,6 +129,10 @@ impl ModuleEmitter<'_> {
             return Ok(self.out.constant(Op::ConstantNull, array, &[]).id);
         }
         universal_limits::INSTRUCTION_WORDS.check(size)?;
+        self.spelled_bytes += size;
+        if self.spelled_bytes > MAX_SPELLED_BYTES {
+            refuse!("the initializers that SPIR-V cannot lay out hold more than {MAX_SPELLED_BYTES} bytes in all");
+        }
         let (module, mut bytes, mut pending) = (self.module, alloc::vec![0; size], alloc::vec![(value, 0)]);
         while let Some((value, start)) = pending.pop() {
             let ty = module.type_of(value);

@@ -6,10 +6,13 @@ use bitlathe_ir::{FloatKind, GlobalId, IdMap, MetaId, Module, Type, TypeId};
 use spirv::{ExecutionMode, ExecutionModel, Op, Word};
 
 use super::signatures::WrittenFunction;
-use crate::assembler::string_words;
+use crate::assembler::{string_words, universal_limits};
 use crate::carrier::Carrier;
 use crate::context::ModuleEmitter;
 use crate::refusal::{Written, literal_name, refuse};
+
+/// A name only informs, and any number of arguments can share one. Leaving out longer ones keeps the output linear.
+const LONGEST_ARGUMENT_NAME: usize = 1024;
 
 /// Finds the lists that describe a kernel. They are attached to it, or in SPIR 1.2 held by `!opencl.kernels`.
 pub(super) struct KernelMetadata<'m> {
@@ -29,14 +32,15 @@ impl<'m> KernelMetadata<'m> {
         Self { module, entries }
     }
 
+    /// Many kernels can share one list, so no more of it is read than a kernel can have parameters.
     fn list(&self, kernel: GlobalId, name: &str) -> Option<Vec<Option<MetaId>>> {
-        let module = self.module;
+        let (module, most) = (self.module, universal_limits::PARAMETERS.most);
         if let Some(attached) = module.find_attachment(module.global(kernel).attachments, name) {
-            return Some(module.node(attached)?.operands().collect());
+            return Some(module.node(attached)?.operands().take(most).collect());
         }
         let mut lists = module.node(self.entries[kernel]?)?.operands().filter_map(|list| module.node(list?));
         let list = lists.find(|list| list.operand(0).and_then(|key| module.meta_str(key)) == Some(name.as_bytes()))?;
-        Some(list.operands().skip(1).collect())
+        Some(list.operands().skip(1).take(most).collect())
     }
 }
 
@@ -80,7 +84,8 @@ pub(super) fn write_entry_point(
     }
 
     for (param, name) in written.params.iter().zip(metadata.list(kernel, "kernel_arg_name").unwrap_or_default()) {
-        if let Some(Ok(name)) = name.and_then(|name| module.meta_str(name)).map(literal_name) {
+        let name = name.and_then(|name| module.meta_str(name)).filter(|name| name.len() <= LONGEST_ARGUMENT_NAME);
+        if let Some(Ok(name)) = name.map(literal_name) {
             out.name(param.id, name);
         }
     }

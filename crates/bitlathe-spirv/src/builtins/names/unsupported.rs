@@ -5,20 +5,45 @@ const ENQUEUE: &str = "which belongs to device-side enqueue, and that is not sup
 const EXTENSION: &str = "which belongs to an extension that is not supported";
 
 /// The starts of the names that Clang gives, without mangling, to the functions of pipes.
-const PIPE_PREFIXES: &str = "__read_pipe_ __write_pipe_ __reserve_read_pipe __reserve_write_pipe __commit_read_pipe \
-    __commit_write_pipe __get_pipe_ __work_group_reserve_ __work_group_commit_ __sub_group_reserve_ __sub_group_commit_";
+const PIPE_PREFIXES: &[&str] = &[
+    "__read_pipe_",
+    "__write_pipe_",
+    "__reserve_read_pipe",
+    "__reserve_write_pipe",
+    "__commit_read_pipe",
+    "__commit_write_pipe",
+    "__get_pipe_",
+    "__work_group_reserve_",
+    "__work_group_commit_",
+    "__sub_group_reserve_",
+    "__sub_group_commit_",
+];
 
 /// The starts of the names of the overloaded builtins of extensions.
-const EXTENSION_PREFIXES: &str = "amd_ arm_ img_ intel_ qcom_ sub_group_ get_sub_group_ clock_read_ dot_4x8packed_ \
-    dot_acc_sat bitfield_extract_ async_work_group_copy_ named_barrier_ work_group_named_barrier";
+const EXTENSION_PREFIXES: &[&str] = &[
+    "amd_",
+    "arm_",
+    "img_",
+    "intel_",
+    "qcom_",
+    "sub_group_",
+    "get_sub_group_",
+    "clock_read_",
+    "dot_4x8packed_",
+    "dot_acc_sat",
+    "bitfield_extract_",
+    "async_work_group_copy_",
+    "named_barrier_",
+    "work_group_named_barrier",
+];
 
 /// Why a builtin of OpenCL C is refused, or `None` if the name is not that of such a builtin.
 pub(super) fn reason(name: &str, is_mangled: bool) -> Option<&'static str> {
-    let starts_with_any = |prefixes: &str| prefixes.split(' ').any(|prefix| name.starts_with(prefix));
+    let starts_with_any = |prefixes: &[&str]| prefixes.iter().any(|prefix| name.starts_with(prefix));
     if !is_mangled {
         return match name {
             _ if starts_with_any(PIPE_PREFIXES) => Some(PIPES),
-            _ if starts_with_any("__enqueue_kernel_ __get_kernel_") => Some(ENQUEUE),
+            _ if starts_with_any(&["__enqueue_kernel_", "__get_kernel_"]) => Some(ENQUEUE),
             _ => None,
         };
     }
@@ -32,7 +57,7 @@ pub(super) fn reason(name: &str, is_mangled: bool) -> Option<&'static str> {
         | "get_pipe_num_packets"
         | "get_pipe_max_packets"
         | "is_valid_reserve_id" => Some(PIPES),
-        _ if starts_with_any("work_group_reserve_ work_group_commit_") => Some(PIPES),
+        _ if starts_with_any(&["work_group_reserve_", "work_group_commit_"]) => Some(PIPES),
 
         "enqueue_kernel"
         | "enqueue_marker"
@@ -58,7 +83,7 @@ pub(super) fn reason(name: &str, is_mangled: bool) -> Option<&'static str> {
         | "get_image_num_samples" => Some(EXTENSION),
         _ if starts_with_any(EXTENSION_PREFIXES) => Some(EXTENSION),
         // The core language reduces and scans only by `add`, `min` and `max`.
-        _ if starts_with_any("work_group_reduce_ work_group_scan_") => {
+        _ if starts_with_any(&["work_group_reduce_", "work_group_scan_"]) => {
             matches!(name.rsplit('_').next(), Some("mul" | "and" | "or" | "xor")).then_some(EXTENSION)
         }
         _ => None,

@@ -9,7 +9,7 @@ use crate::refusal::Written;
 
 /// A function of numbers.
 #[derive(Clone, Copy, Debug)]
-pub(crate) enum MathFunction {
+pub(crate) enum NumberFunction {
     /// An instruction of `OpenCL.std`, with the call's arguments as its operands.
     Extended(Std),
     /// The same for `llvm.abs`, `llvm.ctlz` and `llvm.cttz`, whose last argument only says when the result is poison.
@@ -149,7 +149,7 @@ impl Domain {
     }
 }
 
-impl MathFunction {
+impl NumberFunction {
     pub(super) fn emit(self, call: &mut BuiltinCall<'_, '_, '_>) -> Written<SpirvValue> {
         match self {
             Self::Extended(op) => extended(call, op),

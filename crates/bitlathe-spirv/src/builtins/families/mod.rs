@@ -21,7 +21,7 @@ use crate::refusal::Written;
 /// A builtin, with all that its name says about it.
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Family {
-    Math(math::MathFunction),
+    Math(math::NumberFunction),
     Relational(relational::Relation),
     Conversion(conversions::NumberConversion),
     Vector(vectors::VectorFunction),

@@ -4,7 +4,7 @@ use bitlathe_ir::Intrinsic;
 use spirv::OpenclStd100Op as Std;
 
 use crate::builtins::families::Family;
-use crate::builtins::families::math::MathFunction::{Canonicalize, Extended, RoundToInt, WithoutFlag};
+use crate::builtins::families::math::NumberFunction::{Canonicalize, Extended, RoundToInt, WithoutFlag};
 use crate::builtins::families::math::extended_instruction;
 use crate::builtins::families::pointers::PointerFunction;
 use crate::builtins::families::work_items::WorkItemQuery;

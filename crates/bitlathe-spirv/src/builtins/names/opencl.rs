@@ -14,7 +14,7 @@ use crate::builtins::families::conversions::NumberConversion;
 use crate::builtins::families::copies::CopyFunction;
 use crate::builtins::families::groups::GroupFunction;
 use crate::builtins::families::images::{FIRST_CHANNEL_ORDER, FIRST_CHANNEL_TYPE, ImageFunction, SAMPLER_INITIALIZER};
-use crate::builtins::families::math::{MathFunction, extended_instruction};
+use crate::builtins::families::math::{NumberFunction, extended_instruction};
 use crate::builtins::families::pointers::PointerFunction;
 use crate::builtins::families::relational::Relation;
 use crate::builtins::families::vectors::{InMemory, VectorFunction};
@@ -33,7 +33,7 @@ pub(super) fn find_unmangled(name: &str) -> Option<Family> {
 /// The overloaded builtin with this name.
 pub(super) fn find(name: &str, first: FirstParameter) -> Option<Family> {
     let work_item = |variable| WorkItemQuery::of_variable(variable).map(Family::WorkItem);
-    let extended = |op| Family::Math(MathFunction::Extended(op));
+    let extended = |op| Family::Math(NumberFunction::Extended(op));
     let is_float = first.kind == Some(NumberKind::Float);
     Some(match name {
         "get_work_dim" => work_item("WorkDim")?,
@@ -56,7 +56,7 @@ pub(super) fn find(name: &str, first: FirstParameter) -> Option<Family> {
             let sign = by_kind(first, [Some("s"), Some("u"), None])?;
             extended(extended_instruction(&format!("{sign}_{name}"))?)
         }
-        "dot" => Family::Math(MathFunction::Dot),
+        "dot" => Family::Math(NumberFunction::Dot),
 
         "isequal" => Family::Relational(Relation::Floats(Op::FOrdEqual)),
         "isnotequal" => Family::Relational(Relation::Floats(Op::FUnordNotEqual)),

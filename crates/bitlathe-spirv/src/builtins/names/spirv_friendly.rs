@@ -14,7 +14,7 @@ use crate::builtins::families::conversions::NumberConversion;
 use crate::builtins::families::copies::CopyFunction;
 use crate::builtins::families::groups::GroupFunction;
 use crate::builtins::families::images::ImageFunction;
-use crate::builtins::families::math::{Domain, MathFunction, extended_instruction};
+use crate::builtins::families::math::{Domain, NumberFunction, extended_instruction};
 use crate::builtins::families::pointers::PointerFunction;
 use crate::builtins::families::relational::Relation;
 use crate::builtins::families::vectors::{InMemory, VectorFunction};
@@ -74,7 +74,7 @@ fn extended(name: &str, symbol: &[u8]) -> Option<Family> {
         "shuffle2" => VectorFunction::Shuffle2,
         "printf" => return Some(Family::Printf),
         "prefetch" => return Some(Family::Copy(CopyFunction::Prefetch(FirstParameter::first_pointee(symbol)), OpenCl)),
-        _ => return extended_instruction(name).map(|op| Family::Math(MathFunction::Extended(op))),
+        _ => return extended_instruction(name).map(|op| Family::Math(NumberFunction::Extended(op))),
     }))
 }
 
@@ -97,16 +97,16 @@ fn core(name: &str, symbol: &[u8]) -> Option<Family> {
     let name = ["_ToGlobal", "_ToLocal", "_ToPrivate"].iter().find_map(|to| name.strip_suffix(to)).unwrap_or(name);
     let atomic = |function| Family::Atomic(function, AtomicForm::Spirv);
     match_instruction! { name, op,
-        SNegate Not BitCount => Family::Math(MathFunction::Core(op, Domain::Integers, 1));
+        SNegate Not BitCount => Family::Math(NumberFunction::Core(op, Domain::Integers, 1));
         IAdd ISub IMul UDiv SDiv UMod SRem SMod BitwiseAnd BitwiseOr BitwiseXor ShiftLeftLogical ShiftRightLogical
-        ShiftRightArithmetic => Family::Math(MathFunction::Core(op, Domain::Integers, 2));
-        FNegate => Family::Math(MathFunction::Core(op, Domain::Floats, 1));
-        FAdd FSub FMul FDiv FRem FMod => Family::Math(MathFunction::Core(op, Domain::Floats, 2));
-        LogicalNot => Family::Math(MathFunction::Core(op, Domain::Booleans, 1));
-        LogicalAnd LogicalOr LogicalEqual LogicalNotEqual => Family::Math(MathFunction::Core(op, Domain::Booleans, 2));
-        CopyObject => Family::Math(MathFunction::Core(op, Domain::Numbers, 1));
-        VectorTimesScalar => Family::Math(MathFunction::Core(Op::FMul, Domain::Floats, 2));
-        Dot => Family::Math(MathFunction::Dot);
+        ShiftRightArithmetic => Family::Math(NumberFunction::Core(op, Domain::Integers, 2));
+        FNegate => Family::Math(NumberFunction::Core(op, Domain::Floats, 1));
+        FAdd FSub FMul FDiv FRem FMod => Family::Math(NumberFunction::Core(op, Domain::Floats, 2));
+        LogicalNot => Family::Math(NumberFunction::Core(op, Domain::Booleans, 1));
+        LogicalAnd LogicalOr LogicalEqual LogicalNotEqual => Family::Math(NumberFunction::Core(op, Domain::Booleans, 2));
+        CopyObject => Family::Math(NumberFunction::Core(op, Domain::Numbers, 1));
+        VectorTimesScalar => Family::Math(NumberFunction::Core(Op::FMul, Domain::Floats, 2));
+        Dot => Family::Math(NumberFunction::Dot);
 
         IsNan IsInf IsFinite IsNormal SignBitSet => Family::Relational(Relation::Class(op));
         FOrdEqual FOrdNotEqual FOrdLessThan FOrdLessThanEqual FOrdGreaterThan FOrdGreaterThanEqual FUnordEqual

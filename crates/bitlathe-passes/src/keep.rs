@@ -2,8 +2,9 @@
 
 use alloc::vec;
 use alloc::vec::Vec;
+use core::mem;
 
-use bitlathe_ir::{GlobalId, IdSet, Module, Visibility};
+use bitlathe_ir::{GlobalId, IdSet, Linkage, Module, Visibility};
 
 use crate::assembly::globals_used_by_assembly;
 use crate::dead_globals::{definitions, delete_unless, drop_empty_constructors, mark_live, roots};
@@ -30,9 +31,7 @@ pub fn keep(module: &mut Module, entry_points: &EntryPoints) -> Result<()> {
         return Err(Error::new(ErrorKind::NotFound, "there is no kernel to keep; name the entry points with --keep"));
     }
     let mut kept: IdSet<GlobalId> = matching(module, &entry_points.patterns)?.into_iter().chain(kernels).collect();
-    let mut reached_by_name = globals_used_by_assembly(module);
-    reached_by_name.extend(openmp_variables(module, &kept, entry_points.kernels));
-    for id in reached_by_name.into_iter().filter(|&id| !module.is_declaration(id)) {
+    for id in reached_by_name(module, &kept, entry_points.kernels) {
         kept.insert(id);
     }
 
@@ -41,6 +40,44 @@ pub fn keep(module: &mut Module, entry_points: &EntryPoints) -> Result<()> {
     let live = mark_live(module, roots(module).chain(kept.iter()));
     delete_unless(module, |_, id| live.contains(id));
     Ok(())
+}
+
+/// Runs `change`, during which nothing that [`keep`] would keep for `entry_points` counts as unused.
+///
+/// [`keep`] leaves an `internal` or `linkonce` entry point its linkage, so a later pass that deletes dead globals would
+/// delete it. While `change` runs, each has the nearest linkage that cannot be discarded. What module assembly uses is
+/// spared even if there are no entry points.
+///
+/// ```
+/// use bitlathe_passes::{EntryPoints, eliminate_dead_globals, sparing};
+///
+/// let mut module = bitlathe_ir::text::parse(b"define linkonce_odr ptx_kernel void @fill() { ret void }")?;
+/// sparing(&mut module, &EntryPoints::new().kernels(true), eliminate_dead_globals);
+/// assert!(module.to_string().contains("define linkonce_odr ptx_kernel void @fill"));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub fn sparing<R>(module: &mut Module, entry_points: &EntryPoints, change: impl FnOnce(&mut Module) -> R) -> R {
+    let named = entry_points.in_module(module);
+    let mut originals = Vec::new();
+    for id in reached_by_name(module, &named, entry_points.kernels).into_iter().chain(named.iter()) {
+        let lasting = match module.global(id).linkage {
+            Linkage::LinkOnce => Linkage::Weak,
+            Linkage::LinkOnceOdr => Linkage::WeakOdr,
+            linkage if linkage.is_local() => Linkage::External,
+            _ => continue,
+        };
+        originals.push((id, mem::replace(&mut module.global_mut(id).linkage, lasting)));
+    }
+    let result = change(module);
+    originals.retain(|&(id, _)| !module.is_deleted(id));
+    originals.into_iter().for_each(|(id, linkage)| module.global_mut(id).linkage = linkage);
+    result
+}
+
+/// The definitions that module assembly uses, and those that OpenMP's runtime looks up for the `kept` functions.
+pub(crate) fn reached_by_name(module: &Module, kept: &IdSet<GlobalId>, keeps_all_kernels: bool) -> Vec<GlobalId> {
+    let reached = globals_used_by_assembly(module).into_iter().chain(openmp_variables(module, kept, keeps_all_kernels));
+    reached.filter(|&id| !module.is_declaration(id)).collect()
 }
 
 /// The definitions that any pattern matches. A pattern that matches none is probably a typing error, and is refused.

@@ -58,7 +58,7 @@ pub use entry_points::EntryPoints;
 pub use error::{Error, ErrorKind, Result};
 pub use explain::{KeepChains, Undefined, find_symbol, undefined_symbols, why};
 pub use internalize::internalize;
-pub use keep::keep;
+pub use keep::{keep, sparing};
 pub use link::{Import, Linked, Linker, Origins, SearchedLibrary};
 pub use pattern::Pattern;
 pub use pattern_set::PatternSet;

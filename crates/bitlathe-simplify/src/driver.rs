@@ -3,7 +3,7 @@
 use bitlathe_ir::edit::{AddressedBlocks, Editor};
 use bitlathe_ir::fold::Folder;
 use bitlathe_ir::{GlobalId, IdSet, Limits, Module, Reach};
-use bitlathe_passes::eliminate_dead_globals;
+use bitlathe_passes::{EntryPoints, eliminate_dead_globals, sparing};
 
 use crate::budget::GrowthBudget;
 use crate::functions::{is_optimisable, optimisable_functions};
@@ -17,12 +17,17 @@ const MAX_ROUNDS: usize = 32;
 /// Inlines, promotes, folds and removes until nothing more changes, and deletes the globals that are then dead.
 ///
 /// Callees are simplified before they are inlined into their callers. Make the module's functions internal first, as
-/// [`bitlathe_passes::keep`] does, so that those with a single call can be inlined and deleted.
+/// [`bitlathe_passes::keep`] does, so that those with a single call can be inlined and deleted. What module assembly
+/// uses stays. If an entry point may be `internal` or `linkonce`, call this within [`bitlathe_passes::sparing`].
 ///
 /// # Errors
 /// If the module would grow by more than [`Limit::Expansion`](bitlathe_ir::Limit::Expansion). It is then partly
 /// simplified, and still behaves the same.
 pub fn simplify(module: &mut Module, limits: &Limits) -> Result<()> {
+    sparing(module, &EntryPoints::new(), |module| run_to_fixed_point(module, limits))
+}
+
+fn run_to_fixed_point(module: &mut Module, limits: &Limits) -> Result<()> {
     let mut budget = GrowthBudget::new(limits);
     let mut passes = FunctionPasses { folder: Folder::new(module), addressed: AddressedBlocks::of(module) };
     passes.clean_live_functions(module, &mut budget)?;

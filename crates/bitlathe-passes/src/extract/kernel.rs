@@ -11,6 +11,7 @@ use crate::dead_globals::mark_live;
 use crate::gpu::kernels::{ENTRY_POINT_ATTRIBUTES, SHADER_LISTS, global_in, is_kernel_convention, kernels};
 use crate::gpu::symbols::delete;
 use crate::internalize::make_local;
+use crate::keep::reached_by_name;
 use crate::lists::{self, ANNOTATIONS, COMPILER_USED, CONSTRUCTORS, DESTRUCTORS, USED};
 use crate::{Error, ErrorKind, Result, nearest};
 
@@ -31,6 +32,7 @@ pub enum KernelChoice<'a> {
 /// Keeps one kernel and what it reaches, and deletes every other symbol, whatever its linkage.
 ///
 /// `llvm.used`, `llvm.compiler.used`, constructors and destructors also keep what they list, other kernels aside.
+/// What module assembly uses stays, as do the variables that OpenMP's runtime looks up for the kernel.
 /// Another kernel that is only called becomes an internal function. One whose address is taken stays a kernel, since
 /// the device may launch it.
 ///
@@ -86,11 +88,14 @@ fn retain_listed(
     }
 }
 
-/// Marks what the kernel and LLVM's own lists reach. A list that has become empty is not marked, so it is deleted.
+/// Marks what the kernel, the symbols that are found by name and LLVM's own lists reach. A list that has become empty is
+/// not marked, so it is deleted.
 fn mark_needed(module: &mut Module, kernel: GlobalId) -> Reach {
+    let mut roots = reached_by_name(module, &[kernel].into_iter().collect(), false);
+    roots.push(kernel);
     let mark = |module: &Module, names: &[&[u8]]| {
         let found = names.iter().filter_map(|name| module.find_global(name));
-        mark_live(module, found.filter(|&list| !lists::entries(module, list).is_empty()).chain([kernel]))
+        mark_live(module, found.filter(|&list| !lists::entries(module, list).is_empty()).chain(roots.iter().copied()))
     };
     let live = mark(module, &[USED, COMPILER_USED, CONSTRUCTORS, DESTRUCTORS]);
     if module.find_global(ANNOTATIONS).is_none() {

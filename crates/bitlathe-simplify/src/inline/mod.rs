@@ -26,6 +26,7 @@ mod unwind;
 mod usage;
 
 use bitlathe_ir::{Limits, Module};
+use bitlathe_passes::{EntryPoints, sparing};
 
 use crate::Result;
 use crate::budget::GrowthBudget;
@@ -34,11 +35,12 @@ use schedule::{Cleaner, Inliner};
 
 /// Replaces the calls that `mode` selects by the code of their callees.
 ///
-/// A function that loses its last use is deleted, if its linkage allows that. In every mode a call stays if inlining it
-/// could change what the program does:
+/// A function that loses its last use is deleted, if its linkage allows that and module assembly does not use it. In every
+/// mode a call stays if inlining it could change what the program does:
 /// - Another definition may replace the callee, or the callee needs target features that the caller lacks.
 /// - The callee is variadic, `naked` or an unsplit coroutine, or it has funclets, block addresses, `musttail` calls or
 ///   calls of a `returns_twice` function.
+/// - The callee passes a wide vector in a call, and the caller has wider x86 vector registers to pass it in.
 /// - The callee has a `noduplicate` call, unless this is the callee's only use.
 /// - The two functions disagree on `strictfp`, the personality or the garbage collector.
 /// - The call has operand bundles, or an `inalloca`, `preallocated` or `swifterror` argument.
@@ -59,7 +61,9 @@ use schedule::{Cleaner, Inliner};
 /// If the copies would exceed [`Limit::Expansion`](bitlathe_ir::Limit::Expansion), or if [`InlineMode::All`] meets
 /// recursion. The module is then still valid, but some calls may have been inlined.
 pub fn inline(module: &mut Module, mode: InlineMode, limits: &Limits) -> Result<()> {
-    Inliner::run(module, mode, &mut GrowthBudget::new(limits), None).map(drop)
+    sparing(module, &EntryPoints::new(), |module| {
+        Inliner::run(module, mode, &mut GrowthBudget::new(limits), None).map(drop)
+    })
 }
 
 /// Does what [`inline`] does, and says whether it inlined anything.

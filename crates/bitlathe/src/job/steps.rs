@@ -80,7 +80,8 @@ impl Job {
         }
         #[cfg(feature = "simplify")]
         if self.simplify {
-            crate::simplify::simplify(&mut outcome.module, &self.reading.limits)?;
+            let simplify = |module: &mut Module| crate::simplify::simplify(module, &self.reading.limits);
+            passes::sparing(&mut outcome.module, &self.entry_points, simplify)?;
             self.verify_after("simplify", &outcome.module)?;
         }
         Ok(())
@@ -145,6 +146,9 @@ impl Job {
             Pass::Verify => verify(outcome)?,
             Pass::Internalize => passes::internalize(module, |name| self.public_api.matches(name)),
             Pass::Strip => passes::strip_symbols(module),
+            Pass::GlobalDce if self.prunes() => {
+                passes::sparing(module, &self.entry_points, passes::eliminate_dead_globals)
+            }
             Pass::GlobalDce => passes::eliminate_dead_globals(module),
             Pass::StripDeadPrototypes => passes::strip_dead_prototypes(module),
             Pass::ExpandConstExprs => ir::edit::expand_constant_expressions(module, limits)?,
@@ -156,7 +160,7 @@ impl Job {
                 }
             }
             #[cfg(feature = "simplify")]
-            Pass::Simplify(pass) => pass.run(module, limits)?,
+            Pass::Simplify(pass) => passes::sparing(module, &self.entry_points, |module| pass.run(module, limits))?,
             Pass::Custom(custom) => custom.run(module)?,
             Pass::LowerSamplers => gpu::lower_samplers(module)?,
             Pass::OclToSpirv => gpu::ocl_to_spirv(module)?,

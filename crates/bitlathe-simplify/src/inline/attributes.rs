@@ -46,6 +46,9 @@ const RESTRICTION_KEYS: [&str; 2] = ["no-jump-tables", "null-pointer-is-valid"];
 /// The levels of stack protection, the strongest first.
 const STACK_PROTECTION: [AttrKind; 3] = [AttrKind::SSPREQ, AttrKind::SSPSTRONG, AttrKind::SSP];
 
+/// A vector of up to this many bits is passed in the same way with and without AVX.
+pub(super) const NARROW_VECTOR_BITS: u64 = 128;
+
 /// What follows from the function attributes of a caller and a callee.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Pairing {
@@ -53,6 +56,8 @@ pub(super) struct Pairing {
     pub(super) is_possible: bool,
     /// Whether it is also compiled there as it was in the callee.
     pub(super) is_harmless: bool,
+    /// Whether the callee's own calls would pass wide vectors in the same registers there.
+    pub(super) keeps_vector_registers: bool,
 }
 
 /// Remembers the answers by attribute set, since a module's functions share a few sets with long lists of features.
@@ -156,8 +161,11 @@ impl<'m> Attrs<'m> {
 }
 
 fn compare([caller, callee]: [Attrs<'_>; 2]) -> Pairing {
-    let available = caller.features();
-    let has_features = callee.features().iter().all(|(name, &is_on)| !is_on || available.get(name) == Some(&true));
+    let (available, wanted) = (caller.features(), callee.features());
+    let is_available = |name: &[u8]| available.get(name) == Some(&true);
+    let has_features = wanted.iter().all(|(name, &is_on)| !is_on || is_available(name));
+    // A function may turn a feature off because its code is wrong with it, as ARM assembly is under `thumb-mode`.
+    let gains_refused_feature = wanted.iter().any(|(name, &is_on)| !is_on && is_available(name));
     let switches_mode = |attr| MODE_SWITCHING_KEYS.iter().any(|start| callee.text_of(attr).0.starts_with(start));
     let is_possible = has_features
         && caller.find(AttrKind::STRICTFP) == callee.find(AttrKind::STRICTFP)
@@ -172,11 +180,23 @@ fn compare([caller, callee]: [Attrs<'_>; 2]) -> Pairing {
         callee.setting(key) == caller.setting(key) || matches!(callee.value(key), Some(b"dynamic" | b"dynamic,dynamic"))
     });
     let is_harmless = suits_processor
+        && !gains_refused_feature
         && suits_denormals
         && caller.find(AttrKind::DENORMAL_FPENV) == callee.find(AttrKind::DENORMAL_FPENV)
         && MATCHING_KINDS.iter().all(|&kind| caller.find(kind) == callee.find(kind))
         && MATCHING_KEYS.iter().all(|key| caller.setting(key) == callee.setting(key));
-    Pairing { is_possible, is_harmless }
+    let keeps_vector_registers = vector_register_bits(&available) == vector_register_bits(&wanted);
+    Pairing { is_possible, is_harmless, keeps_vector_registers }
+}
+
+/// The width of the registers in which x86 code with these features passes vectors. Other targets have only one width.
+fn vector_register_bits(features: &HashMap<&[u8], bool>) -> u64 {
+    let bits = |name: &[u8]| match name {
+        _ if name.starts_with(b"avx512") || name.starts_with(b"avx10") => 512,
+        _ if name.starts_with(b"avx") || matches!(name, b"fma" | b"fma4" | b"f16c" | b"xop") => 256,
+        _ => NARROW_VECTOR_BITS,
+    };
+    features.iter().filter(|&(_, &is_on)| is_on).map(|(name, _)| bits(name)).max().unwrap_or(NARROW_VECTOR_BITS)
 }
 
 /// The caller's attributes after inlining. Of two with one kind or key, the later counts.

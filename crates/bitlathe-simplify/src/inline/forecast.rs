@@ -23,7 +23,9 @@ pub(super) struct Knowledge {
 impl Knowledge {
     /// Whether inlining `site` into `caller` keeps the program's meaning.
     pub(super) fn allows(&mut self, module: &Module, caller: GlobalId, site: &Candidate) -> bool {
-        self.pairings.of(module, caller, site.callee, site.summary.exception_type.is_some()).is_possible
+        let pairing = self.pairings.of(module, caller, site.callee, site.summary.exception_type.is_some());
+        pairing.is_possible
+            && (pairing.keeps_vector_registers || !site.summary.passes_wide_value)
             && (!site.summary.has_no_duplicate_call || self.usage.goes_with_its_call(site.callee))
     }
 

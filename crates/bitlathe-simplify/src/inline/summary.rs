@@ -3,8 +3,9 @@
 use bitlathe_ir::analysis::CallSite;
 use bitlathe_ir::datalayout::TypeLayouts;
 use bitlathe_ir::edit::AddressedBlocks;
-use bitlathe_ir::{AttrKind, Body, CallForm, GlobalId, IdMap, Module, Op, Slot, TypeId};
+use bitlathe_ir::{AttrKind, Body, CallForm, Const, GlobalId, IdMap, InstId, Module, Op, Slot, TypeId};
 
+use super::attributes::NARROW_VECTOR_BITS;
 use super::stack::{byval_type, static_alloca_count};
 
 /// Intrinsics, by the start of their names, that belong to the frame or the control flow of the function that calls them.
@@ -54,6 +55,8 @@ pub(super) struct Summary {
     pub(super) exception_type: Option<TypeId>,
     pub(super) has_dynamic_alloca: bool,
     pub(super) has_no_duplicate_call: bool,
+    /// Whether a call in it passes or returns a wide vector, or an aggregate that is large enough to hold one.
+    pub(super) passes_wide_value: bool,
     pub(super) observes_frame: bool,
     pub(super) has_subprogram: bool,
 }
@@ -120,7 +123,10 @@ impl Summaries {
                     None => summary.has_dynamic_alloca = true,
                 },
                 Op::Call(_) => match body.as_call(module, inst) {
-                    Some(site) => summary.add_call(function, &site),
+                    Some(site) => {
+                        summary.add_call(function, &site);
+                        summary.passes_wide_value |= self.passes_wide_value(module, body, inst, &site);
+                    }
                     None => summary.is_inlinable = false,
                 },
                 Op::LandingPad { .. } => summary.add_exception(body.inst(inst).ty),
@@ -134,6 +140,14 @@ impl Summaries {
             }
         }
         summary
+    }
+
+    /// Intrinsics and inline assembly follow no calling convention.
+    fn passes_wide_value(&mut self, module: &Module, body: &Body, call: InstId, site: &CallSite<'_>) -> bool {
+        let mut types = site.args.iter().map(|&arg| body.type_of(module, arg)).chain([body.inst(call).ty]);
+        site.intrinsic_name().is_none()
+            && !matches!(module.as_constant(site.callee), Some(Const::InlineAsm(_)))
+            && types.any(|ty| self.layouts.of(module, ty).is_some_and(|layout| layout.bits > NARROW_VECTOR_BITS))
     }
 
     /// The size of `count` values of type `ty`. A size that is not fixed counts as enormous.

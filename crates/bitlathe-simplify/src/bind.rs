@@ -1,13 +1,14 @@
 //! Binding the arguments of kernels to constants.
 
+use alloc::collections::{BTreeMap, BTreeSet};
 use alloc::string::String;
 use alloc::vec::Vec;
 use core::fmt;
 use core::str::FromStr;
 
 use bitlathe_ir::fold::parse_number;
-use bitlathe_ir::{Escaped, GlobalId, Module, Reach, Value};
-use bitlathe_passes::gpu::describe_kernels;
+use bitlathe_ir::{Escaped, GlobalId, Module, Reach, TypeId, Value};
+use bitlathe_passes::gpu::{Kernel, describe_each_kernel, kernels};
 
 use crate::{Error, ErrorKind, Result};
 
@@ -31,16 +32,9 @@ impl Binding {
             .about(self.kernel.as_bytes())
     }
 
-    /// The kernel, its argument and the constant.
-    fn resolve(&self, module: &mut Module) -> Result<(GlobalId, Value, Value)> {
-        let kernels = describe_kernels(module);
-        let Some(kernel) = kernels.iter().find(|kernel| kernel.name == self.kernel.as_bytes()) else {
-            let names = NameList(kernels.iter().map(|kernel| kernel.name).collect());
-            return Err(
-                self.refusal(ErrorKind::NotFound, format_args!("there is no such kernel; the module has {names}"))
-            );
-        };
-        let (function, arguments) = (kernel.function, &kernel.arguments);
+    /// The position and the type of the argument.
+    fn find_argument(&self, kernel: &Kernel<'_>) -> Result<(u32, TypeId)> {
+        let arguments = &kernel.arguments;
         let by_name = || arguments.iter().position(|argument| argument.name == Some(self.argument.as_bytes()));
         let Some(position) = self.argument.parse().ok().or_else(by_name).filter(|&position| position < arguments.len())
         else {
@@ -50,7 +44,11 @@ impl Binding {
                 format_args!("there is no such argument; the kernel has {count}, counted from 0, and names {names}");
             return Err(self.refusal(ErrorKind::NotFound, reason));
         };
-        let ty = arguments[position].ty;
+        Ok((position as u32, arguments[position].ty))
+    }
+
+    /// The value, as a constant of the argument's type.
+    fn constant(&self, module: &mut Module, ty: TypeId) -> Result<Value> {
         let wanted = match (module.int_bits(ty), module.float_kind(ty)) {
             (Some(bits), _) => alloc::format!("an integer that fits in {bits} bits"),
             (_, Some(kind)) => alloc::format!("a number that fits in a {}", kind.keyword()),
@@ -59,9 +57,8 @@ impl Binding {
                     .refusal(ErrorKind::InvalidArgument, "the argument is not an integer or a floating-point number"));
             }
         };
-        let constant = parse_number(module, ty, &self.value)
-            .ok_or_else(|| self.refusal(ErrorKind::InvalidArgument, format_args!("the value must be {wanted}")))?;
-        Ok((function, Value::arg(position as u32), constant))
+        parse_number(module, ty, &self.value)
+            .ok_or_else(|| self.refusal(ErrorKind::InvalidArgument, format_args!("the value must be {wanted}")))
     }
 }
 
@@ -125,22 +122,42 @@ pub fn bind(module: &mut Module, bindings: &[Binding]) -> Result<()> {
     let users = module.globals().filter(|&global| !module.global_name(global).starts_with(b"llvm."));
     users.for_each(|global| referenced.scan(module, global));
 
-    let mut resolved: Vec<(GlobalId, Value, Value)> = Vec::new();
-    for binding in bindings {
-        let (kernel, argument, constant) = binding.resolve(module)?;
+    let mut constants = BTreeMap::<GlobalId, BTreeMap<u32, Value>>::new();
+    for (binding, (kernel, position, ty)) in bindings.iter().zip(find_arguments(module, bindings)?) {
+        let constant = binding.constant(module, ty)?;
         if let Some(user) = referenced.referrer(kernel) {
             let user = Escaped(module.global_name(user));
             let reason =
                 format_args!("the kernel is also called or referred to by @{user}, which could pass another value");
             return Err(binding.refusal(ErrorKind::Unsupported, reason));
         }
-        if resolved.iter().any(|earlier| (earlier.0, earlier.1) == (kernel, argument) && earlier.2 != constant) {
+        if *constants.entry(kernel).or_default().entry(position).or_insert(constant) != constant {
             return Err(binding.refusal(ErrorKind::InvalidArgument, "the argument is already bound to another value"));
         }
-        resolved.push((kernel, argument, constant));
     }
-    for (kernel, argument, constant) in resolved {
-        module.edit(kernel, |editor| editor.replace_all_uses(argument, constant));
+    for (kernel, arguments) in constants {
+        module.edit(kernel, |editor| {
+            arguments
+                .into_iter()
+                .for_each(|(position, constant)| editor.replace_all_uses(Value::arg(position), constant));
+        });
     }
     Ok(())
+}
+
+/// The kernel of each binding, with the position and the type of its argument. The kernels are described only once.
+fn find_arguments(module: &Module, bindings: &[Binding]) -> Result<Vec<(GlobalId, u32, TypeId)>> {
+    let wanted: BTreeSet<&[u8]> = bindings.iter().map(|binding| binding.kernel.as_bytes()).collect();
+    let described = describe_each_kernel(module).filter(|kernel| wanted.contains(kernel.name));
+    let by_name: BTreeMap<_, _> = described.map(|kernel| (kernel.name, kernel)).collect();
+    let find = |binding: &Binding| {
+        let Some(kernel) = by_name.get(binding.kernel.as_bytes()) else {
+            let names = NameList(kernels(module).into_iter().map(|kernel| module.global_name(kernel)).collect());
+            return Err(
+                binding.refusal(ErrorKind::NotFound, format_args!("there is no such kernel; the module has {names}"))
+            );
+        };
+        binding.find_argument(kernel).map(|(position, ty)| (kernel.function, position, ty))
+    };
+    bindings.iter().map(find).collect()
 }

@@ -97,7 +97,7 @@ fn letter(module: &Module, id: GlobalId, is_darwin: bool, is_code: &mut IdMap<Gl
     if global.linkage.is_local() { letter.to_ascii_lowercase() } else { letter }
 }
 
-/// Whether a global is a function, or an alias of one.
+/// Whether a global is a function or an ifunc, or an alias of one.
 ///
 /// `known` holds the answers for the aliases seen so far, so that each chain is followed once and a cycle ends.
 fn leads_to_code(module: &Module, start: GlobalId, known: &mut IdMap<GlobalId, Option<bool>>) -> bool {
@@ -107,7 +107,7 @@ fn leads_to_code(module: &Module, start: GlobalId, known: &mut IdMap<GlobalId, O
         match (known[id], module.global(id).kind) {
             (Some(answer), _) => break answer,
             (None, GlobalKind::Alias(target)) => next = target.and_then(|target| base_of(module, target)),
-            (None, kind) => break matches!(kind, GlobalKind::Function(_)),
+            (None, kind) => break matches!(kind, GlobalKind::Function(_) | GlobalKind::IFunc(_)),
         }
         known[id] = Some(false);
         chain.push(id);

@@ -27,12 +27,6 @@ const HINTS: &[K] = &[
 const NEWER_VALUES: &[(&str, &str, u8, Option<&str>)] = &[
     ("frame-pointer", "reserved", 19, Some("all")),
     ("frame-pointer", "non-leaf-no-reserve", 22, Some("non-leaf")),
-    // Front ends list the features of these levels in `"target-features"` too.
-    ("target-cpu", "x86-64-v2", 12, Some("x86-64")),
-    ("target-cpu", "x86-64-v3", 12, Some("x86-64")),
-    ("target-cpu", "x86-64-v4", 12, Some("x86-64")),
-    // An older release would call a function of this name.
-    ("probe-stack", "inline-asm", 11, None),
     ("nvvm.blocksareclusters", "", 22, None),
 ];
 

@@ -7,7 +7,10 @@ use bitlathe_passes::{Error, ErrorKind, Result, Warning, older, raise};
 
 use crate::refusal::refusal;
 use crate::release::{Ability, TARGETS};
-use crate::{constants, debug, expansions, gpus, instructions, intrinsics, layout, pointees};
+use crate::{
+    amdgpu_math, back_ends, constants, debug, expansions, gpus, instructions, intrinsics, labels, layout, nvptx_math,
+    pointees, x86,
+};
 
 /// Rewrites a valid module so that it holds only what `release` has. A module that is older is raised instead.
 ///
@@ -44,17 +47,24 @@ pub(crate) fn lower_with(
 
     let mut warnings = Vec::new();
     gpus::lower(module, own.release(), trusts_target, &mut warnings)?;
+    amdgpu_math::lower(module, own.release(), limits, &mut warnings)?;
+    if !trusts_target {
+        nvptx_math::lower(module, limits)?;
+    }
     lower_header(module);
     intrinsics::restore_older_forms(module, own.release())?;
     expansions::expand_what_is_lacking(module, limits)?;
     intrinsics::refuse_unknown(module, own.release(), trusts_target)?;
+    back_ends::refuse_what_aborts(module)?;
+    x86::lower(module, own.release(), &mut warnings)?;
+    labels::pass_addresses(module)?;
     layout::lower(module, own.release(), limits)?;
     // This needs `elementtype` and the types in `byval`, which the step for instructions may drop.
     pointees::retype(module, if own.pointers() == Pointers::Typed { Pointers::Typed } else { usual.pointers() })?;
     intrinsics::rename(module);
     let lost_variables = debug::lower(module, &mut warnings)?;
     constants::lower(module, limits)?;
-    instructions::lower(module, lost_variables)?;
+    instructions::lower(module, own.release(), lost_variables)?;
 
     match module.misfits(module.dialect()).first() {
         Some(misfit) => Err(refusal(module, misfit.global, misfit)),

@@ -1,4 +1,4 @@
-//! What NVPTX and AMDGPU have respelled outside their intrinsics: launch bounds, triples, flags and sync scopes.
+//! What NVPTX and AMDGPU have respelled outside their intrinsics: launch bounds, triples, flags and atomics.
 
 use alloc::format;
 use alloc::vec::Vec;
@@ -8,6 +8,7 @@ use bitlathe_ir::{
 };
 use bitlathe_passes::{Result, Warning, WarningKind};
 
+use crate::membars::{ThreadScope, atomic_part, make_orderings_explicit};
 use crate::refusal::{refusal, require};
 use crate::release::Ability;
 use crate::walk::{callee_of, each_body, inst_ids};
@@ -30,15 +31,55 @@ pub(crate) fn lower(
     trusts_target: bool,
     warnings: &mut Vec<Warning>,
 ) -> Result<()> {
-    match &module.header().triple[..] {
-        [b'n', b'v', b'p', b't', b'x', ..] => annotate_kernels(module, trusts_target),
-        [b'a', b'm', b'd', b'g', ..] => {
-            restore_amdgcn_triple(module);
-            lower_code_object_version(module, from, warnings)?;
-            widen_amdgpu_scopes(module)
+    if is_nvptx(module) {
+        if !trusts_target {
+            keep_nvptx_orderings(module, from, warnings)?;
         }
-        _ => Ok(()),
+        annotate_kernels(module, trusts_target)?;
+    } else if is_amdgpu(module) {
+        restore_amdgcn_triple(module);
+        lower_code_object_version(module, from, warnings)?;
+        widen_amdgpu_scopes(module)?;
     }
+    Ok(())
+}
+
+pub(crate) fn is_nvptx(module: &Module) -> bool {
+    module.header().triple.starts_with(b"nvptx")
+}
+
+pub(crate) fn is_amdgpu(module: &Module) -> bool {
+    module.header().triple.starts_with(b"amdg")
+}
+
+/// NVPTX's back end once aborted on a fence or an ordered load, and took any other atomic for a relaxed one of the device.
+///
+/// An ordering that the back end of `from` ignores too is left alone. Front ends of that time asked for `seq_cst` where
+/// CUDA promises no order, and a `membar` is slow.
+fn keep_nvptx_orderings(module: &mut Module, from: Release, warnings: &mut Vec<Warning>) -> Result<()> {
+    let release = module.dialect().release();
+    let is_lost = |ability: Ability| ability.is_lost(from, release);
+    let loses_scope = |op| match op {
+        Op::AtomicRmw(..) => is_lost(Ability::PtxOrderedRmw),
+        Op::CmpXchg(_) => is_lost(Ability::PtxScopedCmpXchg),
+        _ => false,
+    };
+    let is_of_system =
+        |op| atomic_part(op).is_some_and(|it| ThreadScope::named(module, it.scope) == ThreadScope::System);
+    let is_narrowed = |op| loses_scope(op) && is_of_system(op);
+    if let Some((function, _)) = module.bodies().find(|(_, body)| body.insts().any(|it| is_narrowed(body.inst(it).op)))
+    {
+        let message = format_args!(
+            "LLVM {release} makes an atomic operation of the system, as in @{}, atomic only within one GPU",
+            Escaped(module.global_name(function))
+        );
+        warnings.push(Warning::new(WarningKind::Lowered, message));
+    }
+    make_orderings_explicit(module, |op| match op {
+        Op::AtomicRmw(..) => loses_scope(op),
+        Op::CmpXchg(_) => loses_scope(op) || is_lost(Ability::PtxFencedCmpXchg),
+        _ => !Ability::PtxFences.is_in(release),
+    })
 }
 
 fn number(module: &mut Module, value: u64) -> MetaId {

@@ -3,9 +3,8 @@
 use alloc::vec::Vec;
 
 use bitlathe_ir::{
-    Access, Align, AttachmentsId, AttrKind, AttrsId, Body, Bundle, BundlesId, Call, CallConv, CallForm, Const, Escaped,
-    Flags, GlobalId, GlobalKind, IdSet, InstId, Intrinsic, Linkage, MetaId, Module, Op, Ordering, Release, TypeId,
-    Value,
+    Access, Align, AttachmentsId, AttrKind, AttrsId, Body, Bundle, BundlesId, Call, CallConv, Escaped, Flags, GlobalId,
+    GlobalKind, IdSet, InstId, Intrinsic, Linkage, MetaId, Module, Op, Ordering, Release, TypeId, Value,
 };
 use bitlathe_passes::Result;
 
@@ -25,9 +24,10 @@ struct Weakening {
     attachments: OlderAttachments,
 }
 
-/// `lost_variables` are the nodes that global variables must no longer have attached.
-pub(crate) fn lower(module: &mut Module, lost_variables: IdSet<MetaId>) -> Result<()> {
-    let (release, attachments) = (module.dialect().release(), OlderAttachments::new(module, lost_variables));
+/// `from` is the release that the module was written for. `lost_variables` are the nodes that global variables must no
+/// longer have attached.
+pub(crate) fn lower(module: &mut Module, from: Release, lost_variables: IdSet<MetaId>) -> Result<()> {
+    let (release, attachments) = (module.dialect().release(), OlderAttachments::new(module, from, lost_variables));
     let mut weakening = Weakening { release, attrs: OlderAttrs::default(), attachments };
     module.globals().collect::<Vec<_>>().into_iter().try_for_each(|id| weakening.global(module, id))?;
     each_body(module, |module, function, body| {
@@ -129,15 +129,6 @@ impl Weakening {
             for tag in module.bundles(call.bundles).iter().map(|bundle| module.str(bundle.tag)) {
                 let construct = format_args!("the operand bundle \"{}\"", Escaped(tag));
                 require(module, Some(function), first_with_bundle(tag), construct)?;
-            }
-        }
-        if let CallForm::CallBr(_) = call.form {
-            let Some(Const::InlineAsm(asm)) = body.operands(id).first().and_then(|&callee| module.as_constant(callee))
-            else {
-                return require(module, Some(function), Release::major(22), "`callbr` of an intrinsic");
-            };
-            if module.str(asm.constraints).contains(&b'!') {
-                require(module, Some(function), Ability::LabelConstraints.since(), "`callbr` with label constraints")?;
             }
         }
         Ok(())

@@ -28,22 +28,29 @@
 
 extern crate alloc;
 
+mod amdgpu_math;
 mod attachments;
 mod attributes;
+mod back_ends;
 mod constants;
 mod debug;
 mod driver;
+mod editing;
 pub mod expand;
 mod expansions;
 mod gpus;
 mod instructions;
 mod intrinsics;
+mod labels;
 mod layout;
+mod membars;
+mod nvptx_math;
 mod nvvm;
 mod pointees;
 mod refusal;
 mod release;
 mod walk;
+mod x86;
 
 pub use bitlathe_passes::{Error, ErrorKind, Result};
 pub use driver::lower;

@@ -20,7 +20,7 @@ define void @f(i32 %a, i32 %b) !dbg !3 {
 !0 = distinct !DICompileUnit(language: DW_LANG_C17, file: !1, emissionKind: FullDebug, globals: !{!20}, nameTableKind: None)
 !1 = !DIFile(filename: "f.c", directory: "/")
 !2 = !{i32 2, !"Debug Info Version", i32 3}
-!3 = distinct !DISubprogram(name: "f", file: !1, line: 1, type: !4, spFlags: DISPFlagDefinition | DISPFlagOptimized, unit: !0, retainedNodes: !{!5, !7, !13})
+!3 = distinct !DISubprogram(name: "f", file: !1, line: 1, type: !4, spFlags: DISPFlagDefinition | DISPFlagOptimized, unit: !0, retainedNodes: !{!5, !7, !13}, keyInstructions: true)
 !4 = !DISubroutineType(types: !{null})
 !5 = !DILocalVariable(name: "sum", scope: !3, file: !1, line: 2, type: !10)
 !6 = !DIBasicType(name: "int", size: 32, encoding: DW_ATE_signed)

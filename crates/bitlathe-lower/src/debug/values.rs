@@ -75,6 +75,9 @@ pub(super) fn lower(module: &Module, node: &mut NodeDraft, release: Release, los
                     node.set(Field::ExtraData, 0);
                 }
             }
+            if !Ability::Discriminators.is_in(release) && is_variant(module, node) && node.take(Field::ExtraData) != 0 {
+                losses.note(Loss::Field(Field::Discriminator));
+            }
             if !Ability::RearrangedDebugFlags.is_in(release) {
                 const NON_TRIVIAL: u64 = 1 << 26;
                 node.set(Field::Flags, node.get(Field::Flags) & !NON_TRIVIAL);
@@ -88,6 +91,13 @@ pub(super) fn lower(module: &Module, node: &mut NodeDraft, release: Release, los
         NodeKind::CompileUnit => lower_unit(node, release),
         _ => {}
     }
+}
+
+/// Whether a node is one of the alternatives of a variant part, such as a variant of an enum in Rust.
+fn is_variant(module: &Module, node: &NodeDraft) -> bool {
+    const DW_TAG_VARIANT_PART: u64 = 0x33;
+    let scope = MetaId::from_word(node.get(Field::Scope)).and_then(|scope| module.node(scope));
+    scope.is_some_and(|scope| scope.number(Field::Tag) == Some(DW_TAG_VARIANT_PART))
 }
 
 /// From LLVM 21, sizes and offsets are references to constants, or to expressions if they are not constant.

@@ -32,7 +32,8 @@ pub(super) fn expand(
     let [to_int, from_int] = if is_pointer { [CastOp::PtrToInt, CastOp::IntToPtr] } else { [CastOp::BitCast; 2] };
     let pointer = memory::pointer_to(emit, int, pointer);
     let mut is_known = true;
-    let old = if op == RmwOp::Xchg && int != ty {
+    // A GPU may exchange nothing narrower than 32 bits.
+    let old = if op == RmwOp::Xchg && int != ty && layout.bits >= 32 {
         let value = emit.cast(to_int, value, int);
         emit.build().insert(Op::AtomicRmw(op, access), int, &[pointer, value]).into()
     } else {

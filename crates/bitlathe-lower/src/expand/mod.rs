@@ -28,7 +28,7 @@
 //! | Reductions, and the intrinsics that move lanes | Operations on single lanes, or `shufflevector` |
 //! | Masked loads and stores | A branch for each lane |
 //! | `memcpy`, `memmove`, `memset` and their `inline` forms | A loop |
-//! | `atomicrmw` | A loop around `cmpxchg`. An exchange of a float or a pointer becomes one of an integer |
+//! | `atomicrmw` | A loop around `cmpxchg`. An exchange of a `float`, a `double` or a pointer becomes one of an integer |
 //! | `expect`, `is.constant`, `objectsize`, `threadlocal.address`, annotations | The operand, or the answer that is always allowed |
 //! | `assume`, lifetime markers and other hints | Nothing. Metadata that is valid only with the hint goes too |
 //! | `freeze` | Zero for `undef` and `poison`, or else the operand, with the promises that could make it poison withdrawn |

@@ -110,14 +110,13 @@ fn restore_reducing_barriers(module: &mut Module, from: Release) -> Result<()> {
 /// With `trusts_target`, only generic intrinsics are refused. A target's intrinsic that was not yet overloaded in the
 /// release loses the names of its types.
 pub(crate) fn refuse_unknown(module: &mut Module, from: Release, trusts_target: bool) -> Result<()> {
-    let mut unknown = IdSet::default();
+    let (mut unknown, mut stems) = (IdSet::default(), Vec::new());
     for id in module.functions().filter(|&id| module.is_intrinsic(id)).collect::<Vec<_>>() {
         let (name, signature) = (module.global_name(id), module.global(id).value_type());
         let entry = module.intrinsic(id).is_none().then(|| catalog::find(module, name, signature, from));
         match entry {
             Some(Some(entry)) if !entry.is_overloaded && entry.stem_len < name.len() => {
-                let stem = name[..entry.stem_len].to_vec();
-                super::names::rename_or_merge(module, [(id, stem)]);
+                stems.push((id, name[..entry.stem_len].to_vec()));
             }
             Some(Some(_)) => {}
             // The step for debug info replaces the calls of `llvm.dbg.assign`.
@@ -125,6 +124,7 @@ pub(crate) fn refuse_unknown(module: &mut Module, from: Release, trusts_target: 
             _ => _ = unknown.insert(id),
         }
     }
+    super::names::rename_or_merge(module, stems);
     if unknown.is_empty() {
         return Ok(());
     }

@@ -8,4 +8,4 @@ pub(crate) mod catalog;
 mod names;
 
 pub(crate) use calls::{refuse_unknown, restore_older_forms};
-pub(crate) use names::rename;
+pub(crate) use names::{rename, rename_or_merge};

@@ -19,7 +19,7 @@ pub(crate) fn rename(module: &mut Module) {
 }
 
 /// Renames declarations. Where a function of the same type has the name already, that one takes over the calls.
-pub(super) fn rename_or_merge(module: &mut Module, renames: impl IntoIterator<Item = (GlobalId, Vec<u8>)>) {
+pub(crate) fn rename_or_merge(module: &mut Module, renames: impl IntoIterator<Item = (GlobalId, Vec<u8>)>) {
     let mut merged: Vec<(GlobalId, Value)> = Vec::new();
     for (id, name) in renames {
         let (name, own) = (module.intern_str(name), *module.global(id));

@@ -10,7 +10,8 @@ use bitlathe_passes::Result;
 use hashbrown::HashMap;
 use smallvec::SmallVec;
 
-use super::rewriting::{call_ptx, delete_if_unused, register_class, rewrite_insts};
+use super::rewriting::{call_ptx, delete_if_unused, register_class};
+use crate::editing::rewrite_insts;
 
 /// Each intrinsic without `llvm.`, and its PTX. The results come first among the operands, and an `i1` is 32 bits wide.
 #[rustfmt::skip]

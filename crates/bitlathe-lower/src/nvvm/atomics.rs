@@ -16,10 +16,9 @@ use bitlathe_passes::Result;
 use hashbrown::HashMap;
 use smallvec::SmallVec;
 
-use super::fences::ThreadScope;
-use super::rewriting::{
-    GENERIC_SPACE, GLOBAL_SPACE, SHARED_SPACE, call_by_name, call_ptx, lacks, register_class, rewrite_insts,
-};
+use super::rewriting::{GENERIC_SPACE, GLOBAL_SPACE, SHARED_SPACE, call_ptx, lacks, register_class};
+use crate::editing::{call_by_name, rewrite_insts};
+use crate::membars::ThreadScope;
 use crate::release::TARGETS;
 
 /// What `__nvvm_reflect` answers for sm_60, the first GPU with scopes and with an atomic sum of doubles.

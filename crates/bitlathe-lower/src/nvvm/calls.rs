@@ -32,7 +32,7 @@ pub(super) fn remove_unwinding(module: &mut Module) {
 /// Whether an attribute stays. libNVVM refuses those that concern a CPU's stack, linker or sanitisers.
 ///
 /// It also infers `readnone` without removing `writeonly` or the `inaccessiblemem` attributes, and then finds its own
-/// result broken.
+/// result broken. For Blackwell it skips a pass that it needs in an `optnone` function, and fails on a checked product.
 fn is_kept(slot: Slot, attr: &Attr) -> bool {
     use AttrKind as A;
     let Some(kind) = attr.kind() else { return true };
@@ -48,7 +48,6 @@ fn is_kept(slot: Slot, attr: &Attr) -> bool {
         A::NORECURSE,
         A::NORETURN,
         A::NOUNWIND,
-        A::OPTNONE,
         A::OPTSIZE,
         A::READNONE,
         A::READONLY,

@@ -5,10 +5,11 @@ use alloc::vec::Vec;
 use bitlathe_ir::{Limits, Module};
 use bitlathe_passes::{Result, Warning};
 
-use super::{assembly, atomics, calls, fences, globals, math, refusals, signatures};
+use super::{assembly, atomics, calls, globals, math, refusals, signatures};
 use crate::driver::{lower, lower_with};
 use crate::expand::{Expandable, expand};
 use crate::intrinsics::refuse_unknown;
+use crate::membars;
 use crate::release::TARGETS;
 
 /// Rewrites a valid module for `nvptx64` as NVVM IR 2.0, which libNVVM of CUDA 12 and 13 compiles.
@@ -40,7 +41,8 @@ pub fn lower_to_nvvm(module: &mut Module, limits: &Limits) -> Result<Vec<Warning
         warnings.extend(lower(module, release, limits)?);
     }
     calls::remove_unwinding(module);
-    fences::make_orderings_explicit(module)?;
+    membars::make_orderings_explicit(module, |_| true)?;
+    refusals::check_atomics(module)?;
     let should_expand = |module: &Module, what| match what {
         Expandable::Intrinsic(intrinsic, function) => !math::is_handled(module, intrinsic, function),
         Expandable::AtomicRmw(op, ty) => atomics::mnemonic(op, ty).is_none(),

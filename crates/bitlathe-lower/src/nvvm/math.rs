@@ -4,15 +4,15 @@ use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
 
-use bitlathe_ir::edit::{Builder, Editor};
+use bitlathe_ir::edit::Editor;
 use bitlathe_ir::{
-    BinOp, Body, CastOp, Const, Flags, FloatKind, GlobalId, IdMap, InstId, Intrinsic as I, Limit, Limits, Module, Op,
-    TypeId, Value,
+    BinOp, Body, Const, Flags, FloatKind, GlobalId, IdMap, InstId, Intrinsic as I, Limit, Limits, Module, Op, TypeId,
+    Value,
 };
 use bitlathe_passes::Result;
-use smallvec::SmallVec;
 
-use super::rewriting::{call_by_name, delete_if_unused, lacks, rewrite_insts};
+use super::rewriting::{delete_if_unused, lacks};
+use crate::editing::{call_for_each_lane, rewrite_insts};
 use crate::release::TARGETS;
 
 /// A function with one form for `float` and one for `double`.
@@ -145,7 +145,6 @@ fn rewrite_with(
     Ok(())
 }
 
-/// Calls the function for each lane. A `half` is computed as a `float`.
 fn call_instead(editor: &mut Editor<'_>, inst: InstId, function: MathFunction) -> Result<Value> {
     let (module, original) = (editor.module(), *editor.body().inst(inst));
     let (element, lanes) = (module.scalar_type(original.ty), module.vector_len(original.ty));
@@ -153,27 +152,9 @@ fn call_instead(editor: &mut Editor<'_>, inst: InstId, function: MathFunction) -
     {
         return Err(lacks(module, editor.function(), "arithmetic on this floating-point type"));
     }
-    let args = SmallVec::<[Value; 2]>::from(match original.op {
-        Op::Call(_) => editor.body().call_args(module, inst),
-        _ => editor.body().operands(inst),
-    });
     let name = function.name(element == TypeId::DOUBLE, original.op.flags());
     make_room_for(editor, &name)?;
-    let mut build = editor.before(inst);
-    let Some((lanes, _)) = lanes else { return call_for_scalars(&mut build, &name, element, args) };
-    let mut vector = build.module_mut().intern_const(original.ty, Const::Undef);
-    for lane in 0..lanes {
-        let (lane, mut scalars) = (build.int(TypeId::I32, lane.into()), args.clone());
-        for arg in &mut scalars {
-            // The exponent of `powi` is a scalar.
-            if build.module().vector_len(build.type_of(*arg)).is_some() {
-                *arg = build.extract_element(*arg, lane);
-            }
-        }
-        let result = call_for_scalars(&mut build, &name, element, scalars)?;
-        vector = build.insert_element(vector, result, lane);
-    }
-    Ok(vector)
+    call_for_each_lane(editor, inst, &name)
 }
 
 /// Makes sure that `name` stands for libdevice's function.
@@ -188,20 +169,4 @@ fn make_room_for(editor: &mut Editor<'_>, name: &str) -> Result<()> {
         _ => {}
     }
     Ok(())
-}
-
-fn call_for_scalars(
-    build: &mut Builder<'_, '_>,
-    name: &str,
-    ty: TypeId,
-    mut args: SmallVec<[Value; 2]>,
-) -> Result<Value> {
-    let computed = if ty == TypeId::HALF { TypeId::FLOAT } else { ty };
-    for arg in &mut args {
-        if build.type_of(*arg) == ty {
-            *arg = build.cast(CastOp::FpExt, *arg, computed);
-        }
-    }
-    let result = call_by_name(build, name, computed, &args)?;
-    Ok(build.cast(CastOp::FpTrunc, result, ty))
 }

@@ -7,7 +7,6 @@ mod assembly;
 mod atomics;
 mod calls;
 mod driver;
-mod fences;
 mod globals;
 mod math;
 mod refusals;

@@ -1,10 +1,12 @@
 //! What has no form in NVVM IR. libNVVM would refuse most of it later, and take the rest for something else.
 
+use bitlathe_ir::datalayout::TypeLayouts;
 use bitlathe_ir::{Escaped, FloatKind, GlobalId, IdSet, Module, Op, Type, TypeId};
 use bitlathe_passes::{Error, ErrorKind, Result};
 
 use super::math::is_native;
 use super::rewriting::lacks;
+use crate::membars;
 
 /// Generic, global, shared, constant and local memory, and that of a kernel's parameters.
 const ADDRESS_SPACES: [u32; 6] = [0, 1, 3, 4, 5, 101];
@@ -23,6 +25,16 @@ pub(super) fn check_target(module: &Module) -> Result<()> {
         )),
         None => Ok(()),
     }
+}
+
+pub(super) fn check_atomics(module: &Module) -> Result<()> {
+    let mut layouts = TypeLayouts::new(module.data_layout().unwrap_or_default());
+    for (function, body) in module.bodies() {
+        if body.insts().any(|inst| membars::has_no_relaxed_form(module, body, inst, &mut layouts)) {
+            return Err(lacks(module, function, "atomic access that is misaligned or wider than 64 bits"));
+        }
+    }
+    Ok(())
 }
 
 pub(super) fn check_code(module: &Module) -> Result<()> {

@@ -1,13 +1,10 @@
-//! What the steps share: a walk that replaces instructions, inline PTX, and the wording of a refusal.
+//! What the steps share: address spaces, inline PTX, and the wording of a refusal.
 
-use alloc::vec::Vec;
 use core::fmt::Display;
 
-use bitlathe_ir::edit::{Builder, Editor, GlobalUses};
-use bitlathe_ir::{
-    Attr, AttrKind, AttrsId, Body, Call, Const, Escaped, GlobalId, InlineAsm, InstId, Module, Slot, TypeId, Value,
-};
-use bitlathe_passes::{Error, ErrorKind, Result};
+use bitlathe_ir::edit::{Builder, GlobalUses};
+use bitlathe_ir::{Attr, AttrKind, AttrsId, Call, Const, Escaped, GlobalId, InlineAsm, Module, Slot, TypeId, Value};
+use bitlathe_passes::{Error, ErrorKind};
 use smallvec::SmallVec;
 
 pub(super) const GENERIC_SPACE: u32 = 0;
@@ -21,43 +18,11 @@ pub(super) fn lacks(module: &Module, global: GlobalId, what: impl Display) -> Er
     Error::new(ErrorKind::Unsupported, format_args!("@{}: NVVM IR has no {what}", Escaped(name))).about(name)
 }
 
-/// Shows `rewrite` each instruction that `wanted` accepts. If it gives a value, that replaces the instruction.
-pub(super) fn rewrite_insts(
-    module: &mut Module,
-    wanted: impl Fn(&Module, &Body, InstId) -> bool,
-    mut rewrite: impl FnMut(&mut Editor<'_>, InstId) -> Result<Option<Value>>,
-) -> Result<()> {
-    for function in module.functions().collect::<Vec<_>>() {
-        let Some(body) = module.body(function) else { continue };
-        let insts: Vec<InstId> = body.insts().filter(|&inst| wanted(module, body, inst)).collect();
-        if insts.is_empty() {
-            continue;
-        }
-        module.edit(function, |editor| {
-            let mut replacements = Vec::new();
-            for inst in insts {
-                replacements.extend(rewrite(editor, inst)?.map(|value| (inst, value)));
-            }
-            editor.replace_all(replacements);
-            Ok::<_, Error>(())
-        })?;
-    }
-    Ok(())
-}
-
 pub(super) fn delete_if_unused(module: &mut Module, declarations: &[GlobalId]) {
     if !declarations.is_empty() {
         let uses = GlobalUses::of(module);
         module.delete_globals(declarations.iter().copied().filter(|&declaration| !uses.is_used(declaration)));
     }
-}
-
-/// Calls a function of libNVVM or libdevice, and declares it if need be.
-pub(super) fn call_by_name(build: &mut Builder<'_, '_>, name: &str, result: TypeId, args: &[Value]) -> Result<Value> {
-    let params: SmallVec<[TypeId; 4]> = args.iter().map(|&arg| build.type_of(arg)).collect();
-    let function = (build.module_mut().get_or_declare_function(name, result, &params))
-        .map_err(|conflict| Error::new(ErrorKind::Duplicate, conflict).about(name.as_bytes()))?;
-    Ok(build.call(function, args))
 }
 
 /// The letter of the constraint for a register that holds this type.

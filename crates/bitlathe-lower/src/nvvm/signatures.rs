@@ -15,7 +15,8 @@ use bitlathe_passes::Result;
 use bitlathe_passes::gpu::kernels;
 use hashbrown::HashMap;
 
-use super::rewriting::{lacks, rewrite_insts};
+use super::rewriting::lacks;
+use crate::editing::rewrite_insts;
 
 /// How deeply the type of a parameter may nest.
 const DEEPEST_TYPE: u32 = 64;

@@ -7,11 +7,10 @@ use bitlathe_ir::{
     ValueKind,
 };
 use hashbrown::HashMap;
-use smallvec::SmallVec;
 
 use super::constants::{BITCAST, cast, casts_through_integer, plain_type};
 use super::plain::PlainTypes;
-use super::signatures::{DeclaredTypes, SignatureDraft, demanded_pointees};
+use super::signatures::{DeclaredTypes, DemandedPointees, SignatureDraft, demanded_pointees};
 use crate::walk::{ChangedConstants, insert_before, inst_ids};
 
 /// What is known about an argument or an instruction of the body at hand.
@@ -28,7 +27,7 @@ pub(super) struct Retyping {
     types: PlainTypes,
     constants: ChangedConstants,
     declared: DeclaredTypes,
-    demands: IdMap<AttrsId, Option<SmallVec<[(usize, TypeId); 2]>>>,
+    demands: IdMap<AttrsId, Option<DemandedPointees>>,
     /// The intrinsics that were declared again for the pointee that a call demands.
     redeclared: Vec<GlobalId>,
     insts: Vec<LocalTypes>,
@@ -113,7 +112,7 @@ impl Retyping {
         self.insts.push(LocalTypes { plain, own: inst.ty, last_cast: None });
     }
 
-    fn demands_of(&mut self, module: &mut Module, attrs: AttrsId) -> SmallVec<[(usize, TypeId); 2]> {
+    fn demands_of(&mut self, module: &mut Module, attrs: AttrsId) -> DemandedPointees {
         self.demands[attrs].get_or_insert_with(|| demanded_pointees(module, attrs)).clone()
     }
 

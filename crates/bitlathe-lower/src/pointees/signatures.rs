@@ -19,6 +19,9 @@ use crate::refusal::refusal;
 /// The value type that each global had before.
 pub(super) type DeclaredTypes = IdMap<GlobalId, Option<TypeId>>;
 
+/// The positions of parameters, each with the pointee that it must have.
+pub(super) type DemandedPointees = SmallVec<[(usize, TypeId); 2]>;
+
 /// A function type that is being made more exact.
 pub(super) struct SignatureDraft {
     result: TypeId,
@@ -82,7 +85,7 @@ pub(super) fn retype_globals(
 }
 
 /// The position and the pointee of each parameter whose attributes, which hold plain types, demand a pointee.
-pub(super) fn demanded_pointees(module: &mut Module, attrs: AttrsId) -> SmallVec<[(usize, TypeId); 2]> {
+pub(super) fn demanded_pointees(module: &mut Module, attrs: AttrsId) -> DemandedPointees {
     let mut found = SmallVec::<[(usize, Option<TypeId>); 2]>::new();
     for &(slot, set) in module.attrs(attrs) {
         let Slot::Param(position) = slot else { continue };

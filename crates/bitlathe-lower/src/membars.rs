@@ -1,17 +1,18 @@
-//! Turning the ordering of every atomic operation into `membar` calls.
+//! Turning the ordering of NVPTX's atomic operations into `membar` calls.
 //!
 //! For GPUs before Blackwell, libNVVM ignores orderings without a word, and it refuses `fence` and atomic loads and
-//! stores. A `membar` is a sequentially consistent fence, and in PTX a volatile access is a relaxed one of the system.
+//! stores. LLVM's own back end long did the same. A `membar` is a sequentially consistent fence, and in PTX a volatile
+//! access is a relaxed one of the system.
 
 use bitlathe_ir::datalayout::TypeLayouts;
-use bitlathe_ir::{Atomic, Body, Module, Op, Ordering, StrId, TypeId};
+use bitlathe_ir::{Atomic, Body, InstId, Module, Op, Ordering, StrId, TypeId};
 use bitlathe_passes::Result;
 
-use super::rewriting::{call_by_name, lacks, rewrite_insts};
+use crate::editing::{call_by_name, rewrite_insts};
 
 /// The threads with which an operation synchronises.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(super) enum ThreadScope {
+pub(crate) enum ThreadScope {
     Block,
     Device,
     System,
@@ -19,7 +20,7 @@ pub(super) enum ThreadScope {
 
 impl ThreadScope {
     /// The narrowest scope that holds the named one. A name that is not known is safe as the system.
-    pub(super) fn named(module: &Module, name: StrId) -> Self {
+    pub(crate) fn named(module: &Module, name: StrId) -> Self {
         match module.str(name) {
             b"singlethread" | b"block" => Self::Block,
             b"cluster" | b"device" => Self::Device,
@@ -36,7 +37,7 @@ impl ThreadScope {
     }
 }
 
-fn atomic_part(op: Op) -> Option<Atomic> {
+pub(crate) fn atomic_part(op: Op) -> Option<Atomic> {
     match op {
         Op::Fence(atomic) => Some(atomic),
         Op::Load(access) | Op::Store(access) | Op::AtomicRmw(_, access) => access.atomic,
@@ -45,21 +46,31 @@ fn atomic_part(op: Op) -> Option<Atomic> {
     }
 }
 
-/// Afterwards the only atomic operations are `monotonic` forms of `atomicrmw` and `cmpxchg`.
-pub(super) fn make_orderings_explicit(module: &mut Module) -> Result<()> {
+/// Whether an instruction is an atomic access that is misaligned or wider than 64 bits.
+pub(crate) fn has_no_relaxed_form(module: &Module, body: &Body, inst: InstId, layouts: &mut TypeLayouts) -> bool {
+    let Some(memory) = body.as_memory_access(inst).filter(|memory| memory.access.atomic.is_some()) else {
+        return false;
+    };
+    let size = layouts.of(module, memory.value_type(module, body)).map_or(0, |layout| layout.store_size);
+    size > 8 || memory.access.align.is_some_and(|align| align.bytes() < size)
+}
+
+/// Makes each operation that `is_picked` a volatile access, or a `monotonic` `atomicrmw` or `cmpxchg`, between `membar`s.
+/// One that [has no relaxed form](has_no_relaxed_form) stays as it is.
+pub(crate) fn make_orderings_explicit(module: &mut Module, is_picked: impl Fn(Op) -> bool) -> Result<()> {
     use Ordering::{AcqRel, Acquire, Monotonic, Release, SeqCst};
     let mut layouts = TypeLayouts::new(module.data_layout().unwrap_or_default());
-    let is_atomic = |_: &Module, body: &Body, inst| atomic_part(body.inst(inst).op).is_some();
+    let is_atomic =
+        |_: &Module, body: &Body, inst| atomic_part(body.inst(inst).op).is_some() && is_picked(body.inst(inst).op);
     rewrite_insts(module, is_atomic, |editor, inst| {
         let (mut op, module) = (editor.body().inst(inst).op, editor.module());
         let Some(Atomic { ordering, scope, .. }) = atomic_part(op) else { return Ok(None) };
         let membar = ThreadScope::named(module, scope).membar();
-        let Some(memory) = editor.body().as_memory_access(inst) else {
+        if let Op::Fence(_) = op {
             return call_by_name(&mut editor.before(inst), membar, TypeId::VOID, &[]).map(Some);
-        };
-        let size = layouts.of(module, memory.value_type(module, editor.body())).map_or(0, |layout| layout.store_size);
-        if size > 8 || memory.access.align.is_some_and(|align| align.bytes() < size) {
-            return Err(lacks(module, editor.function(), "atomic access that is misaligned or wider than 64 bits"));
+        }
+        if has_no_relaxed_form(module, editor.body(), inst, &mut layouts) {
+            return Ok(None);
         }
         let (relaxed, mut failure) = (Some(Atomic::new(Monotonic, scope)), Monotonic);
         match &mut op {

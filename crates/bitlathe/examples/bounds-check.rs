@@ -76,7 +76,7 @@ fn add_bounds_checks(module: &mut Module) -> Result<(), Box<dyn Error>> {
 }
 
 /// Links the inputs, adds the checks, and verifies the result.
-pub fn build(inputs: Vec<Input<'_>>) -> Result<Outcome, Box<dyn Error>> {
+pub(crate) fn build(inputs: Vec<Input<'_>>) -> Result<Outcome, Box<dyn Error>> {
     let mut linked = Job::new().link(inputs, [])?;
     add_bounds_checks(&mut linked.module)?;
     Ok(Job::new().finish(linked)?)

@@ -6,14 +6,14 @@ use bitlathe::passes::{Import, Linker};
 use bitlathe::{Module, bitcode, lower};
 
 use super::module::text_of;
-use super::rewrites::{REWRITES, SIMPLIFYING};
+use super::rewrites::{self, OTHERS, SIMPLIFYING};
 use super::{limits, shown};
 
 /// A valid module stays valid through each pass and through a link, and what is written reads back the same.
 pub fn generated(bytes: &[u8]) {
     let module = generate(bytes, "");
     assert_sound("generating", &module);
-    for (name, rewrite) in REWRITES {
+    for (name, rewrite) in rewrites::all() {
         let mut rewritten = module.clone();
         if shown(rewrite(&mut rewritten)).is_some() {
             assert_sound(name, &rewritten);
@@ -33,7 +33,7 @@ pub fn pass_lists(bytes: &[u8]) {
     let (mut module, mut done) = (generate(rest, ""), String::from("generating"));
     for &choice in choices {
         // Most choices go to the simplifying passes, which leave the most for one another to do.
-        let candidates = if choice < 192 { &REWRITES[..SIMPLIFYING] } else { REWRITES };
+        let candidates = if choice < 192 { SIMPLIFYING } else { OTHERS };
         let (name, rewrite) = candidates[usize::from(choice) % candidates.len()];
         // A pass that refuses may have done part of its work, so it runs on a copy.
         let mut rewritten = module.clone();

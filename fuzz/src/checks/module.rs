@@ -8,7 +8,7 @@ use bitlathe::ir::text::{Excerpts, PrintOptions, print_with};
 use bitlathe::passes::{undefined_symbols, why};
 use bitlathe::{Module, bitcode};
 
-use super::rewrites::REWRITES;
+use super::rewrites;
 use super::{limits, shown};
 
 /// Runs every query and every pass on the module, and writes the results as bitcode.
@@ -18,10 +18,10 @@ pub(super) fn use_in_every_way(module: &Module) {
     // First each pass gets its own copy of the module. Then the passes run in a row on one copy, and only that copy is
     // verified and written, because those two steps cost more than a pass does.
     let mut after_all = module.clone();
-    for (_, rewrite) in REWRITES {
+    for (_, rewrite) in rewrites::all() {
         shown(rewrite(&mut module.clone()));
     }
-    for (_, rewrite) in REWRITES.iter().filter(|(name, _)| !name.starts_with("delete")) {
+    for (_, rewrite) in rewrites::all().filter(|(name, _)| !name.starts_with("delete")) {
         shown(rewrite(&mut after_all));
     }
     text_of(&after_all);

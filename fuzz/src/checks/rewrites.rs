@@ -11,11 +11,13 @@ use super::limits;
 
 type Rewrite = fn(&mut Module) -> Result<()>;
 
-/// How many of the first [`REWRITES`] are single passes of `bitlathe::simplify`.
-pub(super) const SIMPLIFYING: usize = 8;
-
 /// Each pass with a name for messages. A name that starts with `delete` marks a pass that removes most of a module.
-pub(super) const REWRITES: &[(&str, Rewrite)] = &[
+pub(super) fn all() -> impl Iterator<Item = &'static (&'static str, Rewrite)> {
+    SIMPLIFYING.iter().chain(OTHERS)
+}
+
+/// The single passes of `bitlathe::simplify`.
+pub(super) const SIMPLIFYING: &[(&str, Rewrite)] = &[
     ("mem2reg", |module| Ok(simplify::promote_allocas(module, &limits())?)),
     ("sccp", |module| infallible(module, simplify::propagate_constants)),
     ("instsimplify", |module| infallible(module, simplify::simplify_instructions)),
@@ -24,6 +26,9 @@ pub(super) const REWRITES: &[(&str, Rewrite)] = &[
     ("always-inline", |module| Ok(simplify::inline(module, InlineMode::Always, &limits())?)),
     ("inline", |module| Ok(simplify::inline(module, InlineMode::Small, &limits())?)),
     ("inline<all>", |module| Ok(simplify::inline(module, InlineMode::All, &limits())?)),
+];
+
+pub(super) const OTHERS: &[(&str, Rewrite)] = &[
     ("bind", bind_first_argument),
     ("delete what simplifying can", |module| Ok(simplify::simplify(module, &limits())?)),
     ("lower samplers", |module| Ok(gpu::lower_samplers(module)?)),

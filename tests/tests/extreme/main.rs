@@ -86,7 +86,7 @@ fn costs(shape: Shape, size: usize, meter: Meter) -> Vec<(&'static str, u64)> {
     step("list symbols", &mut || job().symbols(first()).map(drop));
     step("list kernels", &mut || bitlathe::json::kernels(module, &limits()).map(drop));
     step("list undefined", &mut || job().verify(false).no_undefined(true).rewrite(first()).map(drop));
-    for (name, rewrite) in rewrites::REWRITES {
+    for (name, rewrite) in rewrites::all() {
         step(name, &mut || rewrite(&mut module.clone()));
     }
     step("link", &mut || job().link([first(), rest()], []).map(drop));

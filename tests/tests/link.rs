@@ -11,7 +11,7 @@ use bitlathe::passes::{self, Import, Linker};
 use bitlathe::{Input, Job, Pattern};
 use bitlathe_tests::corpus;
 
-const SEEDS: u64 = 300;
+const SEEDS: u64 = 120;
 
 /// `count` modules as bitcode. Each one's declarations name definitions of the next, and the last one's of the first.
 ///

@@ -21,6 +21,7 @@ use crate::{Module, TypeId, Value};
 /// assert_eq!(parse_number(&mut module, TypeId::I8, "-1"), Some(module.int(TypeId::I8, 255)));
 /// assert_eq!(parse_number(&mut module, TypeId::I8, "256"), None);
 /// assert_eq!(parse_number(&mut module, TypeId::HALF, "1e6"), None);
+/// assert_eq!(parse_number(&mut module, TypeId::HALF, "1e"), None);
 /// ```
 pub fn parse_number(module: &mut Module, ty: TypeId, text: &str) -> Option<Value> {
     let Some(kind) = module.float_kind(ty) else {
@@ -30,6 +31,10 @@ pub fn parse_number(module: &mut Module, ty: TypeId, text: &str) -> Option<Value
             .find_map(|signed| Integer::exact(bits, signed, &number))?
             .to_constant(module, ty);
     };
+    // APFloat reads an exponent without digits as 0, where C does not.
+    if text.ends_with(['e', 'E', '+', '-']) {
+        return None;
+    }
     let mut parsed = Status::OK.and(Quad::NAN);
     let bits = Real::computed(kind, FloatMode::default(), |round| {
         parsed = Quad::from_str_r(text, round).unwrap_or(parsed);

@@ -24,7 +24,7 @@ kernel void spaces(global int *out, uint axis)
     mem_fence(axis & 3);
 }
 
-kernel void orders(global atomic_int *sums, global atomic_float *reals, global atomic_flag *flags, global int *out,
+kernel void orders(global atomic_int *sums, global atomic_float *reals, global int *words, global int *out,
                    global ulong *wide, int order, int scope)
 {
     size_t i = get_global_id(0);
@@ -32,6 +32,7 @@ kernel void orders(global atomic_int *sums, global atomic_float *reals, global a
     float expected = i & 1 ? atomic_load(&reals[i]) : 9;
     out[4 * i] = atomic_compare_exchange_strong(&reals[i], &expected, 2.5f);
     out[4 * i + 1] = as_int(expected);
+    global atomic_flag *flags = (global atomic_flag *)words;
     atomic_flag_clear(&flags[i]);
     out[4 * i + 2] = atomic_flag_test_and_set(&flags[i]) + 2 * atomic_flag_test_and_set(&flags[i]);
     out[4 * i + 3] = atomic_cmpxchg(&out[4 * i + 2], 2, 7) + work_group_any(i == 3) + 2 * work_group_all(i < 70);

@@ -1,11 +1,16 @@
+// The entry point `bitlathe`, which has everything. `bitlathe/link` has the linker alone.
+
 /**
  * Loads the WebAssembly; everything else is synchronous. Later calls wait for the first.
  * Without `source`, it loads the file beside this one, in a browser and in Node alike.
  */
 export function init(source?: URL | Response | BufferSource | WebAssembly.Module): Promise<void>;
 
-/** Bitcode, IR text, an archive, an object file, an offload bundle or a shader container. The content tells which. It is copied. */
-export type Data = ArrayBufferView | ArrayBuffer | string;
+/**
+ * Bitcode, IR text, an archive, an object file, an offload bundle or a shader container. The content tells which.
+ * It is copied. A module, from either entry point, stands for its bitcode.
+ */
+export type Data = ArrayBufferView | ArrayBuffer | string | LinkedModule;
 
 /** Data, with or without a name for messages. */
 export type Input = Data | { name: string; data: Data };
@@ -58,6 +63,8 @@ export interface RewriteOptions extends ReadOptions {
 export interface LinkOptions extends RewriteOptions {
   /** Only what is needed is taken from these. When two define a name, the first wins. */
   libraries?: Library[];
+  /** Modules whose definitions replace those of the inputs. */
+  override?: Input[];
   /** From each input after the first, takes only what is needed so far. */
   onlyNeeded?: boolean;
   /** Makes internal what each input after the first brings. */
@@ -92,26 +99,65 @@ export function link(inputs: Input[], options?: LinkOptions): Module;
 /** Reads one input and runs passes over it, as `bitlathe opt` does. With no options, it reads and verifies. */
 export function rewrite(input: Input, options?: RewriteOptions): Module;
 
+/** Reads one input as it stands, without verifying it, as `bitlathe dis` does. */
+export function read(input: Input, options?: ReadOptions): Module;
+
+/** Throws an error that lists every fault of the input, those of its debug info too, as `bitlathe verify` does. */
+export function verify(input: Input, options?: ReadOptions): void;
+
+/** The symbols as `bitlathe nm` lists them: one table, or one for each member of an archive. */
+export function symbols(input: Input, options?: ReadOptions): SymbolTable[];
+
+/** The description of a bitstream that `bitlathe dump` prints, with every record if `records` is set. */
+export function dump(input: Input, options?: ReadOptions & { records?: boolean }): string;
+
 /** The source spelling of a C++, OpenCL or Rust symbol. */
 export function demangle(symbol: string): string | undefined;
 
-/** The result of a link or a rewrite. In its names, a byte that is not UTF-8 is written `\XX`, as in IR text. */
-export interface Module {
+/** What a module offers in both entry points. In its names, a byte that is not UTF-8 is written `\XX`, as in IR text. */
+export interface LinkedModule {
+  /** The release of LLVM that it is for, such as `"19"` or `"3.8"`. */
+  readonly release: string;
+  /** Its target triple, or `""`. */
+  readonly triple: string;
+  /** Its data layout string, or `""`. */
+  readonly dataLayout: string;
   readonly warnings: { kind: WarningKind; message: string }[];
   bitcode(): Uint8Array<ArrayBuffer>;
-  /** The module as OpenCL SPIR-V. Its target must be SPIR or SPIR-V. */
-  spirv(): Uint8Array<ArrayBuffer>;
-  text(): string;
-  kernels(): Kernel[];
   globals(): Global[];
   /** The chain of references that keeps a global: an entry point first, and `name` last. */
   why(name: string): string[];
+  /** Gives back its memory now, rather than when it is collected. */
+  free(): void;
+}
+
+/** The result of a link, a rewrite or a read. A global is given by its name, or by its index in `globals()`. */
+export interface Module extends LinkedModule {
+  /** The module as OpenCL SPIR-V. Its target must be SPIR or SPIR-V. */
+  spirv(): Uint8Array<ArrayBuffer>;
+  text(): string;
+  /** One global as IR text, with its body. Each call takes a pass over the module. */
+  textOf(global: string | number): string;
+  /** `globals()`, with where each came from and what keeps it. */
+  graph(): GraphNode[];
+  /** The indices of the globals that this one calls or refers to. */
+  uses(global: string | number): number[];
+  kernels(): Kernel[];
   /** A new module of one kernel, by name or index, with all that it needs. */
   extractKernel(kernel: string | number): Module;
   /** What the passes found, as `--report` writes it. */
   report(): Report;
-  /** Gives back its memory now, rather than when it is collected. */
-  free(): void;
+  /** A new module that defines the chosen globals and declares what they use, as `bitlathe extract` makes it. */
+  extract(globals: (string | number | RegExp)[], options?: Extraction): Module;
+}
+
+export interface Extraction {
+  /** Deletes the chosen definitions, and keeps the rest. */
+  delete?: boolean;
+  /** Also chooses the functions that the chosen ones call. */
+  recursive?: boolean;
+  /** Keeps the initializer of every constant. */
+  keepConstInit?: boolean;
 }
 
 /** A kernel, as `bitlathe kernels --json` prints it. What the module does not say is `null`. */
@@ -143,6 +189,26 @@ export interface Global {
   name: string;
   kind: "function" | "variable" | "alias" | "ifunc";
   defined: boolean;
+}
+
+export interface GraphNode extends Global {
+  /** As IR text spells it, such as `"internal"` or `"linkonce_odr"`. */
+  linkage: string;
+  /** The input that defined it, or else first declared it. Only a link knows this, and lowering forgets it. */
+  origin: string | null;
+  /** Whether the link took its definition from a library. */
+  taken: boolean;
+  /** Whether it is used and still needs a definition, as `noUndefined` counts it. */
+  missing: boolean;
+  /** The index of the global before it in `why`. It is `null` for an entry point, and for what none reaches. */
+  keptBy: number | null;
+}
+
+export interface SymbolTable {
+  /** The name of the archive member, if it is one. */
+  member: string | null;
+  /** They are sorted by name. As in llvm-nm, private symbols and intrinsics are left out. */
+  symbols: { name: string; letter: string; defined: boolean; external: boolean }[];
 }
 
 export interface Report {

@@ -4,27 +4,15 @@ import assert from "node:assert/strict";
 import { readFileSync, readdirSync } from "node:fs";
 import { test } from "node:test";
 
-import { BitlatheError, Library, demangle, init, link, rewrite } from "bitlathe";
+import { Library, demangle, init, link, rewrite } from "bitlathe";
 
-import { assertSameBytes, command, inProject, variable } from "./setting.js";
+import { BUILTINS, KERNEL, LIBCLC, assertSameBytes, command, file, inProject, refusal } from "./setting.js";
 
 assert.throws(() => rewrite(""), /await init/);
 await assert.rejects(init(new Uint8Array(8)), WebAssembly.CompileError);
 await Promise.all([init(), init()]);
 
-const [KERNEL, BUILTINS, LIBCLC] = [inProject("corpus/kernel.bc"), inProject("corpus/builtins.bc"), variable("LIBCLC")];
-const file = (path) => ({ name: path, data: readFileSync(path) });
 const mainJob = (library) => link([file(KERNEL)], { libraries: [library], keepKernels: true });
-
-function refusal(action) {
-  try {
-    action();
-  } catch (error) {
-    assert.ok(error instanceof BitlatheError && error instanceof Error, error);
-    return error;
-  }
-  assert.fail("it was not refused");
-}
 
 test("a link with libclc gives the command's bytes", () => {
   const library = new Library(file(LIBCLC));
@@ -114,7 +102,7 @@ test("a refusal has a kind, a file and symbols, and harms nothing", () => {
   assert.equal(refusal(() => rewrite(file(KERNEL), { passes: ["loop-vectorize"] })).kind, "invalid-argument");
   assert.equal(refusal(() => rewrite(file(KERNEL)).extractKernel("absent")).kind, "not-found");
   const missing = refusal(() => link([file(KERNEL)], { keep: ["saxpy"], noUndefined: true }));
-  assert.deepEqual([missing.kind, missing.symbols.sort()], ["undefined", ["_Z13get_global_idj", "_Z3madfff"]]);
+  assert.deepEqual([missing.kind, missing.symbols.toSorted()], ["undefined", ["_Z13get_global_idj", "_Z3madfff"]]);
   assertSameBytes(mainJob(library).bitcode(), want);
 });
 
@@ -133,7 +121,7 @@ test("binding and simplifying give the command's bytes", () => {
 
 test("a member of an archive is taken whole", () => {
   const [program, member] = ["@p = global ptr @a @a = external global i8", "@a = global i8 1 @beside = global i8 2"];
-  const names = (library) => link([program], { libraries: [library] }).globals().map(({ name }) => name).sort();
+  const names = (library) => link([program], { libraries: [library] }).globals().map(({ name }) => name).toSorted();
   assert.deepEqual(names(Library.archive(member)), ["a", "beside", "p"]);
   assert.deepEqual(names(new Library(member)), ["a", "p"]);
 });

@@ -2,7 +2,12 @@
 
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
 import { fileURLToPath } from "node:url";
+
+import { BitlatheError } from "bitlathe/link";
 
 export function variable(name) {
   assert.ok(process.env[name], `set ${name}`);
@@ -12,6 +17,39 @@ export function variable(name) {
 /** The path of a file, from the project's root. */
 export function inProject(path) {
   return fileURLToPath(new URL(`../../../${path}`, import.meta.url));
+}
+
+export const [KERNEL, BUILTINS, LIBCLC] = [inProject("corpus/kernel.bc"), inProject("corpus/builtins.bc"), variable("LIBCLC")];
+
+export const SPIR_KERNEL = `target triple = "spir64"
+define spir_kernel void @store(ptr addrspace(1) %out, i32 %value) {
+  %twice = add i32 %value, %value
+  store i32 %twice, ptr addrspace(1) %out
+  ret void
+}`;
+
+/** A file as an input. */
+export const file = (path) => ({ name: path, data: readFileSync(path) });
+
+const scratch = mkdtempSync(join(tmpdir(), "bitlathe-"));
+process.on("exit", () => rmSync(scratch, { recursive: true }));
+
+/** Writes a file in a new folder, and gives its path. */
+export function saved(name, content) {
+  const path = join(mkdtempSync(join(scratch, "folder-")), name);
+  writeFileSync(path, content);
+  return path;
+}
+
+/** The BitlatheError that `action` throws. */
+export function refusal(action) {
+  try {
+    action();
+  } catch (error) {
+    assert.ok(error instanceof BitlatheError && error instanceof Error, error);
+    return error;
+  }
+  return assert.fail("it was not refused");
 }
 
 /** What the native command prints. */

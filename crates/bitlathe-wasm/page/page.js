@@ -1,126 +1,84 @@
-// Links the chosen files whenever they or the options change. Names from a file reach the page only as text nodes.
+// Ties the page together: whenever a file or a setting changes, it makes the module again and shows it.
 
-import { Library, demangle, init, link, rewrite } from "./bitlathe/index.js";
+import { askInstead, cancel } from "./client.js";
+import { byId } from "./dom.js";
+import { ChosenFiles } from "./files.js";
+import { beforeLowering, stepsOf, withOptions } from "./recipe.js";
+import { download, previewSave, resetSave } from "./save.js";
+import { readFlags, readOptions } from "./settings.js";
+import { showModule, summaryOf } from "./views.js";
 
-const MOST_ROWS = 300;
-const MOST_CHARACTERS = 200_000;
+const programs = new ChosenFiles("programs", () => offerSubjects("result"));
+const libraries = new ChosenFiles("libraries", () => offerSubjects(programs.files.length > 0 ? "result" : libraries.files.at(-1)?.id));
+const subject = byId("subject");
 
-const element = (id) => document.getElementById(id);
-const sourceName = (symbol) => demangle(symbol) ?? (symbol || "(unnamed)");
-const count = (number, noun) => `${number.toLocaleString("en")} ${noun}${number === 1 ? "" : "s"}`;
+const allFiles = () => [...programs.files, ...libraries.files];
+const readRecipe = () => ({ programs: programs.files, libraries: libraries.files, options: readOptions(), flags: readFlags() });
 
-/** Reading files takes time, so a later change can overtake an earlier one. */
-let latestUpdate = 0;
+/** Lists the result and each file as things to look at, and shows `preferred` or else the first. */
+function offerSubjects(preferred) {
+  const subjects = programs.files.length > 0 ? [{ id: "result", name: "The result" }, ...allFiles()] : allFiles();
+  subject.replaceChildren(...subjects.map(({ id, name }) => new Option(name, id, false, id === preferred)));
+  byId("subject-field").hidden = subjects.length === 0;
+  update();
+}
+
+function setState({ status = "", error = "", isBusy = false, hasModule = false }) {
+  document.querySelector("main").ariaBusy = isBusy;
+  byId("status").textContent = status;
+  byId("error").textContent = error;
+  if (!isBusy) byId("result").hidden = !hasModule;
+}
+
+/** What might otherwise surprise a person about the result. */
+function notesOn({ options, libraries: searched }, keptKernels) {
+  const inlines = searched.length > 0 && (options.simplify || options.passes.includes("inline"));
+  return [
+    options.keepKernels && !keptKernels && "there is no kernel, so nothing is pruned",
+    inlines && "what was inlined no longer counts as taken",
+  ];
+}
 
 async function update() {
-  const thisUpdate = ++latestUpdate;
+  cancel("open", "trySave");
+  resetSave(programs.files.length > 0, readOptions().to);
+  if (subject.length === 0) return setState({ status: "Add a program to link, or a library to read." });
+  setState({ status: "Working…", isBusy: true });
   try {
-    const [programs, libraries] = await Promise.all([readFiles("programs"), readFiles("libraries"), init()]);
-    if (thisUpdate !== latestUpdate) return;
-    if (programs.length > 0) linkAndShow(programs, libraries);
-    showOnly(programs.length > 0 ? "result" : "status");
-    element("status").textContent = "Choose a kernel to begin.";
+    const recipe = readRecipe();
+    const file = allFiles().find(({ id }) => String(id) === subject.value);
+    const module = await askInstead("open", file ? { file, flags: recipe.flags } : beforeLowering(recipe));
+    const keepKernels = module.recipe.options?.keepKernels;
+    showModule({ ...module, notes: file ? [] : notesOn(recipe, keepKernels), steps: file ? [] : stepsOf(withOptions(recipe, { keepKernels })) });
+    setState({ status: summaryOf(module), hasModule: true });
+    if (programs.files.length > 0) previewSave(recipe, module.warnings);
   } catch (error) {
-    if (thisUpdate === latestUpdate) showError(error);
+    setState({ error: error.message });
   }
 }
 
-function readFiles(id) {
-  const read = async (file) => ({ name: file.name, data: await file.arrayBuffer() });
-  return Promise.all([...element(id).files].map(read));
-}
-
-function showOnly(shown) {
-  for (const id of ["status", "error", "result"]) element(id).hidden = id !== shown;
-}
-
-function showError(error) {
-  element("error").textContent = error.message;
-  showOnly("error");
-}
-
-function linkAndShow(programs, libraryFiles) {
-  const handles = [];
-  const held = (handle) => (handles.push(handle), handle);
-  try {
-    const libraries = libraryFiles.map((file) => held(new Library(file)));
-    const options = { libraries, keepKernels: element("keep-kernels").checked, passes: [element("passes").value] };
-    const linked = held(link(programs, options));
-    const before = programs.flatMap((program) => held(rewrite(program, { disableVerify: true })).globals());
-    show(linked, new Set(before.filter((global) => global.defined).map((global) => global.name)));
-  } finally {
-    handles.forEach((handle) => handle.free());
-  }
-}
-
-function show(module, ownNames) {
-  const [kernels, globals, bitcode, text] = [module.kernels(), module.globals(), module.bitcode(), module.text()];
-  const taken = globals.filter(({ name, defined }) => defined && !ownNames.has(name));
-  const missing = globals.filter(({ name, defined }) => !defined && !name.startsWith("llvm."));
-  const withReason = ({ name }) => {
-    if (name === "") return [sourceName(name), ""];
-    const chain = module.why(name).slice(0, -1).map((symbol) => sourceName(symbol).split("(")[0]);
-    return [sourceName(name), chain.join(" → ") || "nothing: it counts as an entry point"];
-  };
-
-  fill("kernels", kernels, (kernel) => [
-    kernel.name,
-    kernel.arguments.map(({ type, name }) => `${type ?? "?"} ${name ?? ""}`.trim()).join(", "),
-    kernel.work_group_size?.join(" × ") ?? "any",
-  ]);
-  fill("taken", taken, withReason);
-  fill("undefined", missing, withReason);
-
-  const facts = [count(kernels.length, "kernel"), `${count(taken.length, "symbol")} taken`, count(bitcode.length, "byte")];
-  element("summary").textContent = facts.join(", ");
-  element("warnings").textContent = module.warnings.map((warning) => `warning: ${warning.message}`).join("\n");
-  element("warnings").hidden = module.warnings.length === 0;
-  const rest = text.length > MOST_CHARACTERS ? "\n… download the text for the rest" : "";
-  element("text").textContent = text.slice(0, MOST_CHARACTERS) + rest;
-  offer("bitcode", bitcode);
-  offer("text-file", text);
-}
-
-function fill(id, items, cellsOf) {
-  const rows = items.slice(0, MOST_ROWS).map(cellsOf);
-  if (items.length === 0) rows.push(["none"]);
-  if (items.length > MOST_ROWS) rows.push([`… and ${items.length - MOST_ROWS} more`]);
-  const body = element(id).tBodies[0];
-  body.replaceChildren();
-  for (const cells of rows) {
-    const row = body.insertRow();
-    for (const cell of cells) row.insertCell().textContent = cell;
-  }
-}
-
-function offer(id, content) {
-  URL.revokeObjectURL(element(id).href);
-  element(id).href = URL.createObjectURL(new Blob([content], { type: "application/octet-stream" }));
-}
-
-async function chooseSample(id, name) {
+async function fetchSample(name) {
   const response = await fetch(name);
   if (!response.ok) throw new Error(`${name}: ${response.status} ${response.statusText}`);
-  const chosen = new DataTransfer();
-  chosen.items.add(new File([await response.blob()], name));
-  element(id).files = chosen.files;
+  return new File([await response.blob()], name);
 }
 
-element("sample").addEventListener("click", () => {
-  Promise.all([chooseSample("programs", "kernel.bc"), chooseSample("libraries", "builtins.bc")]).then(update, showError);
-});
-
-for (const zone of document.querySelectorAll(".drop")) {
-  zone.addEventListener("dragover", () => zone.classList.add("over"));
-  zone.addEventListener("dragleave", () => zone.classList.remove("over"));
-  zone.addEventListener("drop", (event) => {
-    zone.classList.remove("over");
-    zone.control.files = event.dataTransfer.files;
-    update();
-  });
+async function trySample() {
+  try {
+    const [kernel, builtins] = await Promise.all(["kernel.bc", "builtins.bc"].map(fetchSample));
+    for (const list of [programs, libraries]) list.clear();
+    await Promise.all([programs.add([kernel]), libraries.add([builtins])]);
+    await update();
+    // On a phone the result lies below the settings.
+    if (subject.getBoundingClientRect().bottom > innerHeight) subject.scrollIntoView();
+  } catch (error) {
+    setState({ error: error.message });
+  }
 }
 
-// Otherwise the browser leaves the page to open a dropped file.
-for (const type of ["dragover", "drop"]) document.addEventListener(type, (event) => event.preventDefault());
-document.addEventListener("change", update);
-update();
+byId("sample").addEventListener("click", trySample);
+byId("download").addEventListener("click", () => download(readRecipe, false));
+byId("download-text").addEventListener("click", () => download(readRecipe, true));
+for (const control of [byId("settings"), subject]) control.addEventListener("change", update);
+// This also fires after Back, when the files may have changed on disk.
+addEventListener("pageshow", update);

@@ -2,13 +2,13 @@
 ; Before Blackwell, libNVVM silently leaves out each half that is passed or returned. All must reach their parameters.
 ; RUN: llvm-as %s -o in.bc && bitlathe opt in.bc --to=nvvm -o out.bc
 ; RUN: nvvm-compile --cuda=12 out.bc | FileCheck %s && nvvm-compile --cuda=13 --arch=100 out.bc > new.ptx
-; CHECK: add.f16
-; CHECK-DAG: st.param.{{.*}}[func_retval0+0]
 ; CHECK-LABEL: .entry caller
 ; CHECK: st.param.{{.*}}[param0+0]
 ; CHECK: st.param.{{.*}}[param1+0]
 ; CHECK: st.param.{{.*}}[param2+0]
 ; CHECK: st.param.{{.*}}[param2+8]
+; CHECK: add.f16
+; CHECK: st.param.{{.*}}[func_retval0+0]
 target triple = "nvptx64-nvidia-cuda"
 %Mixed = type { half, i32, half }
 

@@ -4,7 +4,7 @@ use bitlathe_ir::{Field, Meta, MetaId, Module, Node, NodeKind, Release, Shape, T
 use smallvec::smallvec;
 
 use super::losses::{Loss, Losses};
-use super::values::{self, DW_TAG_TYPEDEF, NodeDraft, constant_behind};
+use super::values::{self, DW_TAG_TYPEDEF, NodeInConversion, constant_behind};
 
 /// Each shape that not every release has, and the shape that stands for it in the release before its first. Then come
 /// the layout flags of the older shape: those that are carried over, and those that are set.
@@ -44,7 +44,7 @@ impl Reshaping {
         if node.releases().first() <= self.release && !values::may_be_too_new(node.kind()) {
             return;
         }
-        let (mut draft, distinct) = (NodeDraft::of(node), node.is_distinct());
+        let (mut draft, distinct) = (NodeInConversion::of(node), node.is_distinct());
         values::lower(module, &mut draft, self.release, losses);
         while let Some(&row) =
             OLDER_SHAPES.iter().find(|row| row.0 == draft.shape && row.0.releases().first() > self.release)
@@ -58,7 +58,7 @@ impl Reshaping {
         }
     }
 
-    fn cut_newer_fields(&mut self, node: &mut NodeDraft, losses: &mut Losses) {
+    fn cut_newer_fields(&mut self, node: &mut NodeInConversion, losses: &mut Losses) {
         let (shape, known) = (node.shape, &mut self.field_counts[node.shape.kind() as usize]);
         let count = match *known {
             Some((same, count)) if same == shape => count,
@@ -82,12 +82,17 @@ fn note_if_set(field: Field, word: u64, losses: &mut Losses) {
     }
 }
 
-fn reshape(module: &mut Module, mut newer: NodeDraft, row: (Shape, Shape, u64, u64), losses: &mut Losses) -> NodeDraft {
+fn reshape(
+    module: &mut Module,
+    mut newer: NodeInConversion,
+    row: (Shape, Shape, u64, u64),
+    losses: &mut Losses,
+) -> NodeInConversion {
     let (_, shape, carried, set) = row;
     if shape == Shape::TUPLE {
-        return NodeDraft { shape, words: smallvec![] };
+        return NodeInConversion { shape, words: smallvec![] };
     }
-    let mut older = NodeDraft { shape, words: smallvec![0; 1 + shape.fields().len()] };
+    let mut older = NodeInConversion { shape, words: smallvec![0; 1 + shape.fields().len()] };
     older.words[0] = newer.words[0] & carried | set;
     let tail = newer.words.get(1 + newer.shape.fields().len()..).unwrap_or_default().to_vec();
     shape.fields().for_each(|field| older.set(field, newer.take(field)));
@@ -133,7 +138,12 @@ fn reshape(module: &mut Module, mut newer: NodeDraft, row: (Shape, Shape, u64, u
 }
 
 /// Before LLVM 11, a subrange has a constant lower bound, and a count that is a constant or a variable.
-fn lower_subrange(module: &mut Module, newer: &mut NodeDraft, older: &mut NodeDraft, losses: &mut Losses) {
+fn lower_subrange(
+    module: &mut Module,
+    newer: &mut NodeInConversion,
+    older: &mut NodeInConversion,
+    losses: &mut Losses,
+) {
     let (lower, count) = (older.get(Field::LowerBound), older.get(Field::Count));
     let first = constant_behind(module, lower);
     note_if_set(Field::LowerBound, if first.is_none() { lower } else { 0 }, losses);

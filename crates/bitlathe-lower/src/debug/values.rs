@@ -23,12 +23,12 @@ const NEWER_TAGS: &[(NodeKind, u64, u8, u64)] = &[
 ];
 
 /// The words of a node, in a shape that may differ from the one that it had.
-pub(super) struct NodeDraft {
+pub(super) struct NodeInConversion {
     pub(super) shape: Shape,
     pub(super) words: SmallVec<[u64; 28]>,
 }
 
-impl NodeDraft {
+impl NodeInConversion {
     pub(super) fn of(node: Node<'_>) -> Self {
         Self { shape: node.shape(), words: node.words().into() }
     }
@@ -61,7 +61,7 @@ pub(super) fn may_be_too_new(kind: NodeKind) -> bool {
     matches!(kind, NodeKind::DerivedType | NodeKind::CompositeType | NodeKind::CompileUnit | NodeKind::File)
 }
 
-pub(super) fn lower(module: &Module, node: &mut NodeDraft, release: Release, losses: &mut Losses) {
+pub(super) fn lower(module: &Module, node: &mut NodeInConversion, release: Release, losses: &mut Losses) {
     if !release.has(Feature::Captures) {
         state_sizes_as_numbers(module, node, losses);
     }
@@ -94,14 +94,14 @@ pub(super) fn lower(module: &Module, node: &mut NodeDraft, release: Release, los
 }
 
 /// Whether a node is one of the alternatives of a variant part, such as a variant of an enum in Rust.
-fn is_variant(module: &Module, node: &NodeDraft) -> bool {
+fn is_variant(module: &Module, node: &NodeInConversion) -> bool {
     const DW_TAG_VARIANT_PART: u64 = 0x33;
     let scope = MetaId::from_word(node.get(Field::Scope)).and_then(|scope| module.node(scope));
     scope.is_some_and(|scope| scope.number(Field::Tag) == Some(DW_TAG_VARIANT_PART))
 }
 
 /// From LLVM 21, sizes and offsets are references to constants, or to expressions if they are not constant.
-fn state_sizes_as_numbers(module: &Module, node: &mut NodeDraft, losses: &mut Losses) {
+fn state_sizes_as_numbers(module: &Module, node: &mut NodeInConversion, losses: &mut Losses) {
     if node.shape.position(Field::Size).is_none()
         || Node::new(node.shape, false, &node.words).number(Field::Size).is_some()
     {
@@ -117,7 +117,7 @@ fn state_sizes_as_numbers(module: &Module, node: &mut NodeDraft, losses: &mut Lo
     node.words[0] &= if node.shape == Shape::COMPOSITE_TYPE { !4 } else { !2 };
 }
 
-fn lower_unit(unit: &mut NodeDraft, release: Release) {
+fn lower_unit(unit: &mut NodeInConversion, release: Release) {
     const GNU: u64 = 1;
     const APPLE: u64 = 3;
     const LINE_TABLES_ONLY: u64 = 2;

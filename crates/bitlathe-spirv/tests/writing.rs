@@ -283,6 +283,8 @@ fn other_targets_sub_group_sizes_and_oversized_modules_are_refused() {
     assert!(refusal(sub_groups, Limits::default()).contains("@k: SPIR-V 1.0 cannot require a size of sub-group"));
     let long = format!("@text = addrspace(2) constant [65533 x i8] c\"{}\"", "a".repeat(65533));
     assert!(refusal(&long, Limits::default()).contains("@text: SPIR-V allows at most 65535 words"));
+    let padded = |n| format!("@g{n} = addrspace(1) global {{ i1, [60000 x i8] }} {{ i1 1, [60000 x i8] undef }}\n");
+    assert!(refusal(&(0..70).map(padded).collect::<String>(), Limits::default()).contains("bytes in all"));
     let wide = "define i128 @f(i128 %x) {\n%y = mul i128 %x, %x\nret i128 %y\n}";
     assert!(refusal(wide, Limits::default().with(Limit::Expansion, 10)).contains("expansion limit"));
 }

@@ -95,10 +95,8 @@ impl Intrinsic {
 
     /// The forms, oldest first.
     pub(super) fn forms(self) -> impl DoubleEndedIterator<Item = IntrinsicForm> + Clone {
-        span(&FORM_ENDS, self.0.into()).map(|index| IntrinsicForm {
-            releases: FORM_RELEASES[index],
-            declaration: &DECLARATIONS[span(&DECLARATION_ENDS, index)],
-        })
+        let form = |index: usize| IntrinsicForm { releases: FORM_RELEASES[index], declaration: declaration(index) };
+        span(&FORM_ENDS, self.0.into()).map(form)
     }
 
     /// Whether a later release gave it another signature.
@@ -138,6 +136,11 @@ fn span(ends: &[u32], index: usize) -> core::ops::Range<usize> {
     index.checked_sub(1).map_or(0, |previous| ends[previous] as usize)..ends[index] as usize
 }
 
+fn declaration(form: usize) -> &'static str {
+    // WebAssembly relocates nothing when it starts, and references let the many equal declarations share their bytes.
+    if cfg!(target_family = "wasm") { EACH_DECLARATION[form] } else { &DECLARATIONS[span(&DECLARATION_ENDS, form)] }
+}
+
 /// The strings are joined and found by offset. A table of references would have two thousand addresses for the
 /// dynamic loader to relocate each time that a program starts.
 macro_rules! intrinsics {
@@ -163,6 +166,7 @@ macro_rules! intrinsics {
         static FORM_RELEASES: [ReleaseRange; FORM_COUNT] =
             [$($(ReleaseRange::from_notation(stringify!($($releases)*))),+),*];
         static DECLARATIONS: &str = concat!($($($declaration),+),*);
+        static EACH_DECLARATION: [&str; FORM_COUNT] = [$($($declaration),+),*];
         static DECLARATION_ENDS: [u32; FORM_COUNT] = ends([$($($declaration.len()),+),*]);
     };
 }

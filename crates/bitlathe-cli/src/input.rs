@@ -46,6 +46,8 @@ fn open_file(path: &Path, limits: &Limits) -> Result<Input<'static>> {
     let load = || {
         let file = File::open(path)?;
         let metadata = file.metadata()?;
+        #[cfg(all(target_os = "linux", target_env = "gnu"))]
+        crate::heap::expect_input(metadata.len().try_into().unwrap_or(usize::MAX));
         // Windows cannot replace a file while it is mapped, and the output may be one of the inputs.
         if cfg!(not(windows)) && metadata.is_file() && metadata.len() >= SMALLEST_MAPPED {
             Ok(Input::new(name(), map(&file)?))

@@ -38,6 +38,18 @@ impl StagedFile {
     }
 
     pub(super) fn rename_into_place(self) -> io::Result<()> {
+        // When a rename replaces a file, ext4 first starts to write the new one to disk. That takes from a sixth of a
+        // small link to several times the link on a busy disk (`tools/speed command`). Exchanging the two names is as
+        // atomic and does not wait. The old file then has the temporary name, and is deleted with it.
+        #[cfg(target_os = "linux")]
+        {
+            use rustix::fs::{CWD, RenameFlags, renameat_with};
+            if self.place.is_file()
+                && renameat_with(CWD, &*self.temporary, CWD, &self.place, RenameFlags::EXCHANGE).is_ok()
+            {
+                return Ok(());
+            }
+        }
         Ok(self.temporary.persist(self.place)?)
     }
 }

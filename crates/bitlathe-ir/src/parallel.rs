@@ -33,6 +33,11 @@ pub fn thread_count() -> usize {
     threads::available()
 }
 
+/// Whether a job of this size is shared among threads. A caller that must copy results to join them can skip that if not.
+pub fn is_shared(work: usize) -> bool {
+    threads_for(work) > 1
+}
+
 fn threads_for(work: usize) -> usize {
     if work < LEAST_WORK { 1 } else { thread_count().min(work / (LEAST_WORK / 2)) }
 }

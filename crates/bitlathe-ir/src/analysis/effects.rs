@@ -31,9 +31,14 @@ impl Body {
     /// An instruction without side effects can still be undefined for some operands, as a division by zero is. So it
     /// may be deleted, but it may not always be moved to where it would run more often.
     pub fn has_side_effects(&self, module: &Module, inst: InstId) -> bool {
-        self.may_write_memory(module, inst)
-            || self.may_unwind(module, inst)
-            || self.as_call(module, inst).is_some_and(|site| !will_return(module, &site))
+        match self.as_call(module, inst) {
+            Some(site) => {
+                call_reads_and_writes(module, &site).1
+                    || !site.has_function_attr(AttrKind::NOUNWIND)
+                    || !will_return(module, &site)
+            }
+            None => self.may_write_memory(module, inst) || self.may_unwind(module, inst),
+        }
     }
 
     /// Whether the instruction may be erased if nothing uses its result.

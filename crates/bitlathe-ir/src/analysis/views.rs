@@ -197,6 +197,7 @@ impl Body {
     }
 
     /// The instruction as a `call`, `invoke` or `callbr`.
+    #[inline]
     pub fn as_call<'a>(&'a self, module: &'a Module, inst: InstId) -> Option<CallSite<'a>> {
         let Op::Call(call) = self.inst(inst).op else { return None };
         let split = module.call_operands(&call, self.operands(inst))?;
@@ -239,11 +240,13 @@ impl Body {
 
     /// Whether the instruction is a debug record or calls a [debug intrinsic](Module::is_debug_intrinsic). A pass should
     /// make the same changes to the code whether or not such instructions are present.
+    #[inline]
     pub fn is_debug_inst(&self, module: &Module, inst: InstId) -> bool {
-        match (&self.inst(inst).op, self.operands(inst)) {
-            (Op::DebugRecord(_), _) => true,
-            (Op::Call(call), [callee, ..]) if call.form.successor_count() == 0 => {
-                callee.as_global().is_some_and(|callee| module.is_debug_intrinsic(callee))
+        match &self.inst(inst).op {
+            Op::DebugRecord(_) => true,
+            Op::Call(call) if call.form.successor_count() == 0 => {
+                let callee = self.operands(inst).first().and_then(|callee| callee.as_global());
+                callee.is_some_and(|callee| module.is_debug_intrinsic(callee))
             }
             _ => false,
         }

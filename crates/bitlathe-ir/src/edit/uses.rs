@@ -58,7 +58,8 @@ impl UseLists {
     }
 
     pub(super) fn add_operands(&mut self, body: &Body, user: InstId) {
-        (0..body.operands(user).len()).rev().for_each(|position| self.add(body, Use { user, position }));
+        self.links.resize(body.operands.len(), UseLink::default());
+        body.insts[user.index()].operands.range().rev().for_each(|slot| self.link(slot, body.operands[slot], user));
     }
 
     pub(super) fn remove_operands(&mut self, body: &Body, user: InstId) {
@@ -69,7 +70,12 @@ impl UseLists {
     pub(super) fn add(&mut self, body: &Body, Use { user, position }: Use) {
         let slot = first_slot(body, user) + position;
         self.links.resize(body.operands.len(), UseLink::default());
-        let next = self.head(body.operands[slot]).replace(slot as PoolIndex);
+        self.link(slot, body.operands[slot], user);
+    }
+
+    #[inline]
+    fn link(&mut self, slot: usize, value: Value, user: InstId) {
+        let next = self.head(value).replace(slot as PoolIndex);
         if let Some(next) = next {
             self.links[next as usize].prev = Some(slot as PoolIndex);
         }
@@ -89,6 +95,7 @@ impl UseLists {
         }
     }
 
+    #[inline]
     fn head(&mut self, value: Value) -> &mut Option<PoolIndex> {
         match value.kind() {
             ValueKind::Inst(inst) => &mut self.inst_heads[inst],

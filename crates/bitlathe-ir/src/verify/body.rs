@@ -45,7 +45,7 @@ impl<'c> GlobalChecker<'c> {
         self.scratch.exception = None;
         self.scratch.has_swift_error = attrs.has(AttrKind::SWIFTERROR);
         self.scratch.passed.clear();
-        self.scratch.passed.resize(body.inst_count(), false);
+        self.scratch.passed.resize(body.inst_count(), None);
         let is_naked = self.attributes.kinds_at(global.attrs, Slot::Function).has(AttrKind::NAKED);
         Ok(FunctionScope {
             id,
@@ -73,7 +73,7 @@ impl<'c> GlobalChecker<'c> {
             self.findings.fatal(at.site(), check);
             self.findings.note_misfit(at.site(), Misfit::of_inst(self.cx.module, body, id, self.cx.newest_allowed));
             self.check_inst_metadata(&at);
-            self.scratch.passed[id.index()] = true;
+            self.scratch.passed[id.index()] = Some((block, at.inst.ty));
         }
     }
 
@@ -81,17 +81,22 @@ impl<'c> GlobalChecker<'c> {
     #[inline]
     fn check_operands(&mut self, at: &At<'_>, types: &mut Vec<TypeId>) -> Check {
         let (cx, function) = (self.cx, at.function);
+        let (is_phi, takes_metadata) = (matches!(at.inst.op, Op::Phi(_)), self.takes_metadata(at));
         types.clear();
         for (position, &operand) in at.operands.iter().enumerate() {
             let is_callee = || position == 0 && matches!(at.inst.op, Op::Call(_));
             types.push(match operand.kind() {
-                ValueKind::Inst(_) | ValueKind::Arg(_) if self.is_metadata_position(at, position) => {
+                ValueKind::Inst(_) | ValueKind::Arg(_) if takes_metadata && self.is_metadata_position(at, position) => {
                     self.check_local_metadata(function, operand)?;
                     TypeId::METADATA
                 }
                 ValueKind::Inst(definition) => {
-                    self.check_dominance(at, position, definition)?;
-                    let ty = function.body.inst(definition).ty;
+                    let ty = match self.scratch.passed[definition.index()] {
+                        Some((home, ty)) if home == at.block && !is_phi => ty,
+                        _ => self
+                            .check_dominance(at, position, definition)
+                            .map(|()| function.body.inst(definition).ty)?,
+                    };
                     ensure!(ty != TypeId::VOID, "{} has no result to use", operand);
                     ty
                 }
@@ -151,20 +156,19 @@ impl<'c> GlobalChecker<'c> {
         Ok(())
     }
 
-    /// Checks that `definition` dominates its use as the operand at `position`.
+    /// Checks that `definition` dominates its use as the operand at `position`. The caller has already accepted a
+    /// definition that comes earlier in the same block, unless the user is a phi.
     ///
     /// This does not call `DominatorTree::inst_dominates`, because the walk already knows the order within a block, and
     /// because the common cases need no dominator tree.
-    #[inline]
+    #[inline(never)]
     fn check_dominance(&mut self, at: &At<'_>, position: usize, definition: InstId) -> Check {
         let body = at.function.body;
         let Some(home) = body.block_of(definition) else {
             return Err(cause!("it uses an instruction that is in no block"));
         };
         let is_phi = matches!(at.inst.op, Op::Phi(_));
-        if home == at.block && !is_phi && self.scratch.passed[definition.index()] {
-            return Ok(());
-        }
+
         ensure!(body.has_block(home), "it uses an instruction whose block is not in the function");
         // A phi uses each incoming value at the end of the predecessor that it comes from.
         let incoming = is_phi.then(|| at.operands.get(position + 1)?.as_block().filter(|&from| body.has_block(from)));

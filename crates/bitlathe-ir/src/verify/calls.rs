@@ -30,8 +30,22 @@ const SINGLE_BUNDLES: [(&str, Option<usize>, Option<Rule>); 9] = [
 ];
 
 impl GlobalChecker<'_> {
-    /// Whether the operand at `position` is passed as metadata.
+    /// Whether any operand is passed as metadata.
     #[inline]
+    pub(super) fn takes_metadata(&self, at: &At<'_>) -> bool {
+        match &at.inst.op {
+            Op::DebugRecord(_) => true,
+            Op::Call(call) => {
+                let signature = self.cx.module.signature(call.signature);
+                let params = signature.map_or(&[][..], |signature| signature.params);
+                params.iter().take(at.operands.len()).any(|&ty| ty == TypeId::METADATA)
+            }
+            _ => false,
+        }
+    }
+
+    /// Whether the operand at `position` is passed as metadata.
+    #[inline(never)]
     pub(super) fn is_metadata_position(&self, at: &At<'_>, position: usize) -> bool {
         match &at.inst.op {
             Op::DebugRecord(_) => true,

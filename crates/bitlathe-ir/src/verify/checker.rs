@@ -12,7 +12,7 @@ use super::context::VerifyContext;
 use super::debug::roots::DebugTracker;
 use super::flow::LazyFlow;
 use super::node_contents::ContentsChecker;
-use crate::{InstId, TypeId, Value};
+use crate::{BlockId, InstId, TypeId, Value};
 
 pub(super) struct GlobalChecker<'c> {
     pub(super) cx: &'c VerifyContext<'c>,
@@ -34,8 +34,8 @@ pub(super) struct BodyScratch {
     pub(super) exception: Option<TypeId>,
     /// Whether this body has a `swifterror` value, so that the uses of its values need a second pass.
     pub(super) has_swift_error: bool,
-    /// For each instruction, whether it has been checked. Within one block, that means that it comes earlier.
-    pub(super) passed: Vec<bool>,
+    /// The block and the type of each instruction that has been checked. Within one block, those are the earlier ones.
+    pub(super) passed: Vec<Option<(BlockId, TypeId)>>,
     pub(super) operand_types: Vec<TypeId>,
     /// The cases of a switch or the entries of a phi, which are sorted to find repeats.
     pub(super) sorted: Vec<(u32, Value)>,

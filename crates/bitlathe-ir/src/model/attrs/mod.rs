@@ -159,8 +159,13 @@ impl Module {
     }
 
     /// The set in one slot.
+    #[inline]
     pub fn slot_set(&self, id: AttrsId, slot: Slot) -> AttrSetId {
+        // The function's slot sorts first.
         let list = self.attrs(id);
+        if slot == Slot::Function {
+            return list.first().filter(|first| first.0 == slot).map_or(AttrSetId::EMPTY, |first| first.1);
+        }
         list.binary_search_by_key(&slot, |&(slot, _)| slot).map_or(AttrSetId::EMPTY, |index| list[index].1)
     }
 

@@ -97,7 +97,7 @@ pub enum Op {
 
 impl Op {
     /// Whether this ends a block.
-    #[inline]
+    #[inline(always)]
     pub fn is_terminator(&self) -> bool {
         match self {
             Op::Ret | Op::Br | Op::Switch | Op::IndirectBr | Op::Resume | Op::Unreachable => true,
@@ -123,7 +123,7 @@ impl Op {
     }
 
     /// The flags, which are empty where the operation takes none.
-    #[inline]
+    #[inline(always)]
     pub fn flags(&self) -> Flags {
         match *self {
             Op::FNeg(flags) | Op::Binary(_, flags) | Op::Cast(_, flags) | Op::Select(flags) | Op::Phi(flags) => flags,

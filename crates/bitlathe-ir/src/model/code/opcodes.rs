@@ -10,7 +10,7 @@ const NO_WRAP: Flags = Flags::NUW.union(Flags::NSW);
 
 impl Op {
     /// The mnemonic, and the releases that have the operation as an instruction.
-    #[inline]
+    #[inline(always)]
     fn opcode(&self) -> (&'static str, ReleaseRange) {
         match self {
             Op::Ret => ("ret", releases!()),
@@ -54,7 +54,7 @@ impl Op {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn dated_flags(&self) -> DatedFlags {
         match self {
             Op::Binary(BinOp::Add | BinOp::Sub | BinOp::Mul | BinOp::Shl, _) => const { &[(NO_WRAP, releases!())] },
@@ -80,7 +80,7 @@ impl Op {
     }
 
     /// The options that this operation uses and that only some releases have, each with its word in IR text.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn dated_options(&self) -> [Option<(&'static str, ReleaseRange)>; 2] {
         let when = |is_used: bool, word, releases| is_used.then_some((word, releases));
         match *self {
@@ -135,7 +135,7 @@ impl Op {
     }
 
     /// The releases that have this operation as an instruction, whatever its flags and options.
-    #[inline]
+    #[inline(always)]
     pub fn opcode_releases(&self) -> ReleaseRange {
         self.opcode().1
     }
@@ -143,12 +143,36 @@ impl Op {
     /// The releases that have this operation as an instruction, with all the flags and options that it uses.
     ///
     /// A flag that no release allows on the operation is left to the verifier, and does not count here.
-    #[inline]
+    #[inline(always)]
     pub fn releases(&self) -> ReleaseRange {
-        let mut releases = self.opcode_releases();
-        for (_, of_option) in self.dated_options().into_iter().flatten() {
-            releases = releases.intersection(of_option);
+        // The verifier and the writer ask this of every instruction (`tools/speed warm`). Naming the common operations
+        // lets the compiler reduce the tables to the rows of each, instead of matching once for each table.
+        match *self {
+            Op::Binary(op, flags) => Op::Binary(op, flags).releases_from_tables(),
+            Op::Cast(op, flags) => Op::Cast(op, flags).releases_from_tables(),
+            Op::ICmp(predicate, flags) => Op::ICmp(predicate, flags).releases_from_tables(),
+            Op::FCmp(predicate, flags) => Op::FCmp(predicate, flags).releases_from_tables(),
+            Op::Select(flags) => Op::Select(flags).releases_from_tables(),
+            Op::Load(access) => Op::Load(access).releases_from_tables(),
+            Op::Store(access) => Op::Store(access).releases_from_tables(),
+            Op::Gep(gep) => Op::Gep(gep).releases_from_tables(),
+            Op::Call(call) => Op::Call(call).releases_from_tables(),
+            Op::Br => Op::Br.releases_from_tables(),
+            _ => self.releases_of_rare_op(),
         }
+    }
+
+    #[inline(never)]
+    fn releases_of_rare_op(&self) -> ReleaseRange {
+        self.releases_from_tables()
+    }
+
+    // WebAssembly is built for size, so it keeps one copy of this.
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
+    fn releases_from_tables(&self) -> ReleaseRange {
+        let [first, second] = self.dated_options();
+        let of_option = |option: Option<(_, ReleaseRange)>| option.map_or(releases!(), |(_, releases)| releases);
+        let releases = self.opcode_releases().intersection(of_option(first)).intersection(of_option(second));
         match self.flags() {
             flags if flags.is_empty() => releases,
             flags => releases.intersection(self.releases_of_known_flags(flags)),
@@ -170,7 +194,7 @@ impl Op {
         if is_known { self.releases_of_known_flags(flags) } else { ReleaseRange::NONE }
     }
 
-    #[inline]
+    #[inline(always)]
     fn releases_of_known_flags(&self, flags: Flags) -> ReleaseRange {
         let used = self.dated_flags().iter().filter(|(group, _)| group.intersects(flags));
         used.fold(flags.releases(), |all, &(_, releases)| all.intersection(releases))

@@ -74,7 +74,7 @@ impl Misfit {
     }
 
     /// Why `release` is too old for this operation with its flags and options, if it is.
-    #[inline]
+    #[inline(always)]
     pub fn of_op(op: &Op, release: Release) -> Option<Self> {
         if op.releases().first() > release { Self::name_op(op, release) } else { None }
     }

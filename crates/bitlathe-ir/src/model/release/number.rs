@@ -8,8 +8,8 @@ use crate::{Feature, Op};
 /// A release of LLVM: 3.2 to 3.9, then whole numbers.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Release {
-    major: u8,
-    minor: u8,
+    /// The major version is in the high byte and the minor version in the low, so that comparing takes one step.
+    packed: u16,
 }
 
 impl Release {
@@ -22,7 +22,7 @@ impl Release {
 
     /// The release with this version. From 4 on, the minor version does not change the format and is ignored.
     pub const fn new(major: u8, minor: u8) -> Self {
-        Self { major, minor: if major < 4 { minor } else { 0 } }
+        Self { packed: u16::from_be_bytes([major, if major < 4 { minor } else { 0 }]) }
     }
 
     /// A release from 4 on.
@@ -32,7 +32,8 @@ impl Release {
 
     /// The major and minor version.
     pub const fn version(self) -> (u8, u8) {
-        (self.major, self.minor)
+        let [major, minor] = self.packed.to_be_bytes();
+        (major, minor)
     }
 
     /// Whether this release has `feature`.
@@ -51,7 +52,8 @@ impl Release {
 
 impl fmt::Display for Release {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        if self.major < 4 { write!(f, "{}.{}", self.major, self.minor) } else { write!(f, "{}", self.major) }
+        let (major, minor) = self.version();
+        if major < 4 { write!(f, "{major}.{minor}") } else { write!(f, "{major}") }
     }
 }
 
@@ -75,7 +77,7 @@ impl FromStr for Release {
         let mut numbers = text.splitn(3, '.').map(|part| part.parse::<u8>().map_err(|_| ParseReleaseError));
         let mut next = || numbers.next().unwrap_or(Ok(0));
         let (release, _patch) = (Self::new(next()?, next()?), next()?);
-        let known = (Self::OLDEST..=Self::NEWEST).contains(&release) && release.minor <= 9;
+        let known = (Self::OLDEST..=Self::NEWEST).contains(&release) && release.version().1 <= 9;
         known.then_some(release).ok_or(ParseReleaseError)
     }
 }

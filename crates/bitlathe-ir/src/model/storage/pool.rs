@@ -27,15 +27,8 @@ impl ItemSpan {
         match *new {
             [] => {}
             [only] => items.push(only),
-            [first, second] => {
-                items.push(first);
-                items.push(second)
-            }
-            [first, second, third] => {
-                items.push(first);
-                items.push(second);
-                items.push(third)
-            }
+            [first, second] => items.extend([first, second]),
+            [first, second, third] => items.extend([first, second, third]),
             _ => items.extend_from_slice(new),
         }
         assert!(u32::try_from(items.len()).is_ok(), "a pool holds at most 2^32 items");

@@ -73,10 +73,18 @@ impl<'t> Parser<'t> {
 
     /// Moves to the next token.
     ///
-    /// The lexer is inlined here and nowhere else, so that it writes the token in place. Returning the token by value
+    /// The lexer is inlined here and in the next method, so that it writes the token in place. Returning the token by value
     /// took a sixth of the time of `bitlathe as`.
     #[inline(never)]
     pub(super) fn skip(&mut self) {
+        match self.lexer.next_if_common() {
+            Some(token) => self.token = token,
+            None => self.skip_to_any_token(),
+        }
+    }
+
+    #[inline(never)]
+    fn skip_to_any_token(&mut self) {
         self.token = self.lexer.next_inline();
     }
 

@@ -97,6 +97,11 @@ fn is_name_byte(byte: u8) -> bool {
     NAME_BYTES[usize::from(byte)]
 }
 
+#[inline(always)]
+fn is_punctuation(byte: u8) -> bool {
+    matches!(byte, b'=' | b',' | b'*' | b'|' | b':' | b'(' | b')' | b'[' | b']' | b'{' | b'}' | b'<' | b'>')
+}
+
 type Lexed<'t, T> = IResult<&'t [u8], T, ()>;
 /// A token's kind, whether it is quoted, and its text.
 type TokenParts<'t> = (TokenKind, bool, &'t [u8]);
@@ -198,9 +203,7 @@ fn piece(input: &[u8]) -> Lexed<'_, TokenParts<'_>> {
         return Ok((input, (TokenKind::End, false, input)));
     };
     match first {
-        b'=' | b',' | b'*' | b'|' | b':' | b'(' | b')' | b'[' | b']' | b'{' | b'}' | b'<' | b'>' => {
-            Ok((rest, (TokenKind::Punct(first), false, &input[..1])))
-        }
+        _ if is_punctuation(first) => Ok((rest, (TokenKind::Punct(first), false, &input[..1]))),
         b'%' => after_sigil(TokenKind::Local, rest),
         b'@' => after_sigil(TokenKind::Global, rest),
         b'#' => after_sigil(TokenKind::Hash, rest),
@@ -248,6 +251,28 @@ impl<'t> Lexer<'t> {
     #[inline(never)]
     pub(super) fn next(&mut self) -> Token<'t> {
         self.next_inline()
+    }
+
+    /// The next token if it is punctuation, an unquoted local name or a keyword, spaced as LLVM prints it. Otherwise the
+    /// lexer stays where it is.
+    ///
+    /// Those are three quarters of all tokens. Without the other kinds this needs few registers, and takes half the time
+    /// (`tools/speed text`).
+    #[inline(always)]
+    pub(super) fn next_if_common(&mut self) -> Option<Token<'t>> {
+        let start = match self.rest {
+            [b'\n', b' ', b' ', start @ ..] => start,
+            rest => &rest[usize::from(rest.first() == Some(&b' '))..],
+        };
+        let (kind, (rest, text)) = match *start {
+            [b'%', ..] => (TokenKind::Local, name(&start[1..]).ok()?),
+            [b'f', b'0', b'x', ..] => return None,
+            [b'a'..=b'z', ..] => (TokenKind::Word, name(start).ok().filter(|(rest, _)| rest.first() != Some(&b':'))?),
+            [first, ..] if is_punctuation(first) => (TokenKind::Punct(first), (&start[1..], &start[..1])),
+            _ => return None,
+        };
+        self.rest = rest;
+        Some(Token { kind, quoted: false, text, offset: self.text.len() - start.len() })
     }
 
     #[inline(always)]

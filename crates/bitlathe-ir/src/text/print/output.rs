@@ -2,6 +2,7 @@
 
 use alloc::vec::Vec;
 
+use crate::text::syntax::integer::push_start;
 use crate::{Id, IdMap, Module, Type};
 
 /// Receives a piece of text, and returns false if it failed.
@@ -13,6 +14,8 @@ pub(super) struct Stop;
 pub(super) type Result<T = ()> = core::result::Result<T, Stop>;
 
 const PIECE: u64 = 64 << 10;
+/// A cached text of up to this many bytes is copied without a call.
+const SHORT: usize = 32;
 const LONGEST_KEPT: usize = 1024;
 const MOST_KEPT: usize = 64 << 20;
 
@@ -82,7 +85,11 @@ impl<'s> TextBuffer<'s> {
     /// Appends a cached text, and returns false if there was none.
     #[inline]
     pub(super) fn repeat(&mut self, (start, end): (u32, u32)) -> bool {
-        self.bytes.extend_from_slice(&self.kept[start as usize..end as usize]);
+        let (text, len) = (&self.kept[start as usize..], (end - start) as usize);
+        match text.first_chunk::<SHORT>() {
+            Some(padded) if len <= SHORT => push_start(&mut self.bytes, padded, len),
+            _ => self.bytes.extend_from_slice(&text[..len]),
+        }
         start != end
     }
 }

@@ -66,7 +66,10 @@ fn push_old_float(out: &mut Vec<u8>, kind: FloatKind, bits: u128) {
 }
 
 fn push_old_double(out: &mut Vec<u8>, bits: u64) {
-    out.extend(exact_decimal::<Double>(bits.into()).unwrap_or_else(|| format!("0x{bits:X}")).bytes());
+    // Most constants of a math library have no short decimal, and `core` tells so much faster than `exact_decimal`.
+    let may_be_short = format!("{:.6e}", f64::from_bits(bits)).parse().map(f64::to_bits) == Ok(bits);
+    let decimal = may_be_short.then(|| exact_decimal::<Double>(bits.into())).flatten();
+    out.extend(decimal.unwrap_or_else(|| format!("0x{bits:X}")).bytes());
 }
 
 /// The double with the value of a float. A cast would make a signalling NaN quiet.

@@ -11,15 +11,25 @@ const MOST_DECIMAL_WORDS: usize = 1024;
 /// The longest decimal number that is read.
 pub(crate) const MOST_DECIMAL_DIGITS: usize = 20 * MOST_DECIMAL_WORDS;
 
-#[inline]
-pub(crate) fn push_unsigned(out: &mut Vec<u8>, value: u64) {
-    match value {
-        0..=9 => out.push(b'0' + value as u8),
-        _ => push_padded(out, value, 1),
-    }
+/// Appends the first `len` bytes of `padded`. Copying all of them and taking some back needs no call to `memcpy`, which
+/// would take longer than the copy (`tools/speed text`).
+#[inline(always)]
+pub(crate) fn push_start<const N: usize>(out: &mut Vec<u8>, padded: &[u8; N], len: usize) {
+    let end = out.len() + len;
+    out.extend_from_slice(padded);
+    out.truncate(end);
 }
 
 #[inline]
+pub(crate) fn push_unsigned(out: &mut Vec<u8>, value: u64) {
+    let Ok(small @ ..10_000) = u32::try_from(value) else { return push_padded(out, value, 1) };
+    let digits =
+        u32::from_le_bytes([small / 1000, small / 100 % 10, small / 10 % 10, small % 10].map(|digit| digit as u8));
+    let zeros = (digits | 1 << 24).trailing_zeros() / 8;
+    push_start(out, &((digits | 0x3030_3030) >> (8 * zeros)).to_le_bytes(), 4 - zeros as usize);
+}
+
+#[inline(never)]
 fn push_padded(out: &mut Vec<u8>, mut value: u64, least_digits: usize) {
     let (mut digits, mut start) = ([b'0'; 20], 20);
     while value > 0 {

@@ -27,7 +27,10 @@ pub fn kernels(module: &Module) -> Vec<GlobalId> {
     let in_metadata: IdSet<GlobalId> = annotated.map(|(function, ..)| function).chain(shaders).collect();
 
     let listed = entries(module, "opencl.kernels").map(|(_, function)| function);
-    let marked = module.functions().filter(|&function| in_metadata.contains(function) || is_marked(module, function));
+    // Few modules hold any of these keys, which spares a search through the attributes of every function.
+    let keys: Vec<_> = ENTRY_POINT_ATTRIBUTES.into_iter().filter(|key| module.find_str(key).is_some()).collect();
+    let marked =
+        module.functions().filter(|&function| in_metadata.contains(function) || is_marked(module, function, &keys));
     let mut seen = IdSet::default();
     listed.chain(marked).filter(|&function| !module.is_declaration(function) && seen.insert(function)).collect()
 }
@@ -36,12 +39,12 @@ pub(crate) fn is_kernel_convention(conv: CallConv) -> bool {
     matches!(conv, CallConv::SPIR_KERNEL | CallConv::AMDGPU_KERNEL | CallConv::PTX_KERNEL)
 }
 
-/// Whether the function itself carries the mark of a kernel.
-fn is_marked(module: &Module, function: GlobalId) -> bool {
+/// Whether the function itself carries the mark of a kernel. `attribute_keys` are the attributes that count as one.
+fn is_marked(module: &Module, function: GlobalId, attribute_keys: &[&str]) -> bool {
     let global = module.global(function);
     let has_attribute = |key| module.find_string_attr(global.attrs, Slot::Function, key).is_some();
     global.as_function().is_some_and(|function| is_kernel_convention(function.conv))
-        || ENTRY_POINT_ATTRIBUTES.iter().any(has_attribute)
+        || attribute_keys.iter().any(has_attribute)
         || (module.find_attachment(global.attachments, "kernel_arg_addr_space").is_some()
             && !module.global_name(function).starts_with(IMPLEMENTATION_PREFIX))
 }

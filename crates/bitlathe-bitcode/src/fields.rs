@@ -1,7 +1,9 @@
 //! How the small enums, flags and numbers of the IR are spelled in records, in both directions.
 
+use alloc::vec::Vec;
 use core::fmt::Debug;
 
+use bitlathe_ir::datalayout::DataLayout;
 use bitlathe_ir::{
     Align, AttrKind, BinOp, CastOp, CodeModel, ComdatSelection, DebugRecord, DllStorage, Flags, FloatKind,
     FloatPredicate, IntPredicate, Linkage, Module, Op, Ordering, RmwOp, Slot, TlsModel, Type, UnnamedAddr, Visibility,
@@ -247,9 +249,13 @@ pub(crate) fn encode_flags(op: &Op, split_fast: bool) -> Result<u64> {
 
 /// The data layout's address spaces for functions and for `alloca`, which apply where a record names none.
 ///
-/// Both are 0 if the layout does not parse. The verifier reports such a layout.
+/// Only the two items that give them are parsed, since a whole layout takes a twentieth of a small link. Both spaces are
+/// 0 if those items are malformed. The verifier reports such a layout.
 pub(crate) fn implied_address_spaces(module: &Module) -> (u32, u32) {
-    module.data_layout().map_or((0, 0), |layout| (layout.program_address_space(), layout.alloca_address_space()))
+    let items = module.header().data_layout.split(|&byte| byte == b'-');
+    let wanted: Vec<_> = items.filter(|item| matches!(item, [b'A' | b'P', ..])).collect();
+    let layout = DataLayout::parse(&wanted.join(&b'-'));
+    layout.map_or((0, 0), |layout| (layout.program_address_space(), layout.alloca_address_space()))
 }
 
 /// An alignment is stored as its exponent plus one, with 0 for none.

@@ -49,9 +49,6 @@ fn dialect(index: &ModuleIndex, stream: &[u8], release: Release) -> Dialect {
 fn declares_debug_intrinsics(index: &ModuleIndex, stream: &[u8]) -> bool {
     let names = index.names(stream);
     // Most names in a library are longer than that of any debug intrinsic, and their bytes need not be loaded.
-    index
-        .globals
-        .iter()
-        .map(|global| names.get(global.name))
-        .any(|name| name.len() <= 24 && name.starts_with(b"llvm.dbg."))
+    let mut short = index.globals.iter().filter(|global| global.name.len <= 24);
+    short.any(|global| names.get(global.name).starts_with(b"llvm.dbg."))
 }

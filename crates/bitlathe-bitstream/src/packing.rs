@@ -26,6 +26,7 @@ pub(crate) struct Packing {
 }
 
 impl From<Encoding> for Packing {
+    #[inline]
     fn from(encoding: Encoding) -> Self {
         let ones = |width: u32| !(u64::MAX << width) as u32;
         let (base, width, payload) = match encoding {

@@ -72,25 +72,61 @@ impl Sink<'_> {
         self.put(value, width);
     }
 
-    #[inline(always)]
-    pub(crate) fn vbr6_each(&mut self, values: &[u64]) {
+    /// Writes numbers in chunks of 6 bits, after the bits that are `held` back. As many numbers as fit are joined into
+    /// one store. Returns the bits that are still held back, which the caller must [`put`](Self::put).
+    // WebAssembly is built for size, so it keeps one copy of this.
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
+    pub(crate) fn gather_vbr6(&mut self, held: (u64, u32), values: &[u64]) -> (u64, u32) {
+        let (mut bits, mut width) = held;
         for &value in values {
-            self.vbr6(value);
+            let (chunks, chunks_width) = match vbr6::split_small(value) {
+                Some(split) => split,
+                None if value <= vbr6::LOW_HALF => vbr6::split(value),
+                None => {
+                    self.put(bits, width);
+                    (bits, width) = (0, 0);
+                    self.put_low_chunks(value)
+                }
+            };
+            if width + chunks_width > WIDEST {
+                self.put(bits, width);
+                (bits, width) = (0, 0);
+            }
+            (bits, width) = (bits | chunks << width, width + chunks_width);
         }
+        (bits, width)
     }
 
+    /// Writes the bits that are `held` back, and then the count of `values` and each of them, in chunks of 6 bits.
     #[inline(always)]
-    pub(crate) fn vbr6(&mut self, mut value: u64) {
-        if value < 1024 {
-            let has_two = value >= 32;
-            return self.put(value + (value & 0o1740) + 32 * u64::from(has_two), 6 + 6 * u32::from(has_two));
+    pub(crate) fn vbr6_array(&mut self, held: (u64, u32), values: &[u64]) {
+        let mut held = self.gather_vbr6(held, &[values.len() as u64]);
+        let mut rest = values;
+        if values.len() as u64 >= vbr6::LONG_RUN {
+            let fours;
+            (fours, rest) = values.as_chunks();
+            for four in fours {
+                held = match vbr6::split_characters(four) {
+                    Some(chunks) => {
+                        self.put(held.0, held.1);
+                        (chunks, 48)
+                    }
+                    None => self.gather_vbr6(held, four),
+                };
+            }
         }
+        let (bits, width) = self.gather_vbr6(held, rest);
+        self.put(bits, width);
+    }
+
+    /// Writes all but the last few chunks of a large number, and returns those.
+    #[inline(always)]
+    fn put_low_chunks(&mut self, mut value: u64) -> (u64, u32) {
         while value > vbr6::LOW_HALF {
             self.put(vbr6::split(value & vbr6::LOW_HALF).0 | 0o4040_4040, 24);
             value >>= 20;
         }
-        let (chunks, width) = vbr6::split(value);
-        self.put(chunks, width);
+        vbr6::split(value)
     }
 
     /// Writes nothing if the encoding cannot hold the value.

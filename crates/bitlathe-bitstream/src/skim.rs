@@ -144,11 +144,15 @@ impl Alike<'_, '_> {
 
 #[inline(always)]
 fn unabbreviated<const N: usize>(bits: &mut Bits<'_>, limit: u64, code: u64) -> Option<[u64; N]> {
-    let mut run = Vbr6Run::new(bits);
-    if run.next() != code {
-        return None;
-    }
-    let rest = checked_count(run.next(), run.bits, limit, 6).checked_sub(N)?;
+    // The code and the count mostly take one chunk each.
+    let window = bits.peek();
+    let count = if code < 32 && window & 0o4077 == code {
+        bits.skip(12);
+        (window >> 6 & 0o37) as usize
+    } else {
+        bits.apart(|bits| (bits.vbr(6) == code).then(|| checked_count(bits.vbr(6), bits, limit, 6)))?
+    };
+    let (rest, mut run) = (count.checked_sub(N)?, Vbr6Run::new(bits));
     let mut operands = [0; N];
     // This is unrolled so that each operand stays in a register, and the processor predicts its length separately.
     macro_rules! read {

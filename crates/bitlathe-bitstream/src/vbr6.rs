@@ -29,11 +29,28 @@ fn join(chunks: u64) -> u64 {
 
 /// The chunks of a number up to [`LOW_HALF`], and their width.
 #[inline(always)]
-pub(crate) fn split(number: u64) -> (u64, u32) {
+pub(crate) const fn split(number: u64) -> (u64, u32) {
     let pairs = number & 0o1777 | (number & 0o1777 << 10) << 2;
     let chunks = pairs & 0o37_0037 | (pairs & 0o37_0037 << 5) << 1;
-    let followed = 6 * (u32::from(number >> 5 != 0) + u32::from(number >> 10 != 0) + u32::from(number >> 15 != 0));
+    let followed = 6 * ((number >> 5 != 0) as u32 + (number >> 10 != 0) as u32 + (number >> 15 != 0) as u32);
     (chunks | MORE & !(u64::MAX << followed), followed + 6)
+}
+
+/// What [`split`] gives, from a table, if the number takes one chunk or two. Nearly every operand does.
+#[inline(always)]
+pub(crate) fn split_small(number: u64) -> Option<(u64, u32)> {
+    /// Each entry has the width in its low four bits, and the chunks above them.
+    static TABLE: [u16; 1024] = {
+        let (mut table, mut number) = ([0; 1024], 0);
+        while number < table.len() {
+            let (chunks, width) = split(number as u64);
+            table[number] = (chunks as u16) << 4 | width as u16;
+            number += 1;
+        }
+        table
+    };
+    let entry = u32::from(*TABLE.get(usize::try_from(number).ok()?)?);
+    Some(((entry >> 4).into(), entry & 15))
 }
 
 /// The 48 bits of four numbers, if each takes two chunks, as characters do.

@@ -10,7 +10,6 @@ use crate::encoding::Encoding;
 use crate::entry_id::{DEFINE_ABBREV, END_BLOCK, ENTER_BLOCK, FIRST_ABBREV, TOP_LEVEL_WIDTH, UNABBREVIATED};
 use crate::packing::Packing;
 use crate::sink::{Sink, StreamEnd, WIDEST};
-use crate::vbr6;
 
 /// An abbreviation that has been written, with the id that records name it by.
 #[derive(Clone, Debug)]
@@ -161,8 +160,9 @@ impl Writer {
         self.reserve(bytes.len());
         let mut bits = Bits::new(&bytes, 0);
         self.with_sink(|sink| {
-            while let left @ 1.. = (width - bits.position()).min(32) {
-                sink.put(bits.fixed(left as u32), left as u32);
+            while let left @ 1.. = (width - bits.position()).min(WIDEST.into()) {
+                sink.put(bits.peek() & !(u64::MAX << left), left as u32);
+                bits.skip(left);
             }
         });
     }
@@ -256,8 +256,8 @@ impl Writer {
     }
 
     fn write_kind(&mut self, kind: u64) {
-        self.fixed(0, 1);
-        self.fixed(kind, 3);
+        // The low bit is clear, which says that this is no literal.
+        self.fixed(kind << 1, 4);
     }
 }
 
@@ -267,18 +267,8 @@ impl Writer {
     pub fn record(&mut self, code: u32, operands: &[u64]) {
         let id_width = self.id_width;
         self.with_sink(|sink| {
-            sink.put(UNABBREVIATED, id_width);
-            sink.vbr6(code.into());
-            sink.vbr6(operands.len() as u64);
-            let (fours, rest) =
-                if operands.len() as u64 >= vbr6::LONG_RUN { operands.as_chunks() } else { (&[][..], operands) };
-            for four in fours {
-                match vbr6::split_characters(four) {
-                    Some(chunks) => sink.put(chunks, 48),
-                    None => sink.vbr6_each(four),
-                }
-            }
-            sink.vbr6_each(rest);
+            let held = sink.gather_vbr6((UNABBREVIATED, id_width), &[code.into()]);
+            sink.vbr6_array(held, operands);
         });
     }
 
@@ -291,14 +281,24 @@ impl Writer {
                 self.with_sink(|sink| sink.put(bits, width))
             }
             Some((bits, width, rest)) if first.abbrev.tail == AbbrevTail::Array(Encoding::Vbr(6)) => {
-                self.with_sink(|sink| {
-                    sink.put(bits, width);
-                    sink.vbr6(rest.len() as u64);
-                    sink.vbr6_each(rest);
-                });
+                self.with_sink(|sink| sink.vbr6_array((bits, width), rest));
             }
             _ => self.try_each(abbrevs, code, operands),
         }
+    }
+
+    /// Writes the same as [`record_using`](Self::record_using), but is always inlined. Where the compiler knows the
+    /// number of operands, a record that fits one store then takes no loop.
+    #[inline(always)]
+    pub fn short_record_using(&mut self, abbrevs: &[Defined], code: u32, operands: &[u64]) {
+        if let Some(first) = abbrevs.first()
+            && first.abbrev.operands.len() == operands.len()
+            && matches!(first.abbrev.tail, AbbrevTail::None)
+            && let Some((bits, width, _)) = first.pack_singles(self.id_width, code, operands)
+        {
+            return self.with_sink(|sink| sink.put(bits, width));
+        }
+        self.try_each(abbrevs, code, operands);
     }
 
     #[inline(never)]
@@ -336,10 +336,7 @@ impl Writer {
 fn try_abbreviated(sink: &mut Sink<'_>, abbrev: &Abbrev, code: u32, operands: &[u64]) -> Option<()> {
     match (try_singles(sink, abbrev, code, operands)?, abbrev.tail) {
         ([], AbbrevTail::None) => {}
-        (rest, AbbrevTail::Array(Encoding::Vbr(6))) => {
-            sink.vbr6(rest.len() as u64);
-            sink.vbr6_each(rest);
-        }
+        (rest, AbbrevTail::Array(Encoding::Vbr(6))) => sink.vbr6_array((0, 0), rest),
         (rest, AbbrevTail::Array(element)) => {
             sink.vbr(rest.len() as u64, 6);
             for &operand in rest {

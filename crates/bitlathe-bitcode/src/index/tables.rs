@@ -15,7 +15,7 @@ use crate::container::ModuleLocation;
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct NameSpan {
     pub(super) start: u32,
-    pub(super) len: u32,
+    pub(crate) len: u32,
 }
 
 #[derive(Clone, Copy, Debug)]

@@ -93,7 +93,7 @@ impl Abbrevs {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn for_instruction(&self, code: u32, len: usize) -> &[Defined] {
         match (code, len) {
             (function::LOAD, _) => &self.load,

@@ -29,6 +29,7 @@ pub(super) fn number(module: &Module, forms: RecordForms) -> Result<Numbering> {
         numbering: Numbering::default(),
         function: None,
         first_users: IdMap::default(),
+        last_users: IdMap::default(),
         attachments: IdSet::default(),
         open_nodes: IdSet::default(),
         unvisited_nodes: Vec::new(),
@@ -48,6 +49,8 @@ struct Collector<'a> {
     function: Option<GlobalId>,
     /// For each constant that is not shared, the first function that uses it.
     first_users: IdMap<ConstId, Option<GlobalId>>,
+    /// For each constant, the last function that had it as an operand.
+    last_users: IdMap<ConstId, Option<GlobalId>>,
     /// The lists of attachments that have been visited.
     attachments: IdSet<AttachmentsId>,
     /// The uniqued nodes whose operands have been put on `meta_stack`.
@@ -84,7 +87,9 @@ impl Collector<'_> {
         self.drain();
         for (function, body) in globals.iter().filter_map(|&global| Some((global, module.body(global)?))) {
             self.function = Some(function);
+            let first = self.numbering.constant_operands.len();
             self.visit_body(body);
+            self.numbering.constant_runs[function] = first..self.numbering.constant_operands.len();
             self.drain();
         }
         Ok(())
@@ -215,6 +220,13 @@ impl Collector<'_> {
         }
     }
 
+    #[inline(never)]
+    fn first_use_in_body(&mut self, id: ConstId) {
+        self.last_users[id] = self.function;
+        self.numbering.constant_operands.push(id);
+        self.constant(id, false);
+    }
+
     fn is_bulky(&self, id: ConstId) -> bool {
         let module = self.module;
         match module.constant(id) {
@@ -319,7 +331,8 @@ impl Mapper for Collector<'_> {
     #[inline(always)]
     fn value(&mut self, value: Value) -> Value {
         match value.kind() {
-            ValueKind::Const(id) => self.constant(id, self.function.is_none()),
+            ValueKind::Const(id) if self.function.is_none() => self.constant(id, true),
+            ValueKind::Const(id) if { &self.last_users }[id] != self.function => self.first_use_in_body(id),
             ValueKind::Meta(id) => self.meta(id),
             _ => {}
         }

@@ -7,7 +7,7 @@ use bitlathe_ir::{Misfit, Module, Release};
 
 use super::abbrevs::Abbrevs;
 use super::numbering::Numbering;
-use crate::error::{Result, error};
+use crate::error::{Result, ensure};
 use crate::fields::implied_address_spaces;
 use crate::record::from_bytes;
 use crate::release::RecordForms;
@@ -34,15 +34,16 @@ impl<'a> WriteContext<'a> {
     /// file, or silently misread it.
     ///
     /// An inferred release is only a lower bound, and the file will not name it, so such a module may hold anything.
-    #[inline]
+    #[inline(always)]
     pub(super) fn check_fit(&self, find: impl FnOnce(Release) -> Option<Misfit>) -> Result<()> {
+        find(self.forms.release).map_or(Ok(()), |misfit| self.refuse(misfit))
+    }
+
+    #[cold]
+    fn refuse(&self, misfit: Misfit) -> Result<()> {
         let release = self.forms.release;
-        match find(release) {
-            Some(misfit) if !self.module.header().release_is_inferred => {
-                Err(error!(Unwritable, "{misfit}, but the module is of LLVM {release}"))
-            }
-            _ => Ok(()),
-        }
+        ensure!(self.module.header().release_is_inferred, Unwritable, "{misfit}, but the module is of LLVM {release}");
+        Ok(())
     }
 }
 

@@ -83,21 +83,28 @@ impl ModuleWriter<'_, '_> {
     }
 
     fn values_and_nodes(&mut self, ids: &[MetaId], location: &[Defined]) -> Result<()> {
+        if !parallel::is_shared(ids.len()) {
+            return self.run_of_metadata(ids, location);
+        }
         let (context, empty) = (self.context, self.out.record_writer());
         let write_run = |run: &[MetaId]| {
             let mut out = empty.clone();
             out.reserve(16 * run.len());
-            let mut writer = ModuleWriter { context, out: &mut out, words: record_buffer() };
-            for &id in run {
-                let code = writer.value_or_node(id)?;
-                let abbrevs = if code == Shape::LOCATION.code() { location } else { &[] };
-                writer.out.record_using(abbrevs, code, &writer.words);
-            }
+            ModuleWriter { context, out: &mut out, words: record_buffer() }.run_of_metadata(run, location)?;
             Ok(out)
         };
         parallel::map_runs(ids, |_| 1, write_run)
             .into_iter()
             .try_for_each(|run: Result<_>| run.map(|run| self.out.append(run)))
+    }
+
+    fn run_of_metadata(&mut self, ids: &[MetaId], location: &[Defined]) -> Result<()> {
+        for &id in ids {
+            let code = self.value_or_node(id)?;
+            let abbrevs = if code == Shape::LOCATION.code() { location } else { &[] };
+            self.out.record_using(abbrevs, code, &self.words);
+        }
+        Ok(())
     }
 
     /// Sets the record buffer, and returns the code.

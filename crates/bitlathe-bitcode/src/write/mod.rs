@@ -43,7 +43,7 @@ pub fn write(module: &Module) -> Result<Vec<u8>> {
     let forms = RecordForms::of(release);
     let numbering = collect::number(module, forms)?;
     let mut out = Writer::new(MAGIC);
-    out.reserve(4096 + 8 * numbering.inst_count + 64 * numbering.globals.len());
+    out.reserve(4096 + 8 * numbering.inst_count + 16 * numbering.metadata.len() + 64 * numbering.globals.len());
     write_identification(&mut out, module, forms);
     let strtab = out.block(block::MODULE, 3, |out| {
         out.record(module::VERSION, &[if forms.strtab { 2 } else { 1 }]);
@@ -80,9 +80,14 @@ fn write_identification(out: &mut Writer, module: &Module, forms: RecordForms) {
 impl ModuleWriter<'_, '_> {
     /// Returns the string table.
     fn contents(mut self) -> Result<Vec<u8>> {
-        let (context, side) = (self.context, self.out.side_writer());
+        let (context, functions) = (self.context, defined_functions(self.context));
         let work = context.numbering.inst_count + context.numbering.metadata.len();
-        let (strtab, runs) = parallel::join(work, || self.all_but_bodies(), || bodies(context, &side));
+        if !parallel::is_shared(work) {
+            let strtab = self.all_but_bodies()?;
+            return body::write_all(context, self.out, &functions).map(|()| strtab);
+        }
+        let side = self.out.side_writer();
+        let (strtab, runs) = parallel::join(work, || self.all_but_bodies(), || bodies(context, &side, &functions));
         let strtab = strtab?;
         runs.into_iter().try_for_each(|run| run.map(|blocks| self.out.splice(&blocks)))?;
         Ok(strtab)
@@ -163,13 +168,16 @@ impl ModuleWriter<'_, '_> {
     }
 }
 
-/// Encodes the function blocks, in runs of about equal size that may each have a thread.
-fn bodies(context: WriteContext<'_>, side: &Writer) -> Vec<Result<Vec<u8>>> {
+fn defined_functions(context: WriteContext<'_>) -> Vec<GlobalId> {
     let has_body =
         |&global: &GlobalId| context.module.global(global).is_function() && context.module.body(global).is_some();
-    let functions: Vec<GlobalId> = context.numbering.globals.list().iter().copied().filter(has_body).collect();
+    context.numbering.globals.list().iter().copied().filter(has_body).collect()
+}
+
+/// Encodes the function blocks, in runs of about equal size that may each have a thread.
+fn bodies(context: WriteContext<'_>, side: &Writer, functions: &[GlobalId]) -> Vec<Result<Vec<u8>>> {
     let work = |&function: &GlobalId| context.module.body(function).map_or(0, Body::inst_count);
-    parallel::map_runs(&functions, work, |run| {
+    parallel::map_runs(functions, work, |run| {
         let mut out = side.clone();
         out.reserve(1024 + 8 * run.iter().map(work).sum::<usize>());
         body::write_all(context, &mut out, run).map(|()| out.finish())

@@ -1,6 +1,7 @@
 //! The numbers that the entities of a module get in the file.
 
 use alloc::vec::Vec;
+use core::ops::Range;
 
 use bitlathe_ir::{
     AttrSetId, AttrsId, BlockId, ComdatId, ConstId, GlobalId, Id, IdMap, MetaId, Module, Slot, StrId, TypeId, Value,
@@ -108,6 +109,10 @@ pub(super) struct Numbering {
     /// Has an entry for each function that a `blockaddress` points into.
     pub(super) addressed: HashMap<GlobalId, AddressTaken>,
     pub(super) inst_count: usize,
+    /// The constants that instructions have as operands, body after body. A body lists each once, in order of first use.
+    pub(super) constant_operands: Vec<ConstId>,
+    /// For each function, its part of `constant_operands`.
+    pub(super) constant_runs: IdMap<GlobalId, Range<usize>>,
 }
 
 #[derive(Default)]
@@ -123,6 +128,10 @@ impl Numbering {
     pub(super) fn ty(&self, ty: TypeId) -> u64 {
         debug_assert!(self.types.contains(ty));
         self.types.listed(ty).saturating_sub(1)
+    }
+
+    pub(super) fn constant_operands_of(&self, function: GlobalId) -> &[ConstId] {
+        &self.constant_operands[self.constant_runs[function].clone()]
     }
 
     /// How many value ids the module has. Those of a body start here.

@@ -1,7 +1,7 @@
 //! Encoding instructions. The files in `read/body/` list the operands of each record.
 
 use bitlathe_ir::{
-    Access, Alloca, Atomic, Call, CallForm, CmpXchg, Gep, Inst, InstId, Misfit, Op, Type, TypeId, Value,
+    Access, Alloca, Atomic, BundlesId, Call, CallForm, CmpXchg, Gep, Inst, InstId, Misfit, Op, Type, TypeId, Value,
 };
 
 use super::locals;
@@ -79,6 +79,25 @@ impl BodyWriter<'_, '_> {
         Ok(())
     }
 
+    /// The one word that a part is written as. There is none for a list, a forward reference or a faulty part.
+    #[inline(always)]
+    fn lone_word(&self, part: RecordPart<'_>) -> Option<u64> {
+        match part {
+            Word(word) => Some(word),
+            Ty(ty) => self.context.numbering.types.position(ty),
+            Plain(value) | Typed(value) => self.ids.distance_back(value, self.next_value),
+            Block(block) => self.locals.blocks.position(block.as_block()?),
+            _ => None,
+        }
+    }
+
+    #[inline(never)]
+    fn emit_parts(&mut self, code: u32, parts: &[RecordPart<'_>]) -> Result<()> {
+        parts.iter().try_for_each(|&part| self.push(part))?;
+        self.emit(code);
+        Ok(())
+    }
+
     #[inline]
     fn type_of(&self, value: Value) -> TypeId {
         self.body.type_of(self.context.module, value)
@@ -100,61 +119,110 @@ macro_rules! record {
     }};
 }
 
+/// Writes the record of an instruction from parts that are each one word, and then the flags unless they are 0.
+///
+/// Most instructions have such a record. Unless an operand is defined later, its words never leave the registers
+/// (`tools/speed warm`).
+macro_rules! short_record {
+    ($writer:ident, $op:expr, $code:expr $(, $part:expr)* $(,)?) => {'written: {
+        let flags = $writer.checked_flags($op)?;
+        'short: {
+            let words = [$(match $writer.lone_word($part) { Some(word) => word, None => break 'short },)* flags];
+            match flags {
+                0 => $writer.emit_short($code, &words[..words.len() - 1]),
+                _ => $writer.emit_short($code, &words),
+            }
+            break 'written;
+        }
+        $writer.emit_parts($code, &[$($part,)* Optional(flags)])?;
+    }};
+}
+
 /// Instructions.
 impl BodyWriter<'_, '_> {
-    #[inline]
-    pub(super) fn instruction(&mut self, id: InstId, inst: &Inst) -> Result<()> {
-        self.context.check_fit(|release| Misfit::of_op(&inst.op, release))?;
-        let code = self.encode(inst, self.body.operands(id))?;
-        self.emit(code);
+    /// Writes an instruction, and says whether it is a terminator.
+    #[inline(always)]
+    pub(super) fn instruction(&mut self, id: InstId, inst: &Inst) -> Result<bool> {
+        use function::*;
+        let (op, operands) = (&inst.op, self.body.operands(id));
+        let (has_typed_index, has_types) = (self.context.forms.typed_element_index, self.context.forms.explicit_types);
+        let (index, mut is_terminator) = (|index| Self::typed_if(has_typed_index, index), false);
+        match (op, operands) {
+            (&Op::Binary(binary, _), &[left, right]) => {
+                short_record!(self, op, BINARY, Typed(left), Plain(right), Word(encode_binary(binary)?))
+            }
+            (Op::FNeg(_), &[value]) => short_record!(self, op, UNARY, Typed(value), Word(0)),
+            (&Op::Cast(cast, _), &[value]) => {
+                short_record!(self, op, CAST, Typed(value), Ty(inst.ty), Word(CASTS.encode(cast)?))
+            }
+            (&Op::ICmp(predicate, _), &[left, right]) => {
+                short_record!(self, op, COMPARE, Typed(left), Plain(right), Word(INT_PREDICATES.encode(predicate)?))
+            }
+            (&Op::FCmp(predicate, _), &[left, right]) => {
+                short_record!(self, op, COMPARE, Typed(left), Plain(right), Word(FLOAT_PREDICATES.encode(predicate)?))
+            }
+            (Op::Select(_), &[condition, then, otherwise]) => {
+                short_record!(self, op, SELECT, Typed(then), Plain(otherwise), Typed(condition))
+            }
+            (Op::ExtractElement, &[vector, at]) => short_record!(self, op, EXTRACT_ELEMENT, Typed(vector), index(at)),
+            (Op::InsertElement, &[vector, element, at]) => {
+                short_record!(self, op, INSERT_ELEMENT, Typed(vector), Plain(element), index(at))
+            }
+            (Op::ShuffleVector, &[left, right, mask]) => {
+                short_record!(self, op, SHUFFLE, Typed(left), Plain(right), Typed(mask))
+            }
+            (&Op::Load(Access { atomic: None, align, volatile, .. }), &[pointer]) if has_types => {
+                let (align, volatile) = (Word(encode_align(align)), Word(volatile.into()));
+                short_record!(self, op, LOAD, Typed(pointer), Ty(inst.ty), align, volatile)
+            }
+            (&Op::Store(Access { atomic: None, align, volatile, .. }), &[value, pointer]) if has_types => {
+                let (align, volatile) = (Word(encode_align(align)), Word(volatile.into()));
+                short_record!(self, op, STORE, Typed(pointer), Typed(value), align, volatile)
+            }
+            (Op::Br, &[target]) => {
+                is_terminator = true;
+                short_record!(self, op, BR, Block(target))
+            }
+            (Op::Br, &[condition, then, otherwise]) => {
+                is_terminator = true;
+                short_record!(self, op, BR, Block(then), Block(otherwise), Plain(condition))
+            }
+            (Op::Call(call), _) => {
+                let code = self.call(call, self.checked_flags(op)?, operands)?;
+                self.emit(code);
+                is_terminator = op.is_terminator();
+            }
+            _ => is_terminator = self.other_instruction(inst, operands)?,
+        }
         self.next_value += u64::from(inst.ty != TypeId::VOID);
-        Ok(())
+        Ok(is_terminator)
+    }
+
+    /// The flags operand of `op`, if the module's release has the operation.
+    // WebAssembly is built for size, so it keeps one copy of this.
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
+    fn checked_flags(&self, op: &Op) -> Result<u64> {
+        self.context.check_fit(
+            #[inline(always)]
+            |release| Misfit::of_op(op, release),
+        )?;
+        encode_flags(op, self.context.forms.split_fast_math)
+    }
+
+    #[inline(never)]
+    fn other_instruction(&mut self, inst: &Inst, operands: &[Value]) -> Result<bool> {
+        let code = self.encode(inst, operands)?;
+        self.emit(code);
+        Ok(inst.op.is_terminator())
     }
 
     /// Builds the record, and returns its code.
     #[inline(always)]
     fn encode(&mut self, inst: &Inst, operands: &[Value]) -> Result<u32> {
         use function::*;
-        let (module, forms) = (self.context.module, self.context.forms);
-        let flags = encode_flags(&inst.op, forms.split_fast_math)?;
-        let index = |index| Self::typed_if(forms.typed_element_index, index);
+        let (module, forms, flags) = (self.context.module, self.context.forms, self.checked_flags(&inst.op)?);
         Ok(match (inst.op, operands) {
-            (Op::Binary(op, _), &[left, right]) => {
-                record!(self, BINARY, Typed(left), Plain(right), Word(encode_binary(op)?), Optional(flags))
-            }
-            (Op::FNeg(_), &[value]) => record!(self, UNARY, Typed(value), Word(0), Optional(flags)),
-            (Op::Cast(op, _), &[value]) => {
-                record!(self, CAST, Typed(value), Ty(inst.ty), Word(CASTS.encode(op)?), Optional(flags))
-            }
-            (Op::ICmp(predicate, _), &[left, right]) => {
-                record!(
-                    self,
-                    COMPARE,
-                    Typed(left),
-                    Plain(right),
-                    Word(INT_PREDICATES.encode(predicate)?),
-                    Optional(flags)
-                )
-            }
-            (Op::FCmp(predicate, _), &[left, right]) => {
-                record!(
-                    self,
-                    COMPARE,
-                    Typed(left),
-                    Plain(right),
-                    Word(FLOAT_PREDICATES.encode(predicate)?),
-                    Optional(flags)
-                )
-            }
-            (Op::Select(_), &[condition, then, otherwise]) => {
-                record!(self, SELECT, Typed(then), Plain(otherwise), Typed(condition), Optional(flags))
-            }
             (Op::Freeze, &[value]) => record!(self, FREEZE, Typed(value)),
-            (Op::ExtractElement, &[vector, at]) => record!(self, EXTRACT_ELEMENT, Typed(vector), index(at)),
-            (Op::InsertElement, &[vector, element, at]) => {
-                record!(self, INSERT_ELEMENT, Typed(vector), Plain(element), index(at))
-            }
-            (Op::ShuffleVector, &[left, right, mask]) => record!(self, SHUFFLE, Typed(left), Plain(right), Typed(mask)),
             (Op::ExtractValue(path), &[aggregate]) => match aggregate.as_inst() {
                 Some(exchange) if locals::is_folded_exchange(self.context, self.body, exchange) => {
                     self.folded_exchange(exchange)?
@@ -184,7 +252,7 @@ impl BodyWriter<'_, '_> {
                     Optional(encode_align(access.align))
                 )
             }
-            (Op::Call(call), _) => self.call(&call, flags, operands)?,
+
             (Op::VaArg, &[list]) => record!(self, VA_ARG, Ty(self.type_of(list)), Plain(list), Ty(inst.ty)),
             (Op::Phi(_), _) => self.phi(inst.ty, flags, operands)?,
             _ => self.control(inst, operands)?,
@@ -196,10 +264,7 @@ impl BodyWriter<'_, '_> {
         use function::*;
         Ok(match (inst.op, operands) {
             (Op::Ret, [] | [_]) => record!(self, RET, AllTyped(operands)),
-            (Op::Br, &[target]) => record!(self, BR, Block(target)),
-            (Op::Br, &[condition, then, otherwise]) => {
-                record!(self, BR, Block(then), Block(otherwise), Plain(condition))
-            }
+
             (Op::Switch, &[value, default, ref cases @ ..]) if cases.len().is_multiple_of(2) => {
                 record!(self, (), Ty(self.type_of(value)), Plain(value), Block(default));
                 for &[case, target] in cases.as_chunks().0 {
@@ -374,7 +439,9 @@ impl BodyWriter<'_, '_> {
         let (parts, signature) = parts.ok_or_else(|| wrong_operands(&Op::Call(*call)))?;
         let (fixed, extra) =
             parts.args.split_at_checked(signature.params.len()).ok_or_else(|| wrong_operands(&Op::Call(*call)))?;
-        self.bundles(call, parts.bundled)?;
+        if call.bundles != BundlesId::EMPTY {
+            self.bundles(call, parts.bundled)?;
+        }
 
         let code = self.call_lead(call, flags, parts.successors)?;
         if self.context.forms.explicit_types {

@@ -3,7 +3,7 @@
 use alloc::vec::Vec;
 
 use bitlathe_ir::{
-    AttachmentsId, BlockId, Body, ConstId, DebugRecord, Id, IdMap, InstId, Op, TypeId, Value, ValueTables,
+    AttachmentsId, BlockId, Body, ConstId, DebugRecord, GlobalId, Id, IdMap, InstId, Op, TypeId, Value, ValueTables,
 };
 use hashbrown::HashMap;
 
@@ -24,8 +24,7 @@ pub(super) struct BodyNumbering {
     results: Vec<u32>,
     args: Vec<u32>,
     constant_ids: IdMap<ConstId, u32>,
-    /// A buffer that starts with the body's constant operands. What follows them is left over, and means nothing.
-    candidates: Vec<Value>,
+
     keyed: Vec<(u64, ConstId)>,
     /// For each instruction, whether it is a `#dbg_value` of a local value that is already defined. Such a record can
     /// name the value directly, where others need it wrapped as metadata.
@@ -44,7 +43,7 @@ pub(in crate::write) fn arg_list(body: &Body, value: Value) -> Option<&[Value]> 
 
 /// Whether `id` is a `cmpxchg` that is written as one record with the `extractvalue` after it. Before release 3.5,
 /// `cmpxchg` yields only the old value, and the reader splits it into those two instructions.
-#[inline]
+#[inline(always)]
 pub(super) fn is_folded_exchange(context: WriteContext<'_>, body: &Body, id: InstId) -> bool {
     let takes_first = |next| {
         matches!(body.inst(next).op, Op::ExtractValue(path) if context.module.words(path) == [0])
@@ -67,6 +66,14 @@ impl ValueIds<'_> {
             _ => Err(unnumbered(value)),
         }
     }
+
+    /// How many ids `value` comes before the id `next`, if it does.
+    #[inline(always)]
+    pub(super) fn distance_back(&self, value: Value, next: u64) -> Option<u64> {
+        // A value without an id wraps around to the highest one.
+        let id = u64::from(self.0.get(value)?).wrapping_sub(1);
+        (id < next).then(|| next - id)
+    }
 }
 
 impl BodyNumbering {
@@ -77,20 +84,16 @@ impl BodyNumbering {
         locals
     }
 
-    pub(super) fn number(&mut self, context: WriteContext<'_>, body: &Body) {
+    pub(super) fn number(&mut self, context: WriteContext<'_>, function: GlobalId, body: &Body) {
         self.reset(context, body);
+        self.number_constants(context, function);
         let passes_metadata = context.numbering.types.contains(TypeId::METADATA);
-        let (mut results, mut position, mut constants) = (0, 0, 0);
+        let (mut results, mut position) = (self.first_result as u32, 0);
         for block in body.blocks() {
             self.blocks.add(block);
             for id in body.block_insts(block) {
                 let inst = body.inst(id);
-                // Every operand is written to the buffer, but the count advances only for a constant. A branch here
-                // would often be mispredicted.
-                for &operand in body.operands(id) {
-                    self.candidates[constants] = operand;
-                    constants += usize::from(operand.as_const().is_some());
-                }
+
                 if let Op::DebugRecord(kind) = inst.op {
                     self.number_record(body, id, kind);
                     continue;
@@ -108,9 +111,6 @@ impl BodyNumbering {
                 position += 1;
             }
         }
-        self.number_constants(context, constants);
-        let first = self.first_result as u32;
-        self.results.iter_mut().for_each(|listed| *listed += if *listed != 0 { first } else { 0 });
     }
 
     fn reset(&mut self, context: WriteContext<'_>, body: &Body) {
@@ -119,7 +119,7 @@ impl BodyNumbering {
         self.args.clear();
         self.args.extend((1..self.param_count + 1).map(|listed| context.numbering.value_count() as u32 + listed));
         self.constants.drain(..).for_each(|id| self.constant_ids[id] = 0);
-        self.candidates.resize(self.candidates.len().max(body.operand_count() + 1), Value::arg(0));
+
         self.blocks.clear();
         self.results.clear();
         self.results.resize(body.inst_count(), 0);
@@ -149,21 +149,20 @@ impl BodyNumbering {
         value.as_arg().is_some() || value.as_inst().is_some_and(|inst| self.has_result(inst))
     }
 
-    /// Numbers the first `count` of `candidates` and the constants inside them, except those that the module numbers.
-    fn number_constants(&mut self, context: WriteContext<'_>, count: usize) {
-        let Self { constants, constant_ids, candidates, .. } = self;
-        let mut add = |constants: &mut Vec<ConstId>, operands: &[Value]| {
-            for id in operands.iter().filter_map(|operand| operand.as_const()) {
-                if constant_ids[id] == 0 {
-                    constant_ids[id] = u32::MAX;
-                    constants.push(id);
-                }
+    /// Numbers the constant operands of `function` and the constants inside them, except those that the module numbers.
+    fn number_constants(&mut self, context: WriteContext<'_>, function: GlobalId) {
+        let Self { constants, constant_ids, .. } = self;
+        let mut add = |constants: &mut Vec<ConstId>, id: ConstId| {
+            if constant_ids[id] == 0 {
+                constant_ids[id] = u32::MAX;
+                constants.push(id);
             }
         };
-        add(constants, &candidates[..count]);
+        context.numbering.constant_operands_of(function).iter().for_each(|&id| add(constants, id));
         let mut visited = 0;
         while let Some(&id) = constants.get(visited) {
-            add(constants, context.module.const_operands(id));
+            let operands = context.module.const_operands(id).iter();
+            operands.filter_map(|operand| operand.as_const()).for_each(|id| add(constants, id));
             visited += 1;
         }
         let key = |id| constants::order(context.module, &context.numbering.types, id);

@@ -4,6 +4,8 @@ mod insts;
 mod locals;
 mod writer;
 
+use core::iter;
+
 use bitlathe_bitstream::Writer;
 use bitlathe_ir::{AttachmentsId, DebugRecord, Field, GlobalId, InstId, MetaId, Misfit, Op, Shape, Value};
 
@@ -23,7 +25,7 @@ use writer::BodyWriter;
 pub(super) fn write_all(context: WriteContext<'_>, out: &mut Writer, functions: &[GlobalId]) -> Result<()> {
     let (mut locals, mut words) = (BodyNumbering::new(context), record_buffer());
     for (function, body) in functions.iter().filter_map(|&function| Some((function, context.module.body(function)?))) {
-        locals.number(context, body);
+        locals.number(context, function, body);
         let written = out.block(block::FUNCTION, FUNCTION_ID_WIDTH, |out| {
             let (locals, ids, next_value) = (&locals, locals.value_ids(context), locals.first_result);
             BodyWriter { context, out, function, body, locals, ids, words: &mut words, next_value }.contents()
@@ -82,6 +84,7 @@ impl BodyWriter<'_, '_> {
         })
     }
 
+    #[inline(never)]
     fn instructions(&mut self) -> Result<()> {
         let (body, mut last_location) = (self.body, None);
         self.words.clear();
@@ -95,16 +98,14 @@ impl BodyWriter<'_, '_> {
                 if let Op::DebugRecord(_) = inst.op {
                     first_record.get_or_insert(id);
                 } else if !locals::is_folded_exchange(self.context, body, id) {
-                    self.instruction(id, inst)?;
-                    is_terminated = inst.op.is_terminator();
+                    is_terminated = self.instruction(id, inst)?;
                     if let Some(location) = inst.location {
                         self.location(location, last_location.replace(location))?;
                     }
-                    while let Some(record) = first_record.filter(|&record| record != id) {
-                        self.debug_record(record)?;
-                        first_record = body.next_inst(record);
+                    if let Some(first) = first_record.take() {
+                        let records = iter::successors(Some(first), |&record| body.next_inst(record));
+                        records.take_while(|&record| record != id).try_for_each(|record| self.debug_record(record))?;
                     }
-                    first_record = None;
                 }
             }
             ensure!(is_terminated, Unwritable, "a block has no terminator");
@@ -114,7 +115,7 @@ impl BodyWriter<'_, '_> {
 
     /// Writes the location of the last instruction. The record has only the fields that the node has, since every
     /// release reads the shorter forms.
-    #[inline]
+    #[inline(never)]
     fn location(&mut self, location: MetaId, previous: Option<MetaId>) -> Result<()> {
         if previous == Some(location) {
             self.emit(function::SAME_LOCATION);
@@ -131,6 +132,7 @@ impl BodyWriter<'_, '_> {
         Ok(())
     }
 
+    #[inline(never)]
     fn debug_record(&mut self, id: InstId) -> Result<()> {
         let (context, inst) = (self.context, self.body.inst(id));
         context.check_fit(|release| Misfit::of_op(&inst.op, release))?;

@@ -29,4 +29,11 @@ impl BodyWriter<'_, '_> {
         self.out.record_using(self.context.abbrevs.for_instruction(code, self.words.len()), code, self.words);
         self.words.clear();
     }
+
+    /// Writes a record whose length the compiler knows.
+    // WebAssembly is built for size, so it keeps one copy of this.
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
+    pub(super) fn emit_short(&mut self, code: u32, words: &[u64]) {
+        self.out.short_record_using(self.context.abbrevs.for_instruction(code, words.len()), code, words);
+    }
 }

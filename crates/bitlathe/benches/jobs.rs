@@ -4,6 +4,7 @@
 
 use std::fmt::Write;
 
+use bitlathe::ir::Release;
 use bitlathe::{Input, Job, Library, Module};
 use divan::Bencher;
 
@@ -56,6 +57,11 @@ fn open(bytes: &[u8]) -> Library<'_> {
     Library::open(Input::new("library", bytes)).unwrap()
 }
 
+fn time_links(bencher: Bencher, kernel: &[u8], library: &[u8]) {
+    let (job, library) = (Job::new().keep_kernels(true), open(library));
+    bencher.bench_local(|| job.link([Input::new("kernel", kernel)], [&library]).unwrap().to_bitcode().unwrap());
+}
+
 #[divan::bench(args = SIZES)]
 fn open_library(bencher: Bencher, functions: usize) {
     let bytes = assemble(&library_text(functions));
@@ -64,9 +70,14 @@ fn open_library(bencher: Bencher, functions: usize) {
 
 #[divan::bench(args = SIZES)]
 fn link_kernel(bencher: Bencher, functions: usize) {
-    let (kernel, bytes) = (assemble(KERNEL), assemble(&library_text(functions)));
-    let (job, library) = (Job::new().keep_kernels(true), open(&bytes));
-    bencher.bench_local(|| job.link([Input::new("kernel", &kernel)], [&library]).unwrap().to_bitcode().unwrap());
+    time_links(bencher, &assemble(KERNEL), &assemble(&library_text(functions)));
+}
+
+/// A library of an older release than the kernel keeps nothing, so each link decodes and raises its functions anew.
+#[divan::bench(args = SIZES)]
+fn link_kernel_to_older_library(bencher: Bencher, functions: usize) {
+    let older = Job::new().release(Release::major(15)).read(Input::new("text", library_text(functions))).unwrap();
+    time_links(bencher, &assemble(KERNEL), &older.to_bitcode().unwrap());
 }
 
 #[divan::bench(args = SIZES, sample_count = 7)]

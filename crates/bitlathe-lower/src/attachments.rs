@@ -13,30 +13,23 @@ use crate::release::{Ability, TARGETS};
 const REQUESTS: [&[u8]; 6] =
     [b"elf_section_properties", b"exclude", b"func_sanitize", b"implicit.ref", b"kcfi_type", b"pcsections"];
 
-/// The kinds that promise something about a value. Beside `!noundef`, breaking one is undefined behavior in any release.
-const PROMISES: [&str; 3] = ["align", "nonnull", "range"];
-
 /// Lowers lists of attachments, and remembers the results.
 pub(crate) struct OlderAttachments {
     release: Release,
     newer_kinds: IdSet<StrId>,
-    /// The kinds of [`PROMISES`], if breaking one yielded poison and would now be undefined behavior.
-    hardened_kinds: IdSet<StrId>,
     /// The descriptions of global variables that the release cannot hold.
     lost_variables: IdSet<MetaId>,
     lists: IdMap<AttachmentsId, Option<AttachmentsId>>,
 }
 
 impl OlderAttachments {
-    pub(crate) fn new(module: &Module, from: Release, lost_variables: IdSet<MetaId>) -> Self {
+    pub(crate) fn new(module: &Module, lost_variables: IdSet<MetaId>) -> Self {
         let release = module.dialect().release();
         // A release only ever appends to the kinds.
         let newer = Release::NEWEST.attachment_kinds().skip(release.attachment_kinds().count());
         let unused = (!Ability::AssignmentTracking.is_in(release)).then_some("DIAssignID");
         let newer_kinds = newer.chain(unused).filter_map(|kind| module.find_str(kind)).collect();
-        let hardens = Ability::PoisonFromMetadata.is_lost(from, release);
-        let hardened_kinds = PROMISES.iter().filter(|_| hardens).filter_map(|kind| module.find_str(kind)).collect();
-        Self { release, newer_kinds, hardened_kinds, lost_variables, lists: IdMap::default() }
+        Self { release, newer_kinds, lost_variables, lists: IdMap::default() }
     }
 
     /// The list as the module's release has it. `user` is named if the list is refused.
@@ -45,11 +38,10 @@ impl OlderAttachments {
             return Ok(known);
         }
         let mut kept = SmallVec::<[Attachment; 8]>::new();
-        let may_be_poison = module.find_attachment(list, "noundef").is_none();
         for Attachment { kind, node } in SmallVec::<[Attachment; 8]>::from(module.attachments(list)) {
             if self.newer_kinds.contains(kind) {
                 refuse_request(module, module.str(kind), user)?;
-            } else if !(self.lost_variables.contains(node) || (may_be_poison && self.hardened_kinds.contains(kind))) {
+            } else if !self.lost_variables.contains(node) {
                 kept.extend(self.older_node(module, kind, node).map(|node| Attachment { kind, node }));
             }
         }

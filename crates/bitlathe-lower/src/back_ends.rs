@@ -3,7 +3,7 @@
 use bitlathe_ir::{BinOp, Body, CastOp, FloatKind, InstId, Module, Op, Release, TypeId};
 use bitlathe_passes::Result;
 
-use crate::gpus::is_nvptx;
+use crate::gpus::{is_amdgpu, is_nvptx};
 use crate::refusal::require;
 use crate::release::Ability;
 
@@ -27,10 +27,15 @@ pub(crate) fn refuse_what_aborts(module: &Module) -> Result<()> {
 }
 
 fn refuse_narrow_exchanges(module: &Module) -> Result<()> {
-    for (function, body) in module.bodies().filter(|_| is_nvptx(module)) {
+    let ability = match () {
+        () if is_nvptx(module) => Ability::NarrowPtxAtomics,
+        () if is_amdgpu(module) => Ability::NarrowAmdgpuAtomics,
+        () => return Ok(()),
+    };
+    for (function, body) in module.bodies() {
         let is_narrow = |inst| involves(module, body, inst, |_, ty| matches!(ty, TypeId::I8 | TypeId::I16));
         if body.insts().any(|inst| matches!(body.inst(inst).op, Op::CmpXchg(_)) && is_narrow(inst)) {
-            require(module, Some(function), Ability::NarrowPtxAtomics.since(), "an atomic operation on 8 or 16 bits")?;
+            require(module, Some(function), ability.since(), "an atomic operation on 8 or 16 bits")?;
         }
     }
     Ok(())

@@ -64,7 +64,7 @@ pub(crate) fn lower_with(
     intrinsics::rename(module);
     let lost_variables = debug::lower(module, &mut warnings)?;
     constants::lower(module, limits)?;
-    instructions::lower(module, own.release(), lost_variables)?;
+    instructions::lower(module, lost_variables)?;
 
     match module.misfits(module.dialect()).first() {
         Some(misfit) => Err(refusal(module, misfit.global, misfit)),

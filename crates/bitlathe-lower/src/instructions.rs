@@ -24,10 +24,9 @@ struct Weakening {
     attachments: OlderAttachments,
 }
 
-/// `from` is the release that the module was written for. `lost_variables` are the nodes that global variables must no
-/// longer have attached.
-pub(crate) fn lower(module: &mut Module, from: Release, lost_variables: IdSet<MetaId>) -> Result<()> {
-    let (release, attachments) = (module.dialect().release(), OlderAttachments::new(module, from, lost_variables));
+/// `lost_variables` are the nodes that global variables must no longer have attached.
+pub(crate) fn lower(module: &mut Module, lost_variables: IdSet<MetaId>) -> Result<()> {
+    let (release, attachments) = (module.dialect().release(), OlderAttachments::new(module, lost_variables));
     let mut weakening = Weakening { release, attrs: OlderAttrs::default(), attachments };
     module.globals().collect::<Vec<_>>().into_iter().try_for_each(|id| weakening.global(module, id))?;
     each_body(module, |module, function, body| {

@@ -53,6 +53,8 @@ abilities! {
     RearrangedDebugFlags = 9,
     /// AMDGPU's sync scopes that order only one address space.
     OneSpaceScopes = 9,
+    /// AMDGPU's back end compiles `cmpxchg` on 8 and 16 bits.
+    NarrowAmdgpuAtomics = 9,
     /// The flag `Dwarf Version` has the behavior `max`.
     MaximalDwarfVersion = 10,
     Sha256Checksums = 11,
@@ -106,8 +108,6 @@ abilities! {
     RetainedImports = 17,
     /// `!range` on a vector.
     VectorRanges = 17,
-    /// A broken `!range`, `!nonnull` or `!align` makes poison, where it was undefined behavior.
-    PoisonFromMetadata = 17,
     /// x86-64 passes an `i128` as its ABI says: never half in a register, and aligned to 16 bytes on the stack.
     WholeI128Arguments = 18,
     /// AMDGPU's back end refines `llvm.sqrt.f32` too.

@@ -11,8 +11,7 @@ define noundef range(i8 0, 9) i8 @first(ptr readonly captures(none) %from, ptr c
   %odd = or disjoint i32 %bits, 1
   %index = zext nneg i32 %odd to i64
   %at = getelementptr inbounds nuw i8, ptr %from, i64 %index
-  %byte = load i8, ptr %at, align 1, !range !2, !noundef !0
-  %maybe = load i8, ptr %at, align 1, !range !2
+  %byte = load i8, ptr %at, align 1, !noundef !0
   %address = ptrtoaddr ptr %at to i64
   %pair = cmpxchg ptr %slot, i32 0, i32 1 monotonic acquire, align 4
   %larger = call i8 @llvm.umax.i8(i8 %byte, i8 1)
@@ -24,4 +23,3 @@ attributes #0 = { mustprogress nounwind uwtable memory(argmem: read) "frame-poin
 !llvm.module.flags = !{!1}
 !0 = !{}
 !1 = !{i32 8, !"PIC Level", i32 2}
-!2 = !{i8 0, i8 9}

@@ -3,29 +3,12 @@
 use alloc::string::String;
 use alloc::vec::Vec;
 
-use bitlathe::Input;
-use bitlathe::inspect::{Detail, Symbol, SymbolTable};
-use serde::Serialize;
+use bitlathe::inspect::Detail;
+use bitlathe::{Input, json};
 use wasm_bindgen::prelude::*;
 
 use crate::job::JobHandle;
 use crate::refusal::Result;
-use crate::{shown, to_json};
-
-/// `SymbolTable` in `index.d.ts`.
-#[derive(Serialize)]
-struct TableJson {
-    member: Option<String>,
-    symbols: Vec<SymbolJson>,
-}
-
-#[derive(Serialize)]
-struct SymbolJson {
-    name: String,
-    letter: char,
-    defined: bool,
-    external: bool,
-}
 
 #[wasm_bindgen]
 impl JobHandle {
@@ -36,17 +19,7 @@ impl JobHandle {
 
     /// The symbol tables of an input, as JSON.
     pub fn symbols(&self, name: String, bytes: Vec<u8>) -> Result<String> {
-        let symbol = |symbol: &Symbol| SymbolJson {
-            name: shown(&symbol.name),
-            letter: symbol.letter,
-            defined: symbol.is_defined(),
-            external: symbol.is_external(),
-        };
-        let table = |table: &SymbolTable| TableJson {
-            member: table.member.as_ref().map(|member| shown(member.as_bytes())),
-            symbols: table.symbols.iter().map(symbol).collect(),
-        };
-        Ok(to_json(&self.job.symbols(Input::new(name, bytes))?.iter().map(table).collect::<Vec<_>>()))
+        Ok(json::symbols(&self.job.symbols(Input::new(name, bytes))?))
     }
 
     /// A description of an input's bitstream.

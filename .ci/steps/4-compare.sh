@@ -3,5 +3,6 @@
 source .ci/common.sh
 use_command
 
-tools/accept --bitlathe "$BITLATHE" main-job rewrites link linker releases simplify --only '^[a-z-]+/.*\.ll$'
+tools/accept --bitlathe "$BITLATHE" main-job rewrites link linker releases simplify lower nvvm spirv --only '^[a-z-]+/.*\.ll$'
 tools/accept --bitlathe "$BITLATHE" main-job round-trip verify text symbols cross-release simplify damaged --sample 8
+tools/accept --bitlathe "$BITLATHE" lower nvvm spirv --sample 6

@@ -2,5 +2,6 @@
 # The whole comparison with real LLVM.
 
 tools/setup
+tools/setup-spirv
 cargo build --release --bins --examples
 tools/accept all

@@ -56,6 +56,7 @@ pub enum NodePlace {
 /// A [`Mapper`] from the ids of one module to those of another. A body is moved by giving it to [`Body::map_refs`].
 ///
 /// [`Body::map_refs`]: crate::Body::map_refs
+/// [`Mapper`]: crate::Mapper
 #[non_exhaustive]
 pub struct Copier<'a, P> {
     /// The source.

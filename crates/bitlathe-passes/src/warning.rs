@@ -18,7 +18,7 @@ pub struct Warning {
 pub enum WarningKind {
     /// Inputs are for different architectures.
     Architecture,
-    /// Inputs are for one architecture, but differ in the rest of the triple or in data layout.
+    /// Inputs for one architecture differ in triple or in data layout, or raising lays out a struct differently.
     Target,
     /// A call and the definition it reaches differ in signature or calling convention.
     Call,

@@ -262,7 +262,7 @@ impl<'s> Importer<'s> {
         metadata::copy_module_metadata(&mut mover)?;
         bind::fill_opaque_structs(&mut mover);
         target::append_assembly(output.module.header_mut(), self.module().header());
-        self.source.warning().into_iter().for_each(|warning| output.state.files.warn_about(self.file(), warning));
+        self.source.warnings().into_iter().for_each(|warning| output.state.files.warn_about(self.file(), warning));
         Ok(())
     }
 

@@ -1,10 +1,15 @@
 //! Data layouts, to which LLVM's reader adds the items that their target has gained.
 
+use alloc::format;
+use alloc::string::String;
 use alloc::vec::Vec;
+use core::mem;
 
-use bitlathe_ir::{Module, Release, ReleaseRange, Source};
+use bitlathe_ir::datalayout::{DataLayout, TypeLayouts};
+use bitlathe_ir::{Escaped, Module, Release, ReleaseRange, Source, Type};
 
 use super::state::{Raising, since};
+use crate::{Warning, WarningKind};
 
 /// The first release in [`EDITS`].
 pub(super) const FIRST_EDIT: Release = EDITS[0].0.first();
@@ -96,7 +101,34 @@ pub(super) fn is_outdated(module: &Module, _: Release) -> bool {
 
 pub(super) fn upgrade(raising: &mut Raising, source: &mut dyn Source) {
     let header = source.module_mut().header_mut();
-    header.data_layout = upgraded_data_layout(&header.data_layout, &header.triple, raising.to());
+    let upgraded = upgraded_data_layout(&header.data_layout, &header.triple, raising.to());
+    if upgraded != header.data_layout {
+        raising.layout = Some(mem::replace(&mut header.data_layout, upgraded));
+    }
+}
+
+/// A warning if the new layout moves a field of a struct that has been decoded, or makes a named struct larger.
+///
+/// LLVM does the same in silence, although code that reaches the fields by their old offsets then goes wrong.
+pub(super) fn warning(raising: &Raising, module: &Module) -> Option<Warning> {
+    let mut old = TypeLayouts::new(DataLayout::parse(raising.layout.as_ref()?).ok()?);
+    let mut new = TypeLayouts::new(module.data_layout().ok()?);
+    let changed = module.types().filter(|&ty| module.struct_fields(ty).is_some()).find(|&ty| {
+        // The results of intrinsics are literal structs that are never in memory, so their size does not matter.
+        let is_named = matches!(module.ty(ty), Type::Named(_));
+        let size = |layouts: &mut TypeLayouts| layouts.of(module, ty).map(|layout| layout.size);
+        (is_named && size(&mut old) != size(&mut new)) || old.offsets(module, ty) != new.offsets(module, ty)
+    })?;
+    let which = match module.ty(changed) {
+        Type::Named(named) => format!("%{}", Escaped(module.str(named.name))),
+        _ => String::from("a literal struct"),
+    };
+    let message = format_args!(
+        "LLVM {} lays out {which} differently from LLVM {}, so code that relies on its size or offsets will go wrong",
+        raising.to(),
+        raising.from
+    );
+    Some(Warning::new(WarningKind::Target, message))
 }
 
 /// What the reader of release `to` makes of a layout string. A module that states no layout gets none.

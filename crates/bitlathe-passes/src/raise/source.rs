@@ -6,8 +6,8 @@ use bitlathe_ir::{Body, Dialect, GlobalId, Id, IdSet, Limits, MetaId, Module, Se
 use smallvec::SmallVec;
 
 use super::changes::{CHANGES, Change, Conversion, Occasion};
-use super::debug;
 use super::state::{PoolCursor, Raising};
+use super::{debug, layout};
 use crate::{Error, Result, Warning};
 
 /// The steps that one input needs, in the order of the table.
@@ -111,9 +111,12 @@ impl<'s> Raised<'s> {
         self.inner.hand_over(id)
     }
 
-    /// A warning if debug info was left out of what has been loaded.
-    pub(crate) fn warning(&self) -> Option<Warning> {
+    /// What the user should know about the raising of what has been loaded.
+    pub(crate) fn warnings(&self) -> Vec<Warning> {
         debug::version::warning(&self.raising)
+            .into_iter()
+            .chain(layout::warning(&self.raising, self.module()))
+            .collect()
     }
 
     /// Runs the last steps, once every global has been loaded.

@@ -26,6 +26,8 @@ pub(super) struct Raising {
     pub(super) debug: DebugMemory,
     pub(super) expansion: ExpansionMemory,
     pub(super) intrinsics: IntrinsicMemory,
+    /// The input's own data layout string, if it has been replaced.
+    pub(super) layout: Option<Vec<u8>>,
     /// The constants that are known to hold no expression that the target release has removed.
     pub(super) refusals: IdSet<ConstId>,
 }
@@ -43,6 +45,7 @@ impl Raising {
             debug: DebugMemory::default(),
             expansion: ExpansionMemory::default(),
             intrinsics: IntrinsicMemory::default(),
+            layout: None,
             refusals: IdSet::default(),
         }
     }

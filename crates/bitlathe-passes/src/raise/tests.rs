@@ -3,6 +3,7 @@
 //! Text is read as release 14 at the earliest, so these modules are relabelled with their real release after parsing.
 
 use alloc::borrow::Cow;
+use alloc::format;
 use alloc::string::{String, ToString};
 
 use bitlathe_ir::text::{ParseOptions, parse_with};
@@ -172,4 +173,16 @@ fn expansion_counts_against_the_limits_of_the_caller() {
         let linker = Linker::from_module("old", module.clone()).limits(limits).release(to);
         assert_eq!(linker.finish().is_ok(), fits);
     }
+}
+
+#[test]
+fn a_struct_that_the_new_layout_changes_gets_a_warning() {
+    let warnings = |ty: &str| {
+        let header = r#"target datalayout = "e-m:e-i64:64-f80:128-n8:16:32:64-S128" target triple = "x86_64-linux""#;
+        let mut module = module_of("17", &format!("{header} %S = type {ty} @s = external global %S"));
+        raise(&mut module, Release::major(18)).unwrap().iter().map(ToString::to_string).collect::<String>()
+    };
+    assert!(warnings("{ i64, i128 }").starts_with("LLVM 18 lays out %S differently from LLVM 17"));
+    assert!(warnings("{ i128, i8 }").contains("%S"));
+    assert_eq!(warnings("{ i64, [8 x i8], i128 }"), "");
 }

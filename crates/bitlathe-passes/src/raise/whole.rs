@@ -52,9 +52,9 @@ pub fn raise_with_limits(module: &mut Module, release: Release, limits: &Limits)
     let target = joint_dialect(own, Dialect::new(release).with_pointers(own.pointers()));
     let mut raising = Raising::new(own.release(), target, *limits);
     raising.intrinsics.keeps_uncalled = true;
-    let warning = if release > own.release() { check_and_run(module, raising)? } else { None };
+    let warnings = if release > own.release() { check_and_run(module, raising)? } else { Vec::new() };
     module.header_mut().release_is_inferred = false;
-    Ok(warning.into_iter().collect())
+    Ok(warnings)
 }
 
 /// The module as the LLVM of its own release holds it after reading it, which is the form that IR text must have.
@@ -112,11 +112,11 @@ pub(crate) fn adopt(module: &mut Module, limits: &Limits) -> Result<()> {
 }
 
 /// Raises the output of a link to `target`. The globals that stay keep their order.
-pub(crate) fn raise_module(module: &mut Module, target: Dialect, limits: &Limits) -> Result<Option<Warning>> {
+pub(crate) fn raise_module(module: &mut Module, target: Dialect, limits: &Limits) -> Result<Vec<Warning>> {
     check_and_run(module, Raising::new(module.dialect().release(), target, *limits))
 }
 
-fn check_and_run(module: &mut Module, mut raising: Raising) -> Result<Option<Warning>> {
+fn check_and_run(module: &mut Module, mut raising: Raising) -> Result<Vec<Warning>> {
     let target = raising.target;
     let mut steps = steps_for(module, target);
     // All checks come first here, so that a module that is refused is left as it was.
@@ -127,9 +127,9 @@ fn check_and_run(module: &mut Module, mut raising: Raising) -> Result<Option<War
         }
     }
     steps.retain(|step| !matches!(step, Conversion::CheckDefinition(_)));
-    let warning = run(module, raising, steps)?;
+    let warnings = run(module, raising, steps)?;
     module.set_dialect(target);
-    Ok(warning)
+    Ok(warnings)
 }
 
 fn steps_that_find_work(module: &Module, to: Release, is_wanted: impl Fn(&Change) -> bool) -> Steps {
@@ -138,13 +138,13 @@ fn steps_that_find_work(module: &Module, to: Release, is_wanted: impl Fn(&Change
     candidates.filter(finds_work).map(|change| change.step).collect()
 }
 
-fn run(module: &mut Module, raising: Raising, steps: Steps) -> Result<Option<Warning>> {
+fn run(module: &mut Module, raising: Raising, steps: Steps) -> Result<Vec<Warning>> {
     let globals: Vec<GlobalId> = module.globals().collect();
     let mut raised = Raised::with_steps(module, raising, steps);
     globals.into_iter().try_for_each(|id| raised.load(id))?;
-    let warning = raised.warning();
+    let warnings = raised.warnings();
     raised.finish();
-    Ok(warning)
+    Ok(warnings)
 }
 
 /// The oldest dialect that modules of both `a` and `b` can be raised to.

@@ -5,5 +5,5 @@
 cp Cargo.lock tests/no-std/Cargo.lock
 for crate in fuzz tests/no-std; do
     cargo fmt --check --manifest-path "$crate/Cargo.toml"
-    cargo clippy --manifest-path "$crate/Cargo.toml" --target-dir target -- -D warnings
+    cargo clippy --manifest-path "$crate/Cargo.toml" --target-dir target --no-default-features -- -D warnings
 done

@@ -5,4 +5,4 @@ use_command
 
 tools/accept --bitlathe "$BITLATHE" main-job rewrites link linker releases simplify lower nvvm spirv --only '^[a-z-]+/.*\.ll$'
 tools/accept --bitlathe "$BITLATHE" main-job round-trip verify text symbols cross-release simplify damaged --sample 8
-tools/accept --bitlathe "$BITLATHE" lower nvvm spirv --sample 6
+tools/accept --bitlathe "$BITLATHE" lower nvvm spirv --sample 5

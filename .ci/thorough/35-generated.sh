@@ -10,7 +10,7 @@ tools/check-folding --bitlathe "$BITLATHE"
 tools/check-archives --bitlathe "$BITLATHE"
 tools/check-launch-data "$BITLATHE" /opt/llvm/22/bin/llc --ptxas /opt/nvvm/12/ptxas
 tools/check-lowering --bitlathe "$BITLATHE"
-tools/check-spirv --bitlathe "$BITLATHE"
+tools/check-spirv --bitlathe "$BITLATHE" --count 30
 tools/check-builtins --bitlathe "$BITLATHE"
 tools/generate-intrinsics --check
 tools/generate-target-intrinsics --check

@@ -3,7 +3,7 @@
 //! The lines of the list are sorted. Each holds these fields, with spaces between them:
 //!
 //! 1. Names, without `llvm.`. A part between dots lists its choices with commas, and a last part `*` stands for the
-//!    names of overloaded types.
+//!    names of overloaded types. The first two parts have one choice each, so that bisection finds a name's few lines.
 //! 2. The first and the last release that have those names with one signature.
 //! 3. That signature, if a later release has another or if it has typed pointers other than `i8*`. It lists the result
 //!    and the parameters, each as an intrinsic's name would spell it, or as `*` if it is overloaded. A pointer may be
@@ -55,8 +55,8 @@ pub(crate) fn entries(name: &[u8], releases: &[Release]) -> SmallVec<[CatalogEnt
     let Some(rest) = name.strip_prefix(b"llvm.").and_then(|rest| str::from_utf8(rest).ok()) else {
         return SmallVec::new();
     };
-    let target = rest.split_inclusive('.').next().unwrap_or(rest);
-    let lines = lines_from(target).lines().take_while(|line| line.starts_with(target));
+    let family = rest.match_indices('.').nth(1).map_or(rest, |(end, _)| &rest[..end]);
+    let lines = lines_from(family).lines().take_while(|line| line.starts_with(family));
     let mut found: SmallVec<[CatalogEntry; 4]> = lines.filter_map(|line| entry(line, rest)).collect();
     let claims = |entry: &&CatalogEntry| entry.is_overloaded || entry.stem_len == name.len();
     let is_current = |entry: &CatalogEntry| releases.iter().any(|&release| entry.releases.contains(release));

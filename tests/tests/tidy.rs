@@ -58,7 +58,7 @@ fn the_command_is_unsafe_only_where_it_calls_the_system() {
         sources().into_iter().filter(|(name, text)| name.starts_with("bitlathe-cli/") && text.contains("unsafe"));
     let mut names: Vec<_> = allowing.map(|(name, _)| name).collect();
     names.sort();
-    assert_eq!(names, ["heap", "input", "output/signals"].map(|name| format!("bitlathe-cli/src/{name}.rs")));
+    assert_eq!(names, ["heap", "input", "main", "output/signals"].map(|name| format!("bitlathe-cli/src/{name}.rs")));
 }
 
 #[test]

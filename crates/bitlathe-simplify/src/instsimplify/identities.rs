@@ -4,7 +4,7 @@
 //! defined. Floating-point arithmetic has no identities here: even `x * 1.0` can change a NaN or flush a denormal number.
 
 use bitlathe_ir::edit::Editor;
-use bitlathe_ir::{BinOp, CastOp, Const, IntPredicate, Op, TypeId, Value, WordsId};
+use bitlathe_ir::{BinOp, CastOp, Const, IntPredicate, Module, Op, Type, TypeId, Value, WordsId};
 
 use super::bounds::{compare_by_bounds, covers};
 
@@ -102,6 +102,8 @@ impl<'e, 'm> Identities<'e, 'm> {
         use IntPredicate::*;
         let holds = if left == right && left.is_local() {
             Some(matches!(test, Eq | Uge | Ule | Sge | Sle))
+        } else if matches!(test, Eq | Ne) && (self.lie_apart(left, right) || self.lie_apart(right, left)) {
+            Some(test == Ne)
         } else {
             compare_by_bounds(self.editor, test, left, right)
         };
@@ -115,6 +117,18 @@ impl<'e, 'm> Identities<'e, 'm> {
             _ => (left, 1),
         };
         ((test == Ne && self.is(right, 0)) || (test == Eq && self.is(right, when_true))).then_some(truth)
+    }
+
+    /// Whether one address is an `alloca` and the other a global variable. Objects without a size may share an address.
+    fn lie_apart(&self, local: Value, global: Value) -> bool {
+        let module = self.editor.module();
+        let (Some((Op::Alloca(alloca), &[count])), Some(global)) = (self.definition(local), global.as_global()) else {
+            return false;
+        };
+        module.as_int(count).is_some_and(|count| count > 0)
+            && starts_with_a_scalar(module, alloca.allocated)
+            && module.global(global).initializer().is_some()
+            && starts_with_a_scalar(module, module.global(global).value_type())
     }
 
     /// A cast that changes nothing, or that undoes another.
@@ -164,4 +178,15 @@ impl<'e, 'm> Identities<'e, 'm> {
         }
         None
     }
+}
+
+/// Whether a type begins with a number or a pointer, which shows that it has a size in every data layout.
+fn starts_with_a_scalar(module: &Module, ty: TypeId) -> bool {
+    const MOST_LEVELS: usize = 16;
+    let first_part = |&ty: &TypeId| match module.ty(ty) {
+        Type::Array { len: 1.., element } => Some(element),
+        _ => module.struct_fields(ty)?.first().copied(),
+    };
+    let mut parts = core::iter::successors(Some(ty), first_part).take(MOST_LEVELS);
+    parts.any(|part| matches!(module.ty(part), Type::Int(_) | Type::Float(_) | Type::Pointer { .. }))
 }

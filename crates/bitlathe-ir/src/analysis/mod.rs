@@ -45,17 +45,21 @@
 
 mod call_graph;
 mod cfg;
+mod denormals;
 mod dominators;
 mod effects;
 mod frontiers;
+mod functions;
 mod groups;
 mod loops;
 #[cfg(test)]
 mod tests;
+mod values;
 mod views;
 
 pub use call_graph::CallGraph;
 pub use cfg::ControlFlowGraph;
+pub use denormals::DenormalModes;
 pub use dominators::DominatorTree;
 pub use frontiers::DominanceFrontiers;
 pub use loops::{LoopId, Loops};

@@ -3,8 +3,8 @@
 //! Each `as_` method answers `None` for another kind of instruction, and for one whose operands are malformed.
 
 use crate::{
-    Access, Attr, AttrKind, BlockId, Body, Call, CallForm, DebugRecord, GlobalId, InstId, MetaId, Module, Op, Slot,
-    StrId, TypeId, Value,
+    Access, Attr, AttrKind, BlockId, Body, Call, CallForm, Const, DebugRecord, GlobalId, InstId, MetaId, Module, Op,
+    Slot, StrId, TypeId, Value,
 };
 
 /// A `phi`, from [`Body::as_phi`].
@@ -101,6 +101,19 @@ impl<'a> CallSite<'a> {
     pub fn attr(&self, slot: Slot, kind: AttrKind) -> Option<Attr> {
         let of_callee = || self.module.find_attr(self.module.global(self.function()?).attrs, slot, kind);
         self.module.find_attr(self.call.attrs, slot, kind).or_else(of_callee)
+    }
+
+    /// The alignment in bytes that the call, or else the function that is called, states for an argument.
+    pub fn arg_align(&self, position: u32) -> Option<u64> {
+        match self.attr(Slot::Param(position), AttrKind::ALIGN)? {
+            Attr::Int(_, bytes) => Some(bytes),
+            _ => None,
+        }
+    }
+
+    /// Whether the callee is inline assembly.
+    pub fn is_inline_asm(&self) -> bool {
+        matches!(self.module.as_constant(self.callee), Some(Const::InlineAsm(_)))
     }
 
     /// Whether the call as a whole, or the function that is called, has an attribute such as `nounwind`.

@@ -1,8 +1,9 @@
-//! Short ways to declare a function and to look at a call.
+//! Declaring a function, looking at a call, and keeping a call valid when its callee changes.
 
 use alloc::vec::Vec;
 
-use crate::{Body, Escaped, Global, GlobalId, InstId, Module, Op, TypeId, Value};
+use super::editor::Editor;
+use crate::{AttachmentsId, Body, Escaped, Global, GlobalId, InstId, Module, Op, TypeId, Value};
 
 /// A function could not be declared, because its name belongs to a global of another kind or type.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -54,5 +55,31 @@ impl Body {
     pub fn call_args(&self, module: &Module, inst: InstId) -> &[Value] {
         let Op::Call(call) = &self.inst(inst).op else { return &[] };
         module.call_operands(call, self.operands(inst)).map_or(&[], |operands| operands.args)
+    }
+}
+
+impl Editor<'_> {
+    /// Keeps a call valid that was indirect and has come to name a function. [`set_operand`](Self::set_operand) does this
+    /// by itself, so it is needed only for a call that [`copy_body`](Self::copy_body) has made direct.
+    ///
+    /// If both functions have debug info, the call needs a location, and gets line 0 if it has none. A call with a
+    /// `"ptrauth"` bundle must stay indirect, so that its callee is still authenticated, and goes through a `freeze`.
+    pub fn settle_direct_call(&mut self, call: InstId) {
+        let (module, body) = (self.module(), self.body());
+        let callee = body.direct_callee(module, call).filter(|&callee| module.global(callee).is_function());
+        let (Some(callee), Some(site), Some(_)) = (callee, body.as_call(module, call), body.block_of(call)) else {
+            return;
+        };
+        if site.bundles().any(|(tag, _)| module.str(tag) == b"ptrauth") {
+            let pointer = site.callee;
+            let pointer = self.before(call).freeze(pointer);
+            self.set_operand(call, 0, pointer);
+        } else if body.inst(call).location.is_none()
+            && module.global(callee).attachments != AttachmentsId::EMPTY
+            && let Some((own, _)) = module.subprogram_of(self.function()).zip(module.subprogram_of(callee))
+        {
+            let scope = own.metadata().id();
+            self.inst_mut(call).location = Some(self.module_mut().add_location(0, 0, scope, None));
+        }
     }
 }

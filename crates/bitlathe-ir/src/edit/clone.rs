@@ -68,7 +68,7 @@ impl Module {
         }
         let name = self.intern_str(name);
         let copy = self.add_global(global.with_name(name));
-        let count = self.signature(self.global(source).value_type()).map_or(0, |signature| signature.params.len());
+        let count = self.params_of(source).len();
         self.edit(copy, |editor| {
             let start = editor.append_block();
             let arguments: Vec<Value> = (0..count as u32).map(|old| argument(&mut editor.at_end(start), old)).collect();
@@ -133,11 +133,8 @@ fn adapt_header(editor: &mut Editor<'_>, source: GlobalId, arguments: &[Value]) 
     });
     let more = if keeps_effects { MemoryEffects::NONE } else { MemoryEffects::ANY };
     module.global_mut(copy).attrs = module.with_more_memory_effects(attrs, more);
-    let mut attachments = module.attachments(old.attachments).to_vec();
-    attachments.retain(|attachment| {
-        is_same || !SIGNATURE_ATTACHMENTS.iter().any(|start| module.str(attachment.kind).starts_with(start))
-    });
-    module.global_mut(copy).attachments = module.intern_attachments(&attachments);
+    let applies = |kind: &[u8]| is_same || !SIGNATURE_ATTACHMENTS.iter().any(|start| kind.starts_with(start));
+    module.global_mut(copy).attachments = module.filter_attachments(old.attachments, applies);
 }
 
 /// Makes one block of the code that computes the arguments and the copied entry, so that its allocas stay static.
@@ -247,12 +244,11 @@ impl DebugInfoCopy {
     /// Before release 3.9, a compile unit lists its subprograms.
     fn list_in_unit(&self, module: &mut Module, original: MetaId, copy: MetaId) {
         for unit in module.find_named_metadata("llvm.dbg.cu").unwrap_or_default().to_vec() {
-            let Some(mut node) = module.node(unit).map(|node| node.to_buf()) else { continue };
-            let list = node.as_node().reference(Field::Subprograms).and_then(|list| module.node(list));
+            let list = module.node(unit).and_then(|unit| module.node(unit.reference(Field::Subprograms)?));
             if let Some(list) = list.filter(|list| list.operands().any(|entry| entry == Some(original))) {
                 let longer: Vec<_> = list.operands().chain([Some(copy)]).collect();
-                node.set_reference(Field::Subprograms, Some(module.add_tuple(longer)));
-                module.set_meta(unit, node.as_meta());
+                let longer = module.add_tuple(longer);
+                module.set_node_reference(unit, Field::Subprograms, Some(longer));
             }
         }
     }

@@ -114,7 +114,8 @@ impl Editor<'_> {
         self.body.set_name(value.into(), name);
     }
 
-    /// Changes one operand. Where metadata is expected, a constant is wrapped.
+    /// Changes one operand. Where metadata is expected, a constant is wrapped. A call that becomes direct is
+    /// [kept valid](Self::settle_direct_call).
     ///
     /// # Panics
     /// If `user` has no operand at `position`.
@@ -124,8 +125,11 @@ impl Editor<'_> {
         let op = self.body.inst(user).op;
         let value = self.operand_for(&op, position, value);
         self.update_uses(|uses, body| uses.remove(body, operand));
-        self.body.operands_mut(user)[position] = value;
+        let old = core::mem::replace(&mut self.body.operands_mut(user)[position], value);
         self.update_uses(|uses, body| uses.add(body, operand));
+        if position == 0 && matches!(op, Op::Call(_)) && old.is_local() {
+            self.settle_direct_call(user);
+        }
     }
 
     /// `value` in the form that it has as an operand of `op`: a constant is wrapped where metadata is expected.

@@ -5,11 +5,12 @@ use core::ops::Range;
 
 use hashbrown::HashMap;
 
+use super::budget::GrowthBudget;
 use super::builder::Builder;
 use super::editor::Editor;
 use super::sites::{OperandSite, OperandSites};
 use super::uses::Use;
-use crate::{Const, ConstId, Gep, GlobalId, IdMap, IdSet, Limit, LimitExceeded, Limits, Module, Op, TypeId, Value};
+use crate::{Const, ConstId, Gep, GlobalId, IdMap, IdSet, LimitExceeded, Limits, Module, Op, Value};
 
 /// Turns each constant expression in an instruction's operands into instructions, innermost first, ahead of that user.
 ///
@@ -18,7 +19,8 @@ use crate::{Const, ConstId, Gep, GlobalId, IdMap, IdSet, Limit, LimitExceeded, L
 /// [Fixed operands](super::fixed_constants), initializers and metadata stay as they are.
 ///
 /// # Errors
-/// If it would add more instructions than [`Limit::Expansion`] allows. The module is then unchanged.
+/// If it would add more instructions than [`Limit::Expansion`](crate::Limit::Expansion) allows. The module is then
+/// unchanged.
 pub fn expand_constant_expressions(module: &mut Module, limits: &Limits) -> Result<(), LimitExceeded> {
     let mut expansion = Expansion::new(module, IdSet::default(), true);
     for function in expansion.plan(module, &[], limits)? {
@@ -94,13 +96,11 @@ impl Expansion {
     /// The functions with something to expand.
     ///
     /// # Errors
-    /// If expanding them, and each of `values` once, would add more instructions than [`Limit::Expansion`] allows.
+    /// If expanding them, and each of `values` once, would add more instructions than
+    /// [`Limit::Expansion`](crate::Limit::Expansion) allows.
     pub fn plan(&mut self, module: &Module, values: &[Value], limits: &Limits) -> Result<Vec<GlobalId>, LimitExceeded> {
-        let (mut functions, mut total) = (Vec::new(), 0);
-        let mut charge = |this: &mut Self, value| {
-            total += this.cost(module, value);
-            limits.check(Limit::Expansion, total)
-        };
+        let (mut functions, mut budget) = (Vec::new(), GrowthBudget::new(limits));
+        let mut charge = |this: &mut Self, value| budget.spend(this.cost(module, value));
         values.iter().try_for_each(|&value| charge(self, value))?;
         for (function, body) in module.bodies() {
             let mut found = self.sites.in_body(module, body, |value| self.covers(value));
@@ -191,8 +191,7 @@ impl Expansion {
         let is_vector = build.module().vector_len(build.type_of(skeleton)).is_some();
         parts.iter().fold(skeleton, |aggregate, &(position, part)| {
             if is_vector {
-                let index = build.int(TypeId::I32, position.into());
-                build.insert_element(aggregate, part, index)
+                build.insert_lane(aggregate, position, part)
             } else {
                 build.insert_value(aggregate, part, &[position.into()])
             }

@@ -55,7 +55,12 @@ impl Global {
 impl GlobalUses {
     /// Takes the snapshot, in one pass over the module.
     pub fn of(module: &Module) -> Self {
-        let mut finder = UseFinder::new(module);
+        Self::of_only(module, module.globals())
+    }
+
+    /// Takes a snapshot that knows only the uses of `globals`. Where they are few, that is much quicker.
+    pub fn of_only(module: &Module, globals: impl IntoIterator<Item = GlobalId>) -> Self {
+        let mut finder = UseFinder::new(module, globals.into_iter().collect());
         for global in module.globals() {
             module.global(global).operands().for_each(|value| finder.record(value, User::Global(global)));
         }
@@ -117,21 +122,32 @@ impl GlobalUses {
     }
 }
 
+impl Module {
+    /// Deletes those of `candidates` that nothing but metadata uses. This visits the whole module, unless there are none.
+    pub fn delete_unused_globals(&mut self, candidates: &[GlobalId]) {
+        if !candidates.is_empty() {
+            let uses = GlobalUses::of_only(self, candidates.iter().copied());
+            self.delete_globals(candidates.iter().copied().filter(|&global| !uses.is_used(global)));
+        }
+    }
+}
+
 fn as_call(module: &Module, user: User) -> Option<(GlobalId, InstId)> {
     let User::Inst { function, inst, position: 0 } = user else { return None };
     matches!(module.body(function)?.inst(inst).op, Op::Call(_)).then_some((function, inst))
 }
 
-/// Collects the uses of globals, and of the constants that hold a global at any depth.
+/// Collects the uses of some globals, and of the constants that hold one of them at any depth.
 struct UseFinder {
+    globals: IdSet<GlobalId>,
     with_global: IdSet<ConstId>,
     in_use: IdSet<ConstId>,
     uses: Vec<(Key, User)>,
 }
 
 impl UseFinder {
-    fn new(module: &Module) -> Self {
-        let mut finder = Self { with_global: IdSet::default(), in_use: IdSet::default(), uses: Vec::new() };
+    fn new(module: &Module, globals: IdSet<GlobalId>) -> Self {
+        let mut finder = Self { globals, with_global: IdSet::default(), in_use: IdSet::default(), uses: Vec::new() };
         for constant in module.constants() {
             if module.constant(constant).children().any(|child| finder.has_global(child)) {
                 finder.with_global.insert(constant);
@@ -141,7 +157,11 @@ impl UseFinder {
     }
 
     fn has_global(&self, value: Value) -> bool {
-        value.as_const().map_or(value.as_global().is_some(), |constant| self.with_global.contains(constant))
+        match value.kind() {
+            ValueKind::Global(global) => self.globals.contains(global),
+            ValueKind::Const(constant) => self.with_global.contains(constant),
+            _ => false,
+        }
     }
 
     fn record(&mut self, value: Value, user: User) {

@@ -3,7 +3,7 @@
 use alloc::vec;
 
 use super::builder::Builder;
-use crate::{DebugForm, DebugRecord, GlobalId, Intrinsic, IntrinsicError, Meta, MetaId, Op, TypeId, Value};
+use crate::{DebugForm, DebugRecord, Intrinsic, IntrinsicError, Meta, MetaId, Op, TypeId, Value};
 
 /// Intrinsics.
 ///
@@ -42,7 +42,7 @@ impl Builder<'_, '_> {
         let overloads = [args[0], args[1], bytes].map(|arg| self.type_of(arg));
         let function = self.module_mut().declare_intrinsic(Intrinsic::MEMCPY, &overloads)?;
         // Before release 7 the alignment is an argument, ahead of the one that says `volatile`.
-        if self.parameter_count(function) == 5 {
+        if self.module().params_of(function).len() == 5 {
             args.push(self.int(TypeId::I32, 1));
         }
         args.push(self.int(TypeId::I1, 0));
@@ -87,7 +87,7 @@ impl Builder<'_, '_> {
             .or_else(|| module.declare_intrinsic(Intrinsic::DBG_VALUE, &[]).ok())
             .unwrap_or_else(|| module.declare_function("llvm.dbg.value", TypeId::VOID, &[TypeId::METADATA; 3]));
         // Before release 6 the second argument is an offset.
-        if self.parameter_count(function) == 4 {
+        if self.module().params_of(function).len() == 4 {
             args.insert(1, self.int(TypeId::I64, 0));
         }
         self.call(function, &args)
@@ -97,11 +97,5 @@ impl Builder<'_, '_> {
         let space = self.module().address_space(self.type_of(pointer)).unwrap_or(0);
         let ty = self.module_mut().pointer_type(TypeId::I8, space);
         self.pointer_cast(pointer, ty)
-    }
-
-    fn parameter_count(&self, function: GlobalId) -> usize {
-        self.module()
-            .signature(self.module().global(function).value_type())
-            .map_or(0, |signature| signature.params.len())
     }
 }

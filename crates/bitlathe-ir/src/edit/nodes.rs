@@ -1,11 +1,12 @@
-//! Changing the metadata of instructions, and copying nodes, as copied code needs for its scopes and loop hints.
+//! Making and changing metadata, and copying nodes, as copied code needs for its scopes and loop hints.
 
 use alloc::vec::Vec;
 
 use hashbrown::HashMap;
+use smallvec::SmallVec;
 
 use super::editor::Editor;
-use crate::{InstId, Meta, MetaId, Module, Node, Shape};
+use crate::{Attachment, AttachmentsId, Field, InstId, Meta, MetaId, Module, Node, Shape, TypeId};
 
 impl Module {
     /// The `DILocation` of a line and column in `scope`, for [`Builder::with_location`](super::Builder::with_location).
@@ -14,6 +15,33 @@ impl Module {
     pub fn add_location(&mut self, line: u32, column: u16, scope: MetaId, inlined_at: Option<MetaId>) -> MetaId {
         let words = [0, line.into(), column.into(), MetaId::to_word(Some(scope)), MetaId::to_word(inlined_at)];
         self.add_meta(Meta::Node(Node::new(Shape::LOCATION, false, &words)))
+    }
+
+    /// The metadata that wraps an integer, as `i32 1` is in `!{i32 1}`.
+    pub fn add_meta_int(&mut self, ty: TypeId, value: u64) -> MetaId {
+        let value = self.int(ty, value);
+        self.add_meta(Meta::Value(value))
+    }
+
+    /// Makes `!name` list these nodes, in place of any that it listed.
+    pub fn set_named_metadata(&mut self, name: impl AsRef<[u8]>, nodes: Vec<MetaId>) {
+        let name = self.intern_str(name);
+        *self.named_metadata_mut(name) = nodes;
+    }
+
+    /// Changes one field of a debug-info node, for all its users.
+    pub fn set_node_reference(&mut self, node: MetaId, field: Field, target: Option<MetaId>) {
+        if let Some(mut changed) = self.node(node).map(Node::to_buf) {
+            changed.set_reference(field, target);
+            self.set_meta(node, changed.as_meta());
+        }
+    }
+
+    /// The list with only the attachments whose kind `keep` accepts.
+    pub fn filter_attachments(&mut self, list: AttachmentsId, mut keep: impl FnMut(&[u8]) -> bool) -> AttachmentsId {
+        let all = self.attachments(list);
+        let kept: SmallVec<[Attachment; 8]> = all.iter().copied().filter(|it| keep(self.str(it.kind))).collect();
+        if kept.len() == all.len() { list } else { self.intern_attachments(&kept) }
     }
 }
 

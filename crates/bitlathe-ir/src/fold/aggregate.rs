@@ -13,14 +13,9 @@ pub(super) const MAX_ELEMENTS: usize = 1024;
 /// The element type and length of a vector type that can be folded, or any other type and 1.
 pub(super) fn lanes_of(module: &Module, ty: TypeId) -> Option<(TypeId, usize)> {
     let (element, (len, scalable)) = (module.scalar_type(ty), module.vector_len(ty).unwrap_or((1, false)));
-    let bits = u64::from(len) * u64::from(number_bits(module, element).unwrap_or(0));
+    let bits = u64::from(len) * u64::from(module.number_bits(element).unwrap_or(0));
     let is_small = (1..=MAX_ELEMENTS).contains(&(len as usize)) && bits <= MAX_BITS.into();
     (is_small && !scalable).then_some((element, len as usize))
-}
-
-/// The width of an integer or floating-point type.
-pub(super) fn number_bits(module: &Module, ty: TypeId) -> Option<u32> {
-    module.int_bits(ty).or_else(|| module.float_kind(ty).map(FloatKind::bits)).filter(|&bits| bits > 0)
 }
 
 /// One lane of a vector constant. A scalar stands for itself in every lane.
@@ -120,7 +115,7 @@ pub(super) fn pack(module: &mut Module, value: Value, big_endian: bool) -> Optio
 pub(super) fn unpack(module: &mut Module, bits: &Integer, ty: TypeId, big_endian: bool) -> Option<Value> {
     let (element, len) = lanes_of(module, ty)?;
     refuse_big_endian_pair(module, element, big_endian)?;
-    let width = number_bits(module, element).filter(|width| width * len as u32 == bits.bits())?;
+    let width = module.number_bits(element).filter(|width| width * len as u32 == bits.bits())?;
     let mut positions = 0..len as u32;
     map_lanes(module, ty, &[], |module, element, _| {
         let position = if big_endian { positions.next_back() } else { positions.next() };

@@ -6,7 +6,8 @@ use super::float::FloatMode;
 use super::intrinsics::fold_intrinsic;
 use super::load::fold_load;
 use super::scalar::{absorbs, fold_floats, fold_integers};
-use crate::{Attr, AttrKind, BundlesId, Call, CastOp, GlobalId, Module, Op, Slot, TypeId, Value};
+use crate::analysis::DenormalModes;
+use crate::{AttrKind, BundlesId, Call, CastOp, GlobalId, Module, Op, Slot, TypeId, Value};
 
 /// Computes the results of operations on the constants of one module.
 ///
@@ -41,19 +42,10 @@ impl Folder {
 
     /// From now on, folds as the floating-point attributes of `function` allow.
     pub fn enter_function(&mut self, module: &Module, function: GlobalId) {
-        let attrs = module.attr_set(module.slot_set(module.global(function).attrs, Slot::Function));
-        let may_flush = |attr: &Attr| match *attr {
-            Attr::Int(AttrKind::DENORMAL_FPENV, modes) => modes != 0,
-            Attr::String(key, value) => match (module.str(key), module.str(value)) {
-                (b"denormal-fp-math" | b"denormal-fp-math-f32", modes) => !matches!(modes, b"ieee" | b"ieee,ieee"),
-                (b"nvptx-f32ftz", flushes) => flushes == b"true",
-                _ => false,
-            },
-            _ => false,
-        };
+        let attrs = module.slot_set(module.global(function).attrs, Slot::Function);
         self.mode = FloatMode {
-            strict: attrs.contains(&Attr::Flag(AttrKind::STRICTFP)),
-            may_flush: attrs.iter().any(may_flush),
+            strict: module.has_attr(function, Slot::Function, AttrKind::STRICTFP),
+            may_flush: !DenormalModes::of(module, attrs).is_ieee(),
         };
     }
 

@@ -1,7 +1,7 @@
 //! Loads from the initializers of constant variables.
 
 use super::address::Layouts;
-use super::aggregate::{lanes_of, number_bits, pack, unpack};
+use super::aggregate::{lanes_of, pack, unpack};
 use super::integer::Integer;
 use crate::{Const, Linkage, Module, Type, TypeId, Value};
 
@@ -98,9 +98,9 @@ fn read_bytes(
 ) -> Option<Value> {
     let big_endian = layouts.data_layout().is_big_endian();
     let (element, len) = lanes_of(module, ty)?;
-    let wanted = number_bits(module, element).filter(|bits| bits % 8 == 0)? * len as u32;
+    let wanted = module.number_bits(element).filter(|bits| bits % 8 == 0)? * len as u32;
     let is_leaf = |module: &Module, constant, _| {
-        module.is_zero(constant) || number_bits(module, module.type_of(constant)).is_some()
+        module.is_zero(constant) || module.number_bits(module.type_of(constant)).is_some()
     };
     let mut read = Integer::wrapping(0, 0);
     while read.bits() < wanted {

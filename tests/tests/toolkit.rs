@@ -5,6 +5,7 @@ use bitlathe::ir::analysis::{Branch, ControlFlowGraph, DominatorTree};
 use bitlathe::ir::edit::{AddressedBlocks, Editor};
 use bitlathe::ir::generate::{GenerateOptions, from_seed};
 use bitlathe::ir::{BlockId, Const, Feature, GlobalId, InstId, Op, TypeId, Value, text};
+use bitlathe::passes::EntryPoints;
 
 /// `SEEDS=100000 cargo test` tries more.
 fn seeds() -> std::ops::Range<u64> {
@@ -167,7 +168,7 @@ fn a_module_verifies_after_inlining() {
     for (seed, mode) in seeds().flat_map(|seed| [(seed, InlineMode::Small), (seed, InlineMode::All)]) {
         let (mut module, _) = generated(seed);
         let before = bitlathe::write(&module).unwrap();
-        let outcome = inline(&mut module, mode, &bitlathe::Limits::default());
+        let outcome = inline(&mut module, mode, &EntryPoints::new(), &bitlathe::Limits::default());
         assert!(outcome.err().is_none_or(|error| error.message().contains("recursion")), "seed {seed}");
         assert_valid(&module, &format!("seed {seed}, {mode:?}"));
         changes += u64::from(bitlathe::write(&module).unwrap() != before);

@@ -4,18 +4,15 @@
 
 use alloc::vec::Vec;
 
-use bitlathe_ir::edit::Editor;
+use bitlathe_ir::edit::{Editor, GrowthBudget};
 use bitlathe_ir::{
-    BinOp, Body, CastOp, Const, Escaped, Flags, FloatPredicate, InstId, Intrinsic as I, Limit, Limits, Module, Release,
+    BinOp, Body, CastOp, Const, Escaped, Flags, FloatPredicate, InstId, Intrinsic as I, Limits, Module, Release,
     TypeId, Value,
 };
 use bitlathe_passes::{Result, Warning, WarningKind};
 
-use crate::editing::rewrite_insts;
-use crate::gpus::is_amdgpu;
 use crate::intrinsics::rename_or_merge;
 use crate::release::Ability;
-use crate::walk::callee_of;
 
 /// Each intrinsic for a bare instruction, and the generic one that used to be compiled to that instruction.
 const BARE_INSTRUCTIONS: [(&str, &str); 4] = [
@@ -31,7 +28,7 @@ const REFINEMENT_SIZE: u64 = 32;
 pub(crate) fn lower(module: &mut Module, from: Release, limits: &Limits, warnings: &mut Vec<Warning>) -> Result<()> {
     let release = module.dialect().release();
     let is_lost = |ability: Ability| ability.is_lost(from, release);
-    if !is_amdgpu(module) || Ability::AccurateAmdgpuFloatRoots.is_in(release) {
+    if Ability::AccurateAmdgpuFloatRoots.is_in(release) {
         return Ok(());
     }
     let loses_accuracy = |body: &Body, inst| match exact_call(module, body, inst) {
@@ -52,11 +49,10 @@ pub(crate) fn lower(module: &mut Module, from: Release, limits: &Limits, warning
     }
     let is_rough =
         |module: &Module, body: &Body, inst| exact_call(module, body, inst) == Some((I::SQRT, TypeId::DOUBLE));
-    let mut added = 0;
-    rewrite_insts(module, is_rough, |editor, inst| {
-        added += REFINEMENT_SIZE + editor.module().vector_len(editor.body().inst(inst).ty).map_or(0, |it| it.0.into());
-        limits.check(Limit::Expansion, added)?;
-        Ok(refined_root(editor, inst))
+    let mut budget = GrowthBudget::new(limits);
+    module.rewrite_insts(is_rough, |editor, inst| {
+        let lanes = editor.module().vector_len(editor.body().inst(inst).ty).map_or(0, |(lanes, _)| lanes.into());
+        budget.spend(REFINEMENT_SIZE + lanes).map(|()| refined_root(editor, inst))
     })?;
     let renames = BARE_INSTRUCTIONS.map(|(bare, generic)| Some((module.find_global(bare)?, generic.into())));
     rename_or_merge(module, renames.into_iter().flatten());
@@ -66,7 +62,7 @@ pub(crate) fn lower(module: &mut Module, from: Release, limits: &Limits, warning
 /// The generic intrinsic that an instruction calls without allowing an approximation, and the type of a lane.
 fn exact_call(module: &Module, body: &Body, inst: InstId) -> Option<(I, TypeId)> {
     let call = body.inst(inst);
-    let callee = callee_of(body, inst).filter(|_| !call.op.flags().contains(Flags::AFN))?;
+    let callee = body.direct_callee(module, inst).filter(|_| !call.op.flags().contains(Flags::AFN))?;
     Some((module.intrinsic(callee)?, module.scalar_type(call.ty)))
 }
 

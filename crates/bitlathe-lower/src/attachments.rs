@@ -50,17 +50,13 @@ impl OlderAttachments {
     }
 
     /// The list without the kinds that the release does not allow on an instruction of this type.
-    pub(crate) fn suited_to(&self, module: &mut Module, mut list: AttachmentsId, ty: TypeId) -> AttachmentsId {
+    pub(crate) fn suited_to(&self, module: &mut Module, list: AttachmentsId, ty: TypeId) -> AttachmentsId {
         let (kind, ability) = match module.vector_len(ty) {
             Some(_) => ("range", Ability::VectorRanges),
             None if module.float_kind(ty).is_none() => ("fpmath", Ability::AggregateAccuracy),
             None => return list,
         };
-        if !ability.is_in(self.release) && module.find_attachment(list, kind).is_some() {
-            let kind = module.intern_str(kind);
-            list = module.with_attachment(list, kind, None);
-        }
-        list
+        if ability.is_in(self.release) { list } else { module.filter_attachments(list, |own| own != kind.as_bytes()) }
     }
 
     fn older_node(&self, module: &mut Module, kind: StrId, id: MetaId) -> Option<MetaId> {

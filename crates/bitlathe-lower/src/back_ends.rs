@@ -1,22 +1,14 @@
 //! Refusing the operations that a release's verifier takes and its back ends abort on.
 
 use bitlathe_ir::{BinOp, Body, CastOp, FloatKind, InstId, Module, Op, Release, TypeId};
-use bitlathe_passes::Result;
+use bitlathe_passes::{Result, Triple};
 
-use crate::gpus::{is_amdgpu, is_nvptx};
 use crate::refusal::require;
 use crate::release::Ability;
 
-/// How a triple starts, the first release that loads and stores `bfloat` for it, and the first that computes with it.
-const BFLOAT_SINCE: [(&str, u8, u8); 7] = [
-    ("aarch64", 11, 19),
-    ("amdg", 16, 16),
-    ("arm", 11, 19),
-    ("nvptx", 15, 17),
-    ("riscv", 16, 17),
-    ("thumb", 11, 19),
-    ("", 15, 15),
-];
+/// How an architecture's name starts, the first release that loads and stores `bfloat` for it, and the first that computes with it.
+const BFLOAT_SINCE: [(&str, u8, u8); 6] =
+    [("aarch64", 11, 19), ("amdg", 16, 16), ("arm", 11, 19), ("nvptx", 15, 17), ("riscv", 16, 17), ("", 15, 15)];
 
 /// The runtime library divides and converts integers up to this width.
 const WIDEST_IN_LIBRARY: u32 = 128;
@@ -28,10 +20,13 @@ pub(crate) fn refuse_what_aborts(module: &Module) -> Result<()> {
 
 fn refuse_narrow_exchanges(module: &Module) -> Result<()> {
     let ability = match () {
-        () if is_nvptx(module) => Ability::NarrowPtxAtomics,
-        () if is_amdgpu(module) => Ability::NarrowAmdgpuAtomics,
+        () if Triple::of(module).is_nvptx() => Ability::NarrowPtxAtomics,
+        () if Triple::of(module).is_amdgpu() => Ability::NarrowAmdgpuAtomics,
         () => return Ok(()),
     };
+    if ability.is_in(module.dialect().release()) {
+        return Ok(());
+    }
     for (function, body) in module.bodies() {
         let is_narrow = |inst| involves(module, body, inst, |_, ty| matches!(ty, TypeId::I8 | TypeId::I16));
         if body.insts().any(|inst| matches!(body.inst(inst).op, Op::CmpXchg(_)) && is_narrow(inst)) {
@@ -43,7 +38,7 @@ fn refuse_narrow_exchanges(module: &Module) -> Result<()> {
 
 fn refuse_rare_types(module: &Module) -> Result<()> {
     let is_rare = |ty| is_bfloat(module, ty) || is_huge(module, ty);
-    let row = BFLOAT_SINCE.into_iter().find(|row| module.header().triple.starts_with(row.0.as_bytes()));
+    let row = BFLOAT_SINCE.into_iter().find(|row| Triple::of(module).is_any(&[row.0]));
     let Some((_, moved, computed)) = row.filter(|_| module.types().any(is_rare)) else { return Ok(()) };
     for (function, body) in module.bodies() {
         for inst in body.insts() {

@@ -2,29 +2,26 @@
 
 use alloc::vec;
 
-use bitlathe_ir::{CastOp, Const, ConstId, Flags, Limit, Limits, Module, Op, Release, TypeId, Value};
+use bitlathe_ir::edit::GrowthBudget;
+use bitlathe_ir::{CastOp, Const, ConstId, Flags, Limits, Module, Op, Release, TypeId, Value};
 use bitlathe_passes::Result;
 
-use crate::walk::rewrite_constants;
-
 pub(crate) fn lower(module: &mut Module, limits: &Limits) -> Result<()> {
-    let (release, mut lanes) = (module.dialect().release(), 0u64);
+    let (release, mut budget) = (module.dialect().release(), GrowthBudget::new(limits));
     let is_affected = |module: &Module, id: ConstId| match module.constant(id) {
         Const::Poison => !Const::Poison.releases().contains(release),
         Const::Expr(op, _) => older_op(op, release) != op,
         Const::Int(_) | Const::WideInt(_) | Const::Float(_) => module.vector_len(module.const_type(id)).is_some(),
         _ => false,
     };
-    rewrite_constants(module, is_affected, |module, ty, contents| {
+    module.rewrite_constants(is_affected, |module, ty, contents| {
         Ok(match contents {
             Const::Poison => module.intern_const(ty, Const::Undef),
             Const::Expr(op, operands) => module.intern_const(ty, Const::Expr(older_op(op, release), operands)),
-            Const::Int(_) | Const::WideInt(_) | Const::Float(_) => {
-                lanes += module.vector_len(ty).map_or(0, |(len, _)| u64::from(len));
-                limits.check(Limit::Expansion, lanes)?;
-                splat(module, ty, contents)
+            number => {
+                budget.spend(module.vector_len(ty).map_or(0, |(len, _)| len.into()))?;
+                splat(module, ty, number)
             }
-            _ => module.intern_const(ty, contents),
         })
     })
 }
@@ -45,11 +42,13 @@ pub(crate) fn older_op(op: Op, release: Release) -> Op {
     if op.flags() == Flags::empty() { op } else { op.with_flags(op.flags() & op.allowed_flags(release)) }
 }
 
-/// Spells out a vector that repeats one number. Every release reads this form.
-fn splat(module: &mut Module, ty: TypeId, number: Const<'_>) -> Value {
+/// A scalar, or a vector that repeats it in the form that every release reads.
+pub(crate) fn splat(module: &mut Module, ty: TypeId, number: Const<'_>) -> Value {
     let element = module.intern_const(module.scalar_type(ty), number);
-    if let Some((len, false)) = module.vector_len(ty) {
-        return module.intern_const(ty, Const::Aggregate(&vec![element; len as usize]));
+    match module.vector_len(ty) {
+        None => return element,
+        Some((len, false)) => return module.intern_const(ty, Const::Aggregate(&vec![element; len as usize])),
+        Some(_) => {}
     }
     let (undef, first) = (module.intern_const(ty, Const::Undef), module.int(TypeId::I32, 0));
     let one_lane = module.intern_const(ty, Const::Expr(Op::InsertElement, &[undef, element, first]));

@@ -3,13 +3,12 @@
 use alloc::vec::Vec;
 
 use bitlathe_ir::{Dialect, FlagBehavior, Limits, Module, Pointers, Release};
-use bitlathe_passes::{Error, ErrorKind, Result, Warning, older, raise};
+use bitlathe_passes::{Error, ErrorKind, Result, Triple, Warning, older, raise_with_limits};
 
 use crate::refusal::refusal;
 use crate::release::{Ability, TARGETS};
 use crate::{
-    amdgpu_math, back_ends, constants, debug, expansions, gpus, instructions, intrinsics, labels, layout, nvptx_math,
-    pointees, x86,
+    amdgpu, back_ends, constants, debug, expansions, instructions, intrinsics, labels, layout, nvptx, pointees, x86,
 };
 
 /// Rewrites a valid module so that it holds only what `release` has. A module that is older is raised instead.
@@ -38,7 +37,7 @@ pub(crate) fn lower_with(
     let own = module.dialect();
     // An inferred release is only the oldest that could have written the module, so such a module may be newer.
     if own.release() < release || (own.release() == release && !module.header().release_is_inferred) {
-        return raise(module, release);
+        return raise_with_limits(module, release, limits);
     }
     // From here on, whatever a step declares is in the form of the older release.
     let usual = Dialect::new(release);
@@ -46,10 +45,10 @@ pub(crate) fn lower_with(
     module.header_mut().release_is_inferred = false;
 
     let mut warnings = Vec::new();
-    gpus::lower(module, own.release(), trusts_target, &mut warnings)?;
-    amdgpu_math::lower(module, own.release(), limits, &mut warnings)?;
-    if !trusts_target {
-        nvptx_math::lower(module, limits)?;
+    if Triple::of(module).is_nvptx() {
+        nvptx::lower(module, own.release(), trusts_target, limits, &mut warnings)?;
+    } else if Triple::of(module).is_amdgpu() {
+        amdgpu::lower(module, own.release(), limits, &mut warnings)?;
     }
     lower_header(module);
     intrinsics::restore_older_forms(module, own.release())?;

@@ -1,13 +1,10 @@
 //! Choosing what to expand: all that the release lacks, and all that it knows but cannot compile.
 
 use bitlathe_ir::{GlobalId, IdSet, Intrinsic as I, Limits, Module, Release, RmwOp, TypeId};
-use bitlathe_passes::Result;
+use bitlathe_passes::{Result, Triple};
 
 use crate::expand::{Expandable, expand};
-use crate::gpus::{is_amdgpu, is_nvptx};
 use crate::release::{Ability, is_before};
-use crate::walk::callee_of;
-use crate::x86::is_x86;
 
 /// Intrinsics that the back ends came to compile later than LLVM came to know them. The numbers are the first release
 /// that compiles their scalar forms for x86, apart from `half`, and the first that compiles all their forms for x86,
@@ -59,7 +56,7 @@ fn inlined_with_variable_lengths(module: &Module) -> IdSet<GlobalId> {
     }
     for (_, body) in module.bodies() {
         for call in body.insts() {
-            if let Some(callee) = callee_of(body, call).filter(|&callee| inline.contains(callee))
+            if let Some(callee) = body.direct_callee(module, call).filter(|&callee| inline.contains(callee))
                 && body.call_args(module, call).get(2).is_some_and(|&length| module.as_int(length).is_none())
             {
                 found.insert(callee);
@@ -70,7 +67,7 @@ fn inlined_with_variable_lengths(module: &Module) -> IdSet<GlobalId> {
 }
 
 fn is_compiled(module: &Module, intrinsic: I, function: GlobalId, release: Release) -> bool {
-    let params = module.signature(module.global(function).value_type()).map_or(&[][..], |signature| signature.params);
+    let params = module.params_of(function);
     if matches!(intrinsic, I::SMUL_WITH_OVERFLOW | I::UMUL_WITH_OVERFLOW)
         && !Ability::WideCheckedProducts.is_in(release)
     {
@@ -80,7 +77,7 @@ fn is_compiled(module: &Module, intrinsic: I, function: GlobalId, release: Relea
         }
     }
     if let Some(&(_, since)) =
-        COMPILED_FOR_AMDGPU_SINCE.iter().find(|row| row.0.contains(&intrinsic) && is_amdgpu(module))
+        COMPILED_FOR_AMDGPU_SINCE.iter().find(|row| row.0.contains(&intrinsic) && Triple::of(module).is_amdgpu())
     {
         return !is_before(release, since);
     }
@@ -91,7 +88,7 @@ fn is_compiled(module: &Module, intrinsic: I, function: GlobalId, release: Relea
         return Ability::IntrinsicsOfWideFloats.is_in(release);
     }
     let is_scalar = params.iter().all(|&param| module.vector_len(param).is_none() && param != TypeId::HALF);
-    !is_before(release, if is_x86(module) && is_scalar { scalars_on_x86 } else { everywhere })
+    !is_before(release, if Triple::of(module).is_x86() && is_scalar { scalars_on_x86 } else { everywhere })
 }
 
 fn takes_type(module: &Module, op: RmwOp, ty: TypeId, release: Release) -> bool {
@@ -99,7 +96,9 @@ fn takes_type(module: &Module, op: RmwOp, ty: TypeId, release: Release) -> bool 
     let is_rare = matches!(op, RmwOp::Nand | RmwOp::UIncWrap | RmwOp::UDecWrap)
         || matches!(ty, TypeId::I8 | TypeId::I16 | TypeId::HALF);
     match module.vector_len(ty) {
-        None if is_rare && (is_amdgpu(module) || is_nvptx(module)) => Ability::AllGpuAtomics.is_in(release),
+        None if is_rare && (Triple::of(module).is_amdgpu() || Triple::of(module).is_nvptx()) => {
+            Ability::AllGpuAtomics.is_in(release)
+        }
         Some(_) if is_integer || op == RmwOp::Xchg => Ability::IntegerVectorAtomics.is_in(release),
         Some(_) => Ability::FloatVectorAtomics.is_in(release),
         None if is_integer || (op == RmwOp::FAdd && matches!(ty, TypeId::FLOAT | TypeId::DOUBLE)) => true,

@@ -4,7 +4,7 @@ use alloc::vec::Vec;
 
 use bitlathe_ir::{
     Access, Align, AttachmentsId, AttrKind, AttrsId, Body, Bundle, BundlesId, Call, CallConv, Escaped, Flags, GlobalId,
-    GlobalKind, IdSet, InstId, Intrinsic, Linkage, MetaId, Module, Op, Ordering, Release, TypeId, Value,
+    GlobalKind, IdSet, InstId, Intrinsic, Linkage, MetaId, Module, Op, Release, TypeId, Value,
 };
 use bitlathe_passes::Result;
 
@@ -13,7 +13,6 @@ use crate::attributes::OlderAttrs;
 use crate::constants::older_op;
 use crate::refusal::require;
 use crate::release::{Ability, first_with_bundle, first_with_convention};
-use crate::walk::{callee_of, each_body, inst_ids};
 
 /// The exponent of the greatest alignment that every release takes.
 const OLD_ALIGNMENT_LIMIT: u32 = 29;
@@ -29,9 +28,7 @@ pub(crate) fn lower(module: &mut Module, lost_variables: IdSet<MetaId>) -> Resul
     let (release, attachments) = (module.dialect().release(), OlderAttachments::new(module, lost_variables));
     let mut weakening = Weakening { release, attrs: OlderAttrs::default(), attachments };
     module.globals().collect::<Vec<_>>().into_iter().try_for_each(|id| weakening.global(module, id))?;
-    each_body(module, |module, function, body| {
-        inst_ids(body).try_for_each(|inst| weakening.instruction(module, function, body, inst))
-    })
+    module.change_all_insts(|module, function, body, inst| weakening.instruction(module, function, body, inst))
 }
 
 impl Weakening {
@@ -75,9 +72,8 @@ impl Weakening {
             Op::CmpXchg(exchange) if !Ability::FreeAtomics.is_in(self.release) => {
                 let ty = module.member_type(inst.ty, &[0]).unwrap_or(inst.ty);
                 self.imply_alignment(module, function, &mut exchange.access, ty)?;
-                if let Some(success) = &mut exchange.access.atomic {
-                    success.ordering = at_least(success.ordering, exchange.failure);
-                }
+                let merged = exchange.merged_ordering();
+                exchange.access.atomic.iter_mut().for_each(|success| success.ordering = merged);
             }
             Op::Call(call) => self.call(module, function, body, id, call)?,
             _ => {}
@@ -97,7 +93,7 @@ impl Weakening {
     fn imply_alignment(&self, module: &Module, function: GlobalId, access: &mut Access, ty: TypeId) -> Result<()> {
         let Some(align) = access.align.take_if(|_| !Ability::FreeAtomics.is_in(self.release)) else { return Ok(()) };
         let of_pointer = || Some(module.data_layout().ok()?.pointer_bits(module.address_space(ty)?));
-        let bits = module.int_bits(ty).or(module.float_kind(ty).map(|kind| kind.bits())).or_else(of_pointer);
+        let bits = module.number_bits(ty).or_else(of_pointer);
         if bits.is_some_and(|bits| u64::from(bits) <= align.bytes() * 8) {
             return Ok(());
         }
@@ -114,7 +110,7 @@ impl Weakening {
         call: &mut Call,
     ) -> Result<()> {
         require_convention(module, function, call.conv)?;
-        let callee = callee_of(body, id);
+        let callee = body.direct_callee(module, id);
         if call.attrs != AttrsId::EMPTY {
             call.attrs = self.attrs.of(module, call.attrs, function)?;
             if !self.takes_element_types(module, callee, body.operands(id)) {
@@ -160,16 +156,6 @@ impl Weakening {
         }
         call.bundles = module.intern_bundles(&kept);
         body.set_operands(id, &operands);
-    }
-}
-
-/// The weakest ordering for a `cmpxchg` that includes both that of its success and that of its failure.
-fn at_least(success: Ordering, failure: Ordering) -> Ordering {
-    match (success, failure) {
-        (_, Ordering::SeqCst) => Ordering::SeqCst,
-        (Ordering::Monotonic, Ordering::Acquire) => Ordering::Acquire,
-        (Ordering::Release, Ordering::Acquire) => Ordering::AcqRel,
-        _ => success,
     }
 }
 

@@ -9,14 +9,11 @@ use bitlathe_passes::Result;
 
 use crate::refusal::require;
 use crate::release::Ability;
-use crate::walk::{each_body, inst_ids};
 
 pub(crate) fn pass_addresses(module: &mut Module) -> Result<()> {
-    each_body(module, |module, function, body| {
-        inst_ids(body).try_for_each(|inst| match body.inst(inst).op {
-            Op::Call(call @ Call { form: CallForm::CallBr(_), .. }) => lower_one(module, function, body, inst, call),
-            _ => Ok(()),
-        })
+    module.change_all_insts(|module, function, body, inst| match body.inst(inst).op {
+        Op::Call(call @ Call { form: CallForm::CallBr(_), .. }) => lower_one(module, function, body, inst, call),
+        _ => Ok(()),
     })
 }
 

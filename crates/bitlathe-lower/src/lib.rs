@@ -28,6 +28,7 @@
 
 extern crate alloc;
 
+mod amdgpu;
 mod amdgpu_math;
 mod attachments;
 mod attributes;
@@ -35,21 +36,20 @@ mod back_ends;
 mod constants;
 mod debug;
 mod driver;
-mod editing;
 pub mod expand;
 mod expansions;
-mod gpus;
 mod instructions;
 mod intrinsics;
 mod labels;
 mod layout;
+mod library_calls;
 mod membars;
+mod nvptx;
 mod nvptx_math;
 mod nvvm;
 mod pointees;
 mod refusal;
 mod release;
-mod walk;
 mod x86;
 
 pub use bitlathe_passes::{Error, ErrorKind, Result};

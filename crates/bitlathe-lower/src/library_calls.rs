@@ -1,82 +1,52 @@
-//! Changing chosen instructions with the toolkit's editor. Only the functions that have one pay for use-lists.
+//! Calling a function of a library or of the target in place of an instruction, once for each lane of a vector.
 
-use alloc::vec::Vec;
-
-use bitlathe_ir::edit::{Builder, Editor};
-use bitlathe_ir::{Body, CastOp, Const, InstId, Module, Op, TypeId, Value};
+use bitlathe_ir::edit::{Builder, Editor, GrowthBudget};
+use bitlathe_ir::{CastOp, GlobalId, InstId, Module, Op, TypeId, Value};
 use bitlathe_passes::{Error, ErrorKind, Result};
 use smallvec::SmallVec;
 
-/// Shows `rewrite` each instruction that `wanted` accepts. If it gives a value, that replaces the instruction.
-pub(crate) fn rewrite_insts(
-    module: &mut Module,
-    wanted: impl Fn(&Module, &Body, InstId) -> bool,
-    mut rewrite: impl FnMut(&mut Editor<'_>, InstId) -> Result<Option<Value>>,
-) -> Result<()> {
-    for function in module.functions().collect::<Vec<_>>() {
-        let Some(body) = module.body(function) else { continue };
-        let insts: Vec<InstId> = body.insts().filter(|&inst| wanted(module, body, inst)).collect();
-        if insts.is_empty() {
-            continue;
-        }
-        module.edit(function, |editor| {
-            let mut replacements = Vec::new();
-            for inst in insts {
-                replacements.extend(rewrite(editor, inst)?.map(|value| (inst, value)));
-            }
-            editor.replace_all(replacements);
-            Ok::<_, Error>(())
-        })?;
-    }
-    Ok(())
+fn declare(module: &mut Module, name: &str, result: TypeId, params: &[TypeId]) -> Result<GlobalId> {
+    let declared = module.get_or_declare_function(name, result, params);
+    declared.map_err(|conflict| Error::new(ErrorKind::Duplicate, conflict).about(name.as_bytes()))
 }
 
 /// Calls a function or an intrinsic of the target, and declares it if need be.
 pub(crate) fn call_by_name(build: &mut Builder<'_, '_>, name: &str, result: TypeId, args: &[Value]) -> Result<Value> {
     let params: SmallVec<[TypeId; 4]> = args.iter().map(|&arg| build.type_of(arg)).collect();
-    let function = (build.module_mut().get_or_declare_function(name, result, &params))
-        .map_err(|conflict| Error::new(ErrorKind::Duplicate, conflict).about(name.as_bytes()))?;
+    let function = declare(build.module_mut(), name, result, &params)?;
     Ok(build.call(function, args))
 }
 
-/// Calls a function of scalar floats with the operands of an instruction, or the arguments of a call, for each lane.
-/// A `half` is computed as a `float`.
-pub(crate) fn call_for_each_lane(editor: &mut Editor<'_>, inst: InstId, name: &str) -> Result<Value> {
+/// Calls the function `name` with the operands of an instruction, or the arguments of a call, for each lane. A `half` is
+/// computed as a `float`.
+pub(crate) fn call_instead(
+    editor: &mut Editor<'_>,
+    inst: InstId,
+    name: &str,
+    budget: &mut GrowthBudget,
+) -> Result<Value> {
     let (module, original) = (editor.module(), *editor.body().inst(inst));
-    let (element, lanes) = (module.scalar_type(original.ty), module.vector_len(original.ty));
+    budget.spend(module.vector_len(original.ty).map_or(0, |(lanes, _)| 4 * u64::from(lanes)))?;
     let args = SmallVec::<[Value; 2]>::from(match original.op {
         Op::Call(_) => editor.body().call_args(module, inst),
         _ => editor.body().operands(inst),
     });
-    let mut build = editor.before(inst);
-    let Some((lanes, _)) = lanes else { return call_for_scalars(&mut build, name, element, args) };
-    let mut vector = build.module_mut().intern_const(original.ty, Const::Undef);
-    for lane in 0..lanes {
-        let (lane, mut scalars) = (build.int(TypeId::I32, lane.into()), args.clone());
-        for arg in &mut scalars {
-            // The exponent of `powi` is a scalar.
-            if build.module().vector_len(build.type_of(*arg)).is_some() {
-                *arg = build.extract_element(*arg, lane);
-            }
-        }
-        let result = call_for_scalars(&mut build, name, element, scalars)?;
-        vector = build.insert_element(vector, result, lane);
-    }
-    Ok(vector)
+    let computed = |ty| if module.scalar_type(ty) == TypeId::HALF { TypeId::FLOAT } else { module.scalar_type(ty) };
+    let params: SmallVec<[TypeId; 2]> = args.iter().map(|&arg| computed(editor.type_of(arg))).collect();
+    let result = computed(original.ty);
+    let function = declare(editor.module_mut(), name, result, &params)?;
+    Ok(call_for_each_lane(&mut editor.before(inst), function, original.ty, &args))
 }
 
-fn call_for_scalars(
-    build: &mut Builder<'_, '_>,
-    name: &str,
-    ty: TypeId,
-    mut args: SmallVec<[Value; 2]>,
-) -> Result<Value> {
-    let computed = if ty == TypeId::HALF { TypeId::FLOAT } else { ty };
-    for arg in &mut args {
-        if build.type_of(*arg) == ty {
-            *arg = build.cast(CastOp::FpExt, *arg, computed);
+/// Computes a value of type `ty` by a function of scalars, whose floats may be wider than the lanes.
+pub(crate) fn call_for_each_lane(build: &mut Builder<'_, '_>, function: GlobalId, ty: TypeId, args: &[Value]) -> Value {
+    let params = SmallVec::<[TypeId; 2]>::from(build.module().params_of(function));
+    build.gather(ty, |build, lane| {
+        let mut scalars: SmallVec<[Value; 2]> = args.iter().map(|&arg| build.extract_lane(arg, lane)).collect();
+        for (scalar, &param) in scalars.iter_mut().zip(&params) {
+            *scalar = build.cast(CastOp::FpExt, *scalar, param);
         }
-    }
-    let result = call_by_name(build, name, computed, &args)?;
-    Ok(build.cast(CastOp::FpTrunc, result, ty))
+        let result = build.call(function, &scalars);
+        build.cast(CastOp::FpTrunc, result, build.module().scalar_type(ty))
+    })
 }

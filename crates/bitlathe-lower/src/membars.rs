@@ -8,7 +8,7 @@ use bitlathe_ir::datalayout::TypeLayouts;
 use bitlathe_ir::{Atomic, Body, InstId, Module, Op, Ordering, StrId, TypeId};
 use bitlathe_passes::Result;
 
-use crate::editing::{call_by_name, rewrite_insts};
+use crate::library_calls::call_by_name;
 
 /// The threads with which an operation synchronises.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -37,15 +37,6 @@ impl ThreadScope {
     }
 }
 
-pub(crate) fn atomic_part(op: Op) -> Option<Atomic> {
-    match op {
-        Op::Fence(atomic) => Some(atomic),
-        Op::Load(access) | Op::Store(access) | Op::AtomicRmw(_, access) => access.atomic,
-        Op::CmpXchg(exchange) => exchange.access.atomic,
-        _ => None,
-    }
-}
-
 /// Whether an instruction is an atomic access that is misaligned or wider than 64 bits.
 pub(crate) fn has_no_relaxed_form(module: &Module, body: &Body, inst: InstId, layouts: &mut TypeLayouts) -> bool {
     let Some(memory) = body.as_memory_access(inst).filter(|memory| memory.access.atomic.is_some()) else {
@@ -61,10 +52,10 @@ pub(crate) fn make_orderings_explicit(module: &mut Module, is_picked: impl Fn(Op
     use Ordering::{AcqRel, Acquire, Monotonic, Release, SeqCst};
     let mut layouts = TypeLayouts::new(module.data_layout().unwrap_or_default());
     let is_atomic =
-        |_: &Module, body: &Body, inst| atomic_part(body.inst(inst).op).is_some() && is_picked(body.inst(inst).op);
-    rewrite_insts(module, is_atomic, |editor, inst| {
+        |_: &Module, body: &Body, inst| body.inst(inst).op.atomic().is_some() && is_picked(body.inst(inst).op);
+    module.rewrite_insts(is_atomic, |editor, inst| {
         let (mut op, module) = (editor.body().inst(inst).op, editor.module());
-        let Some(Atomic { ordering, scope, .. }) = atomic_part(op) else { return Ok(None) };
+        let Some(Atomic { ordering, scope, .. }) = op.atomic() else { return Ok(None) };
         let membar = ThreadScope::named(module, scope).membar();
         if let Op::Fence(_) = op {
             return call_by_name(&mut editor.before(inst), membar, TypeId::VOID, &[]).map(Some);

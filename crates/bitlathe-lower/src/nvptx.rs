@@ -1,17 +1,14 @@
-//! What NVPTX and AMDGPU have respelled outside their intrinsics: launch bounds, triples, flags and atomics.
+//! What NVPTX has respelled outside its intrinsics: kernels, launch bounds and the orderings of atomics.
 
-use alloc::format;
 use alloc::vec::Vec;
 
-use bitlathe_ir::{
-    CallConv, CmpXchg, Escaped, FlagBehavior, GlobalId, IdSet, Meta, MetaId, Module, Op, Release, Slot, TypeId,
-};
+use bitlathe_ir::{CallConv, Escaped, GlobalId, IdSet, Limits, Meta, MetaId, Module, Op, Release, Slot, TypeId};
 use bitlathe_passes::{Result, Warning, WarningKind};
 
-use crate::membars::{ThreadScope, atomic_part, make_orderings_explicit};
+use crate::membars::{ThreadScope, make_orderings_explicit};
+use crate::nvptx_math;
 use crate::refusal::{refusal, require};
 use crate::release::Ability;
-use crate::walk::{callee_of, each_body, inst_ids};
 
 const ANNOTATIONS: &str = "nvvm.annotations";
 
@@ -25,38 +22,26 @@ const LAUNCH_BOUNDS: [(&str, &[&str]); 6] = [
     ("nvvm.maxclusterrank", &["maxclusterrank"]),
 ];
 
+/// `from` is the release that the module was written for. [`lower_with`](crate::driver::lower_with) explains `trusts_target`.
 pub(crate) fn lower(
     module: &mut Module,
     from: Release,
     trusts_target: bool,
+    limits: &Limits,
     warnings: &mut Vec<Warning>,
 ) -> Result<()> {
-    if is_nvptx(module) {
-        if !trusts_target {
-            keep_nvptx_orderings(module, from, warnings)?;
-        }
-        annotate_kernels(module, trusts_target)?;
-    } else if is_amdgpu(module) {
-        restore_amdgcn_triple(module);
-        lower_code_object_version(module, from, warnings)?;
-        widen_amdgpu_scopes(module)?;
+    if !trusts_target {
+        keep_orderings(module, from, warnings)?;
+        nvptx_math::lower(module, limits)?;
     }
-    Ok(())
-}
-
-pub(crate) fn is_nvptx(module: &Module) -> bool {
-    module.header().triple.starts_with(b"nvptx")
-}
-
-pub(crate) fn is_amdgpu(module: &Module) -> bool {
-    module.header().triple.starts_with(b"amdg")
+    annotate_kernels(module, trusts_target)
 }
 
 /// NVPTX's back end once aborted on a fence or an ordered load, and took any other atomic for a relaxed one of the device.
 ///
 /// An ordering that the back end of `from` ignores too is left alone. Front ends of that time asked for `seq_cst` where
 /// CUDA promises no order, and a `membar` is slow.
-fn keep_nvptx_orderings(module: &mut Module, from: Release, warnings: &mut Vec<Warning>) -> Result<()> {
+fn keep_orderings(module: &mut Module, from: Release, warnings: &mut Vec<Warning>) -> Result<()> {
     let release = module.dialect().release();
     let is_lost = |ability: Ability| ability.is_lost(from, release);
     let loses_scope = |op| match op {
@@ -65,7 +50,7 @@ fn keep_nvptx_orderings(module: &mut Module, from: Release, warnings: &mut Vec<W
         _ => false,
     };
     let is_of_system =
-        |op| atomic_part(op).is_some_and(|it| ThreadScope::named(module, it.scope) == ThreadScope::System);
+        |op: Op| op.atomic().is_some_and(|it| ThreadScope::named(module, it.scope) == ThreadScope::System);
     let is_narrowed = |op| loses_scope(op) && is_of_system(op);
     if let Some((function, _)) = module.bodies().find(|(_, body)| body.insts().any(|it| is_narrowed(body.inst(it).op)))
     {
@@ -82,54 +67,52 @@ fn keep_nvptx_orderings(module: &mut Module, from: Release, warnings: &mut Vec<W
     })
 }
 
-fn number(module: &mut Module, value: u64) -> MetaId {
-    let value = module.int(TypeId::I32, value);
-    module.add_meta(Meta::Value(value))
+/// The functions that `!nvvm.annotations` calls kernels.
+pub(crate) fn annotated_kernels(module: &Module) -> IdSet<GlobalId> {
+    let mut seen = IdSet::default();
+    let entries = module.listed(ANNOTATIONS).filter(|entry| seen.insert(entry.id()));
+    let marked = entries.filter(|entry| entry.operands().flatten().any(|key| key.as_bytes() == Some(b"kernel")));
+    marked.filter_map(|entry| entry.operands().next()??.as_global()).collect()
+}
+
+/// Adds `!{ptr @function, !"key", value}` to `!nvvm.annotations`.
+pub(crate) fn annotate(module: &mut Module, function: GlobalId, key: &str, value: MetaId) {
+    let operands = [module.add_meta(Meta::Value(function.into())), module.add_meta_str(key), value];
+    let (entry, list) = (module.add_tuple(operands.map(Some)), module.intern_str(ANNOTATIONS));
+    module.named_metadata_mut(list).push(entry);
 }
 
 /// Lists NVPTX's kernels and their launch bounds in `!nvvm.annotations`, where older releases look for them.
 fn annotate_kernels(module: &mut Module, trusts_target: bool) -> Result<()> {
     let release = module.dialect().release();
-    let mut list = module.find_named_metadata(ANNOTATIONS).unwrap_or_default().to_vec();
-    let key_of = |module: &Module, entry, key: &[u8]| {
-        module.node(entry).and_then(|entry| module.meta_str(entry.operand(1)?)) == Some(key)
-    };
     let takes_grid_constants = trusts_target || Ability::GridConstants.is_in(release);
-    list.retain(|&entry| takes_grid_constants || !key_of(module, entry, b"grid_constant"));
-    let listed = list.iter().filter(|&&entry| key_of(module, entry, b"kernel"));
-    let listed: IdSet<GlobalId> =
-        listed.filter_map(|&entry| module.meta_value(module.node(entry)?.operand(0)?)?.as_global()).collect();
+    if let Some(list) = module.find_named_metadata(ANNOTATIONS).filter(|_| !takes_grid_constants) {
+        let key_of = |entry| module.meta_str(module.node(entry)?.operand(1)?);
+        let others = list.iter().copied().filter(|&entry| key_of(entry) != Some(b"grid_constant")).collect();
+        module.set_named_metadata(ANNOTATIONS, others);
+    }
+    let listed = annotated_kernels(module);
 
     for function in module.functions().collect::<Vec<_>>() {
-        let mut pairs: Vec<(&str, MetaId)> = Vec::new();
         if !Ability::LaunchBoundAttributes.is_in(release) {
             let conv = module.global(function).as_function().map(|function| function.conv);
             if conv == Some(CallConv::PTX_KERNEL) && !listed.contains(function) {
-                pairs.push(("kernel", number(module, 1)));
+                let one = module.add_meta_int(TypeId::I32, 1);
+                annotate(module, function, "kernel", one);
             }
-            take_launch_bounds(module, function, trusts_target, &mut pairs)?;
+            move_launch_bounds(module, function, trusts_target)?;
         }
-        if takes_grid_constants && !Ability::GridConstantAttributes.is_in(release) {
-            pairs.extend(grid_constants(module, function).map(|positions| ("grid_constant", positions)));
+        if takes_grid_constants
+            && !Ability::GridConstantAttributes.is_in(release)
+            && let Some(positions) = grid_constants(module, function)
+        {
+            annotate(module, function, "grid_constant", positions);
         }
-        for (key, value) in pairs {
-            let operands = [module.add_meta(Meta::Value(function.into())), module.add_meta_str(key), value];
-            list.push(module.add_tuple(operands.map(Some)));
-        }
-    }
-    if list != module.find_named_metadata(ANNOTATIONS).unwrap_or_default() {
-        let name = module.intern_str(ANNOTATIONS);
-        *module.named_metadata_mut(name) = list;
     }
     Ok(())
 }
 
-fn take_launch_bounds(
-    module: &mut Module,
-    function: GlobalId,
-    trusts_target: bool,
-    pairs: &mut Vec<(&'static str, MetaId)>,
-) -> Result<()> {
+fn move_launch_bounds(module: &mut Module, function: GlobalId, trusts_target: bool) -> Result<()> {
     for (attribute, keys) in LAUNCH_BOUNDS {
         let Some(text) = module.string_attr(function, Slot::Function, attribute).map(<[u8]>::to_vec) else { continue };
         if attribute == "nvvm.cluster_dim" && !trusts_target {
@@ -140,7 +123,8 @@ fn take_launch_bounds(
                 let cause = format_args!("\"{attribute}\"=\"{}\" is not a list of numbers", Escaped(&text));
                 return Err(refusal(module, Some(function), cause));
             };
-            pairs.push((key, number(module, bound.into())));
+            let bound = module.add_meta_int(TypeId::I32, bound.into());
+            annotate(module, function, key, bound);
         }
         module.remove_string_attr(function, Slot::Function, attribute);
     }
@@ -154,81 +138,7 @@ fn grid_constants(module: &mut Module, function: GlobalId) -> Option<MetaId> {
         Slot::Param(position) if is_marked(slot) => Some(u64::from(position) + 1),
         _ => None,
     });
-    let positions: Vec<_> = marked.collect::<Vec<_>>().into_iter().map(|at| Some(number(module, at))).collect();
+    let positions: Vec<_> =
+        marked.collect::<Vec<_>>().into_iter().map(|at| Some(module.add_meta_int(TypeId::I32, at))).collect();
     (!positions.is_empty()).then(|| module.add_tuple(positions))
-}
-
-/// `amdgpu9.0a-amd-amdhsa` becomes `amdgcn-amd-amdhsa`, and its functions name the processor `gfx90a`.
-fn restore_amdgcn_triple(module: &mut Module) {
-    let triple = module.header().triple.clone();
-    let Some(rest) = triple.strip_prefix(b"amdgpu") else { return };
-    if Ability::AmdgpuTriples.is_in(module.dialect().release()) {
-        return;
-    }
-    let (version, rest) = rest.split_at(rest.iter().position(|&byte| byte == b'-').unwrap_or(rest.len()));
-    module.header_mut().triple = [b"amdgcn", rest].concat();
-    let processor = match str::from_utf8(version).unwrap_or_default().split_once('.') {
-        Some((major, minor)) if minor.len() == 2 => format!("gfx{major}{minor}"),
-        Some((major, minor)) => format!("gfx{major}-{minor}-generic"),
-        None if version.is_empty() => return,
-        None => format!("gfx{}-generic", Escaped(version)),
-    };
-    for function in module.bodies().map(|(function, _)| function).collect::<Vec<_>>() {
-        if module.string_attr(function, Slot::Function, "target-cpu").is_none() {
-            module.set_string_attr(function, Slot::Function, "target-cpu", &processor);
-        }
-    }
-}
-
-/// The implicit arguments of a kernel moved in version 5, so code that reads them needs a back end that agrees.
-fn lower_code_object_version(module: &mut Module, from: Release, warnings: &mut Vec<Warning>) -> Result<()> {
-    let release = module.dialect().release();
-    let keys = ["amdhsa_code_object_version", "amdgpu_code_object_version"];
-    let Some((key, version)) = keys.into_iter().find_map(|key| Some((key, module.module_flag_int(key)?))) else {
-        return Ok(());
-    };
-    // Version 6 only added generic processors.
-    if version > 500 && !Ability::CodeObject6.is_in(release) && Ability::CodeObject6.is_in(from) {
-        module.set_module_flag_int(FlagBehavior::Error, key, 500);
-    }
-    let pointer = module.find_global("llvm.amdgcn.implicitarg.ptr");
-    if version < 500 || pointer.is_none() || Ability::CodeObjectFlag.is_in(release) {
-        return Ok(());
-    }
-    if let Some((reader, _)) =
-        module.bodies().find(|(_, body)| body.insts().any(|inst| callee_of(body, inst) == pointer))
-    {
-        let construct = "reading the implicit arguments of a code object of version 5";
-        require(module, Some(reader), Ability::CodeObject5.since(), construct)?;
-        let message =
-            format_args!("LLVM {release} ignores the flag {key}: compile with --amdhsa-code-object-version=5");
-        warnings.push(Warning::new(WarningKind::Lowered, message));
-    }
-    Ok(())
-}
-
-/// Replaces each sync scope that the release lacks with one that orders more.
-fn widen_amdgpu_scopes(module: &mut Module) -> Result<()> {
-    let release = module.dialect().release();
-    let (has_one_space, has_cluster) = (Ability::OneSpaceScopes.is_in(release), Ability::ClusterScope.is_in(release));
-    each_body(module, |module, _, body| {
-        for inst in inst_ids(body) {
-            let atomic = match &mut body.inst_mut(inst).op {
-                Op::Fence(atomic) => Some(atomic),
-                Op::Load(access)
-                | Op::Store(access)
-                | Op::AtomicRmw(_, access)
-                | Op::CmpXchg(CmpXchg { access, .. }) => access.atomic.as_mut(),
-                _ => None,
-            };
-            let Some(atomic) = atomic else { continue };
-            let mut scope = module.str(atomic.scope).to_vec();
-            if let Some(rest) = scope.strip_prefix(b"cluster").filter(|_| !has_cluster) {
-                scope = [b"agent", rest].concat();
-            }
-            let all_spaces = scope.strip_suffix(b"-one-as").or(scope.strip_suffix(b"one-as"));
-            atomic.scope = module.intern_str(all_spaces.filter(|_| !has_one_space).unwrap_or(&scope));
-        }
-        Ok(())
-    })
 }

@@ -7,10 +7,9 @@ use bitlathe_ir::{
     Align, Attr, AttrKind, BinOp, Body, CallConv, CallForm, CastOp, FloatKind, FloatPredicate, InstId, IntPredicate,
     Module, Op, Release, Slot, TypeId, Value,
 };
-use bitlathe_passes::{Result, Warning, WarningKind};
+use bitlathe_passes::{Error, Result, Triple, Warning, WarningKind};
 use smallvec::SmallVec;
 
-use crate::editing::rewrite_insts;
 use crate::release::{Ability, is_before};
 
 /// The processors that each release added.
@@ -33,25 +32,21 @@ const NEWER_PROCESSORS: &[(u8, &[&str])] = &[
 /// How many integer registers carry arguments in the System V ABI of x86-64.
 const ARGUMENT_REGISTERS: u32 = 6;
 
-pub(crate) fn is_x86(module: &Module) -> bool {
-    ["x86_64", "i386", "i486", "i586", "i686"].iter().any(|name| module.header().triple.starts_with(name.as_bytes()))
-}
-
 /// `from` is the release that the module was written for.
 pub(crate) fn lower(module: &mut Module, from: Release, warnings: &mut Vec<Warning>) -> Result<()> {
     lower_string_attrs(module, warnings);
     let (release, triple) = (module.dialect().release(), &module.header().triple);
     let is_lost = |ability: Ability| ability.is_lost(from, release);
     let is_windows = triple.split(|&byte| byte == b'-').any(|part| part.starts_with(b"win") || part == b"uefi");
-    if is_lost(Ability::WholeI128Arguments) && triple.starts_with(b"x86_64") && !is_windows {
+    if is_lost(Ability::WholeI128Arguments) && Triple::of(module).is_any(&["x86_64"]) && !is_windows {
         let has_any = |module: &Module, body: &Body, inst| !variadic_i128_in_memory(module, body, inst).is_empty();
-        rewrite_insts(module, has_any, |editor, inst| {
+        module.rewrite_insts(has_any, |editor, inst| {
             pass_i128_by_value(editor, inst);
-            Ok(None)
+            Ok::<_, Error>(None)
         })?;
     }
-    if is_lost(Ability::HalvesInVectorRegisters) && is_x86(module) {
-        rewrite_insts(module, skips_float, |editor, inst| Ok(Some(truncate_through_float(editor, inst))))?;
+    if is_lost(Ability::HalvesInVectorRegisters) && Triple::of(module).is_x86() {
+        module.rewrite_insts(skips_float, |editor, inst| Ok::<_, Error>(Some(truncate_through_float(editor, inst))))?;
     }
     Ok(())
 }

@@ -12,8 +12,23 @@ use crate::lists;
 /// The roots are the definitions that another module could use. A comdat stays or goes as a whole, metadata keeps
 /// nothing alive, and a constructor that does nothing leaves `llvm.global_ctors`.
 pub fn eliminate_dead_globals(module: &mut Module) {
+    eliminate_dead_globals_except(module, &IdSet::default());
+}
+
+/// Does what [`eliminate_dead_globals`] does, with `kept` as further roots, whatever their linkage.
+///
+/// ```
+/// use bitlathe_passes::{EntryPoints, eliminate_dead_globals_except};
+///
+/// let mut module = bitlathe_ir::text::parse(b"define linkonce_odr ptx_kernel void @fill() { ret void }")?;
+/// let kept = EntryPoints::new().kernels(true).kept_in(&module);
+/// eliminate_dead_globals_except(&mut module, &kept);
+/// assert!(module.find_global("fill").is_some());
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub fn eliminate_dead_globals_except(module: &mut Module, kept: &IdSet<GlobalId>) {
     drop_empty_constructors(module);
-    let live = mark_live(module, roots(module));
+    let live = mark_live(module, roots(module).chain(kept.iter()));
     delete_unless(module, |_, id| live.contains(id));
 }
 
@@ -70,7 +85,7 @@ pub(crate) fn delete_globals(module: &mut Module, doomed: &[GlobalId]) {
 }
 
 /// Takes the functions that only return out of `llvm.global_ctors`.
-pub(crate) fn drop_empty_constructors(module: &mut Module) {
+fn drop_empty_constructors(module: &mut Module) {
     let Some(list) = module.find_global(lists::CONSTRUCTORS) else { return };
     let mut is_empty = IdMap::<GlobalId, Option<bool>>::default();
     lists::retain(module, list, |module, entry| {

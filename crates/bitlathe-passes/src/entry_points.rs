@@ -6,6 +6,7 @@ use alloc::vec::Vec;
 use bitlathe_ir::{GlobalId, IdSet, Module};
 
 use crate::assembly::globals_used_by_assembly;
+use crate::gpu::kernels::patch_functions;
 use crate::{Pattern, PatternSet, gpu};
 
 /// The definitions that [`keep`](crate::keep()) keeps: the kernels, the names that match a pattern, or both.
@@ -46,6 +47,7 @@ impl EntryPoints {
         }
         let kernels = if self.kernels { gpu::kernels(module) } else { Vec::new() };
         let named = module.globals().filter(|&id| self.patterns.matches(module.global_name(id)));
-        named.chain(kernels).chain(globals_used_by_assembly(module)).collect()
+        let named: IdSet<GlobalId> = named.chain(kernels).collect();
+        named.iter().chain(globals_used_by_assembly(module)).chain(patch_functions(module, &named)).collect()
     }
 }

@@ -5,8 +5,8 @@ use alloc::string::{String, ToString};
 use alloc::vec::Vec;
 use core::fmt;
 
-pub(crate) use bitlathe_ir::Escaped as Shown;
-use bitlathe_ir::{Limit, LimitExceeded, SourceError};
+use bitlathe_ir::datalayout::DataLayoutError;
+use bitlathe_ir::{Escaped, Limit, LimitExceeded, SourceError};
 
 /// The result of a pass.
 pub type Result<T, E = Error> = core::result::Result<T, E>;
@@ -63,10 +63,16 @@ impl Error {
         Self(Box::new(PassRefusal { kind, message: message.to_string(), symbols: Vec::new(), file: None, cause: None }))
     }
 
+    /// A refusal by `pass` because of `symbol`. It prints as `pass: @symbol: reason`.
+    #[cold]
+    pub fn in_pass(kind: ErrorKind, pass: &str, symbol: &[u8], reason: impl fmt::Display) -> Self {
+        Self::new(kind, format_args!("{pass}: @{}: {reason}", Escaped(symbol))).about(symbol)
+    }
+
     /// A refusal by `pass`, which has no correct result because of `symbol`.
     #[cold]
     pub(crate) fn refused(pass: &str, symbol: &[u8], reason: impl fmt::Display) -> Self {
-        Self::new(ErrorKind::Unsupported, format_args!("{pass}: @{}: {reason}", Shown(symbol))).about(symbol)
+        Self::in_pass(ErrorKind::Unsupported, pass, symbol, reason)
     }
 
     /// Records a symbol that the message is about.
@@ -120,7 +126,7 @@ impl Error {
 
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.file().map_or(Ok(()), |file| write!(f, "{}: ", Shown(file.as_bytes())))?;
+        self.file().map_or(Ok(()), |file| write!(f, "{}: ", Escaped(file.as_bytes())))?;
         f.write_str(self.message())
     }
 }
@@ -128,6 +134,12 @@ impl fmt::Display for Error {
 impl core::error::Error for Error {
     fn source(&self) -> Option<&(dyn core::error::Error + 'static)> {
         Some(&**self.0.cause.as_ref()?)
+    }
+}
+
+impl From<DataLayoutError> for Error {
+    fn from(fault: DataLayoutError) -> Self {
+        Self::new(ErrorKind::Malformed, fault)
     }
 }
 

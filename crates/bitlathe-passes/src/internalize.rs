@@ -19,11 +19,11 @@ pub fn internalize(module: &mut Module, mut keep: impl FnMut(&[u8]) -> bool) {
 
 pub(crate) fn internalize_except(module: &mut Module, keep: impl FnMut(&Module, GlobalId) -> bool) {
     let mut aliasees = Aliasees::default();
-    let members = aliasees.members(module, module.globals());
+    let mut members = aliasees.members(module, module.globals());
     let used = lists::listed_globals(module, lists::USED).collect();
     let all: Vec<GlobalId> = module.globals().collect();
     let target = TargetRules::of(Triple(&module.header().triple));
-    Internalizer { aliasees: &mut aliasees, members: &members, used: &used, target }.run(module, &all, keep);
+    Internalizer { aliasees: &mut aliasees, members: &mut members, used: &used, target }.run(module, &all, keep);
 }
 
 /// The ways in which internalizing depends on the target.
@@ -36,11 +36,7 @@ pub(crate) struct TargetRules {
 
 impl TargetRules {
     pub(crate) fn of(triple: Triple<'_>) -> Self {
-        Self {
-            is_aix: triple.is_aix(),
-            is_nvptx: triple.architecture().starts_with(b"nvptx"),
-            is_wasm: triple.is_wasm(),
-        }
+        Self { is_aix: triple.is_aix(), is_nvptx: triple.is_nvptx(), is_wasm: triple.is_wasm() }
     }
 }
 
@@ -48,7 +44,8 @@ impl TargetRules {
 /// internalize one input without looking at the earlier ones.
 pub(crate) struct Internalizer<'a> {
     pub(crate) aliasees: &'a mut Aliasees,
-    pub(crate) members: &'a ComdatMembers,
+    /// A list may also hold former members and repeats.
+    pub(crate) members: &'a mut ComdatMembers,
     /// What `llvm.used` lists.
     pub(crate) used: &'a IdSet<GlobalId>,
     pub(crate) target: TargetRules,
@@ -73,10 +70,20 @@ impl Internalizer<'_> {
                 }
                 continue;
             };
-            let members = &self.members[comdat];
-            if !seen.insert(comdat) || members.iter().any(|&member| stays(module, member)) {
+            if !seen.insert(comdat) {
                 continue;
             }
+            // Every input of a link can add to one `nodeduplicate` comdat. So that each does not visit the members of all
+            // the others, a member that stays is moved to the front, and members that have become internal are forgotten.
+            let members = &mut self.members[comdat];
+            let mut is_member = |module: &Module, member| self.aliasees.comdat(module, member) == Some(comdat);
+            if let Some(position) = members.iter().position(|&it| is_member(module, it) && stays(module, it)) {
+                members.swap(0, position);
+                continue;
+            }
+            members.retain(|&mut member| is_member(module, member));
+            members.sort_unstable();
+            members.dedup();
             members.iter().for_each(|&member| make_internal(module.global_mut(member)));
             // The comdat still keeps its members together, but a linker must no longer drop it for another comdat of
             // the same name. WebAssembly has no selection kind for that.
@@ -84,6 +91,10 @@ impl Internalizer<'_> {
                 [only] => module.global_mut(only).comdat = None,
                 _ if self.target.is_wasm => {}
                 _ => module.set_comdat_selection(comdat, ComdatSelection::NoDeduplicate),
+            }
+            // Two are enough to show that it has several, and such a comdat never loses its members to another.
+            if module.comdat(comdat).selection == ComdatSelection::NoDeduplicate {
+                members.truncate(2);
             }
         }
     }

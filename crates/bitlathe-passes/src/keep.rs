@@ -2,12 +2,12 @@
 
 use alloc::vec;
 use alloc::vec::Vec;
-use core::mem;
 
-use bitlathe_ir::{GlobalId, IdSet, Linkage, Module, Visibility};
+use bitlathe_ir::{GlobalId, IdSet, Module, Visibility};
 
 use crate::assembly::globals_used_by_assembly;
-use crate::dead_globals::{definitions, delete_unless, drop_empty_constructors, mark_live, roots};
+use crate::dead_globals::{definitions, eliminate_dead_globals_except};
+use crate::gpu::kernels::patch_functions;
 use crate::internalize::internalize_except;
 use crate::module_flags::integer;
 use crate::{EntryPoints, Error, ErrorKind, PatternSet, Result, gpu, nearest};
@@ -21,7 +21,8 @@ const OPENMP_RUNTIME_PREFIX: &[u8] = b"__omp_rtl_";
 /// Makes everything internal but the entry points, then deletes what those do not reach.
 ///
 /// The entry points stay whatever their linkage. So do the symbols that are reached by name rather than through the IR:
-/// those that module assembly uses, and the variables that OpenMP's runtime looks up.
+/// those that module assembly uses, the variables that OpenMP's runtime looks up, and the patch functions of DXIL's hull
+/// shaders.
 ///
 /// # Errors
 /// [`ErrorKind::NotFound`] if there is no kernel to keep, or a pattern matches no definition. The module is then unchanged.
@@ -36,48 +37,26 @@ pub fn keep(module: &mut Module, entry_points: &EntryPoints) -> Result<()> {
     }
 
     internalize_except(module, |_, id| kept.contains(id));
-    drop_empty_constructors(module);
-    let live = mark_live(module, roots(module).chain(kept.iter()));
-    delete_unless(module, |_, id| live.contains(id));
+    eliminate_dead_globals_except(module, &kept);
     Ok(())
 }
 
-/// Runs `change`, during which nothing that [`keep`] would keep for `entry_points` counts as unused.
-///
-/// [`keep`] leaves an `internal` or `linkonce` entry point its linkage, so a later pass that deletes dead globals would
-/// delete it. While `change` runs, each has the nearest linkage that cannot be discarded. What module assembly uses is
-/// spared even if there are no entry points.
-///
-/// ```
-/// use bitlathe_passes::{EntryPoints, eliminate_dead_globals, sparing};
-///
-/// let mut module = bitlathe_ir::text::parse(b"define linkonce_odr ptx_kernel void @fill() { ret void }")?;
-/// sparing(&mut module, &EntryPoints::new().kernels(true), eliminate_dead_globals);
-/// assert!(module.to_string().contains("define linkonce_odr ptx_kernel void @fill"));
-/// # Ok::<(), Box<dyn std::error::Error>>(())
-/// ```
-pub fn sparing<R>(module: &mut Module, entry_points: &EntryPoints, change: impl FnOnce(&mut Module) -> R) -> R {
-    let named = entry_points.in_module(module);
-    let mut originals = Vec::new();
-    for id in reached_by_name(module, &named, entry_points.kernels).into_iter().chain(named.iter()) {
-        let lasting = match module.global(id).linkage {
-            Linkage::LinkOnce => Linkage::Weak,
-            Linkage::LinkOnceOdr => Linkage::WeakOdr,
-            linkage if linkage.is_local() => Linkage::External,
-            _ => continue,
-        };
-        originals.push((id, mem::replace(&mut module.global_mut(id).linkage, lasting)));
+impl EntryPoints {
+    /// The definitions that [`keep`] keeps in `module`, for a later pass that deletes what is unused.
+    ///
+    /// [`keep`] leaves an `internal` or `linkonce` entry point its linkage, so that alone would not spare it. What module
+    /// assembly uses is among them even if there are no entry points.
+    pub fn kept_in(&self, module: &Module) -> IdSet<GlobalId> {
+        let named = self.in_module(module);
+        let definitions = named.iter().filter(|&id| !module.is_declaration(id));
+        definitions.chain(reached_by_name(module, &named, self.kernels)).collect()
     }
-    let result = change(module);
-    originals.retain(|&(id, _)| !module.is_deleted(id));
-    originals.into_iter().for_each(|(id, linkage)| module.global_mut(id).linkage = linkage);
-    result
 }
 
-/// The definitions that module assembly uses, and those that OpenMP's runtime looks up for the `kept` functions.
+/// The definitions that module assembly uses, and those that a runtime needs beside the `kept` functions.
 pub(crate) fn reached_by_name(module: &Module, kept: &IdSet<GlobalId>, keeps_all_kernels: bool) -> Vec<GlobalId> {
     let reached = globals_used_by_assembly(module).into_iter().chain(openmp_variables(module, kept, keeps_all_kernels));
-    reached.filter(|&id| !module.is_declaration(id)).collect()
+    reached.chain(patch_functions(module, kept)).filter(|&id| !module.is_declaration(id)).collect()
 }
 
 /// The definitions that any pattern matches. A pattern that matches none is probably a typing error, and is refused.

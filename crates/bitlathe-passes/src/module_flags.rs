@@ -1,6 +1,6 @@
 //! One entry of `!llvm.module.flags`.
 
-use bitlathe_ir::{FlagBehavior, Meta, MetaId, Module, TypeId};
+use bitlathe_ir::{FlagBehavior, MetaId, Module, TypeId};
 
 pub(crate) const FLAGS: &str = "llvm.module.flags";
 
@@ -25,8 +25,7 @@ impl Flag {
     }
 
     pub(crate) fn operands(self, module: &mut Module) -> [Option<MetaId>; 3] {
-        let behavior = module.int(TypeId::I32, self.behavior.code());
-        [Some(module.add_meta(Meta::Value(behavior))), Some(self.key), self.value]
+        [Some(module.add_meta_int(TypeId::I32, self.behavior.code())), Some(self.key), self.value]
     }
 
     pub(crate) fn to_node(self, module: &mut Module) -> MetaId {
@@ -37,5 +36,5 @@ impl Flag {
 
 /// The integer that metadata wraps.
 pub(crate) fn integer(module: &Module, meta: Option<MetaId>) -> Option<u64> {
-    module.as_int(module.meta_value(meta?)?)
+    module.meta_int(meta?)
 }

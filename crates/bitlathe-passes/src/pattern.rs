@@ -5,9 +5,9 @@ use alloc::string::String;
 use alloc::vec::Vec;
 use core::fmt;
 
+use bitlathe_ir::Escaped;
 use bitvec::BitArr;
 
-use crate::error::Shown;
 use crate::{Error, ErrorKind, Result};
 
 /// A glob over symbol names: `*`, `?`, `[a-z]`, `[!a-z]` or `[^a-z]`, and `\` before a literal byte.
@@ -50,7 +50,7 @@ impl Pattern {
     /// [`ErrorKind::InvalidArgument`] for an unclosed `[`, a range that runs backwards or a trailing `\`.
     pub fn new(text: &str) -> Result<Self> {
         let parts = parse(text.as_bytes()).map_err(|fault| {
-            Error::new(ErrorKind::InvalidArgument, format_args!("the pattern '{}' {fault}", Shown(text.as_bytes())))
+            Error::new(ErrorKind::InvalidArgument, format_args!("the pattern '{}' {fault}", Escaped(text.as_bytes())))
         })?;
         Ok(Self { text: text.into(), parts })
     }
@@ -99,7 +99,7 @@ impl Pattern {
 
 impl fmt::Display for Pattern {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        Shown(self.text.as_bytes()).fmt(f)
+        Escaped(self.text.as_bytes()).fmt(f)
     }
 }
 

@@ -3,9 +3,7 @@
 use alloc::vec;
 use alloc::vec::Vec;
 
-use bitlathe_ir::{
-    Attachment, AttachmentsId, GlobalId, Id, IdMap, InstId, Meta, MetaId, Module, Node, NodeKind, Op, Shape,
-};
+use bitlathe_ir::{Attachment, AttachmentsId, GlobalId, IdMap, Meta, MetaId, Module, Node, NodeKind, Op, Shape};
 use smallvec::SmallVec;
 
 /// Removes all debug info, as `opt --strip-debug` does, and says whether there was any.
@@ -38,8 +36,7 @@ impl Stripper {
 
     pub(crate) fn strip_global(&mut self, module: &mut Module, id: GlobalId) {
         module.global_mut(id).attachments = self.strip_attachments(module, module.global(id).attachments);
-        let Some(mut body) = module.take_body(id) else { return };
-        for inst in (0..body.inst_count()).map(InstId::from_index) {
+        module.change_insts_of(id, |module, body, inst| {
             if matches!(body.inst(inst).op, Op::ArgList) || body.is_debug_inst(module, inst) {
                 body.erase(inst);
                 self.changed = true;
@@ -48,8 +45,7 @@ impl Stripper {
                 self.changed |= inst.location.take().is_some();
                 inst.attachments = self.strip_attachments(module, inst.attachments);
             }
-        }
-        module.set_body(id, body);
+        });
     }
 
     fn strip_attachments(&mut self, module: &mut Module, id: AttachmentsId) -> AttachmentsId {

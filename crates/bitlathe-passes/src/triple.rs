@@ -1,4 +1,4 @@
-//! The target triple: setting it, and the few questions that linking asks about it.
+//! The target triple: setting it, and the questions that passes ask about it.
 
 use bitlathe_ir::Module;
 
@@ -7,11 +7,35 @@ pub fn set_triple(module: &mut Module, triple: &str) {
     module.header_mut().triple = triple.into();
 }
 
-/// `architecture-vendor-system-environment`, any part of which may be missing.
+/// A target triple: `architecture-vendor-system-environment`, any part of which may be missing.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) struct Triple<'a>(pub(crate) &'a [u8]);
+pub struct Triple<'a>(pub(crate) &'a [u8]);
 
 impl<'a> Triple<'a> {
+    /// The triple of a module.
+    pub fn of(module: &'a Module) -> Self {
+        Self(&module.header().triple)
+    }
+
+    /// Whether the [architecture](Self::architecture) starts with any of these.
+    pub fn is_any(self, starts: &[&str]) -> bool {
+        starts.iter().any(|start| self.architecture().starts_with(start.as_bytes()))
+    }
+
+    /// Whether it is for NVIDIA's GPUs.
+    pub fn is_nvptx(self) -> bool {
+        self.is_any(&["nvptx"])
+    }
+
+    /// Whether it is for AMD's GPUs from GCN on.
+    pub fn is_amdgpu(self) -> bool {
+        self.architecture() == b"amdgcn"
+    }
+
+    /// Whether it is for x86, with 32 or 64 bits.
+    pub fn is_x86(self) -> bool {
+        self.is_any(&["x86_64", "i386"])
+    }
     fn part(self, index: usize) -> &'a [u8] {
         // No real triple is near this long. The bound keeps a huge one from being read again for each input of a link.
         const LONGEST: usize = 256;
@@ -25,8 +49,9 @@ impl<'a> Triple<'a> {
         names.iter().any(|name| self.part(2).starts_with(name.as_bytes()))
     }
 
-    /// One fixed name for each instruction set. ARM and Thumb count as one, since their code can be mixed.
-    pub(crate) fn architecture(self) -> &'a [u8] {
+    /// One fixed name for each instruction set, such as `x86_64` for `amd64` too. ARM and Thumb count as one, since their
+    /// code can be mixed.
+    pub fn architecture(self) -> &'a [u8] {
         match self.part(0) {
             b"amd64" | b"x86_64h" => b"x86_64",
             [b'i', b'3'..=b'9', b'8', b'6'] => b"i386",
@@ -91,7 +116,7 @@ impl<'a> Triple<'a> {
 
     /// Whether address space 3 is the memory that the threads of a GPU's work-group share.
     pub(crate) fn has_shared_memory(self) -> bool {
-        ["amdgcn", "nvptx", "r600", "spir"].iter().any(|name| self.architecture().starts_with(name.as_bytes()))
+        self.is_any(&["amdgcn", "nvptx", "r600", "spir"])
     }
 
     /// Whether the symbol of a C function or variable is its name after an underscore.
@@ -102,7 +127,7 @@ impl<'a> Triple<'a> {
 
     /// NVIDIA's device library names no real system, and goes with any NVPTX target.
     pub(crate) fn is_generic_nvptx(self) -> bool {
-        self.part(0).starts_with(b"nvptx") && matches!(self.part(2), b"gpulibs" | b"")
+        self.is_nvptx() && matches!(self.part(2), b"gpulibs" | b"")
     }
 
     /// Whether the object format is COFF, where a comdat must bear the name of one of its members.

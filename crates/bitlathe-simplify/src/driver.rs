@@ -1,11 +1,10 @@
 //! Running all the passes until none finds anything more to do.
 
-use bitlathe_ir::edit::{AddressedBlocks, Editor};
+use bitlathe_ir::edit::{AddressedBlocks, Editor, GrowthBudget};
 use bitlathe_ir::fold::Folder;
 use bitlathe_ir::{GlobalId, IdSet, Limits, Module, Reach};
-use bitlathe_passes::{EntryPoints, eliminate_dead_globals, sparing};
+use bitlathe_passes::{EntryPoints, eliminate_dead_globals_except};
 
-use crate::budget::GrowthBudget;
 use crate::functions::{is_optimisable, optimisable_functions};
 use crate::inline::{InlineMode, inline_and_clean};
 use crate::{Result, dce, instsimplify, mem2reg, sccp, simplifycfg};
@@ -17,27 +16,23 @@ const MAX_ROUNDS: usize = 32;
 /// Inlines, promotes, folds and removes until nothing more changes, and deletes the globals that are then dead.
 ///
 /// Callees are simplified before they are inlined into their callers. Make the module's functions internal first, as
-/// [`bitlathe_passes::keep`] does, so that those with a single call can be inlined and deleted. What module assembly
-/// uses stays. If an entry point may be `internal` or `linkonce`, call this within [`bitlathe_passes::sparing`].
+/// [`bitlathe_passes::keep`] does, so that those with a single call can be inlined and deleted. The `entry_points`
+/// stay whatever their linkage, as does all else that is [kept for them](EntryPoints::kept_in).
 ///
 /// # Errors
 /// If the module would grow by more than [`Limit::Expansion`](bitlathe_ir::Limit::Expansion). It is then partly
 /// simplified, and still behaves the same.
-pub fn simplify(module: &mut Module, limits: &Limits) -> Result<()> {
-    sparing(module, &EntryPoints::new(), |module| run_to_fixed_point(module, limits))
-}
-
-fn run_to_fixed_point(module: &mut Module, limits: &Limits) -> Result<()> {
-    let mut budget = GrowthBudget::new(limits);
+pub fn simplify(module: &mut Module, entry_points: &EntryPoints, limits: &Limits) -> Result<()> {
+    let (kept, mut budget) = (entry_points.kept_in(module), GrowthBudget::new(limits));
     let mut passes = FunctionPasses { folder: Folder::new(module), addressed: AddressedBlocks::of(module) };
-    passes.clean_live_functions(module, &mut budget)?;
+    passes.clean_live_functions(module, &kept, &mut budget)?;
     for _ in 0..MAX_ROUNDS {
         let mut clean =
             |module: &mut Module, function, budget: &mut GrowthBudget| passes.clean(module, function, budget);
-        if !inline_and_clean(module, InlineMode::Small, &mut budget, &mut clean)? {
+        if !inline_and_clean(module, InlineMode::Small, &kept, &mut budget, &mut clean)? {
             break;
         }
-        eliminate_dead_globals(module);
+        eliminate_dead_globals_except(module, &kept);
     }
     Ok(())
 }
@@ -77,22 +72,27 @@ impl FunctionPasses {
     ///
     /// Much of a device library is only called from branches for other chips. Cleaning a caller before looking at what it
     /// refers to spares the work on those functions.
-    fn clean_live_functions(&mut self, module: &mut Module, budget: &mut GrowthBudget) -> Result<()> {
+    fn clean_live_functions(
+        &mut self,
+        module: &mut Module,
+        kept: &IdSet<GlobalId>,
+        budget: &mut GrowthBudget,
+    ) -> Result<()> {
         let (mut live, mut cleaned) = (Reach::default(), IdSet::default());
-        let roots = module.globals().filter(|&global| !module.global(global).linkage.is_discardable());
+        let roots = module.globals().filter(|&it| kept.contains(it) || !module.global(it).linkage.is_discardable());
         roots.for_each(|root| live.mark(root, None));
         while let Some(global) = live.pop() {
             self.clean(module, global, budget)?;
             cleaned.insert(global);
             live.scan(module, global);
         }
-        eliminate_dead_globals(module);
+        eliminate_dead_globals_except(module, kept);
         // A comdat keeps all its members, even those that nothing refers to.
         let mut others = optimisable_functions(module);
         others.retain(|&function| !cleaned.contains(function));
         if !others.is_empty() {
             others.into_iter().try_for_each(|function| self.clean(module, function, budget))?;
-            eliminate_dead_globals(module);
+            eliminate_dead_globals_except(module, kept);
         }
         Ok(())
     }

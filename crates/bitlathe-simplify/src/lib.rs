@@ -5,6 +5,7 @@
 //!
 //! ```
 //! use bitlathe_ir::Limits;
+//! use bitlathe_passes::EntryPoints;
 //!
 //! let mut module = bitlathe_ir::text::parse(b"
 //!     @version = internal constant i32 9
@@ -18,7 +19,7 @@
 //!       %lanes = select i1 %recent, i32 32, i32 64
 //!       ret i32 %lanes
 //!     }")?;
-//! bitlathe_simplify::simplify(&mut module, &Limits::default())?;
+//! bitlathe_simplify::simplify(&mut module, &EntryPoints::new(), &Limits::default())?;
 //!
 //! assert_eq!(module.globals().len(), 1);
 //! assert!(module.to_string().contains("ret i32 64"));
@@ -46,7 +47,6 @@
 extern crate alloc;
 
 mod bind;
-mod budget;
 mod dce;
 mod driver;
 mod functions;

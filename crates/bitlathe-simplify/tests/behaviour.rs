@@ -8,6 +8,7 @@ use std::collections::HashMap;
 use bitlathe_ir::analysis::Branch;
 use bitlathe_ir::fold::Folder;
 use bitlathe_ir::{Inst, Limits, Module, Op, Value, text};
+use bitlathe_passes::EntryPoints;
 use bitlathe_simplify as passes;
 use proptest::collection::vec;
 use proptest::prelude::*;
@@ -128,7 +129,7 @@ const PASSES: [fn(&mut Module); 6] = [
     passes::simplify_instructions,
     passes::simplify_cfg,
     passes::eliminate_dead_code,
-    |module| passes::simplify(module, &Limits::default()).unwrap(),
+    |module| passes::simplify(module, &EntryPoints::new(), &Limits::default()).unwrap(),
 ];
 
 proptest! {
@@ -151,7 +152,7 @@ proptest! {
     #[test]
     fn simplifying_leaves_nothing_for_any_pass_to_do(text in module_text()) {
         let mut module = text::parse(text.as_bytes()).unwrap();
-        passes::simplify(&mut module, &Limits::default()).unwrap();
+        passes::simplify(&mut module, &EntryPoints::new(), &Limits::default()).unwrap();
         let simplified = module.to_string();
         prop_assert!(!simplified.contains("alloca"));
         PASSES.iter().for_each(|pass| pass(&mut module));

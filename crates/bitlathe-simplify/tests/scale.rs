@@ -1,6 +1,7 @@
 //! Huge functions, on which a quadratic pass would take many minutes or pass a small limit on growth.
 
 use bitlathe_ir::{Limit, Limits, Module, text};
+use bitlathe_passes::EntryPoints;
 use bitlathe_simplify::{ErrorKind, promote_allocas, simplify, simplify_cfg, simplify_instructions};
 
 const N: usize = 20_000;
@@ -41,7 +42,7 @@ fn many_allocas_that_are_live_across_many_blocks() {
         ]
         .concat(),
     );
-    simplify(&mut module, &linear_growth()).unwrap();
+    simplify(&mut module, &EntryPoints::new(), &linear_growth()).unwrap();
     assert_eq!([count(&module, "alloca"), count(&module, "phi")], [0, N]);
 }
 
@@ -105,7 +106,7 @@ fn a_switch_whose_empty_arms_meet_in_one_phi() {
         ]
         .concat(),
     );
-    simplify(&mut module, &linear_growth()).unwrap();
+    simplify(&mut module, &EntryPoints::new(), &linear_growth()).unwrap();
     assert_eq!(count(&module, "br"), N / 2);
 }
 
@@ -124,6 +125,6 @@ fn a_chain_of_branches_that_each_decide_the_next() {
         ]
         .concat(),
     );
-    simplify(&mut module, &linear_growth()).unwrap();
+    simplify(&mut module, &EntryPoints::new(), &linear_growth()).unwrap();
     assert!(module.to_string().contains(&format!("entry:\n  call void @use(i32 {N})\n  ret void")));
 }

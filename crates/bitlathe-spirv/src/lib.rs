@@ -31,7 +31,6 @@ mod context;
 mod emit;
 mod lanes;
 mod legalize;
-mod parameters;
 mod refusal;
 mod target;
 

@@ -46,7 +46,7 @@ impl Unwritable {
             let place = global.index();
             return Error::new(ErrorKind::Unsupported, format_args!("spirv: unnamed global {place}: {reason}"));
         }
-        Error::new(ErrorKind::Unsupported, format_args!("spirv: @{}: {reason}", Escaped(name))).about(name)
+        Error::in_pass(ErrorKind::Unsupported, "spirv", name, reason)
     }
 }
 

@@ -4,7 +4,7 @@ use alloc::format;
 
 use bitlathe_ir::datalayout::DataLayout;
 use bitlathe_ir::{Escaped, Module};
-use bitlathe_passes::{Error, ErrorKind, Result};
+use bitlathe_passes::{Error, ErrorKind, Result, Triple};
 
 /// The alignments of OpenCL C, where they differ from LLVM's defaults.
 const OPENCL_ALIGNMENTS: &str = "i64:64-v16:16-v24:32-v32:32-v48:64-v96:128-v192:256-v256:256-v512:512-v1024:1024";
@@ -15,10 +15,9 @@ fn refused(reason: core::fmt::Arguments<'_>) -> Error {
 
 /// Checks what the module says about its target. One without a data layout gets its target's, as it would in LLVM.
 pub(crate) fn settle_data_layout(module: &mut Module) -> Result<DataLayout> {
-    let header = module.header_mut();
-    let architecture = header.triple.split(|&byte| byte == b'-').next().unwrap_or_default();
+    let header = module.header();
     // The version in a name such as `spirv64v1.2` is the newest that the driver reads.
-    let bits = match architecture {
+    let bits = match Triple::of(module).architecture() {
         name if name == b"spir" || name.starts_with(b"spirv32") => 32,
         name if name == b"spir64" || name.starts_with(b"spirv64") => 64,
         _ => {
@@ -30,9 +29,9 @@ pub(crate) fn settle_data_layout(module: &mut Module) -> Result<DataLayout> {
         return Err(refused(format_args!("the module has assembly, which SPIR-V cannot hold")));
     }
     if header.data_layout.is_empty() {
-        header.data_layout = format!("e-p:{bits}:{bits}-{OPENCL_ALIGNMENTS}").into_bytes();
+        module.header_mut().data_layout = format!("e-p:{bits}:{bits}-{OPENCL_ALIGNMENTS}").into_bytes();
     }
-    let layout = module.data_layout().map_err(|error| Error::new(ErrorKind::Malformed, error))?;
+    let layout = module.data_layout()?;
     let has_other_size = |space| layout.pointer_bits(space) != bits || layout.index_bits(space) != bits;
     if layout.is_big_endian() || (0..=4).any(has_other_size) {
         return Err(refused(format_args!("the data layout is not little-endian with {bits}-bit pointers")));

@@ -24,12 +24,8 @@ impl JobHandle {
 
     /// A description of an input's bitstream.
     pub fn dump(&self, name: String, bytes: Vec<u8>, records: bool) -> Result<String> {
-        let (detail, mut text) = (if records { Detail::Records } else { Detail::Summary }, String::new());
-        self.job.dump::<bitlathe::Error>(Input::new(name, bytes), detail, |line| {
-            text.push_str(line);
-            Ok(())
-        })?;
-        Ok(text)
+        let detail = if records { Detail::Records } else { Detail::Summary };
+        Ok(self.job.dump_text(Input::new(name, bytes), detail)?)
     }
 }
 

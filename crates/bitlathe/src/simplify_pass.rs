@@ -1,5 +1,6 @@
 //! The single passes of the `simplify` feature, by name.
 
+use crate::passes::EntryPoints;
 use crate::simplify::{self, InlineMode};
 use crate::{Limits, Module, Result};
 
@@ -34,9 +35,9 @@ impl SimplifyPass {
         ("adce", Self::Dce),
     ];
 
-    pub(crate) fn run(self, module: &mut Module, limits: &Limits) -> Result<()> {
+    pub(crate) fn run(self, module: &mut Module, entry_points: &EntryPoints, limits: &Limits) -> Result<()> {
         match self {
-            Self::Inline(mode) => simplify::inline(module, mode, limits)?,
+            Self::Inline(mode) => simplify::inline(module, mode, entry_points, limits)?,
             Self::Mem2Reg => simplify::promote_allocas(module, limits)?,
             Self::Sccp => simplify::propagate_constants(module),
             Self::InstSimplify => simplify::simplify_instructions(module),

@@ -3,7 +3,7 @@
 use bitlathe::ir::edit::expand_constant_expressions;
 use bitlathe::passes::extract::{ExtractOptions, KernelChoice, extract, extract_kernel};
 use bitlathe::passes::gpu::{self, MergeMode};
-use bitlathe::passes::{self, Linker, Pattern};
+use bitlathe::passes::{self, EntryPoints, Linker, Pattern};
 use bitlathe::simplify::{self, InlineMode};
 use bitlathe::{Module, Release, Result};
 
@@ -23,14 +23,14 @@ pub(super) const SIMPLIFYING: &[(&str, Rewrite)] = &[
     ("instsimplify", |module| infallible(module, simplify::simplify_instructions)),
     ("simplifycfg", |module| infallible(module, simplify::simplify_cfg)),
     ("dce", |module| infallible(module, simplify::eliminate_dead_code)),
-    ("always-inline", |module| Ok(simplify::inline(module, InlineMode::Always, &limits())?)),
-    ("inline", |module| Ok(simplify::inline(module, InlineMode::Small, &limits())?)),
-    ("inline<all>", |module| Ok(simplify::inline(module, InlineMode::All, &limits())?)),
+    ("always-inline", |module| Ok(simplify::inline(module, InlineMode::Always, &EntryPoints::new(), &limits())?)),
+    ("inline", |module| Ok(simplify::inline(module, InlineMode::Small, &EntryPoints::new(), &limits())?)),
+    ("inline<all>", |module| Ok(simplify::inline(module, InlineMode::All, &EntryPoints::new(), &limits())?)),
 ];
 
 pub(super) const OTHERS: &[(&str, Rewrite)] = &[
     ("bind", bind_first_argument),
-    ("delete what simplifying can", |module| Ok(simplify::simplify(module, &limits())?)),
+    ("delete what simplifying can", |module| Ok(simplify::simplify(module, &EntryPoints::new(), &limits())?)),
     ("lower samplers", |module| Ok(gpu::lower_samplers(module)?)),
     ("ocl to spirv", |module| Ok(gpu::ocl_to_spirv(module)?)),
     ("nvvm reflect", |module| Ok(gpu::nvvm_reflect(module, &[(b"__CUDA_ARCH", 700)])?)),
@@ -43,7 +43,7 @@ pub(super) const OTHERS: &[(&str, Rewrite)] = &[
     ("delete debug info", |module| infallible(module, passes::strip_debug)),
     ("delete dead globals", delete_dead_globals),
     ("delete all but kernels", |module| {
-        Ok(passes::keep(module, &passes::EntryPoints::new().kernels(true).matching(Pattern::new("*[aeiou1]")?))?)
+        Ok(passes::keep(module, &EntryPoints::new().kernels(true).matching(Pattern::new("*[aeiou1]")?))?)
     }),
     ("delete all but a kernel", |module| Ok(extract_kernel(module, KernelChoice::Index(0))?)),
     ("delete one half", |module| extract_half(module, true)),

@@ -10,6 +10,7 @@
 ; RUN: not bitlathe opt shared.ll --to=nvvm -o out.bc
 ; RUN: not bitlathe opt thread.ll --to=nvvm -o out.bc
 ; RUN: not bitlathe opt constructor.ll --to=nvvm -o out.bc
+; RUN: not bitlathe opt nested.ll --to=nvvm -o out.bc
 ; RUN: absent out.bc
 target triple = "x86_64-pc-linux-gnu"
 ;--- pointers.ll
@@ -59,3 +60,9 @@ target triple = "nvptx64-nvidia-cuda"
 target triple = "nvptx64-nvidia-cuda"
 @llvm.global_ctors = appending global [1 x { i32, ptr, ptr }] [{ i32, ptr, ptr } { i32 1, ptr @start, ptr null }]
 declare void @start()
+;--- nested.ll
+target triple = "nvptx64-nvidia-cuda"
+%inner = type {{{{{{{{{{{{{{{{{{{{{{{{{{{{{{{{{{{{{{{{half}}}}}}}}}}}}}}}}}}}}}}}}}}}}}}}}}}}}}}}}
+%outer = type {{{{{{{{{{{{{{{{{{{{{{{{{{{{{{{{{{{{{{{{%inner}}}}}}}}}}}}}}}}}}}}}}}}}}}}}}}}}}}}}}}}
+declare void @shallow(%inner)
+declare void @deep(%outer)

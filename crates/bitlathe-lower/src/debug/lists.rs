@@ -101,8 +101,5 @@ fn entries(module: &Module, owner: MetaId, field: Field) -> impl Iterator<Item =
 
 fn set_entries(module: &mut Module, owner: MetaId, field: Field, entries: Vec<MetaId>) {
     let list = module.add_tuple(entries.into_iter().map(Some));
-    if let Some(mut node) = module.node(owner).map(|node| node.to_buf()) {
-        node.set_reference(field, Some(list));
-        module.set_meta(owner, node.as_meta());
-    }
+    module.set_node_reference(owner, field, Some(list));
 }

@@ -11,7 +11,6 @@ use smallvec::SmallVec;
 use super::losses::{Loss, Losses};
 use crate::refusal::refusal;
 use crate::release::Ability;
-use crate::walk::{each_body, inst_ids};
 
 const INTRINSICS: [(DebugRecord, Intrinsic); 4] = [
     (DebugRecord::Value, Intrinsic::DBG_VALUE),
@@ -39,10 +38,14 @@ pub(super) fn lower(module: &mut Module, unreadable: &IdSet<MetaId>, losses: &mu
     let declarations = INTRINSICS.map(|(_, intrinsic)| module.find_global(alloc::format!("{intrinsic}")));
     let mut lowering = RecordLowering { unreadable, losses, declarations };
     let tracks_assignments = Ability::AssignmentTracking.is_in(dialect.release());
-    each_body(module, |module, function, body| {
-        let declared = if tracks_assignments { HashSet::new() } else { lowering.declare_tracked_slots(module, body) };
-        inst_ids(body).try_for_each(|inst| lowering.lower_record(module, function, body, inst, &declared))
-    })?;
+    for function in module.defined_functions() {
+        let lower_body = |module: &mut Module, body: &mut Body| {
+            let declared =
+                if tracks_assignments { HashSet::new() } else { lowering.declare_tracked_slots(module, body) };
+            body.inst_ids().try_for_each(|inst| lowering.lower_record(module, function, body, inst, &declared))
+        };
+        module.with_body(function, lower_body).transpose()?;
+    }
     if !tracks_assignments {
         module.remove_module_flag("debug-info-assignment-tracking");
         if let Some(assign) = module.find_global("llvm.dbg.assign") {
@@ -72,7 +75,7 @@ impl RecordLowering<'_> {
             expression.as_meta().and_then(|id| module.node(id)).is_some_and(|it| it.tail().is_empty())
         };
         let mut declared = HashSet::new();
-        for inst in inst_ids(body) {
+        for inst in body.inst_ids() {
             if let Some((DebugRecord::Assign, &[_, variable, expression, id, address, offset])) =
                 self.record(body, inst)
                 && let Some(slot) = address.as_inst().map(|slot| body.inst(slot))
@@ -105,7 +108,9 @@ impl RecordLowering<'_> {
         let as_calls = dialect.debug_form() == DebugForm::Intrinsics;
         let list = operands.first().and_then(|value| value.as_inst()).filter(|&it| body.block_of(it).is_none());
         let is_assign = record == DebugRecord::Assign;
-        if (is_assign && (!Ability::AssignmentTracking.is_in(dialect.release()) || self.is_unreadable(operands[5])))
+        if (is_assign
+            && (!Ability::AssignmentTracking.is_in(dialect.release())
+                || operands.get(5).is_none_or(|&address| self.is_unreadable(address))))
             || (record == DebugRecord::DeclareValue && !record.releases().contains(dialect.release()))
         {
             record = DebugRecord::Value;

@@ -2,8 +2,8 @@
 
 use alloc::vec::Vec;
 
-use bitlathe_ir::edit::{Editor, GlobalUses};
-use bitlathe_ir::{Body, GlobalId, IdMap, IdSet, InstId, Intrinsic, Limit, Limits, Module, Op, RmwOp, TypeId, Value};
+use bitlathe_ir::edit::{Editor, GrowthBudget};
+use bitlathe_ir::{Body, GlobalId, IdMap, IdSet, InstId, Intrinsic, Limits, Module, Op, RmwOp, TypeId, Value};
 use bitlathe_passes::Result;
 use hashbrown::HashMap;
 use smallvec::SmallVec;
@@ -31,14 +31,15 @@ pub enum Expandable {
 /// picks but has no expansion stays in the module; the [module's page](super) lists the expansions.
 ///
 /// # Errors
-/// If the new code would pass [`Limit::Expansion`]. The module is then partly expanded, and still behaves the same.
+/// If the new code would pass [`Limit::Expansion`](bitlathe_ir::Limit::Expansion). The module is then partly expanded,
+/// and still behaves the same.
 pub fn expand(
     module: &mut Module,
     mut should_expand: impl FnMut(&Module, Expandable) -> bool,
     limits: &Limits,
 ) -> Result<()> {
     let picked = Picked::of(module, &mut should_expand);
-    let (target, mut spent) = (TargetFacts::of(module), 0);
+    let (target, mut budget) = (TargetFacts::of(module), GrowthBudget::new(limits));
     // This comes first, so that the module is right even if the limit ends the work early.
     hints::drop_dependent_metadata(module, picked.declarations.iter().filter_map(|&id| picked.intrinsics[id]));
     for (function, insts) in &picked.work {
@@ -50,20 +51,16 @@ pub fn expand(
                 let intrinsic = callee(editor.body(), inst).and_then(|callee| picked.intrinsics[callee]);
                 let (size, before) = (operand_size(editor, inst, intrinsic), editor.body().inst_count());
                 // The exact cost is known only afterwards, so a huge vector or integer is refused by an estimate.
-                limits.check(Limit::Expansion, size.saturating_mul(8).saturating_add(spent))?;
+                budget.clone().spend(size.saturating_mul(8))?;
                 expand_one(&mut Emitter::new(editor, inst, &target, &mut edits), intrinsic);
-                spent += size + (editor.body().inst_count() - before) as u64;
-                limits.check(Limit::Expansion, spent)
+                budget.spend(size + (editor.body().inst_count() - before) as u64)
             });
             edits.finish(editor);
             outcome
         });
         outcome.map_err(|exceeded| bitlathe_passes::Error::from(exceeded).about(module.global_name(*function)))?;
     }
-    if !picked.declarations.is_empty() {
-        let uses = GlobalUses::of(module);
-        module.delete_globals(picked.declarations.into_iter().filter(|&id| !uses.is_used(id)));
-    }
+    module.delete_unused_globals(&picked.declarations);
     Ok(())
 }
 
@@ -87,21 +84,15 @@ impl Picked {
             }
         }
         let (declared, mut answers) = (picked.declarations.iter().copied().collect::<IdSet<_>>(), HashMap::new());
-        for (function, body) in module.bodies() {
-            let is_wanted = |&inst: &InstId| {
-                let what = match body.inst(inst).op {
-                    Op::FNeg(_) => Expandable::FNeg,
-                    Op::Freeze => Expandable::Freeze,
-                    Op::AtomicRmw(op, _) => Expandable::AtomicRmw(op, body.inst(inst).ty),
-                    _ => return callee(body, inst).is_some_and(|callee| declared.contains(callee)),
-                };
-                *answers.entry(what).or_insert_with(|| should_expand(module, what))
+        picked.work = module.find_insts(|module, body, inst| {
+            let what = match body.inst(inst).op {
+                Op::FNeg(_) => Expandable::FNeg,
+                Op::Freeze => Expandable::Freeze,
+                Op::AtomicRmw(op, _) => Expandable::AtomicRmw(op, body.inst(inst).ty),
+                _ => return callee(body, inst).is_some_and(|callee| declared.contains(callee)),
             };
-            let insts: Vec<InstId> = body.insts().filter(is_wanted).collect();
-            if !insts.is_empty() {
-                picked.work.push((function, insts));
-            }
-        }
+            *answers.entry(what).or_insert_with(|| should_expand(module, what))
+        });
         picked
     }
 }

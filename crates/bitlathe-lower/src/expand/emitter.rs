@@ -1,7 +1,7 @@
 //! What the expansions are written with: short forms of the builder's methods, constants, branches and loops.
 
-use alloc::vec;
 use alloc::vec::Vec;
+use core::cell::RefCell;
 
 use bitlathe_ir::datalayout::TypeLayouts;
 use bitlathe_ir::edit::{Builder, Editor};
@@ -9,7 +9,7 @@ use bitlathe_ir::{
     BinOp, BlockId, CastOp, Const, Flags, FloatPredicate, InstId, IntPredicate, Intrinsic, MetaId, Module, Op, Type,
     TypeId, Value,
 };
-use core::cell::RefCell;
+use bitlathe_passes::Triple;
 use smallvec::SmallVec;
 
 /// What the expansions need to know about the module's target.
@@ -25,17 +25,17 @@ pub(super) struct TargetFacts {
 
 impl TargetFacts {
     pub(super) fn of(module: &Module) -> Self {
-        let is_any = |starts: &[&str]| starts.iter().any(|start| module.header().triple.starts_with(start.as_bytes()));
+        let triple = Triple::of(module);
         let flat_space = match () {
-            () if is_any(&["spir"]) => Some(4),
-            () if is_any(&["nvptx", "amdg", "r600", "dxil", "air"]) => Some(0),
+            () if triple.is_any(&["spir"]) => Some(4),
+            () if triple.is_any(&["nvptx", "amdg", "r600", "dxil", "air"]) => Some(0),
             () => None,
         };
         Self {
             layouts: module.data_layout().ok().map(TypeLayouts::new).map(RefCell::new),
             flat_space,
-            has_c_library: flat_space.is_none() && !is_any(&["bpf"]),
-            has_quad_long_double: !is_any(&["x86", "i386", "i486", "i586", "i686", "powerpc", "ppc"]),
+            has_c_library: flat_space.is_none() && !triple.is_any(&["bpf"]),
+            has_quad_long_double: !triple.is_x86() && !triple.is_any(&["powerpc", "ppc"]),
         }
     }
 }
@@ -139,18 +139,15 @@ impl<'e, 'm> Emitter<'e, 'm> {
 
     /// An integer, or each lane of a vector, extended or truncated to `bits`.
     pub(super) fn resize(&mut self, value: Value, bits: u32, signed: bool) -> Value {
-        let ty = self.ints_like(self.type_of(value), bits);
-        if signed { self.build().sext_or_trunc(value, ty) } else { self.build().zext_or_trunc(value, ty) }
+        self.build().with_bits(value, bits, signed)
     }
 
     pub(super) fn lane(&mut self, vector: Value, lane: u32) -> Value {
-        let lane = self.int(TypeId::I32, lane.into());
-        self.build().extract_element(vector, lane)
+        self.build().extract_lane(vector, lane)
     }
 
     pub(super) fn with_lane(&mut self, vector: Value, lane: u32, element: Value) -> Value {
-        let lane = self.int(TypeId::I32, lane.into());
-        self.build().insert_element(vector, element, lane)
+        self.build().insert_lane(vector, lane, element)
     }
 
     /// Calls an intrinsic that is overloaded on the type of its only argument.
@@ -207,9 +204,7 @@ impl Emitter<'_, '_> {
 
     /// The integer type of this width, as a vector if `shape` is one.
     pub(super) fn ints_like(&mut self, shape: TypeId, bits: u32) -> TypeId {
-        let module = self.editor.module_mut();
-        let int = module.intern_type(Type::Int(bits));
-        module.shaped_like(shape, int)
+        self.build().ints_like(shape, bits)
     }
 
     pub(super) fn zero(&mut self, ty: TypeId) -> Value {
@@ -227,9 +222,7 @@ impl Emitter<'_, '_> {
 
     /// A scalar, or a vector with it in every lane. The lanes are spelled out, because `splat` is a recent form.
     pub(super) fn splat(&mut self, ty: TypeId, contents: Const<'_>) -> Value {
-        let (lanes, module) = (self.lane_count(ty), self.editor.module_mut());
-        let scalar = module.intern_const(module.scalar_type(ty), contents);
-        lanes.map_or(scalar, |lanes| module.intern_const(ty, Const::Aggregate(&vec![scalar; lanes as usize])))
+        crate::constants::splat(self.editor.module_mut(), ty, contents)
     }
 
     pub(super) fn int(&mut self, ty: TypeId, value: u64) -> Value {

@@ -8,8 +8,6 @@ use alloc::vec::Vec;
 use bitlathe_ir::edit::Editor;
 use bitlathe_ir::{AttrKind, Const, Flags, IdSet, InstId, Module, Op, Slot, Type, TypeId, Value};
 
-use super::hints::without_kinds;
-
 /// How far into a constant aggregate [`without_undef`] looks.
 const DEEPEST_MEMBER: u32 = 4;
 /// The most members that it looks at in one aggregate. Many instructions can share one large constant.
@@ -66,7 +64,8 @@ pub(super) fn withdraw_promises(editor: &mut Editor<'_>, insts: &[InstId]) {
             other => !other.is_exception_pad(),
         };
         let harmless = Flags::CONTRACT | Flags::ARCP | Flags::AFN;
-        let attachments = without_kinds(editor.module_mut(), attachments, &["range", "nonnull", "align", "nofpclass"]);
+        let promises_nothing = |kind: &[u8]| !matches!(kind, b"range" | b"nonnull" | b"align" | b"nofpclass");
+        let attachments = editor.module_mut().filter_attachments(attachments, promises_nothing);
         let weakened = editor.inst_mut(inst);
         (weakened.op, weakened.attachments) = (op.with_flags(op.flags() & harmless), attachments);
         for position in (0..editor.body().operands(inst).len()).filter(|_| passes_poison_on) {

@@ -2,7 +2,7 @@
 
 use alloc::vec::Vec;
 
-use bitlathe_ir::{AttachmentsId, Const, GlobalId, IdMap, InstId, Intrinsic, Module, Value};
+use bitlathe_ir::{AttachmentsId, Const, IdMap, Intrinsic, Module, Value};
 
 use super::emitter::Emitter;
 
@@ -53,12 +53,12 @@ pub(super) fn expand(emit: &mut Emitter<'_, '_>, intrinsic: Intrinsic, args: &[V
 /// Drops the attachments whose promise ends at a call of one of the `expanded` intrinsics, and would now go on past it.
 pub(super) fn drop_dependent_metadata(module: &mut Module, expanded: impl Iterator<Item = Intrinsic>) {
     use Intrinsic as I;
-    let mut kinds: Vec<&str> = Vec::new();
+    let mut kinds: Vec<&[u8]> = Vec::new();
     for intrinsic in expanded {
         match intrinsic {
-            I::EXPERIMENTAL_NOALIAS_SCOPE_DECL => kinds.extend(["alias.scope", "noalias"]),
+            I::EXPERIMENTAL_NOALIAS_SCOPE_DECL => kinds.extend([&b"alias.scope"[..], b"noalias"]),
             I::INVARIANT_GROUP_BARRIER | I::LAUNDER_INVARIANT_GROUP | I::STRIP_INVARIANT_GROUP => {
-                kinds.push("invariant.group");
+                kinds.push(b"invariant.group");
             }
             _ => {}
         }
@@ -69,22 +69,11 @@ pub(super) fn drop_dependent_metadata(module: &mut Module, expanded: impl Iterat
         return;
     }
     let mut known = IdMap::<AttachmentsId, Option<AttachmentsId>>::default();
-    for function in module.functions().collect::<Vec<GlobalId>>() {
-        let Some(mut body) = module.take_body(function) else { continue };
-        for inst in body.insts().collect::<Vec<InstId>>() {
-            let list = body.inst(inst).attachments;
-            body.inst_mut(inst).attachments = *known[list].get_or_insert_with(|| without_kinds(module, list, &kinds));
-        }
-        module.set_body(function, body);
+    for function in module.defined_functions() {
+        module.change_insts_of(function, |module, body, inst| {
+            let list = &mut body.inst_mut(inst).attachments;
+            *list =
+                *known[*list].get_or_insert_with(|| module.filter_attachments(*list, |kind| !kinds.contains(&kind)));
+        });
     }
-}
-
-pub(super) fn without_kinds(module: &mut Module, list: AttachmentsId, kinds: &[&str]) -> AttachmentsId {
-    kinds.iter().fold(list, |list, kind| match module.find_attachment(list, kind) {
-        Some(_) => {
-            let kind = module.intern_str(kind);
-            module.with_attachment(list, kind, None)
-        }
-        None => list,
-    })
 }

@@ -2,10 +2,10 @@
 
 use alloc::format;
 
-use bitlathe_ir::{BundlesId, CastOp, FloatKind, Intrinsic, Op, TypeId, Value};
-use smallvec::SmallVec;
+use bitlathe_ir::{BundlesId, FloatKind, Intrinsic, Op, TypeId, Value};
 
 use super::emitter::Emitter;
+use crate::library_calls::call_for_each_lane;
 
 pub(super) fn expand(emit: &mut Emitter<'_, '_>, intrinsic: Intrinsic, args: &[Value]) -> Option<Value> {
     use Intrinsic as I;
@@ -45,16 +45,6 @@ pub(super) fn expand(emit: &mut Emitter<'_, '_>, intrinsic: Intrinsic, args: &[V
     if emit.module().global(function).linkage.is_local() {
         return None;
     }
-    let call = |emit: &mut Emitter<'_, '_>, args: &[Value]| {
-        let args: SmallVec<[Value; 2]> = args.iter().map(|&arg| emit.cast(CastOp::FpExt, arg, computed)).collect();
-        let result = emit.build().call(function, &args);
-        emit.cast(CastOp::FpTrunc, result, element)
-    };
-    let Some(lanes) = emit.lane_count(emit.ty) else { return Some(call(emit, args)) };
-    let empty = emit.undef(emit.ty);
-    Some((0..lanes).fold(empty, |vector, lane| {
-        let args: SmallVec<[Value; 2]> = args.iter().map(|&arg| emit.lane(arg, lane)).collect();
-        let result = call(emit, &args);
-        emit.with_lane(vector, lane, result)
-    }))
+    let ty = emit.ty;
+    Some(call_for_each_lane(&mut emit.build(), function, ty, args))
 }

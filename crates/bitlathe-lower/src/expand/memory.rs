@@ -1,9 +1,7 @@
 //! The intrinsics on addresses and memory: copies and fills as loops, and masked accesses lane by lane.
 
 use bitlathe_ir::datalayout::TypeLayout;
-use bitlathe_ir::{
-    Access, Align, Attr, AttrKind, BinOp, CastOp, Flags, IntPredicate, Intrinsic, Op, Slot, TypeId, Value,
-};
+use bitlathe_ir::{Access, Align, BinOp, CastOp, Flags, IntPredicate, Intrinsic, Op, TypeId, Value};
 
 use super::emitter::Emitter;
 
@@ -88,10 +86,7 @@ fn element_address(emit: &mut Emitter<'_, '_>, element: TypeId, base: Value, ind
 }
 
 fn argument_align(emit: &Emitter<'_, '_>, position: u32) -> Option<Align> {
-    match emit.editor.body().as_call(emit.module(), emit.inst)?.attr(Slot::Param(position), AttrKind::ALIGN)? {
-        Attr::Int(_, bytes) => Align::from_bytes(bytes),
-        _ => None,
-    }
+    Align::from_bytes(emit.editor.body().as_call(emit.module(), emit.inst)?.arg_align(position)?)
 }
 
 /// The alignment of every address that lies a multiple of `stride` bytes after one with the alignment `base`.

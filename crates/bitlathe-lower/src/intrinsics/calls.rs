@@ -11,12 +11,11 @@ use bitlathe_passes::{Error, Result, older};
 
 use super::catalog;
 use crate::refusal::refusal;
-use crate::walk::{callee_of, each_body, insert_before, inst_ids};
 
 /// `from` is the release that the module was written for.
 pub(crate) fn restore_older_forms(module: &mut Module, from: Release) -> Result<()> {
     restore_lifetime_sizes(module)?;
-    restore_reducing_barriers(module, from)?;
+    restore_reducing_barriers(module, from);
     older::restore_calls(module, module.dialect().release(), |module, name, signature| {
         // The experimental reductions changed their meaning on the way, and few back ends compiled them.
         !name.starts_with(b"llvm.experimental.vector.reduce.") && is_known(module, name, signature, from)
@@ -52,23 +51,21 @@ fn restore_lifetime_sizes(module: &mut Module) -> Result<()> {
         return Ok(());
     }
     let whole = module.int(TypeId::I64, u64::MAX);
-    each_body(module, |module, _, body| {
-        for inst in inst_ids(body) {
-            if let Some(marker) = callee_of(body, inst).filter(|&callee| markers.contains(callee))
-                && let (Op::Call(mut call), &[callee, pointer, ..]) = (body.inst(inst).op, body.operands(inst))
-            {
-                (call.signature, call.attrs) = (module.global(marker).value_type(), AttrsId::EMPTY);
-                call.bundles = bitlathe_ir::BundlesId::EMPTY;
-                body.inst_mut(inst).op = Op::Call(call);
-                body.set_operands(inst, &[callee, whole, pointer]);
-            }
+    module.change_all_insts(|module, _, body, inst| {
+        if let Some(marker) = body.direct_callee(module, inst).filter(|&callee| markers.contains(callee))
+            && let (Op::Call(mut call), &[callee, pointer, ..]) = (body.inst(inst).op, body.operands(inst))
+        {
+            (call.signature, call.attrs) = (module.global(marker).value_type(), AttrsId::EMPTY);
+            call.bundles = bitlathe_ir::BundlesId::EMPTY;
+            body.inst_mut(inst).op = Op::Call(call);
+            body.set_operands(inst, &[callee, whole, pointer]);
         }
         Ok(())
     })
 }
 
 /// NVPTX's barriers that count or combine a predicate were only for barrier 0, and took and gave an `i32`.
-fn restore_reducing_barriers(module: &mut Module, from: Release) -> Result<()> {
+fn restore_reducing_barriers(module: &mut Module, from: Release) {
     for reduction in ["popc", "and", "or"] {
         let name = format!("llvm.nvvm.barrier.cta.red.{reduction}.aligned.all");
         let Some(newer) = module.find_global(&name) else { continue };
@@ -78,31 +75,29 @@ fn restore_reducing_barriers(module: &mut Module, from: Release) -> Result<()> {
         let older = module.declare_function(format!("llvm.nvvm.barrier0.{reduction}"), TypeId::I32, &[TypeId::I32]);
         module.global_mut(older).attrs = module.global(newer).attrs;
         let (signature, zero) = (module.global(older).value_type(), module.int(TypeId::I32, 0));
-        each_body(module, |_, _, body| {
-            for inst in inst_ids(body) {
+        for function in module.defined_functions() {
+            module.change_insts_of(function, |_, body, inst| {
                 let (Op::Call(mut call), &[callee, barrier, predicate]) = (body.inst(inst).op, body.operands(inst))
                 else {
-                    continue;
+                    return;
                 };
                 if callee != newer.into() || barrier != zero {
-                    continue;
+                    return;
                 }
                 (call.signature, call.attrs) = (signature, AttrsId::EMPTY);
-                let wide = insert_before(body, inst, Op::Cast(CastOp::ZExt, Flags::empty()), TypeId::I32, &[predicate]);
+                let wide = body.insert_before(inst, Op::Cast(CastOp::ZExt, Flags::empty()), TypeId::I32, &[predicate]);
                 let (op, operands) = match body.inst(inst).ty {
                     TypeId::I32 => (Op::Call(call), [older.into(), wide]),
                     _ => {
-                        let result = insert_before(body, inst, Op::Call(call), TypeId::I32, &[older.into(), wide]);
+                        let result = body.insert_before(inst, Op::Call(call), TypeId::I32, &[older.into(), wide]);
                         (Op::ICmp(IntPredicate::Ne, Flags::empty()), [result, zero])
                     }
                 };
                 (body.inst_mut(inst).op, body.inst_mut(inst).attachments) = (op, AttachmentsId::EMPTY);
                 body.set_operands(inst, &operands);
-            }
-            Ok(())
-        })?;
+            });
+        }
     }
-    Ok(())
 }
 
 /// Refuses the first use of an intrinsic that the release lacks, and deletes the unused declarations of those.

@@ -4,35 +4,32 @@
 use alloc::vec;
 use alloc::vec::Vec;
 
+use bitlathe_ir::edit::GrowthBudget;
 use bitlathe_ir::{
-    AttachmentsId, Attr, AttrKind, AttrsId, Body, Const, ConstId, Gep, GlobalId, IdMap, InstId, Limit, Limits, Module,
-    Op, Pointers, Type, TypeId, Value,
+    AttachmentsId, Attr, AttrKind, AttrsId, Body, Const, ConstId, Gep, GlobalId, IdMap, InstId, Limits, Module, Op,
+    Pointers, Type, TypeId, Value,
 };
 use bitlathe_passes::Result;
 
 use super::padded::{PaddedTypes, Twin};
 use crate::refusal::refusal;
-use crate::walk::{each_body, insert_before, inst_ids, rewrite_constants};
 
 /// The path to one member in an aggregate, the path to the same member in the aggregate's twin, and its type.
 type Leaf = (Vec<u64>, Vec<u64>, TypeId);
 
-struct Repadding<'l> {
+struct Repadding {
     types: PaddedTypes,
     attrs: IdMap<AttrsId, Option<AttrsId>>,
-    limits: &'l Limits,
-    spent: u64,
+    budget: GrowthBudget,
 }
 
 pub(super) fn use_padded_types(module: &mut Module, types: PaddedTypes, limits: &Limits) -> Result<()> {
-    let mut this = Repadding { types, attrs: IdMap::default(), limits, spent: 0 };
-    let steps_over_twin = |module: &Module, id| matches!(module.constant(id), Const::Expr(Op::Gep(gep), _) if this.types.in_memory(gep.source) != gep.source);
-    rewrite_constants(module, steps_over_twin, |module, ty, contents| match contents {
-        Const::Expr(Op::Gep(gep), operands) => {
-            let (gep, operands) = this.address(module, None, gep, operands)?;
-            Ok(module.intern_const(ty, Const::Expr(Op::Gep(gep), &operands)))
-        }
-        _ => Ok(module.intern_const(ty, contents)),
+    let mut this = Repadding { types, attrs: IdMap::default(), budget: GrowthBudget::new(limits) };
+    let steps_over_twin = |module: &Module, id| matches!(module.constant(id), Const::Expr(Op::Gep(gep), _) if !matches!(this.types.twins[gep.source], Twin::Unneeded));
+    module.rewrite_constants(steps_over_twin, |module, ty, contents| -> Result<Value> {
+        let Const::Expr(Op::Gep(gep), operands) = contents else { return Ok(module.intern_const(ty, contents)) };
+        let (gep, operands) = this.address(module, None, gep, operands)?;
+        Ok(module.intern_const(ty, Const::Expr(Op::Gep(gep), &operands)))
     })?;
     let initializers = this.padded_constants(module);
     for id in module.globals().collect::<Vec<_>>() {
@@ -46,12 +43,10 @@ pub(super) fn use_padded_types(module: &mut Module, types: PaddedTypes, limits: 
         }
         module.set_global(id, global.with_value_type(twin));
     }
-    each_body(module, |module, function, body| {
-        inst_ids(body).try_for_each(|id| this.instruction(module, function, body, id))
-    })
+    module.change_all_insts(|module, function, body, id| this.instruction(module, function, body, id))
 }
 
-impl Repadding<'_> {
+impl Repadding {
     fn twin(&self, module: &Module, user: Option<GlobalId>, ty: TypeId) -> Result<TypeId> {
         match self.types.twins[ty] {
             Twin::Unneeded => Ok(ty),
@@ -159,16 +154,16 @@ impl Repadding<'_> {
                 let Some((twin, mut leaves)) = self.leaves(module, function, inst.ty)? else { return Ok(()) };
                 let Some(last) = leaves.pop() else { return Ok(()) };
                 access.align = access.align.or(self.types.lost_alignment(module, inst.ty));
-                let loaded = insert_before(body, id, Op::Load(access), twin, &[pointer]);
+                let loaded = body.insert_before(id, Op::Load(access), twin, &[pointer]);
                 let mut whole = module.intern_const(inst.ty, Const::Undef);
                 let mut step = |body: &mut Body, whole, (path, padded_path, ty): Leaf| {
                     let member =
-                        insert_before(body, id, Op::ExtractValue(module.intern_words(&padded_path)), ty, &[loaded]);
+                        body.insert_before(id, Op::ExtractValue(module.intern_words(&padded_path)), ty, &[loaded]);
                     (Op::InsertValue(module.intern_words(&path)), [whole, member])
                 };
                 for leaf in leaves {
                     let (op, operands) = step(body, whole, leaf);
-                    whole = insert_before(body, id, op, inst.ty, &operands);
+                    whole = body.insert_before(id, op, inst.ty, &operands);
                 }
                 let (op, operands) = step(body, whole, last);
                 (inst.op, inst.attachments) = (op, AttachmentsId::EMPTY);
@@ -180,9 +175,8 @@ impl Repadding<'_> {
                 access.align = access.align.or(self.types.lost_alignment(module, ty));
                 let mut whole = module.intern_const(twin, Const::Undef);
                 for (path, padded_path, ty) in leaves {
-                    let member = insert_before(body, id, Op::ExtractValue(module.intern_words(&path)), ty, &[value]);
-                    whole = insert_before(
-                        body,
+                    let member = body.insert_before(id, Op::ExtractValue(module.intern_words(&path)), ty, &[value]);
+                    whole = body.insert_before(
                         id,
                         Op::InsertValue(module.intern_words(&padded_path)),
                         twin,
@@ -218,8 +212,7 @@ impl Repadding<'_> {
                     continue;
                 }
             };
-            self.spent = self.spent.saturating_add(count.saturating_mul(2 + path.len() as u64));
-            self.limits.check(Limit::Expansion, self.spent)?;
+            self.budget.spend(count.saturating_mul(2 + path.len() as u64))?;
             for index in (0..count).rev() {
                 let moved = positions.get(index as usize).map_or(index, |&position| position.into());
                 let member = module.member_type(ty, &[index]).unwrap_or(TypeId::VOID);

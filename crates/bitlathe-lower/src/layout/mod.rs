@@ -10,7 +10,7 @@ mod strings;
 
 use bitlathe_ir::datalayout::DataLayout;
 use bitlathe_ir::{Limits, Module, Release};
-use bitlathe_passes::{Result, older};
+use bitlathe_passes::{Result, Triple, older};
 
 use crate::refusal::refusal;
 
@@ -18,7 +18,7 @@ use crate::refusal::refusal;
 pub(crate) fn lower(module: &mut Module, from: Release, limits: &Limits) -> Result<()> {
     let header = module.header();
     // A module that states no layout gets its target's from the back end.
-    let is_implied = header.data_layout.is_empty() && header.triple.starts_with(b"x86_64");
+    let is_implied = header.data_layout.is_empty() && Triple::of(module).is_any(&["x86_64"]);
     let stated = if is_implied { strings::X86_64 } else { &header.data_layout };
     let newer = older::data_layout_in(stated, &header.triple, from);
     // An item that the module states holds for it, even if the item was not yet usual in its release.

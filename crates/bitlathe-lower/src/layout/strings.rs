@@ -3,7 +3,7 @@
 use alloc::vec::Vec;
 
 use bitlathe_ir::{Escaped, Module, Release};
-use bitlathe_passes::{Result, older};
+use bitlathe_passes::{Result, Triple, older};
 
 use crate::refusal::require;
 use crate::release::is_before;
@@ -12,7 +12,7 @@ use crate::release::is_before;
 pub(super) const X86_64: &[u8] = b"e-m:e-i64:64-f80:128-n8:16:32:64-S128";
 
 /// The items that a target gained and that LLVM's reader does not add, so that raising does not know them. Each row has
-/// the release, how the triple starts, and how the item starts.
+/// the release, how the architecture's name starts, and how the item starts.
 const UNANNOUNCED_ITEMS: &[(u8, &str, &str)] = &[
     (9, "", "F"),
     (9, "amdgcn", "ni:"),
@@ -35,7 +35,7 @@ pub(super) fn older_layout(module: &Module, newer: &[u8]) -> Result<Vec<u8>> {
     let layout = older::data_layout_in(newer, triple, release);
     let mut items: Vec<&[u8]> = layout.split(|&byte| byte == b'-').collect();
     for &(since, target, start) in UNANNOUNCED_ITEMS {
-        if is_before(release, since) && triple.starts_with(target.as_bytes()) {
+        if is_before(release, since) && Triple::of(module).is_any(&[target]) {
             items.retain(|item| !item.starts_with(start.as_bytes()));
         }
     }

@@ -6,12 +6,11 @@ use alloc::vec::Vec;
 
 use bitlathe_ir::edit::Editor;
 use bitlathe_ir::{Body, CastOp, Const, GlobalId, InstId, Module, Type, TypeId, Value};
-use bitlathe_passes::Result;
+use bitlathe_passes::{Error, Result};
 use hashbrown::HashMap;
 use smallvec::SmallVec;
 
-use super::rewriting::{call_ptx, delete_if_unused, register_class};
-use crate::editing::rewrite_insts;
+use super::rewriting::{call_ptx, register_class};
 
 /// Each intrinsic without `llvm.`, and its PTX. The results come first among the operands, and an `i1` is 32 bits wide.
 #[rustfmt::skip]
@@ -91,16 +90,15 @@ pub(super) fn replace_intrinsics(module: &mut Module) -> Result<()> {
         return Ok(());
     }
     let lookup = |module: &Module, body: &Body, inst| replaced.get(&body.direct_callee(module, inst)?);
-    rewrite_insts(
-        module,
+    module.rewrite_insts(
         |module, body, inst| lookup(module, body, inst).is_some(),
         |editor, inst| {
             let found = lookup(editor.module(), editor.body(), inst);
-            Ok(found.map(|(text, is_pure)| call_instead(editor, inst, text, *is_pure)))
+            Ok::<_, Error>(found.map(|(text, is_pure)| call_instead(editor, inst, text, *is_pure)))
         },
     )?;
     let declarations: Vec<GlobalId> = module.functions().filter(|function| replaced.contains_key(function)).collect();
-    delete_if_unused(module, &declarations);
+    module.delete_unused_globals(&declarations);
     Ok(())
 }
 

@@ -17,7 +17,7 @@ use hashbrown::HashMap;
 use smallvec::SmallVec;
 
 use super::rewriting::{GENERIC_SPACE, GLOBAL_SPACE, SHARED_SPACE, call_ptx, lacks, register_class};
-use crate::editing::{call_by_name, rewrite_insts};
+use crate::library_calls::call_by_name;
 use crate::membars::ThreadScope;
 use crate::release::TARGETS;
 
@@ -66,7 +66,7 @@ struct AtomicHelpers {
 pub(super) fn rewrite(module: &mut Module) -> Result<()> {
     let mut helpers = AtomicHelpers::default();
     let is_atomic = |_: &Module, body: &Body, inst| matches!(body.inst(inst).op, Op::AtomicRmw(..) | Op::CmpXchg(_));
-    rewrite_insts(module, is_atomic, |editor, inst| rewrite_one(editor, inst, &mut helpers).map(Some))
+    module.rewrite_insts(is_atomic, |editor, inst| rewrite_one(editor, inst, &mut helpers).map(Some))
 }
 
 fn rewrite_one(editor: &mut Editor<'_>, inst: InstId, helpers: &mut AtomicHelpers) -> Result<Value> {
@@ -107,11 +107,7 @@ fn rewrite_one(editor: &mut Editor<'_>, inst: InstId, helpers: &mut AtomicHelper
 /// The address space of a pointer, or shared memory if it is a generic pointer that plainly comes from there.
 fn traced_space(editor: &Editor<'_>, pointer: Value) -> u32 {
     let source = |&value: &Value| {
-        let (op, operands) = match (value.as_inst(), editor.module().as_constant(value)) {
-            (Some(inst), _) => (editor.body().inst(inst).op, editor.body().operands(inst)),
-            (_, Some(Const::Expr(op, operands))) => (op, operands),
-            _ => return None,
-        };
+        let (op, operands) = editor.body().definition(editor.module(), value)?;
         operands
             .first()
             .copied()

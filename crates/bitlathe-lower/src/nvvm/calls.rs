@@ -3,7 +3,7 @@
 use alloc::vec::Vec;
 
 use bitlathe_ir::edit::AddressedBlocks;
-use bitlathe_ir::{Attr, AttrKind, AttrsId, CallConv, CallForm, GlobalId, GlobalKind, IdMap, InstId, Module, Op, Slot};
+use bitlathe_ir::{Attr, AttrKind, AttrsId, CallConv, CallForm, GlobalId, GlobalKind, IdMap, Module, Op, Slot};
 
 /// Nothing throws on a GPU, so each `invoke` becomes a `call`, as in LLVM's own back end.
 pub(super) fn remove_unwinding(module: &mut Module) {
@@ -69,15 +69,13 @@ pub(super) fn simplify_attributes(module: &mut Module) {
         if let GlobalKind::Function(function) = &mut global.kind {
             function.conv = CallConv::C;
         }
-        let Some(mut body) = module.take_body(function) else { continue };
-        for inst in body.insts().collect::<Vec<InstId>>() {
+        module.change_insts_of(function, |module, body, inst| {
             if let Op::Call(call) = &mut body.inst_mut(inst).op {
                 (call.attrs, call.conv) = (filtered(module, call.attrs), CallConv::C);
                 if call.form == CallForm::MustTail {
                     call.form = CallForm::Plain;
                 }
             }
-        }
-        module.set_body(function, body);
+        });
     }
 }

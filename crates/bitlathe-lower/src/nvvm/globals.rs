@@ -4,13 +4,12 @@ use alloc::format;
 use alloc::vec::Vec;
 
 use bitlathe_ir::datalayout::{DataLayout, TypeLayouts};
-use bitlathe_ir::{
-    Const, Escaped, GlobalId, GlobalKind, IdSet, Linkage, Meta, MetaId, Module, StrId, Type, TypeId, Value,
-};
+use bitlathe_ir::{Const, Escaped, GlobalId, GlobalKind, Linkage, Module, StrId, Type, TypeId, Value};
 use bitlathe_passes::gpu::kernels;
 use bitlathe_passes::{Error, ErrorKind, Result, Warning, WarningKind};
 
 use super::rewriting::{CONSTANT_SPACE, GENERIC_SPACE, GLOBAL_SPACE, SHARED_SPACE, lacks};
+use crate::nvptx::{annotate, annotated_kernels};
 
 const TRIPLE: &str = "nvptx64-nvidia-cuda";
 const DATA_LAYOUT: &str = "e-p:64:64:64-i1:8:8-i8:8:8-i16:16:16-i32:32:32-i64:64:64-i128:128:128-f32:32:32-f64:64:64-\
@@ -18,25 +17,12 @@ const DATA_LAYOUT: &str = "e-p:64:64:64-i1:8:8-i8:8:8-i16:16:16-i32:32:32-i64:64
 /// The major and minor version of NVVM IR, and then of its debug info.
 const VERSIONS: [u64; 4] = [2, 0, 3, 1];
 
-fn number(module: &mut Module, number: u64) -> Option<MetaId> {
-    let number = module.int(TypeId::I32, number);
-    Some(module.add_meta(Meta::Value(number)))
-}
-
 /// libNVVM knows a kernel only by its entry in `!nvvm.annotations`.
 pub(super) fn annotate_kernels(module: &mut Module) {
-    let marked_kernel = |&entry: &MetaId| {
-        let node = module.node(entry)?;
-        let is_marked = node.operands().flatten().any(|key| module.meta_str(key) == Some(b"kernel"));
-        module.meta_value(node.operand(0)?)?.as_global().filter(|_| is_marked)
-    };
-    let entries = module.find_named_metadata("nvvm.annotations").unwrap_or_default();
-    let annotated: IdSet<GlobalId> = entries.iter().filter_map(marked_kernel).collect();
+    let annotated = annotated_kernels(module);
     for kernel in kernels(module).into_iter().filter(|&kernel| !annotated.contains(kernel)) {
-        let (function, key) = (module.add_meta(Meta::Value(kernel.into())), module.add_meta_str("kernel"));
-        let fields = [Some(function), Some(key), number(module, 1)];
-        let (entry, list) = (module.add_tuple(fields), module.intern_str("nvvm.annotations"));
-        module.named_metadata_mut(list).push(entry);
+        let one = module.add_meta_int(TypeId::I32, 1);
+        annotate(module, kernel, "kernel", one);
     }
 }
 
@@ -89,10 +75,9 @@ fn write_header(module: &mut Module) {
     let header = module.header_mut();
     (header.triple, header.data_layout) = (TRIPLE.into(), DATA_LAYOUT.into());
     let has_debug_info = module.find_named_metadata("llvm.dbg.cu").is_some();
-    let versions = VERSIONS.map(|version| number(module, version));
+    let versions = VERSIONS.map(|version| Some(module.add_meta_int(TypeId::I32, version)));
     let version = module.add_tuple(versions.into_iter().take(if has_debug_info { 4 } else { 2 }));
-    let list = module.intern_str("nvvmir.version");
-    *module.named_metadata_mut(list) = [version].into();
+    module.set_named_metadata("nvvmir.version", [version].into());
 }
 
 fn check(module: &Module, id: GlobalId) -> Result<()> {

@@ -4,15 +4,14 @@ use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
 
-use bitlathe_ir::edit::Editor;
+use bitlathe_ir::edit::{Editor, GrowthBudget};
 use bitlathe_ir::{
-    BinOp, Body, Const, Flags, FloatKind, GlobalId, IdMap, InstId, Intrinsic as I, Limit, Limits, Module, Op, TypeId,
-    Value,
+    BinOp, Body, Const, Flags, FloatKind, GlobalId, IdMap, InstId, Intrinsic as I, Limits, Module, Op, TypeId, Value,
 };
 use bitlathe_passes::Result;
 
-use super::rewriting::{delete_if_unused, lacks};
-use crate::editing::{call_for_each_lane, rewrite_insts};
+use super::rewriting::lacks;
+use crate::library_calls::call_instead;
 use crate::release::TARGETS;
 
 /// A function with one form for `float` and one for `double`.
@@ -54,7 +53,7 @@ impl MathFunction {
 
 /// Whether libNVVM verifies and compiles this declaration of a generic intrinsic, for every GPU.
 pub(super) fn is_native(module: &Module, intrinsic: I, function: GlobalId) -> bool {
-    let first = module.signature(module.global(function).value_type()).and_then(|it| it.params.first().copied());
+    let first = module.params_of(function).first().copied();
     let has_type = |types: &[TypeId]| first.is_some_and(|ty| types.contains(&module.scalar_type(ty)));
     let is_scalar = first.is_some_and(|ty| module.vector_len(ty).is_none());
     match intrinsic {
@@ -84,7 +83,7 @@ pub(super) fn is_handled(module: &Module, intrinsic: I, function: GlobalId) -> b
 /// libNVVM compiles this to `neg`, as `llc` does `fneg`. It would not fold a flip of the sign bit into a product or a sum.
 pub(super) fn negate_by_subtracting(module: &mut Module) -> Result<()> {
     let is_negation = |_: &Module, body: &Body, inst| matches!(body.inst(inst).op, Op::FNeg(_));
-    rewrite_insts(module, is_negation, |editor, inst| {
+    module.rewrite_insts(is_negation, |editor, inst| {
         let (negation, operand) = (*editor.body().inst(inst), editor.body().operands(inst).first().copied());
         let kind = editor.module().float_kind(editor.module().scalar_type(negation.ty));
         Ok(kind.map(FloatKind::bits).filter(|&bits| bits <= 64).zip(operand).map(|(bits, operand)| {
@@ -128,24 +127,20 @@ fn rewrite_with(
         Some(callee) => replacements[callee],
         None => for_instruction(body.inst(inst).op),
     };
-    let mut added = 0;
-    rewrite_insts(
-        module,
+    let mut budget = GrowthBudget::new(limits);
+    module.rewrite_insts(
         |module, body, inst| lookup(module, body, inst).is_some(),
         |editor, inst| {
-            let lanes = editor.module().vector_len(editor.body().inst(inst).ty);
-            added += lanes.map_or(0, |(lanes, _)| 4 * u64::from(lanes));
-            limits.check(Limit::Expansion, added)?;
             lookup(editor.module(), editor.body(), inst)
-                .map(|function| call_instead(editor, inst, function))
+                .map(|function| replace(editor, inst, function, &mut budget))
                 .transpose()
         },
     )?;
-    delete_if_unused(module, &declarations);
+    module.delete_unused_globals(&declarations);
     Ok(())
 }
 
-fn call_instead(editor: &mut Editor<'_>, inst: InstId, function: MathFunction) -> Result<Value> {
+fn replace(editor: &mut Editor<'_>, inst: InstId, function: MathFunction, budget: &mut GrowthBudget) -> Result<Value> {
     let (module, original) = (editor.module(), *editor.body().inst(inst));
     let (element, lanes) = (module.scalar_type(original.ty), module.vector_len(original.ty));
     if ![TypeId::HALF, TypeId::FLOAT, TypeId::DOUBLE].contains(&element) || lanes.is_some_and(|(_, scalable)| scalable)
@@ -154,7 +149,7 @@ fn call_instead(editor: &mut Editor<'_>, inst: InstId, function: MathFunction) -
     }
     let name = function.name(element == TypeId::DOUBLE, original.op.flags());
     make_room_for(editor, &name)?;
-    call_for_each_lane(editor, inst, &name)
+    call_instead(editor, inst, &name, budget)
 }
 
 /// Makes sure that `name` stands for libdevice's function.

@@ -17,7 +17,7 @@ pub(super) fn check_target(module: &Module) -> Result<()> {
         let message = format_args!("NVVM IR is only for nvptx64, but the triple is \"{}\"", Escaped(triple));
         return Err(Error::new(ErrorKind::Unsupported, message));
     }
-    let layout = module.data_layout().map_err(|error| Error::new(ErrorKind::Malformed, error))?;
+    let layout = module.data_layout()?;
     match ADDRESS_SPACES[..5].iter().find(|&&space| layout.pointer_bits(space) != 64) {
         Some(space) => Err(Error::new(
             ErrorKind::Unsupported,

@@ -2,7 +2,7 @@
 
 use core::fmt::Display;
 
-use bitlathe_ir::edit::{Builder, GlobalUses};
+use bitlathe_ir::edit::Builder;
 use bitlathe_ir::{Attr, AttrKind, AttrsId, Call, Const, Escaped, GlobalId, InlineAsm, Module, Slot, TypeId, Value};
 use bitlathe_passes::{Error, ErrorKind};
 use smallvec::SmallVec;
@@ -16,13 +16,6 @@ pub(super) const CONSTANT_SPACE: u32 = 4;
 pub(super) fn lacks(module: &Module, global: GlobalId, what: impl Display) -> Error {
     let name = module.global_name(global);
     Error::new(ErrorKind::Unsupported, format_args!("@{}: NVVM IR has no {what}", Escaped(name))).about(name)
-}
-
-pub(super) fn delete_if_unused(module: &mut Module, declarations: &[GlobalId]) {
-    if !declarations.is_empty() {
-        let uses = GlobalUses::of(module);
-        module.delete_globals(declarations.iter().copied().filter(|&declaration| !uses.is_used(declaration)));
-    }
 }
 
 /// The letter of the constraint for a register that holds this type.

@@ -6,30 +6,28 @@
 
 use alloc::vec::Vec;
 
-use bitlathe_ir::edit::{Builder, Editor, ValueMap};
+use bitlathe_ir::edit::{Builder, Editor, GrowthBudget, ValueMap};
 use bitlathe_ir::{
-    AttrKind, AttrsId, Body, CastOp, Const, GlobalId, IdSet, InstId, Limit, Limits, Module, NamedStruct, Op, Signature,
-    Slot, Type, TypeId, Value,
+    AttrKind, AttrsId, Body, CastOp, Const, GlobalId, IdSet, InstId, Limits, Module, NamedStruct, Op, Signature, Slot,
+    Type, TypeId, Value,
 };
 use bitlathe_passes::Result;
 use bitlathe_passes::gpu::kernels;
 use hashbrown::HashMap;
 
 use super::rewriting::lacks;
-use crate::editing::rewrite_insts;
 
 /// How deeply the type of a parameter may nest.
 const DEEPEST_TYPE: u32 = 64;
 
-struct SignatureRewriter<'l> {
-    /// Each type with `i16` in place of `half`.
-    twins: HashMap<TypeId, TypeId>,
-    limits: &'l Limits,
-    added: u64,
+struct SignatureRewriter {
+    /// Each type with `i16` in place of `half`, and how deeply it nests.
+    twins: HashMap<TypeId, (TypeId, u32)>,
+    budget: GrowthBudget,
 }
 
 pub(super) fn pass_halves_as_integers(module: &mut Module, limits: &Limits) -> Result<()> {
-    let mut rewriter = SignatureRewriter { twins: HashMap::new(), limits, added: 0 };
+    let mut rewriter = SignatureRewriter { twins: HashMap::new(), budget: GrowthBudget::new(limits) };
     let kernels: IdSet<GlobalId> = kernels(module).into_iter().collect();
     let is_ordinary = |&function: &GlobalId| !module.is_intrinsic(function) && !kernels.contains(function);
     let (mut replacements, mut moves) = (Vec::new(), Vec::new());
@@ -54,35 +52,37 @@ pub(super) fn pass_halves_as_integers(module: &mut Module, limits: &Limits) -> R
         module.delete_globals(moves.into_iter().map(|(old, _)| old));
     }
     let is_ordinary_call = |module: &Module, body: &Body, inst| {
-        body.as_call(module, inst).is_some_and(|call| {
-            call.intrinsic_name().is_none() && !matches!(module.as_constant(call.callee), Some(Const::InlineAsm(_)))
-        })
+        body.as_call(module, inst).is_some_and(|call| call.intrinsic_name().is_none() && !call.is_inline_asm())
     };
-    rewrite_insts(module, is_ordinary_call, |editor, inst| rewriter.rewrite_call(editor, inst))
+    module.rewrite_insts(is_ordinary_call, |editor, inst| rewriter.rewrite_call(editor, inst))
 }
 
-impl SignatureRewriter<'_> {
-    /// `None` if the type nests too deeply.
-    fn twin(&mut self, module: &mut Module, ty: TypeId, depth: u32) -> Option<TypeId> {
-        if let Some(&twin) = self.twins.get(&ty) {
-            return Some(twin);
+impl SignatureRewriter {
+    /// `None` if the type nests more than `allowed` levels deep. That also bounds the recursion of `convert`.
+    fn twin(&mut self, module: &mut Module, ty: TypeId, allowed: u32) -> Option<TypeId> {
+        if let Some(&(twin, depth)) = self.twins.get(&ty) {
+            return (depth <= allowed).then_some(twin);
         }
-        let depth = depth.checked_sub(1)?;
+        let (allowed, mut deepest) = (allowed.checked_sub(1)?, 0);
+        let mut member = |module: &mut Module, member| {
+            let twin = self.twin(module, member, allowed)?;
+            deepest = deepest.max(self.twins[&member].1);
+            Some(twin)
+        };
         let twin = match module.ty(ty) {
             _ if module.scalar_type(ty) == TypeId::HALF => module.shaped_like(ty, TypeId::I16),
             Type::Array { len, element } => {
-                let element = self.twin(module, element, depth)?;
+                let element = member(module, element)?;
                 module.intern_type(Type::Array { len, element })
             }
             Type::Struct { packed, .. } | Type::Named(NamedStruct { packed, .. }) => {
                 let old = module.struct_fields(ty).unwrap_or_default().to_vec();
-                let fields: Vec<TypeId> =
-                    old.iter().map(|&field| self.twin(module, field, depth)).collect::<Option<_>>()?;
+                let fields: Vec<TypeId> = old.iter().map(|&field| member(module, field)).collect::<Option<_>>()?;
                 if fields == old { ty } else { module.intern_type(Type::Struct { fields: &fields, packed }) }
             }
             _ => ty,
         };
-        self.twins.insert(ty, twin);
+        self.twins.insert(ty, (twin, deepest + 1));
         Some(twin)
     }
 
@@ -124,8 +124,7 @@ impl SignatureRewriter<'_> {
             Type::Struct { .. } | Type::Named(_) => build.module().struct_fields(ty).map_or(0, <[_]>::len) as u64,
             _ => return Ok(build.cast(CastOp::BitCast, value, ty)),
         };
-        self.added = self.added.saturating_add(count.saturating_mul(3));
-        self.limits.check(Limit::Expansion, self.added)?;
+        self.budget.spend(count.saturating_mul(3))?;
         let empty = build.module_mut().intern_const(ty, Const::Undef);
         (0..count).try_fold(empty, |so_far, index| {
             let member_type = build.module().member_type(ty, &[index]).unwrap_or(TypeId::VOID);
@@ -138,8 +137,7 @@ impl SignatureRewriter<'_> {
     /// Gives `function` the code of `old`, with conversions for the parameters and the result.
     fn copy_body(&mut self, module: &mut Module, old: GlobalId, function: GlobalId) -> Result<()> {
         let (signature, attrs) = (module.global(function).value_type(), module.global(function).attrs);
-        let old_params =
-            module.signature(module.global(old).value_type()).map_or(Vec::new(), |old| old.params.to_vec());
+        let old_params = module.params_of(old).to_vec();
         let result = module.signature(signature).map_or(TypeId::VOID, |new| new.result);
         let signed = module.find_attr(attrs, Slot::Return, AttrKind::SIGNEXT).is_some();
         let mut same_args = ValueMap::default();

@@ -2,16 +2,15 @@
 
 use alloc::vec::Vec;
 
+use bitlathe_ir::edit::ConstantMap;
 use bitlathe_ir::{
-    AttrsId, BlockId, Body, Call, CastOp, Const, GlobalId, Id, IdMap, InstId, Mapper, Module, Op, TypeId, Value,
-    ValueKind,
+    AttrsId, BlockId, Body, Call, CastOp, Const, GlobalId, Id, IdMap, InstId, Module, Op, TypeId, Value, ValueKind,
 };
 use hashbrown::HashMap;
 
 use super::constants::{BITCAST, cast, casts_through_integer, plain_type};
 use super::plain::PlainTypes;
 use super::signatures::{DeclaredTypes, DemandedPointees, SignatureDraft, demanded_pointees};
-use crate::walk::{ChangedConstants, insert_before, inst_ids};
 
 /// What is known about an argument or an instruction of the body at hand.
 #[derive(Clone, Copy)]
@@ -25,7 +24,7 @@ struct LocalTypes {
 
 pub(super) struct Retyping {
     types: PlainTypes,
-    constants: ChangedConstants,
+    constants: ConstantMap,
     declared: DeclaredTypes,
     demands: IdMap<AttrsId, Option<DemandedPointees>>,
     /// The intrinsics that were declared again for the pointee that a call demands.
@@ -36,17 +35,8 @@ pub(super) struct Retyping {
     for_phis: HashMap<Value, Value>,
 }
 
-/// Changes the signature of a body, once nothing else in it has the old one.
-struct NewSignature(TypeId, TypeId);
-
-impl Mapper for NewSignature {
-    fn ty(&mut self, ty: TypeId) -> TypeId {
-        if ty == self.0 { self.1 } else { ty }
-    }
-}
-
 impl Retyping {
-    pub(super) fn new(types: PlainTypes, constants: ChangedConstants, declared: DeclaredTypes) -> Self {
+    pub(super) fn new(types: PlainTypes, constants: ConstantMap, declared: DeclaredTypes) -> Self {
         let (demands, redeclared, insts, args, for_phis) = Default::default();
         Self { types, constants, declared, demands, redeclared, insts, args, for_phis }
     }
@@ -60,7 +50,7 @@ impl Retyping {
         self.for_phis.clear();
         self.insts.clear();
         // An operand can be defined after its user, so all results get their types first.
-        for id in inst_ids(body) {
+        for id in body.inst_ids() {
             self.retype_result(module, body, id);
         }
         let mut block = body.entry();
@@ -74,17 +64,12 @@ impl Retyping {
             }
             block = body.next_block(current);
         }
-        if old != new {
-            body.map_refs(&mut NewSignature(old, new));
-        }
+        body.set_signature(new);
     }
 
     /// Deletes the declarations that have lost all their calls to others.
     pub(super) fn finish(self, module: &mut Module) {
-        if !self.redeclared.is_empty() {
-            let uses = bitlathe_ir::edit::GlobalUses::of(module);
-            module.delete_globals(self.redeclared.into_iter().filter(|&id| !uses.is_used(id)));
-        }
+        module.delete_unused_globals(&self.redeclared);
     }
 
     fn retype_result(&mut self, module: &mut Module, body: &mut Body, id: InstId) {
@@ -183,7 +168,7 @@ impl Retyping {
                     let wanted = self.types.pointing_to(module, plain, pointee);
                     self.as_type(module, body, block, id, value, wanted)
                 }
-                _ if takes_any => self.constants.value(value),
+                _ if takes_any => self.constants.get(value),
                 _ if matches!(op, Op::Phi(_)) && value.is_local() => self.plain_for_phi(body, value),
                 _ => self.as_type(module, body, block, id, value, plain),
             };
@@ -191,7 +176,7 @@ impl Retyping {
         if let (Op::Cast(CastOp::BitCast, _), &[value]) = (op, body.operands(id)) {
             let from = self.local(value).map(|local| local.own).unwrap_or_else(|| module.type_of(value));
             if let Some(([first, second], between)) = casts_through_integer(module, from, result) {
-                let between = insert_before(body, id, first, between, &[value]);
+                let between = body.insert_before(id, first, between, &[value]);
                 body.inst_mut(id).op = second;
                 body.set_operands(id, &[between]);
             }
@@ -214,7 +199,7 @@ impl Retyping {
                 }
                 // Variadic arguments and the operands of bundles may have any type.
                 (None, None) => {
-                    body.operands_mut(id)[position] = self.constants.value(value);
+                    body.operands_mut(id)[position] = self.constants.get(value);
                     continue;
                 }
             };
@@ -239,12 +224,12 @@ impl Retyping {
         ty: TypeId,
     ) -> Value {
         if value.is_constant() {
-            return cast(module, self.constants.value(value), ty);
+            return cast(module, self.constants.get(value), ty);
         }
         let Some(local) = self.local(value).filter(|local| local.own != ty) else { return value };
         match local.last_cast {
             Some((at, cast_type, cast)) if (at, cast_type) == (block, ty) => cast,
-            _ => local.last_cast.insert((block, ty, insert_before(body, user, BITCAST, ty, &[value]))).2,
+            _ => local.last_cast.insert((block, ty, body.insert_before(user, BITCAST, ty, &[value]))).2,
         }
     }
 
@@ -257,6 +242,6 @@ impl Retyping {
         let Some(next) = value.as_inst().map_or_else(start, |definition| body.next_inst(definition)) else {
             return value;
         };
-        *self.for_phis.entry(value).or_insert_with(|| insert_before(body, next, BITCAST, plain, &[value]))
+        *self.for_phis.entry(value).or_insert_with(|| body.insert_before(next, BITCAST, plain, &[value]))
     }
 }

@@ -2,27 +2,29 @@
 
 use alloc::vec::Vec;
 
-use bitlathe_ir::{CastOp, Const, ConstId, Flags, GlobalId, GlobalKind, Mapper, Module, Op, TypeId, Value};
+use bitlathe_ir::edit::ConstantMap;
+use bitlathe_ir::{CastOp, Const, ConstId, Flags, GlobalId, GlobalKind, Module, Op, TypeId, Value};
 use smallvec::SmallVec;
 
 use super::plain::PlainTypes;
 use super::signatures::is_structor_list;
-use crate::walk::ChangedConstants;
 
 pub(super) const BITCAST: Op = Op::Cast(CastOp::BitCast, Flags::empty());
 
 /// Rebuilds every constant whose type or operands change. The globals must have their new types already.
-pub(super) fn retype(module: &mut Module, globals: &[GlobalId], types: &mut PlainTypes) -> ChangedConstants {
-    let (mut changed, mut buffer) = (ChangedConstants::default(), Vec::new());
+pub(super) fn retype(module: &mut Module, globals: &[GlobalId], types: &mut PlainTypes) -> ConstantMap {
+    let (mut changed, mut buffer) = (ConstantMap::default(), Vec::new());
     for id in module.constants() {
         let ty = module.const_type(id);
         if types.get(ty) != ty || !module.const_operands(id).is_empty() {
             let contents = module.constant(id).map_refs(types, &mut buffer);
-            let new = rebuild(module, id, contents, types, &mut changed);
-            changed.0[id] = Some(new).filter(|&new| new != id.into());
+            let new = rebuild(module, id, contents, types, &changed);
+            if new != id.into() {
+                changed.insert(id, new);
+            }
         }
     }
-    changed.apply_to_metadata(module);
+    changed.apply_to_metadata(module, module.metas());
     for &id in globals {
         let mut global = module.global(id).map_refs(&mut changed);
         let Some(value) = global.initializer() else {
@@ -81,12 +83,12 @@ fn rebuild(
     id: ConstId,
     contents: Const<'_>,
     types: &mut PlainTypes,
-    changed: &mut ChangedConstants,
+    changed: &ConstantMap,
 ) -> Value {
     let mut ty = types.get(module.const_type(id));
     let mut operands = SmallVec::<[Value; 8]>::new();
     for &old in contents.operands() {
-        let (new, plain) = (changed.value(old), plain_type(module, old, types));
+        let (new, plain) = (changed.get(old), plain_type(module, old, types));
         let wanted = match contents {
             Const::Expr(Op::Gep(gep), _) if operands.is_empty() => types.pointing_to(module, plain, gep.source),
             Const::Expr(Op::Cast(..), _) => module.type_of(new),

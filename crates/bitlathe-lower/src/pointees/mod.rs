@@ -17,8 +17,6 @@ use alloc::vec::Vec;
 use bitlathe_ir::{Module, Pointers};
 use bitlathe_passes::Result;
 
-use crate::walk::each_body;
-
 /// Turns the opaque pointers of a valid module into typed ones. The module keeps its release and its ids.
 ///
 /// A pointer is `i8*`, and is cast where it is used as another type. These get their exact types instead:
@@ -64,10 +62,9 @@ pub(crate) fn retype(module: &mut Module, pointers: Pointers) -> Result<()> {
     let declared = signatures::retype_globals(module, &globals, &mut types)?;
     let constants = constants::retype(module, &globals, &mut types);
     let mut code = code::Retyping::new(types, constants, declared);
-    each_body(module, |module, function, body| {
-        code.retype_body(module, function, body);
-        Ok(())
-    })?;
+    for function in module.defined_functions() {
+        module.with_body(function, |module, body| code.retype_body(module, function, body));
+    }
     code.finish(module);
     Ok(())
 }

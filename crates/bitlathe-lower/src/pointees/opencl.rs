@@ -5,7 +5,8 @@ use alloc::string::String;
 use alloc::vec::Vec;
 
 use bitlathe_ir::{GlobalId, Module, Type, TypeId};
-use bitlathe_passes::mangle::{Builtin, Language, MangledSignature, Parameter, ParameterId};
+use bitlathe_passes::gpu::KernelLists;
+use bitlathe_passes::mangle::{Language, MangledSignature, Parameter, ParameterId};
 
 /// The handles other than images and pipes: the name of the target type, the name in mangled names, the name in the
 /// source, and the address space on SPIR.
@@ -17,6 +18,8 @@ const HANDLES: [(&str, &str, &str, u32); 5] = [
     ("spirv.ReserveId", "ocl_reserveid", "reserve_id_t", 0),
 ];
 const GLOBAL_SPACE: u32 = 1;
+/// Any number of parameters can share the name of a type, so a longer one than this is not read.
+const LONGEST_TYPE_NAME: usize = 1024;
 /// In the order of SPIR-V's numbers for them.
 const ACCESSES: [(&str, &str); 3] = [("read_only", "ro"), ("write_only", "wo"), ("read_write", "rw")];
 
@@ -54,15 +57,20 @@ pub(super) fn is_opencl(module: &Module) -> bool {
     module.find_named_metadata("opencl.ocl.version").is_some()
 }
 
-/// The pointee of each parameter of a kernel, as far as the attachments that OpenCL gives a kernel name it.
-pub(super) fn pointees_in_metadata(module: &mut Module, kernel: GlobalId) -> Option<Vec<Option<TypeId>>> {
-    let strings = |kind| -> Option<Vec<String>> {
-        let list = module.node(module.find_attachment(module.global(kernel).attachments, kind)?)?;
-        let texts = list.operands().map(|text| text.and_then(|text| module.meta_str(text)).unwrap_or_default());
-        Some(texts.map(|text| String::from_utf8_lossy(text).into()).collect())
+/// The pointee of each parameter of a kernel, as far as the lists that OpenCL gives a kernel name it.
+pub(super) fn pointees_in_metadata(
+    module: &mut Module,
+    lists: &KernelLists,
+    kernel: GlobalId,
+) -> Option<Vec<Option<TypeId>>> {
+    let strings = |list| -> Vec<String> {
+        // One more than the parameters is enough to show that a list is too long.
+        let texts = lists.strings(module, kernel, list).take(module.params_of(kernel).len() + 1);
+        let texts = texts.map(|text| text.filter(|text| text.len() <= LONGEST_TYPE_NAME).unwrap_or_default());
+        texts.map(|text| String::from_utf8_lossy(text).into()).collect()
     };
-    let names = strings("kernel_arg_base_type").or_else(|| strings("kernel_arg_type"))?;
-    let accesses = strings("kernel_arg_access_qual").unwrap_or_default();
+    let names = ["kernel_arg_base_type", "kernel_arg_type"].into_iter().map(strings).find(|names| !names.is_empty())?;
+    let accesses = strings("kernel_arg_access_qual");
     let pointee = |(position, name): (usize, &String)| match name.strip_suffix('*') {
         Some(pointee) => source_type(module, pointee.trim()),
         None if name.starts_with("image") => {
@@ -105,7 +113,7 @@ pub(super) fn pointees_in_name(
     language: Language,
 ) -> Option<Vec<Option<TypeId>>> {
     let signature = MangledSignature::parse(module.global_name(function), language).ok()?;
-    let pointee = |&parameter: &ParameterId| match unqualified(&signature, parameter) {
+    let pointee = |&parameter: &ParameterId| match signature.unqualified(parameter) {
         Parameter::Pointer(pointee) | Parameter::Reference(pointee) => mangled_type(module, &signature, *pointee),
         Parameter::Named(name) => {
             let name = str::from_utf8(name).ok()?;
@@ -119,34 +127,15 @@ pub(super) fn pointees_in_name(
     Some(signature.parameters().iter().map(pointee).collect())
 }
 
-fn unqualified(signature: &MangledSignature, mut id: ParameterId) -> &Parameter {
-    while let Parameter::Qualified(_, inner) | Parameter::Atomic(inner) = signature.get(id) {
-        id = *inner;
-    }
-    signature.get(id)
-}
-
 fn mangled_type(module: &mut Module, signature: &MangledSignature, id: ParameterId) -> Option<TypeId> {
-    let scalar = |parameter: &Parameter| match parameter {
-        Parameter::Builtin(Builtin::Char | Builtin::SignedChar | Builtin::UnsignedChar) => Some(TypeId::I8),
-        Parameter::Builtin(Builtin::Short | Builtin::UnsignedShort) => Some(TypeId::I16),
-        Parameter::Builtin(Builtin::Int | Builtin::UnsignedInt) => Some(TypeId::I32),
-        Parameter::Builtin(Builtin::Long | Builtin::UnsignedLong | Builtin::LongLong | Builtin::UnsignedLongLong) => {
-            Some(TypeId::I64)
-        }
-        Parameter::Builtin(Builtin::Half | Builtin::Float16) => Some(TypeId::HALF),
-        Parameter::Builtin(Builtin::Float) => Some(TypeId::FLOAT),
-        Parameter::Builtin(Builtin::Double) => Some(TypeId::DOUBLE),
-        _ => None,
-    };
-    match unqualified(signature, id) {
-        &Parameter::Vector { length, element } => vector(module, scalar(signature.get(element))?, length),
+    match signature.unqualified(id) {
+        &Parameter::Vector { length, element } => vector(module, signature.number_type(element)?, length),
         // The builtins that wait for events take an array of them.
         Parameter::Named(name) => {
             let &(.., source, space) = HANDLES.iter().find(|row| row.1.as_bytes() == name)?;
             let pointee = handle(module, source);
             Some(module.pointer_type(pointee, space))
         }
-        other => scalar(other),
+        _ => signature.number_type(id),
     }
 }

@@ -7,7 +7,7 @@ use bitlathe_ir::{
     TypeId,
 };
 use bitlathe_passes::Result;
-use bitlathe_passes::gpu::kernels;
+use bitlathe_passes::gpu::{KernelLists, kernels};
 use bitlathe_passes::mangle::Language;
 use smallvec::SmallVec;
 
@@ -51,7 +51,8 @@ pub(super) fn retype_globals(
 ) -> Result<DeclaredTypes> {
     let is_typed = module.dialect().pointers() == Pointers::Typed;
     let kernels: IdSet<GlobalId> = kernels(module).into_iter().collect();
-    let (is_opencl, mut declared) = (opencl::is_opencl(module), DeclaredTypes::default());
+    let (is_opencl, lists, mut declared) =
+        (opencl::is_opencl(module), KernelLists::of(module), DeclaredTypes::default());
     for &id in globals {
         let mut global = *module.global(id);
         declared[id] = Some(global.value_type());
@@ -67,7 +68,7 @@ pub(super) fn retype_globals(
                     global = global.with_name(target_intrinsic(module, id, &mut draft, types)?);
                 } else if kernels.contains(id) || (is_opencl && module.is_declaration(id)) {
                     let language = if is_opencl { Language::OpenCl } else { Language::C };
-                    use_source_types(module, id, language, &mut draft, types);
+                    use_source_types(module, id, &lists, language, &mut draft, types);
                 }
                 for (position, pointee) in demanded_pointees(module, global.attrs) {
                     if let Some(param) = draft.params.get_mut(position) {
@@ -101,11 +102,13 @@ pub(super) fn demanded_pointees(module: &mut Module, attrs: AttrsId) -> Demanded
 fn use_source_types(
     module: &mut Module,
     id: GlobalId,
+    lists: &KernelLists,
     language: Language,
     draft: &mut SignatureDraft,
     types: &mut PlainTypes,
 ) {
-    let pointees = opencl::pointees_in_metadata(module, id).or_else(|| opencl::pointees_in_name(module, id, language));
+    let pointees =
+        opencl::pointees_in_metadata(module, lists, id).or_else(|| opencl::pointees_in_name(module, id, language));
     // If the counts differ, the ABI has split, joined or added parameters.
     let Some(pointees) = pointees.filter(|pointees| pointees.len() == draft.params.len()) else { return };
     for (param, pointee) in draft.params.iter_mut().zip(pointees) {

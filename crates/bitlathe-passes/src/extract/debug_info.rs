@@ -24,8 +24,7 @@ fn prune_variables(module: &mut Module, units: &[MetaId]) -> Vec<MetaId> {
         module.variables().flat_map(|id| attached(module, module.global(id).attachments)).collect();
     let (mut pruned, mut with_variables) = (IdMap::<MetaId, Option<MetaId>>::default(), Vec::new());
     for &id in units {
-        let Some(mut unit) = module.node(id).map(|unit| unit.to_buf()) else { continue };
-        let Some(list) = unit.as_node().reference(Field::Globals) else { continue };
+        let Some(list) = module.node(id).and_then(|unit| unit.reference(Field::Globals)) else { continue };
         let kept = *pruned[list].get_or_insert_with(|| {
             let entries = module.node(list).into_iter().flat_map(|list| list.operands());
             let is_live =
@@ -34,8 +33,7 @@ fn prune_variables(module: &mut Module, units: &[MetaId]) -> Vec<MetaId> {
             if kept.len() < count { module.add_tuple(kept) } else { list }
         });
         if kept != list {
-            unit.set_reference(Field::Globals, Some(kept));
-            module.set_meta(id, unit.as_meta());
+            module.set_node_reference(id, Field::Globals, Some(kept));
         }
         with_variables.extend(module.node(kept).and_then(|list| list.operands().next()).map(|_| id));
     }

@@ -4,7 +4,7 @@ use alloc::vec::Vec;
 
 use bitlathe_ir::edit::GlobalUses;
 use bitlathe_ir::{
-    Attachment, CallConv, Escaped, GlobalId, GlobalKind, IdMap, IdSet, Linkage, MetaId, Module, Op, Reach, Slot, Value,
+    CallConv, Escaped, GlobalId, GlobalKind, IdMap, IdSet, Linkage, MetaId, Module, Op, Reach, Slot, Value,
 };
 
 use crate::dead_globals::mark_live;
@@ -13,7 +13,7 @@ use crate::gpu::symbols::delete;
 use crate::internalize::make_local;
 use crate::keep::reached_by_name;
 use crate::lists::{self, ANNOTATIONS, COMPILER_USED, CONSTRUCTORS, DESTRUCTORS, USED};
-use crate::{Error, ErrorKind, Result, nearest};
+use crate::{Error, ErrorKind, Result, Triple, nearest};
 
 const KERNEL_LIST: &str = "opencl.kernels";
 /// The named metadata whose entries are each about one symbol.
@@ -120,15 +120,13 @@ fn uses_outside_annotations(module: &mut Module) -> GlobalUses {
 
 /// Makes a kernel an ordinary internal function.
 fn demote(module: &mut Module, uses: &GlobalUses, kernel: GlobalId) {
-    let plain = if module.header().triple.starts_with(b"spir") { CallConv::SPIR_FUNC } else { CallConv::C };
+    let plain = if Triple::of(module).is_any(&["spir"]) { CallConv::SPIR_FUNC } else { CallConv::C };
     let demote_convention = |conv: &mut CallConv| {
         if is_kernel_convention(*conv) {
             *conv = plain;
         }
     };
-    let attachments = module.attachments(module.global(kernel).attachments).iter().copied();
-    let kept: Vec<Attachment> = attachments.filter(|found| !describes_kernel(module.str(found.kind))).collect();
-    let attachments = module.intern_attachments(&kept);
+    let attachments = module.filter_attachments(module.global(kernel).attachments, |kind| !describes_kernel(kind));
     for key in ENTRY_POINT_ATTRIBUTES {
         module.remove_string_attr(kernel, Slot::Function, key);
     }
@@ -182,6 +180,5 @@ fn subject(module: &Module, entry: MetaId) -> Option<GlobalId> {
 fn retain_entries(module: &mut Module, list: &str, mut keep: impl FnMut(&Module, MetaId) -> bool) {
     let Some(entries) = module.find_named_metadata(list) else { return };
     let kept = entries.iter().copied().filter(|&entry| keep(module, entry)).collect();
-    let name = module.intern_str(list);
-    *module.named_metadata_mut(name) = kept;
+    module.set_named_metadata(list, kept);
 }

@@ -3,8 +3,8 @@
 use alloc::vec::Vec;
 
 use bitlathe_ir::{
-    AttachmentsId, CastOp, Const, ConstId, Escaped, Flags, Global, GlobalId, GlobalKind, IdMap, IdSet, Linkage, Mapper,
-    Meta, Module, Op, TypeId, Value, Visibility,
+    AttachmentsId, CastOp, Const, Escaped, Flags, Global, GlobalId, GlobalKind, IdMap, IdSet, Linkage, Module, Op,
+    TypeId, Visibility,
 };
 
 use super::debug_info::strip_dead_debug_info;
@@ -54,7 +54,7 @@ pub fn extract(module: &mut Module, chosen: &[GlobalId], options: &ExtractOption
         }
     }
     module.sort_globals_by_key(|id| ranks[id]);
-    replace_lost_block_addresses(module, &removed);
+    replace_lost_block_addresses(module, &removed)?;
     if !options.delete {
         module.header_mut().clear_asm();
         eliminate_dead_globals(module);
@@ -70,11 +70,8 @@ fn with_callees(module: &Module, roots: &[GlobalId]) -> IdSet<GlobalId> {
     let (mut found, mut pending) = (IdSet::default(), roots.to_vec());
     while let Some(function) = pending.pop() {
         let Some(body) = found.insert(function).then(|| module.body(function)).flatten() else { continue };
-        pending.extend(body.insts().filter_map(|inst| {
-            let Op::Call(call) = body.inst(inst).op else { return None };
-            let callee = body.operands(inst).first()?.as_global()?;
-            module.body(callee).is_some_and(|body| body.signature() == call.signature).then_some(callee)
-        }));
+        let callees = body.insts().filter_map(|inst| body.as_call(module, inst)?.function());
+        pending.extend(callees.filter(|&callee| module.body(callee).is_some()));
     }
     found
 }
@@ -129,39 +126,10 @@ fn make_declaration(module: &mut Module, id: GlobalId) {
 }
 
 /// As in LLVM, the address of a block that no longer exists becomes `inttoptr (i32 1)`.
-fn replace_lost_block_addresses(module: &mut Module, removed: &IdSet<GlobalId>) {
-    let (mut replacer, mut buffer, mut any) = (BlockAddressReplacer::default(), Vec::new(), false);
-    for id in module.constants() {
-        let (ty, constant) = (module.const_type(id), module.constant(id));
-        if matches!(constant, Const::BlockAddress(function, _) if removed.contains(function)) {
-            let one = module.int(TypeId::I32, 1);
-            replacer.0[id] =
-                Some(module.intern_const(ty, Const::Expr(Op::Cast(CastOp::IntToPtr, Flags::empty()), &[one])));
-            any = true;
-        } else if any && constant.operands().iter().any(|&operand| replacer.value(operand) != operand) {
-            let contents = constant.map_refs(&mut replacer, &mut buffer);
-            replacer.0[id] = Some(module.intern_const(ty, contents));
-        }
-    }
-    if !any {
-        return;
-    }
-    for id in module.globals().collect::<Vec<_>>() {
-        *module.global_mut(id) = module.global(id).map_refs(&mut replacer);
-        module.body_mut(id).into_iter().for_each(|body| body.map_refs(&mut replacer));
-    }
-    for id in module.metas() {
-        if let Some(new) = module.meta_value(id).and_then(|value| replacer.0[value.as_const()?]) {
-            module.set_meta(id, Meta::Value(new));
-        }
-    }
-}
-
-#[derive(Default)]
-struct BlockAddressReplacer(IdMap<ConstId, Option<Value>>);
-
-impl Mapper for BlockAddressReplacer {
-    fn value(&mut self, value: Value) -> Value {
-        value.as_const().and_then(|id| self.0[id]).unwrap_or(value)
-    }
+fn replace_lost_block_addresses(module: &mut Module, removed: &IdSet<GlobalId>) -> Result<()> {
+    let is_lost = |module: &Module, id| matches!(module.constant(id), Const::BlockAddress(function, _) if removed.contains(function));
+    module.rewrite_constants(is_lost, |module, ty, _| {
+        let one = module.int(TypeId::I32, 1);
+        Ok(module.intern_const(ty, Const::Expr(Op::Cast(CastOp::IntToPtr, Flags::empty()), &[one])))
+    })
 }

@@ -11,7 +11,7 @@ mod ocl_to_spirv;
 mod samplers;
 pub(crate) mod symbols;
 
-pub use kernels::{Kernel, KernelArgument, describe_each_kernel, describe_kernels, kernels};
+pub use kernels::{Kernel, KernelArgument, KernelLists, describe_each_kernel, describe_kernels, kernels};
 pub use merge_globals::{BufferField, BufferLayout, MergeMode, merge_globals};
 pub use nvvm_reflect::nvvm_reflect;
 pub use ocl_to_spirv::ocl_to_spirv;

@@ -6,7 +6,7 @@ use bitlathe_ir::datalayout::DataLayout;
 use bitlathe_ir::edit::Builder;
 use bitlathe_ir::{Body, CastOp, Const, Flags, InstId, Module, Op, Type, TypeId, Value};
 
-use super::symbols::{data_layout, delete_unused_declarations, direct_calls, find_function};
+use super::symbols::{delete_unused_declarations, direct_calls, find_function};
 use crate::{Error, Result};
 
 const INITIALIZER: &str = "__translate_sampler_initializer";
@@ -20,7 +20,7 @@ const INITIALIZER: &str = "__translate_sampler_initializer";
 /// `target("spirv.Sampler")`.
 pub fn lower_samplers(module: &mut Module) -> Result<()> {
     let Some(initializer) = find_function(module, INITIALIZER) else { return Ok(()) };
-    let layout = data_layout(module)?;
+    let layout = module.data_layout()?;
     let callers = direct_calls(module, |callee| callee == initializer);
     for (body, calls) in callers.iter().filter_map(|(function, calls)| Some((module.body(*function)?, calls))) {
         calls.iter().try_for_each(|call| check(module, body, call.inst))?;
@@ -36,7 +36,7 @@ pub fn lower_samplers(module: &mut Module) -> Result<()> {
             editor.replace_all(handles);
         });
     }
-    delete_unused_declarations(module, [initializer]);
+    delete_unused_declarations(module, &[initializer]);
     Ok(())
 }
 

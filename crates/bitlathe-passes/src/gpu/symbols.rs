@@ -2,12 +2,10 @@
 
 use alloc::vec::Vec;
 
-use bitlathe_ir::datalayout::DataLayout;
 use bitlathe_ir::edit::{Expansion, GlobalUses};
 use bitlathe_ir::{Body, Const, GlobalId, InstId, Module};
 
 use crate::dead_globals::delete_globals;
-use crate::{Error, ErrorKind, Result};
 
 /// The position of the first argument among a call's operands. The callee comes before it.
 pub(super) const FIRST_ARGUMENT: usize = 1;
@@ -34,14 +32,10 @@ pub(super) fn find_function(module: &Module, name: &str) -> Option<GlobalId> {
     module.find_global(name).filter(|&global| module.global(global).is_function())
 }
 
-pub(super) fn data_layout(module: &Module) -> Result<DataLayout> {
-    module.data_layout().map_err(|error| Error::new(ErrorKind::Malformed, error))
-}
-
 /// Deletes those of `candidates` that are declarations and have no use left.
-pub(super) fn delete_unused_declarations(module: &mut Module, candidates: impl IntoIterator<Item = GlobalId>) {
-    let uses = GlobalUses::of(module);
-    let unused = candidates.into_iter().filter(|&global| module.is_declaration(global) && !uses.is_used(global));
+pub(super) fn delete_unused_declarations(module: &mut Module, candidates: &[GlobalId]) {
+    let uses = GlobalUses::of_only(module, candidates.iter().copied());
+    let unused = candidates.iter().copied().filter(|&global| module.is_declaration(global) && !uses.is_used(global));
     delete(module, &unused.collect::<Vec<_>>());
 }
 

@@ -3,7 +3,6 @@
 use alloc::vec::Vec;
 
 use bitlathe_ir::{AttachmentsId, GlobalId, Linkage, Mapper, Select, Source, SourceError, StrId};
-use hashbrown::HashSet;
 
 use super::bind::{self, Mover};
 use super::bindings::{Bindings, ImportMode};
@@ -167,14 +166,9 @@ fn keep_loser(mover: &mut Mover, source: GlobalId, existing: GlobalId, prevails:
 /// Makes internal the globals that `file` has `defined`.
 fn internalize(output: &mut LinkOutput, file: FileIndex, defined: &[GlobalId]) {
     let LinkOutput { module, state, .. } = output;
-    let (index, mut tidied) = (&mut state.index, HashSet::new());
-    for &id in defined {
-        if let Some(comdat) = index.aliasees.comdat(module, id).filter(|&comdat| tidied.insert(comdat)) {
-            index.comdat_members(module, comdat);
-        }
-    }
-    let (aliasees, target) = (&mut index.aliasees, state.target.rules);
-    let internalizer = Internalizer { aliasees, members: &index.members, used: &index.used, target };
+    let (index, target) = (&mut state.index, state.target.rules);
+    let (aliasees, members) = (&mut index.aliasees, &mut index.members);
+    let internalizer = Internalizer { aliasees, members, used: &index.used, target };
     internalizer.run(module, defined, |_, id| index.origins[id] != file);
 }
 

@@ -12,7 +12,7 @@ use super::flags::MergedFlags;
 use super::index::OutputIndex;
 use super::target::MergedTarget;
 use super::{cleanup, local_types};
-use crate::raise::{self, is_newer, joint_dialect, raise_module, raise_with_limits};
+use crate::raise::{self, joint_dialect, raise_module, raise_with_limits};
 use crate::{EntryPoints, Result, lists};
 
 pub(super) struct LinkOutput {
@@ -92,7 +92,7 @@ impl LinkOutput {
         // The output takes its producer string from the first input that names the output's release as its own.
         let (header, theirs) = (self.module.header_mut(), input.header());
         if is_first
-            || is_newer(other.release(), own.release())
+            || other.release() > own.release()
             || (header.release_is_inferred && own.release() == other.release())
         {
             header.producer.clone_from(&theirs.producer);

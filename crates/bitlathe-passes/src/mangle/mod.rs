@@ -21,8 +21,8 @@ mod signature;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use parse::source_name;
 pub use parse::{Language, MangledNameError};
+pub(crate) use parse::{parse_type, source_name};
 pub use signature::{Builtin, MangledSignature, Parameter, ParameterId, Qualifiers};
 
 /// The former name of [`MangledSignature`].

@@ -78,6 +78,14 @@ impl MangledSignature {
     }
 }
 
+/// Reads the one type that `text` starts with, into a signature of its own.
+pub(crate) fn parse_type(text: &[u8]) -> Option<(MangledSignature, ParameterId)> {
+    let (language, signature) = (Language::OpenCl, MangledSignature::new(""));
+    let mut reader = SymbolParser { symbol: text, rest: text, language, signature, substitutions: Vec::new() };
+    let id = reader.parameter().ok()?;
+    Some((reader.signature, id))
+}
+
 struct SymbolParser<'a> {
     symbol: &'a [u8],
     rest: &'a [u8],

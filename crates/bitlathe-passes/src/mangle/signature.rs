@@ -2,7 +2,7 @@
 
 use alloc::vec::Vec;
 
-use bitlathe_ir::Keyed;
+use bitlathe_ir::{Keyed, TypeId};
 use indexmap::IndexSet;
 
 /// A function's name and parameter types: everything that its mangled name says.
@@ -159,6 +159,29 @@ impl MangledSignature {
     /// May panic if the id belongs to another signature.
     pub fn get(&self, id: ParameterId) -> &Parameter {
         &self.types[id.0]
+    }
+
+    /// The type behind an id, without the qualifiers and the `_Atomic` around it.
+    pub fn unqualified(&self, mut id: ParameterId) -> &Parameter {
+        while let Parameter::Qualified(_, inner) | Parameter::Atomic(inner) = self.get(id) {
+            id = *inner;
+        }
+        self.get(id)
+    }
+
+    /// The IR type of one of OpenCL's integers or floats, whatever qualifiers it has.
+    pub fn number_type(&self, id: ParameterId) -> Option<TypeId> {
+        let Parameter::Builtin(builtin) = self.unqualified(id) else { return None };
+        Some(match builtin {
+            Builtin::Char | Builtin::SignedChar | Builtin::UnsignedChar => TypeId::I8,
+            Builtin::Short | Builtin::UnsignedShort => TypeId::I16,
+            Builtin::Int | Builtin::UnsignedInt => TypeId::I32,
+            Builtin::Long | Builtin::UnsignedLong | Builtin::LongLong | Builtin::UnsignedLongLong => TypeId::I64,
+            Builtin::Half | Builtin::Float16 => TypeId::HALF,
+            Builtin::Float => TypeId::FLOAT,
+            Builtin::Double => TypeId::DOUBLE,
+            _ => return None,
+        })
     }
 }
 

@@ -5,7 +5,7 @@ use alloc::string::ToString;
 use bitlathe_ir::datalayout::TypeLayouts;
 use bitlathe_ir::{Align, GlobalId, Op, Release, Source};
 
-use super::state::{OldLayout, Raising, for_each_inst};
+use super::state::{OldLayout, Raising};
 use crate::{Error, ErrorKind, Result};
 
 /// The release from which loads, stores and allocas always state their alignment. Atomic operations followed in 13.
@@ -26,7 +26,7 @@ pub(super) fn keep_layout_for_atomics(raising: &mut Raising, source: &mut dyn So
 pub(super) fn state(raising: &mut Raising, source: &mut dyn Source, id: GlobalId) -> Result<()> {
     let Some(OldLayout { layouts, includes_atomics }) = &mut raising.alignment else { return Ok(()) };
     let layouts = layouts.as_mut().map_err(|fault| Error::new(ErrorKind::Malformed, fault))?;
-    for_each_inst(source.module_mut(), id, |module, body, inst| {
+    source.module_mut().change_insts_of(id, |module, body, inst| {
         let mut op = body.inst(inst).op;
         let operand = |position: usize| body.operands(inst).get(position).map(|&value| body.type_of(module, value));
         let mut layout = |ty: Option<_>| layouts.of(module, ty?);

@@ -5,6 +5,7 @@
 
 use alloc::vec::Vec;
 
+use bitlathe_ir::analysis::DenormalModes;
 use bitlathe_ir::{
     Attr, AttrKind, AttrsId, GlobalId, MemoryEffects, MemoryLocation, Module, Op, Release, ReleaseRange, RmwOp, Slot,
     Source, StrId, TypeId,
@@ -12,7 +13,7 @@ use bitlathe_ir::{
 use smallvec::SmallVec;
 
 use super::branch_protection;
-use super::state::{Raising, for_each_inst, since};
+use super::state::{Raising, since};
 use crate::Result;
 use crate::triple::Triple;
 
@@ -75,9 +76,6 @@ const STRINGS: &[OldString] = &[
 const UNSAFE_ATOMIC_ATTACHMENTS: [&str; 3] =
     ["amdgpu.no.fine.grained.host.memory", "amdgpu.no.remote.memory.access", "amdgpu.ignore.denormal.mode"];
 
-/// The old spellings of the modes of `denormal_fpenv`, in the order of their numbers.
-const DENORMAL_MODES: [&[u8]; 4] = [b"ieee", b"preserve-sign", b"positive-zero", b"dynamic"];
-
 fn strings_replaced_by(release: Release) -> impl Iterator<Item = &'static OldString> + Clone {
     STRINGS.iter().filter(move |row| row.releases.contains(release))
 }
@@ -120,7 +118,7 @@ pub(super) fn upgrade_function(raising: &mut Raising, module: &mut Module, id: G
 pub(super) fn upgrade_body(raising: &mut Raising, source: &mut dyn Source, id: GlobalId) -> Result<()> {
     let (to, memory) = (raising.to(), &mut raising.attributes);
     let has_unsafe_atomics = memory.unsafe_atomics.contains(id);
-    for_each_inst(source.module_mut(), id, |module, body, inst| {
+    source.module_mut().change_insts_of(id, |module, body, inst| {
         let inst = body.inst_mut(inst);
         match &mut inst.op {
             Op::Call(call) => {
@@ -161,8 +159,7 @@ fn upgrade_memory(module: &Module, attr: &mut Attr, to: Release) {
     let is_older = attr.releases().first() < AARCH64_TARGET_MEMORY;
     let Attr::Int(AttrKind::MEMORY, word) = attr else { return };
     let mut effects = MemoryEffects::from_word(*word);
-    if is_older && to >= AARCH64_TARGET_MEMORY && Triple(&module.header().triple).architecture().starts_with(b"aarch64")
-    {
+    if is_older && to >= AARCH64_TARGET_MEMORY && Triple::of(module).is_any(&["aarch64"]) {
         let access = effects.at(MemoryLocation::Inaccessible);
         let in_target_memory = |location| MemoryEffects::only(location, access);
         effects = effects | in_target_memory(MemoryLocation::Target0) | in_target_memory(MemoryLocation::Target1);
@@ -188,7 +185,7 @@ fn replace_strings(module: &mut Module, attrs: &mut Vec<Attr>, rows: impl Iterat
             Becomes::BareKeyIfTrue if value.is_empty() => continue,
             Becomes::BareKeyIfTrue => attrs.extend(is_true.then_some(Attr::String(key, StrId::EMPTY))),
             Becomes::DenormalModes(shift) => {
-                let Some(modes) = parse_denormal_modes(module.str(value)) else { continue };
+                let Some(modes) = DenormalModes::parse_pair(module.str(value)) else { continue };
                 // The modes for all types also hold for `float`, until a later row replaces the upper half.
                 let others = denormal_modes.unwrap_or(0) & 0xF;
                 denormal_modes = Some(if shift == 0 { modes << 4 | modes } else { modes << shift | others });
@@ -203,21 +200,12 @@ fn replace_strings(module: &mut Module, attrs: &mut Vec<Attr>, rows: impl Iterat
     attrs.extend(denormal_modes.map(|modes| Attr::Int(AttrKind::DENORMAL_FPENV, modes)));
 }
 
-/// Reads `output,input` or one mode for both. The result has the output's mode in its low two bits.
-fn parse_denormal_modes(text: &[u8]) -> Option<u64> {
-    let number = |mode: &[u8]| DENORMAL_MODES.iter().position(|known| *known == mode).or(mode.is_empty().then_some(0));
-    let mut modes = text.splitn(2, |&byte| byte == b',');
-    let output = number(modes.next()?)?;
-    let input = modes.next().filter(|mode| !mode.is_empty()).map_or(Some(output), number)?;
-    Some((input << 2 | output) as u64)
-}
-
 /// `strictfp` on a call used to be allowed in any function, where it only kept the call from being folded.
 pub(super) fn replace_stray_strictfp(_: &mut Raising, source: &mut dyn Source, id: GlobalId) -> Result<()> {
     if source.module().has_attr(id, Slot::Function, AttrKind::STRICTFP) {
         return Ok(());
     }
-    for_each_inst(source.module_mut(), id, |module, body, inst| {
+    source.module_mut().change_insts_of(id, |module, body, inst| {
         let is_constrained = |callee| module.global_name(callee).starts_with(b"llvm.experimental.constrained.");
         if !body.direct_callee(module, inst).is_some_and(is_constrained)
             && let Op::Call(call) = &mut body.inst_mut(inst).op
@@ -242,7 +230,7 @@ pub(super) fn fit_to_signature(_: &mut Raising, module: &mut Module, id: GlobalI
 
 /// Does the same as [`fit_to_signature`] for each call.
 pub(super) fn fit_to_arguments(_: &mut Raising, source: &mut dyn Source, id: GlobalId) -> Result<()> {
-    for_each_inst(source.module_mut(), id, |module, body, inst| {
+    source.module_mut().change_insts_of(id, |module, body, inst| {
         if let Op::Call(mut call) = body.inst(inst).op {
             let args = body.call_args(module, inst).iter();
             let types: SmallVec<[TypeId; 8]> = args.map(|&arg| body.type_of(module, arg)).collect();
@@ -315,7 +303,8 @@ pub fn restore_function_attrs(module: &mut Module, attrs: &mut Vec<Attr>, releas
                     // The modes for all types default to `ieee`, and those for `float` to the modes for all types.
                     let (modes, implied) =
                         (all as usize >> shift & 0xF, if shift == 0 { 0 } else { all as usize & 0xF });
-                    (modes != implied).then(|| [DENORMAL_MODES[modes & 3], DENORMAL_MODES[modes >> 2]].join(&b','))
+                    (modes != implied)
+                        .then(|| [modes & 3, modes >> 2].map(|mode| DenormalModes::NAMES[mode]).join(&b','))
                 }
                 _ => continue,
             };
@@ -331,17 +320,4 @@ pub fn restore_function_attrs(module: &mut Module, attrs: &mut Vec<Attr>, releas
     });
     attrs
         .extend(strings.into_iter().map(|(key, value)| Attr::String(module.intern_str(key), module.intern_str(value))));
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_missing_denormal_mode_is_the_other_or_ieee() {
-        assert_eq!(parse_denormal_modes(b"preserve-sign"), Some(0b01_01));
-        assert_eq!(parse_denormal_modes(b"positive-zero,dynamic"), Some(0b11_10));
-        assert_eq!(parse_denormal_modes(b",dynamic"), Some(0b11_00));
-        assert_eq!(parse_denormal_modes(b"flush"), None);
-    }
 }

@@ -28,8 +28,7 @@ const KEY_ATTRIBUTE: &str = "sign-return-address-key";
 
 /// What the flags ask for, unless the target is another or the flags have been converted.
 fn requested(module: &Module) -> Option<BranchProtection> {
-    let architecture = Triple(&module.header().triple).architecture();
-    if !architecture.starts_with(b"arm") && !architecture.starts_with(b"aarch64") {
+    if !Triple::of(module).is_any(&["arm", "aarch64"]) {
         return None;
     }
     let mut flags = SWITCHES.into_iter().chain([SIGN, SIGN_ALL, SIGN_WITH_B_KEY]);

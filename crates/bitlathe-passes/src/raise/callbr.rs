@@ -4,7 +4,7 @@ use alloc::vec::Vec;
 
 use bitlathe_ir::{Body, Call, CallForm, Const, GlobalId, InstId, Module, Op, Release, Signature, Source, Type, Value};
 
-use super::state::{Raising, for_each_inst};
+use super::state::Raising;
 use crate::Result;
 
 pub(super) fn any_may_pass_addresses(module: &Module, _: Release) -> bool {
@@ -13,7 +13,7 @@ pub(super) fn any_may_pass_addresses(module: &Module, _: Release) -> bool {
 }
 
 pub(super) fn use_label_constraints(_: &mut Raising, source: &mut dyn Source, id: GlobalId) -> Result<()> {
-    for_each_inst(source.module_mut(), id, |module, body, inst| _ = replace_addresses(module, body, inst));
+    source.module_mut().change_insts_of(id, |module, body, inst| _ = replace_addresses(module, body, inst));
     Ok(())
 }
 

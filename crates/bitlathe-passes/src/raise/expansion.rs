@@ -3,10 +3,10 @@
 use alloc::vec;
 use alloc::vec::Vec;
 
-use bitlathe_ir::edit::Editor;
+use bitlathe_ir::edit::{Editor, GrowthBudget};
 use bitlathe_ir::{
-    BlockId, Body, Const, ConstId, Escaped, Gep, GlobalId, Id, IdSet, InstId, Limit, Limits, Meta, MetaId, Module, Op,
-    Release, Source, TypeId, Value,
+    BlockId, Body, Const, ConstId, Escaped, Gep, GlobalId, Id, InstId, Meta, MetaId, Module, Op, Release, Source,
+    TypeId, Value,
 };
 use hashbrown::HashMap;
 
@@ -82,24 +82,18 @@ pub(super) fn expand(raising: &mut Raising, source: &mut dyn Source, id: GlobalI
     if !module.body(id).is_some_and(|body| memory.is_used_in(body)) {
         return Ok(());
     }
-    let (removed, cost) = (&memory.removed, &mut memory.cost);
-    let mut expander = Expander { removed, cost, limits: &raising.limits, names: FreshNames::default() };
+    let mut expander = Expander { memory, budget: &mut raising.budget, names: FreshNames::default() };
     module.edit(id, |editor| expander.expand_body(editor))
 }
 
 /// The expansion of one body.
 struct Expander<'r> {
-    removed: &'r IdSet<ConstId>,
-    limits: &'r Limits,
-    cost: &'r mut u64,
+    memory: &'r ExpansionMemory,
+    budget: &'r mut GrowthBudget,
     names: FreshNames,
 }
 
 impl Expander<'_> {
-    fn covers(&self, value: Value) -> bool {
-        value.as_const().is_some_and(|id| self.removed.contains(id))
-    }
-
     fn expand_body(&mut self, editor: &mut Editor<'_>) -> Result<()> {
         self.split_edges(editor);
         // A phi must have the same value on all edges from one block, so those edges share one expansion.
@@ -107,7 +101,7 @@ impl Expander<'_> {
         for user in editor.body().insts().collect::<Vec<_>>() {
             for position in 0..editor.body().operands(user).len() {
                 let value = editor.body().operands(user)[position];
-                if !self.covers(value) {
+                if !self.memory.covers(value) {
                     continue;
                 }
                 if editor.body().inst(user).op.is_exception_pad() {
@@ -139,7 +133,7 @@ impl Expander<'_> {
             body.last_inst(from).is_some_and(|last| matches!(body.inst(last).op, Op::Br | Op::Switch))
         };
         for user in body.insts() {
-            let positions = (0..).zip(body.operands(user)).filter(|&(_, &value)| self.covers(value));
+            let positions = (0..).zip(body.operands(user)).filter(|&(_, &value)| self.memory.covers(value));
             edges.extend(positions.filter_map(|(position, _)| edge_of(editor, user, position)).filter(can_split));
         }
         if !edges.is_empty() {
@@ -159,11 +153,15 @@ impl Expander<'_> {
                 continue;
             };
             if !operands_done {
-                *self.cost += 1 + constant.operands().len() as u64;
-                self.limits.check(Limit::Expansion, *self.cost)?;
+                self.budget.spend(1 + constant.operands().len() as u64)?;
                 stack.push((value, true));
                 stack.extend(
-                    constant.operands().iter().rev().filter(|&&part| self.covers(part)).map(|&part| (part, false)),
+                    constant
+                        .operands()
+                        .iter()
+                        .rev()
+                        .filter(|&&part| self.memory.covers(part))
+                        .map(|&part| (part, false)),
                 );
                 continue;
             }

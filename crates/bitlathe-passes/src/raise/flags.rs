@@ -46,9 +46,8 @@ enum NewValue {
 
 /// There is none if `node` is no flag, or already has the form of release `to`.
 fn upgrade_of(module: &Module, node: MetaId, to: Release) -> Option<Upgrade<'_>> {
-    let node = module.node(node).filter(|node| node.operands().len() == 3)?;
-    let old_behavior = FlagBehavior::from_code(module.as_int(module.meta_value(node.operand(0)?)?)?)?;
-    let (old_key, old_value) = (module.meta_str(node.operand(1)?)?, node.operand(2)?);
+    let flag = Flag::parse(module, node)?;
+    let (old_behavior, old_key, old_value) = (flag.behavior, flag.name(module), flag.value?);
     let behavior = BEHAVIORS.iter().fold(old_behavior, |behavior, &(releases, start, old, new)| {
         let applies = behavior == old && releases.contains(to) && old_key.starts_with(start.as_bytes());
         if applies { new } else { behavior }
@@ -96,14 +95,12 @@ pub(super) fn upgrade(raising: &mut Raising, source: &mut dyn Source) {
             NewValue::Unpacked(packed) => {
                 let [collection, versions @ ..] = packed.to_le_bytes();
                 swift_versions = Some(versions).filter(|versions| *versions != [0; 3]);
-                number(module, TypeId::I8, collection)
+                module.add_meta_int(TypeId::I8, collection.into())
             }
         };
-        let operands = [number(module, TypeId::I32, behavior.code()), module.add_meta_str(key), value];
-        *node = module.add_tuple(operands.map(Some));
+        *node = Flag { behavior, key: module.add_meta_str(key), value: Some(value) }.to_node(module);
     }
-    let name = module.intern_str(FLAGS);
-    *module.named_metadata_mut(name) = nodes;
+    module.set_named_metadata(FLAGS, nodes);
 
     if lacks_class_properties(module) {
         module.set_module_flag_int(FlagBehavior::Override, CLASS_PROPERTIES, 0);
@@ -111,15 +108,10 @@ pub(super) fn upgrade(raising: &mut Raising, source: &mut dyn Source) {
     if let Some([abi, minor, major]) = swift_versions {
         module.set_module_flag_int(FlagBehavior::Error, "Swift ABI Version", abi.into());
         for (key, version) in [("Swift Major Version", major), ("Swift Minor Version", minor)] {
-            let version = number(module, TypeId::I8, version);
+            let version = module.add_meta_int(TypeId::I8, version.into());
             module.set_module_flag(FlagBehavior::Error, key, version);
         }
     }
-}
-
-fn number(module: &mut Module, ty: TypeId, value: impl Into<u64>) -> MetaId {
-    let value = module.int(ty, value.into());
-    module.add_meta(Meta::Value(value))
 }
 
 /// LLVM ignores the flag in a module that has the list, so after a link with a newer module it would lose the options.
@@ -134,9 +126,7 @@ pub(super) fn list_linker_options(raising: &mut Raising, source: &mut dyn Source
         && let Some(options) = module.module_flag(LINKER_OPTIONS_FLAG).and_then(|options| module.node(options))
     {
         let options = options.operands().flatten().filter(|&option| module.node(option).is_some()).collect();
-        let module = source.module_mut();
-        let name = module.intern_str(LINKER_OPTIONS_LIST);
-        *module.named_metadata_mut(name) = options;
+        source.module_mut().set_named_metadata(LINKER_OPTIONS_LIST, options);
     }
 }
 
@@ -160,12 +150,11 @@ pub fn restore_module_flags(module: &mut Module, release: Release) {
             flag.key = module.add_meta_str(old_key);
         }
         if branch_protection::was_converted(flag.name(module), integer(module, flag.value), release) {
-            flag.value = Some(number(module, TypeId::I32, 1u8));
+            flag.value = Some(module.add_meta_int(TypeId::I32, 1));
         }
         if flag != original {
             *node = flag.to_node(module);
         }
     }
-    let name = module.intern_str(FLAGS);
-    *module.named_metadata_mut(name) = nodes;
+    module.set_named_metadata(FLAGS, nodes);
 }

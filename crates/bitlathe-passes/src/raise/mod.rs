@@ -39,5 +39,5 @@ pub use intrinsics::older::restore_calls;
 pub use layout::data_layout_in;
 pub(crate) use layout::upgraded_data_layout;
 pub(crate) use source::Raised;
-pub(crate) use whole::{adopt, is_newer, joint_dialect, raise_module};
+pub(crate) use whole::{adopt, joint_dialect, raise_module};
 pub use whole::{raise, raise_with_limits, upgraded};

@@ -6,7 +6,7 @@ use bitlathe_ir::{
 };
 use smallvec::SmallVec;
 
-use super::state::{Raising, for_each_inst};
+use super::state::Raising;
 use crate::Result;
 
 /// The attributes of a pointer that came to name the type it points to.
@@ -60,7 +60,7 @@ pub(super) fn annotate_function(raising: &mut Raising, module: &mut Module, id: 
 /// Gives the same attributes of each call their types, and adds `elementtype` where assembly or an intrinsic needs it.
 pub(super) fn annotate_calls(raising: &mut Raising, source: &mut dyn Source, id: GlobalId) -> Result<()> {
     if source.module().dialect().pointers() == Pointers::Typed {
-        for_each_inst(source.module_mut(), id, |module, body, inst| annotate_call(module, body, inst, raising.to()));
+        source.module_mut().change_insts_of(id, |module, body, inst| annotate_call(module, body, inst, raising.to()));
     }
     Ok(())
 }

@@ -3,10 +3,8 @@
 use alloc::vec::Vec;
 
 use bitlathe_ir::datalayout::TypeLayouts;
-use bitlathe_ir::{
-    AttrsId, Body, ConstId, Dialect, GlobalId, Id, IdMap, IdSet, InstId, Limits, MetaId, Module, Release, ReleaseRange,
-    StrId, Value,
-};
+use bitlathe_ir::edit::{ConstantMap, GrowthBudget};
+use bitlathe_ir::{AttrsId, ConstId, Dialect, GlobalId, IdMap, IdSet, Limits, MetaId, Release, ReleaseRange, StrId};
 
 use super::rules::rewriter::Declarations;
 use super::rules::rule::Verdict;
@@ -17,7 +15,8 @@ pub(super) struct Raising {
     /// The release of the input.
     pub(super) from: Release,
     pub(super) target: Dialect,
-    pub(super) limits: Limits,
+    /// What expanding constant expressions may still add, in instructions and operands.
+    pub(super) budget: GrowthBudget,
     pub(super) alignment: Option<OldLayout>,
     pub(super) attributes: AttributeMemory,
     /// What the module flags asked of every function, if they did.
@@ -37,7 +36,7 @@ impl Raising {
         Self {
             from,
             target,
-            limits,
+            budget: GrowthBudget::new(&limits),
             alignment: None,
             attributes: AttributeMemory::default(),
             branch_protection: None,
@@ -106,8 +105,7 @@ pub(super) struct BranchProtection {
 pub(super) struct ConstantMemory {
     pub(super) constants_seen: PoolCursor,
     pub(super) metadata_seen: PoolCursor,
-    pub(super) replacements: IdMap<ConstId, Option<Value>>,
-    pub(super) has_replacements: bool,
+    pub(super) replacements: ConstantMap,
 }
 
 #[derive(Default)]
@@ -128,8 +126,6 @@ pub(super) struct ExpansionMemory {
     /// The expressions that the target release has removed, and the constants that hold one.
     pub(super) removed: IdSet<ConstId>,
     pub(super) has_removed: bool,
-    /// The instructions and operands that have been added, which count against a limit.
-    pub(super) cost: u64,
 }
 
 #[derive(Default)]
@@ -144,17 +140,4 @@ pub(super) struct IntrinsicMemory {
     /// a link they are deleted, since they would stand in the way of that form.
     pub(super) keeps_uncalled: bool,
     pub(super) declarations: Declarations,
-}
-
-/// Shows `change` each instruction of a function's body. It may add instructions, which it is not shown.
-pub(super) fn for_each_inst(
-    module: &mut Module,
-    function: GlobalId,
-    mut change: impl FnMut(&mut Module, &mut Body, InstId),
-) {
-    let Some(mut body) = module.take_body(function) else { return };
-    for inst in (0..body.inst_count()).map(InstId::from_index) {
-        change(module, &mut body, inst);
-    }
-    module.set_body(function, body);
 }

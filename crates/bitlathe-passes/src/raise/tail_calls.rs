@@ -2,12 +2,12 @@
 
 use bitlathe_ir::{CallForm, CastOp, GlobalId, Op, Source};
 
-use super::state::{Raising, for_each_inst};
+use super::state::Raising;
 use crate::Result;
 
 /// Drops the `bitcast` between a `musttail` call and its `ret`. It was allowed for the sake of typed pointers.
 pub(super) fn return_directly(_: &mut Raising, source: &mut dyn Source, id: GlobalId) -> Result<()> {
-    for_each_inst(source.module_mut(), id, |_, body, call| {
+    source.module_mut().change_insts_of(id, |_, body, call| {
         if matches!(body.inst(call).op, Op::Call(call) if call.form == CallForm::MustTail)
             && let Some(cast) = body.next_inst(call).filter(|&cast| body.operands(cast) == [call.into()])
             && matches!(body.inst(cast).op, Op::Cast(CastOp::BitCast, _))

@@ -160,8 +160,3 @@ pub(crate) fn joint_dialect(a: Dialect, b: Dialect) -> Dialect {
         DebugForm::Records
     })
 }
-
-/// Whether `release` is newer than `other`.
-pub(crate) fn is_newer(release: Release, other: Release) -> bool {
-    release > other
-}

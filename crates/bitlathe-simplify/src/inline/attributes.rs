@@ -2,6 +2,7 @@
 
 use alloc::vec::Vec;
 
+use bitlathe_ir::analysis::DenormalModes;
 use bitlathe_ir::{Attr, AttrKind, AttrSetId, Function, GlobalId, GlobalKind, Module, Slot};
 use hashbrown::HashMap;
 
@@ -58,6 +59,8 @@ pub(super) struct Pairing {
     pub(super) is_harmless: bool,
     /// Whether the callee's own calls would pass wide vectors in the same registers there.
     pub(super) keeps_vector_registers: bool,
+    /// Whether the callee's arithmetic would treat denormal numbers in the same way there.
+    pub(super) keeps_denormals: bool,
 }
 
 /// Remembers the answers by attribute set, since a module's functions share a few sets with long lists of features.
@@ -145,8 +148,7 @@ impl<'m> Attrs<'m> {
 
     /// The value for `key`, unless it only states the default, as older releases of clang do.
     fn setting(self, key: &str) -> Option<&'m [u8]> {
-        self.value(key)
-            .filter(|value| !matches!(*value, b"false" | b"none" | b"ieee" | b"ieee,ieee") || key.starts_with("amdgpu"))
+        self.value(key).filter(|value| !matches!(*value, b"false" | b"none") || key.starts_with("amdgpu"))
     }
 
     fn number(self, key: impl AsRef<[u8]>) -> Option<u64> {
@@ -176,17 +178,15 @@ fn compare([caller, callee]: [Attrs<'_>; 2]) -> Pairing {
     let suits_processor = callee
         .value("target-cpu")
         .is_none_or(|name| matches!(name, b"generic" | b"x86-64") || caller.value("target-cpu") == Some(name));
-    let suits_denormals = ["denormal-fp-math", "denormal-fp-math-f32"].iter().all(|key| {
-        callee.setting(key) == caller.setting(key) || matches!(callee.value(key), Some(b"dynamic" | b"dynamic,dynamic"))
-    });
+    let keeps_denormals =
+        DenormalModes::of(callee.module, callee.set).suit(DenormalModes::of(caller.module, caller.set));
     let is_harmless = suits_processor
         && !gains_refused_feature
-        && suits_denormals
-        && caller.find(AttrKind::DENORMAL_FPENV) == callee.find(AttrKind::DENORMAL_FPENV)
+        && keeps_denormals
         && MATCHING_KINDS.iter().all(|&kind| caller.find(kind) == callee.find(kind))
         && MATCHING_KEYS.iter().all(|key| caller.setting(key) == callee.setting(key));
     let keeps_vector_registers = vector_register_bits(&available) == vector_register_bits(&wanted);
-    Pairing { is_possible, is_harmless, keeps_vector_registers }
+    Pairing { is_possible, is_harmless, keeps_vector_registers, keeps_denormals }
 }
 
 /// The width of the registers in which x86 code with these features passes vectors. Other targets have only one width.

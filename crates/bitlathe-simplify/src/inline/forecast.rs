@@ -24,7 +24,10 @@ impl Knowledge {
     /// Whether inlining `site` into `caller` keeps the program's meaning.
     pub(super) fn allows(&mut self, module: &Module, caller: GlobalId, site: &Candidate) -> bool {
         let pairing = self.pairings.of(module, caller, site.callee, site.summary.exception_type.is_some());
+        // As in LLVM, `alwaysinline` says that the callee is meant to take on its caller's denormal mode.
+        let asks_for_it = || InlineMode::Always.demand(module, site.call.attrs, site.callee).is_some();
         pairing.is_possible
+            && (pairing.keeps_denormals || !site.summary.computes_with_floats || asks_for_it())
             && (pairing.keeps_vector_registers || !site.summary.passes_wide_value)
             && (!site.summary.has_no_duplicate_call || self.usage.goes_with_its_call(site.callee))
     }

@@ -91,8 +91,7 @@ impl InlineMode {
         function: GlobalId,
         reason: impl fmt::Display,
     ) -> Error {
-        let name = module.global_name(function);
-        Error::new(kind, format_args!("{}: @{}: {reason}", self.pass_name(), Escaped(name))).about(name)
+        Error::in_pass(kind, self.pass_name(), module.global_name(function), reason)
     }
 }
 

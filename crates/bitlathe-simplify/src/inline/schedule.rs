@@ -9,7 +9,7 @@ use alloc::vec::Vec;
 
 use bitlathe_ir::analysis::CallGraph;
 use bitlathe_ir::datalayout::TypeLayouts;
-use bitlathe_ir::edit::Editor;
+use bitlathe_ir::edit::{Editor, GrowthBudget};
 use bitlathe_ir::{AttrKind, AttrsId, CallForm, GlobalId, IdSet, InstId, MetaId, Module, Op, Slot, TypeId};
 
 use super::attributes::Pairings;
@@ -21,8 +21,7 @@ use super::splice::splice;
 use super::stack;
 use super::summary::Summaries;
 use super::usage::Usage;
-use crate::budget::GrowthBudget;
-use crate::{Error, ErrorKind, Result};
+use crate::{ErrorKind, Result};
 
 /// Simplifies a function that calls were inlined into.
 pub(crate) type Cleaner<'a> = dyn FnMut(&mut Module, GlobalId, &mut GrowthBudget) -> Result<()> + 'a;
@@ -77,11 +76,13 @@ impl<'b> Inliner<'b> {
     pub(super) fn run(
         module: &mut Module,
         mode: InlineMode,
+        kept: &IdSet<GlobalId>,
         budget: &'b mut GrowthBudget,
         clean: Option<&mut Cleaner<'_>>,
     ) -> Result<bool> {
-        let layouts = TypeLayouts::new(module.data_layout().map_err(|error| Error::new(ErrorKind::Malformed, error))?);
-        let (graph, usage, summaries) = (CallGraph::of(module), Usage::of(module), Summaries::new(module, layouts));
+        let layouts = TypeLayouts::new(module.data_layout()?);
+        let (graph, usage, summaries) =
+            (CallGraph::of(module), Usage::of(module, kept), Summaries::new(module, layouts));
         if mode == InlineMode::All
             && let Some(cycle) = module
                 .functions()

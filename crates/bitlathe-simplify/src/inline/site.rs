@@ -3,7 +3,6 @@
 use bitlathe_ir::analysis::CallSite;
 use bitlathe_ir::{AttrKind, Body, Call, CallForm, GlobalId, GlobalKind, InstId, Module, Op, Slot, TypeId};
 
-use super::stack::byval_type;
 use super::summary::{Summaries, Summary};
 
 /// How many aliases are followed to a callee. Compilers make chains of one.
@@ -65,7 +64,7 @@ fn passes_what_callee_takes(
     callee: GlobalId,
     summaries: &mut Summaries,
 ) -> bool {
-    let signatures = module.signature(site.call.signature).zip(module.signature(module.global(callee).value_type()));
+    let signatures = module.signature(site.call.signature).zip(module.signature_of(callee));
     let Some((called_as, defined_as)) = signatures else { return false };
     let is_alike = |first: TypeId, second: TypeId| {
         first == second || module.address_space(first).is_some_and(|space| module.address_space(second) == Some(space))
@@ -73,7 +72,7 @@ fn passes_what_callee_takes(
     let stack_space = summaries.layouts.data_layout().alloca_address_space();
     let mut passes = |position: usize, param: TypeId| {
         let is_copied = module.find_attr(site.call.attrs, Slot::Param(position as u32), AttrKind::BYVAL).is_some();
-        let can_copy = match byval_type(module, callee, position) {
+        let can_copy = match module.param_pointee(callee, position as u32, AttrKind::BYVAL) {
             // The copy is on the stack, so its address must fit the parameter, as it is or as a generic pointer.
             Some(ty) => {
                 summaries.layouts.of(module, ty).is_some()

@@ -4,7 +4,7 @@ use alloc::vec::Vec;
 
 use bitlathe_ir::datalayout::TypeLayouts;
 use bitlathe_ir::edit::{AddressedBlocks, Editor, ValueMap};
-use bitlathe_ir::{BlockId, CallForm, CastOp, Const, Flags, InstId, IntrinsicError, Op, TypeId, Value};
+use bitlathe_ir::{AttrKind, BlockId, CallForm, CastOp, Const, Flags, InstId, IntrinsicError, Op, TypeId, Value};
 
 use super::metadata::MetadataAdapter;
 use super::site::Candidate;
@@ -82,13 +82,11 @@ fn pass_arguments(
     site: &Candidate,
 ) -> Result<ValueMap, IntrinsicError> {
     let (module, mut map) = (editor.module(), ValueMap::default());
-    let params =
-        module.signature(module.global(site.callee).value_type()).map_or(&[][..], |signature| signature.params);
+    let params = module.params_of(site.callee);
     let arguments = editor.body().call_args(module, site.inst).iter().copied();
-    for (position, (argument, ty)) in arguments.zip(params.iter().copied()).collect::<Vec<_>>().into_iter().enumerate()
-    {
+    for (position, (argument, ty)) in (0..).zip(arguments.zip(params.iter().copied()).collect::<Vec<_>>()) {
         let passed = stack::copy_if_byval(editor, layouts, site.inst, (site.callee, position), argument)?;
-        map.insert(Value::arg(position as u32), editor.before(site.inst).pointer_cast(passed, ty));
+        map.insert(Value::arg(position), editor.before(site.inst).pointer_cast(passed, ty));
     }
     Ok(map)
 }
@@ -97,12 +95,14 @@ fn pass_arguments(
 fn adapt_copies(editor: &mut Editor<'_>, site: &Candidate, copies: &[InstId]) {
     // A `tail` call promises not to touch its function's allocas. The callee's promise says nothing about the caller's
     // allocas, unless the inlined call made the same promise, and nothing about the new copies of `byval` arguments.
-    let count = editor.body().call_args(editor.module(), site.inst).len();
+    let count = editor.module().params_of(site.callee).len() as u32;
     let keeps_tail = matches!(site.call.form, CallForm::Tail | CallForm::MustTail)
-        && (0..count).all(|position| stack::byval_type(editor.module(), site.callee, position).is_none());
+        && (0..count).all(|position| editor.module().param_pointee(site.callee, position, AttrKind::BYVAL).is_none());
     let mut metadata = MetadataAdapter::new(editor.body().inst(site.inst).location, site.summary.has_subprogram);
     for &copy in copies {
         metadata.adapt(editor, copy);
+        // The callee may have called a function that it was passed.
+        editor.settle_direct_call(copy);
         if let Op::Call(call) = &mut editor.inst_mut(copy).op
             && call.form == CallForm::Tail
             && !keeps_tail

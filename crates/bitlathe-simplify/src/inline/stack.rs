@@ -4,7 +4,7 @@ use alloc::vec::Vec;
 
 use bitlathe_ir::datalayout::TypeLayouts;
 use bitlathe_ir::edit::Editor;
-use bitlathe_ir::{Align, Attr, AttrKind, Body, GlobalId, InstId, IntrinsicError, Module, Op, Slot, TypeId, Value};
+use bitlathe_ir::{Align, AttrKind, Body, GlobalId, InstId, IntrinsicError, Module, Op, Slot, TypeId, Value};
 
 /// The number of elements, if `inst` is a static alloca: one of constant size in the entry block, which is part of the frame.
 pub(super) fn static_alloca_count(module: &Module, body: &Body, inst: InstId) -> Option<u64> {
@@ -33,30 +33,18 @@ pub(super) fn hoist(editor: &mut Editor<'_>, allocas: impl DoubleEndedIterator<I
     }
 }
 
-/// The type that a `byval` parameter points to. Before release 9 only the pointer's type says it.
-pub(super) fn byval_type(module: &Module, function: GlobalId, position: usize) -> Option<TypeId> {
-    let global = module.global(function);
-    match module.find_attr(global.attrs, Slot::Param(position as u32), AttrKind::BYVAL)? {
-        Attr::Type(_, ty) => Some(ty),
-        _ => module.pointee(*module.signature(global.value_type())?.params.get(position)?),
-    }
-}
-
 /// Makes the copy that `call` would have made of a `byval` argument, and returns its address. Any other is returned as it is.
 pub(super) fn copy_if_byval(
     editor: &mut Editor<'_>,
     layouts: &mut TypeLayouts,
     call: InstId,
-    (callee, position): (GlobalId, usize),
+    (callee, position): (GlobalId, u32),
     argument: Value,
 ) -> Result<Value, IntrinsicError> {
     let module = editor.module();
-    let Some(ty) = byval_type(module, callee, position) else { return Ok(argument) };
+    let Some(ty) = module.param_pointee(callee, position, AttrKind::BYVAL) else { return Ok(argument) };
     let Some(layout) = layouts.of(module, ty) else { return Ok(argument) };
-    let stated = match module.find_attr(module.global(callee).attrs, Slot::Param(position as u32), AttrKind::ALIGN) {
-        Some(Attr::Int(_, bytes)) => bytes,
-        _ => 1,
-    };
+    let stated = module.find_int_attr(module.global(callee).attrs, Slot::Param(position), AttrKind::ALIGN).unwrap_or(1);
     let (align, space) =
         (Align::from_bytes(stated.max(layout.preferred_align)), layouts.data_layout().alloca_address_space());
     let slot = editor.before(call).with_location(None).alloca(ty, align, space);

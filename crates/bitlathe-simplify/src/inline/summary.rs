@@ -3,10 +3,10 @@
 use bitlathe_ir::analysis::CallSite;
 use bitlathe_ir::datalayout::TypeLayouts;
 use bitlathe_ir::edit::AddressedBlocks;
-use bitlathe_ir::{AttrKind, Body, CallForm, Const, GlobalId, IdMap, InstId, Module, Op, Slot, TypeId};
+use bitlathe_ir::{AttrKind, Body, CallForm, CastOp, GlobalId, IdMap, InstId, Module, Op, Slot, TypeId, Value};
 
 use super::attributes::NARROW_VECTOR_BITS;
-use super::stack::{byval_type, static_alloca_count};
+use super::stack::static_alloca_count;
 
 /// Intrinsics, by the start of their names, that belong to the frame or the control flow of the function that calls them.
 const BOUND_TO_FUNCTION: [&[u8]; 21] = [
@@ -57,6 +57,8 @@ pub(super) struct Summary {
     pub(super) has_no_duplicate_call: bool,
     /// Whether a call in it passes or returns a wide vector, or an aggregate that is large enough to hold one.
     pub(super) passes_wide_value: bool,
+    /// Whether an instruction or an intrinsic in it takes a float and may flush it, as arithmetic does and a move does not.
+    pub(super) computes_with_floats: bool,
     pub(super) observes_frame: bool,
     pub(super) has_subprogram: bool,
 }
@@ -103,8 +105,8 @@ impl Summaries {
             has_subprogram: module.subprogram_of(function).is_some(),
             ..Summary::default()
         };
-        let parameters = module.signature(body.signature()).map_or(0, |signature| signature.params.len());
-        for ty in (0..parameters).filter_map(|position| byval_type(module, function, position)) {
+        let parameters = module.params_of(function).len() as u32;
+        for ty in (0..parameters).filter_map(|position| module.param_pointee(function, position, AttrKind::BYVAL)) {
             summary.frame_bytes = summary.frame_bytes.saturating_add(self.bytes_of(module, ty, 1));
         }
         for inst in body.insts() {
@@ -114,6 +116,7 @@ impl Summaries {
                 continue;
             }
             summary.size += weight;
+            summary.computes_with_floats = summary.computes_with_floats || computes_with_floats(module, body, inst);
             match body.inst(inst).op {
                 Op::Alloca(alloca) => match static_alloca_count(module, body, inst) {
                     Some(count) => {
@@ -146,7 +149,7 @@ impl Summaries {
     fn passes_wide_value(&mut self, module: &Module, body: &Body, call: InstId, site: &CallSite<'_>) -> bool {
         let mut types = site.args.iter().map(|&arg| body.type_of(module, arg)).chain([body.inst(call).ty]);
         site.intrinsic_name().is_none()
-            && !matches!(module.as_constant(site.callee), Some(Const::InlineAsm(_)))
+            && !site.is_inline_asm()
             && types.any(|ty| self.layouts.of(module, ty).is_some_and(|layout| layout.bits > NARROW_VECTOR_BITS))
     }
 
@@ -174,6 +177,17 @@ impl Summary {
         self.unwind_points += 1;
         self.exception_type = Some(ty);
     }
+}
+
+fn computes_with_floats(module: &Module, body: &Body, inst: InstId) -> bool {
+    let is_float = |&operand: &Value| module.float_kind(module.scalar_type(body.type_of(module, operand))).is_some();
+    let computes = match body.inst(inst).op {
+        Op::Binary(operator, _) => operator.is_float(),
+        Op::Cast(cast, _) => cast != CastOp::BitCast,
+        Op::Call(_) => body.direct_callee(module, inst).is_some_and(|callee| module.is_intrinsic(callee)),
+        op => matches!(op, Op::FCmp(..) | Op::AtomicRmw(..)),
+    };
+    computes && body.operands(inst).iter().any(is_float)
 }
 
 fn header_allows_inlining(module: &Module, function: GlobalId) -> bool {

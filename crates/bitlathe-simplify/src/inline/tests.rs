@@ -6,6 +6,7 @@ use alloc::vec::Vec;
 
 use bitlathe_ir::text::{self, ParseOptions};
 use bitlathe_ir::{Limit, Limits, Module, Release};
+use bitlathe_passes::EntryPoints;
 
 use super::{InlineMode, inline};
 use crate::ErrorKind;
@@ -18,7 +19,7 @@ fn parsed(release: u8, source: &str) -> Module {
 
 fn inlined_in(release: u8, mode: InlineMode, source: &str) -> String {
     let mut module = parsed(release, source);
-    inline(&mut module, mode, &Limits::default()).unwrap();
+    inline(&mut module, mode, &EntryPoints::new(), &Limits::default()).unwrap();
     let printed = text::print(&module).unwrap();
     module.verify().unwrap_or_else(|faults| panic!("{faults}\n{printed}"));
     printed
@@ -68,6 +69,25 @@ fn attributes_decide_which_modes_inline() {
     ] {
         let definition = format!("define void @callee() {callee} {{ call void @other() ret void }}");
         assert_eq!(modes_that_inline(&definition, call, caller), expected, "{callee} / {call} / {caller}");
+    }
+}
+
+#[test]
+fn arithmetic_keeps_its_denormal_mode() {
+    let flushes = r#""denormal-fp-math-f32"="preserve-sign""#;
+    for (callee, caller, expected) in [
+        (flushes, flushes, [false, true, true]),
+        (flushes, r#""nvptx-f32ftz"="true""#, [false, true, true]),
+        (r#""denormal-fp-math"="dynamic""#, flushes, [false, true, true]),
+        (flushes, "", [false; 3]),
+        ("", flushes, [false; 3]),
+        ("", r#""nvptx-f32ftz"="true""#, [false; 3]),
+        // As in LLVM, the attribute is an order.
+        ("alwaysinline", flushes, [true; 3]),
+    ] {
+        let code = "%x = load float, ptr @number %y = fmul float %x, %x store float %y, ptr @number ret void";
+        let definition = format!("@number = external global float define void @callee() {callee} {{ {code} }}");
+        assert_eq!(modes_that_inline(&definition, "", caller), expected, "{callee} / {caller}");
     }
 }
 
@@ -308,7 +328,8 @@ fn recursion_is_left_or_named() {
                            define void @main() { call void @apply(ptr @apply) ret void }";
     for (source, named) in [(cycle, "@ping calls @pong calls @ping"), (through_pointer, "@apply calls @apply")] {
         assert_eq!(inlined(InlineMode::Always, source).matches("call void").count(), 2);
-        let error = inline(&mut parsed(22, source), InlineMode::All, &Limits::default()).unwrap_err();
+        let error =
+            inline(&mut parsed(22, source), InlineMode::All, &EntryPoints::new(), &Limits::default()).unwrap_err();
         assert_eq!(error.to_string(), format!("inline<all>: recursion cannot be inlined: {named}"));
     }
 }
@@ -327,7 +348,7 @@ fn chain(length: usize, linkage: &str, code: &str) -> Module {
 fn exponential_growth_is_refused_before_anything_changes() {
     let mut module = chain(60, "", "%a = call i32 @below(i32 %x) %b = call i32 @below(i32 %a) ret i32 %b");
     let before = text::print(&module).unwrap();
-    let error = inline(&mut module, InlineMode::Always, &Limits::default()).unwrap_err();
+    let error = inline(&mut module, InlineMode::Always, &EntryPoints::new(), &Limits::default()).unwrap_err();
     assert_eq!(
         (error.kind(), error.symbols().collect::<Vec<_>>()),
         (ErrorKind::Limit(Limit::Expansion), [&b"f22"[..]].to_vec())
@@ -344,7 +365,8 @@ fn a_chain_of_single_calls_is_copied_once() {
     for (code, mode) in [(straight, InlineMode::Small), (branching, InlineMode::All)] {
         let mut module = chain(length, "internal", code);
         // Going from callees to callers would copy some millions of instructions.
-        inline(&mut module, mode, &Limits::default().with(Limit::Expansion, 5 * length as u64)).unwrap();
+        inline(&mut module, mode, &EntryPoints::new(), &Limits::default().with(Limit::Expansion, 5 * length as u64))
+            .unwrap();
         module.verify().unwrap();
         assert_eq!(module.bodies().count(), 1);
     }

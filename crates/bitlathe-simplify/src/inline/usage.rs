@@ -15,24 +15,24 @@ pub(super) struct Usage {
 }
 
 impl Usage {
-    pub(super) fn of(module: &Module) -> Self {
+    /// The functions in `kept` are never deleted.
+    pub(super) fn of(module: &Module, kept: &IdSet<GlobalId>) -> Self {
         let (uses, mut calls) = (GlobalUses::of(module), IdMap::default());
         for (_, body) in module.bodies() {
             callees(module, body).for_each(|callee| calls[callee] += 1);
         }
-        let (mut members, mut associated) = (IdMap::<ComdatId, u32>::default(), IdSet::default());
+        let (mut members, mut kept) = (IdMap::<ComdatId, u32>::default(), kept.clone());
         for global in module.globals().map(|id| module.global(id)) {
             global.comdat.into_iter().for_each(|comdat| members[comdat] += 1);
-            let node = module.find_attachment(global.attachments, "associated").and_then(|node| module.node(node));
-            let target = node.and_then(|node| module.meta_value(node.operand(0)?));
-            target.and_then(|target| module.strip_pointer_casts(target).as_global()).map(|id| associated.insert(id));
+            let node = module.attached(global.attachments, "associated").next();
+            node.and_then(|node| node.operands().next()??.as_global()).map(|target| kept.insert(target));
         }
         // A comdat must stay or go as a whole, and `!associated` must not lose its target.
         let is_removable = |&function: &GlobalId| {
             let global = module.global(function);
             global.linkage.is_discardable()
                 && global.comdat.is_none_or(|comdat| members[comdat] == 1)
-                && !associated.contains(function)
+                && !kept.contains(function)
                 && !uses.has_address_taken(module, function)
         };
         let removable = module.bodies().map(|(function, _)| function).filter(is_removable).collect();

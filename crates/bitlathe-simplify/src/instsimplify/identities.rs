@@ -45,7 +45,7 @@ impl<'e, 'm> Identities<'e, 'm> {
         }
     }
 
-    /// The operation and operands of the instruction that yields `value`.
+    /// The operation and operands of the instruction that yields `value`. Constant expressions are left to the folder.
     fn definition(&self, value: Value) -> Option<(Op, &[Value])> {
         let (body, inst) = (self.editor.body(), value.as_inst()?);
         Some((body.inst(inst).op, body.operands(inst)))

@@ -3,7 +3,7 @@
 use alloc::vec::Vec;
 
 use bitlathe_ir::edit::{Editor, Use};
-use bitlathe_ir::{CastOp, DebugRecord, IdMap, InstId, Op, TypeId};
+use bitlathe_ir::{DebugRecord, IdMap, InstId, Op, TypeId};
 use smallvec::SmallVec;
 
 /// An `alloca` whose address goes nowhere but to loads and stores of the whole value.
@@ -70,7 +70,7 @@ fn examine(editor: &Editor<'_>, inst: InstId, actions: &mut Vec<(InstId, Action)
             } else if is_lifetime_marker(editor, user) {
                 actions.push((user, Action::Reset));
             } else {
-                local.addresses.push((position == 0 && keeps_address(editor, user)).then_some(user)?);
+                local.addresses.push((body.uncast(module, user) == Some(address.into())).then_some(user)?);
             }
         }
     }
@@ -80,13 +80,4 @@ fn examine(editor: &Editor<'_>, inst: InstId, actions: &mut Vec<(InstId, Action)
 fn is_lifetime_marker(editor: &Editor<'_>, inst: InstId) -> bool {
     let site = editor.body().as_call(editor.module(), inst).filter(|site| site.normal_target().is_none());
     site.and_then(|site| site.intrinsic_name()).is_some_and(|name| name.starts_with(b"lifetime."))
-}
-
-/// Whether `inst` yields the address that is its first operand, under another type.
-fn keeps_address(editor: &Editor<'_>, inst: InstId) -> bool {
-    match (editor.body().inst(inst).op, editor.body().operands(inst)) {
-        (Op::Cast(CastOp::BitCast | CastOp::AddrSpaceCast, _), _) => true,
-        (Op::Gep(_), [_, indices @ ..]) => indices.iter().all(|&index| editor.module().is_zero(index)),
-        _ => false,
-    }
 }

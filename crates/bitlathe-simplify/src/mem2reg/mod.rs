@@ -8,10 +8,9 @@ mod placement;
 mod renaming;
 
 use bitlathe_ir::analysis::{ControlFlowGraph, DominatorTree};
-use bitlathe_ir::edit::Editor;
-use bitlathe_ir::{Escaped, Limits, Module};
+use bitlathe_ir::edit::{Editor, GrowthBudget};
+use bitlathe_ir::{Limits, Module};
 
-use crate::budget::GrowthBudget;
 use crate::functions::optimisable_functions;
 use crate::{Error, ErrorKind, Result};
 use locals::Promotable;
@@ -43,8 +42,7 @@ pub(crate) fn run(editor: &mut Editor<'_>, budget: &mut GrowthBudget) -> Result<
     let tree = DominatorTree::of(&graph);
     let sites = placement::phi_sites(editor.body(), &graph, &tree, &locals, budget).map_err(|exceeded| {
         let name = editor.module().global_name(editor.function());
-        Error::new(ErrorKind::Limit(exceeded.limit), format_args!("mem2reg: @{}: {exceeded}", Escaped(name)))
-            .about(name)
+        Error::in_pass(ErrorKind::Limit(exceeded.limit), "mem2reg", name, exceeded)
     })?;
     renaming::promote(editor, &graph, &tree, &locals, &sites);
     Ok(true)

@@ -6,11 +6,11 @@
 use alloc::vec::Vec;
 
 use bitlathe_ir::analysis::{ControlFlowGraph, DominanceFrontiers, DominatorTree};
+use bitlathe_ir::edit::GrowthBudget;
 use bitlathe_ir::{BlockId, Body, IdMap, LimitExceeded};
 use smallvec::SmallVec;
 
 use super::locals::{Action, Promotable};
-use crate::budget::GrowthBudget;
 
 /// How many edges the search for a local's live blocks may follow, for each block that loads it.
 ///

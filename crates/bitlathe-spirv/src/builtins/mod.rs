@@ -21,11 +21,6 @@ use bitlathe_ir::Module;
 pub(crate) use handles::handle_type;
 pub(crate) use recognize::{BuiltinFunction, emit_call, is_builtin, recognize};
 
-/// Whether [`prepare`] would change the module.
-pub(crate) fn needs_preparing(module: &Module) -> bool {
-    variables::are_declared(module) || handles::are_untyped(module)
-}
-
 /// Replaces reads of builtin variables by calls, and gives every image, sampler and event a type that says what it is.
 pub(crate) fn prepare(module: &mut Module) -> bitlathe_passes::Result<()> {
     if variables::are_declared(module) {

@@ -33,7 +33,7 @@ pub(crate) fn recognize(module: &Module, callee: GlobalId) -> Written<Option<Bui
             Meaning::Ordinary => None,
         },
     };
-    let params = module.signature(module.global(callee).value_type()).map_or(&[][..], |signature| signature.params);
+    let params = module.params_of(callee);
     if family.is_none() && params.iter().any(|&param| is_sampled_image(module, param)) {
         refuse!("passes a sampled image to @{}, but only an instruction that samples can take one", Escaped(name));
     }

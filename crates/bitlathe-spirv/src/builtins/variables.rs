@@ -9,7 +9,7 @@ use alloc::vec::Vec;
 
 use bitlathe_ir::datalayout::TypeLayouts;
 use bitlathe_ir::edit::Editor;
-use bitlathe_ir::{BinOp, Body, CastOp, Const, GlobalId, InstId, Module, Op, TypeId, Value};
+use bitlathe_ir::{BinOp, Body, CastOp, GlobalId, InstId, Module, Op, TypeId, Value};
 use hashbrown::HashMap;
 
 use super::families::work_items::{VariableShape, WorkItemQuery};
@@ -42,7 +42,7 @@ pub(super) fn are_declared(module: &Module) -> bool {
 pub(super) fn replace_reads(module: &mut Module) {
     let Ok(layout) = module.data_layout() else { return };
     let (mut layouts, mut getters) = (TypeLayouts::new(layout), HashMap::new());
-    for function in module.functions().collect::<Vec<_>>() {
+    for function in module.defined_functions() {
         let Some(body) = module.body(function) else { continue };
         let reads: Vec<_> = body.insts().filter_map(|inst| find_read(module, &mut layouts, body, inst)).collect();
         if reads.is_empty() {
@@ -76,13 +76,10 @@ fn find_read(module: &Module, layouts: &mut TypeLayouts, body: &Body, load: Inst
     let (Op::Load(_), &[mut address]) = (body.inst(load).op, body.operands(load)) else { return None };
     let mut steps = Vec::new();
     let variable = loop {
-        let (op, operands) = match (address.as_global(), address.as_inst(), module.as_constant(address)) {
-            (Some(variable), ..) => break variable,
-            _ if steps.len() == LONGEST_PATH => return None,
-            (_, Some(inst), _) => (body.inst(inst).op, body.operands(inst)),
-            (.., Some(Const::Expr(op, operands))) => (op, operands),
-            _ => return None,
-        };
+        if let Some(variable) = address.as_global() {
+            break variable;
+        }
+        let (op, operands) = body.definition(module, address).filter(|_| steps.len() < LONGEST_PATH)?;
         let (Op::Gep(_) | Op::Cast(CastOp::BitCast | CastOp::AddrSpaceCast, _)) = op else { return None };
         steps.push((address.as_inst(), op, operands));
         address = *operands.first()?;

@@ -77,8 +77,8 @@ pub(super) fn atomic_access(emitter: &mut FunctionEmitter<'_, '_>, inst: InstId)
         }
         (IrOp::CmpXchg(exchange), &[_, expected, _]) => {
             let expected = reinterpret(emitter, expected, integer)?.id;
-            let [equal, unequal] =
-                [covering(atomic.ordering, exchange.failure), exchange.failure].map(|it| semantics(emitter, it));
+            // In SPIR-V, a successful exchange may not be ordered more weakly than a failed one.
+            let [equal, unequal] = [exchange.merged_ordering(), exchange.failure].map(|it| semantics(emitter, it));
             let operands = [pointer.id, scope, equal, unequal, stored, expected];
             let (old, boolean) = (emitter.emit(Op::AtomicCompareExchange, integer, &operands), SpirvType::Bool);
             let (boolean, pair) = (emitter.out().ty(boolean), emitter.ty(body.inst(inst).ty)?);
@@ -93,15 +93,6 @@ pub(super) fn atomic_access(emitter: &mut FunctionEmitter<'_, '_>, inst: InstId)
             emitter.emit_void(Op::AtomicStore, &[pointer.id, scope, order, stored]);
             Ok(None)
         }
-    }
-}
-
-/// The ordering for a successful exchange, which in SPIR-V may not be weaker than that for a failed one.
-fn covering(success: Ordering, failure: Ordering) -> Ordering {
-    match (success, failure) {
-        (_, Ordering::SeqCst) | (Ordering::Monotonic, _) => failure,
-        (Ordering::Release, Ordering::Acquire) => Ordering::AcqRel,
-        _ => success,
     }
 }
 

@@ -1,7 +1,7 @@
 //! Calls: of functions, of builtins, and of the intrinsics that legalising leaves.
 
 use bitlathe_ir::analysis::CallSite;
-use bitlathe_ir::{Const, Escaped, GlobalId, InstId, Intrinsic, TypeId};
+use bitlathe_ir::{Escaped, GlobalId, InstId, Intrinsic, TypeId};
 use hashbrown::HashMap;
 use hashbrown::hash_map::Entry;
 use smallvec::SmallVec;
@@ -72,10 +72,7 @@ pub(super) fn call(
     let (module, body) = (emitter.module, emitter.body);
     let (Some(site), ty) = (body.as_call(module, inst), body.inst(inst).ty) else { refuse!("a call is malformed") };
     let Some(callee) = site.callee.as_global().filter(|&callee| module.global(callee).is_function()) else {
-        match module.as_constant(site.callee) {
-            Some(Const::InlineAsm(_)) => refuse!("SPIR-V has no inline assembly"),
-            _ => refuse!("SPIR-V has no indirect calls"),
-        }
+        refuse!("SPIR-V has no {}", if site.is_inline_asm() { "inline assembly" } else { "indirect calls" })
     };
     let in_call = |reason: Unwritable| reason.in_call_of(module, callee);
     let result = match targets.get(emitter.shared, callee)? {

@@ -1,7 +1,7 @@
 //! Stack variables, addresses, and memory accesses that are not atomic.
 
 use bitlathe_ir::analysis::CallSite;
-use bitlathe_ir::{Access, Attr, AttrKind, BlockId, Flags, Gep, Op as IrOp, Slot, TypeId, Value};
+use bitlathe_ir::{Access, BlockId, Flags, Gep, Op as IrOp, TypeId, Value};
 use smallvec::SmallVec;
 use spirv::{MemoryAccess, Op, StorageClass, Word};
 
@@ -137,8 +137,8 @@ pub(super) fn copy(emitter: &mut FunctionEmitter<'_, '_>, site: CallSite<'_>) ->
     }
     let (target, source) = (emitter.pointer_to(target, byte)?, emitter.pointer_to(source, byte)?);
     check_writable(emitter, target)?;
-    let stated = |position| match (site.attr(Slot::Param(position), AttrKind::ALIGN), site.args) {
-        (Some(Attr::Int(_, bytes)), _) => bytes,
+    let stated = |position| match (site.arg_align(position), site.args) {
+        (Some(bytes), _) => bytes,
         // Before release 7, the alignment is an argument.
         (_, &[_, _, _, bytes, _]) => emitter.module.as_int(bytes).unwrap_or(1),
         _ => 1,

@@ -17,10 +17,10 @@ use bitlathe_ir::datalayout::TypeLayouts;
 use bitlathe_ir::debug_info::Metadata;
 use bitlathe_ir::{Escaped, GlobalId, IdSet, Module};
 use bitlathe_passes::Result;
+use bitlathe_passes::gpu::KernelLists;
 use spirv::Word;
 
 use self::calls::CallTargets;
-use self::entry_points::KernelMetadata;
 use crate::context::ModuleEmitter;
 use crate::refusal::{Written, refuse};
 
@@ -31,7 +31,7 @@ pub(crate) fn emit(module: &Module, kernels: &[GlobalId], layouts: TypeLayouts) 
         export_variable(&mut emitter, variable).map_err(|reason| reason.within(module, variable))?;
     }
 
-    let (graph, metadata) = (CallGraph::of(module), KernelMetadata::of(module));
+    let (graph, lists) = (CallGraph::of(module), KernelLists::of(module));
     let (kernels, mut targets) = (kernels.iter().copied().collect::<IdSet<_>>(), CallTargets::default());
     // Callees come first, so that each function can sum up its whole call tree.
     for &function in graph.components().flatten() {
@@ -41,7 +41,7 @@ pub(crate) fn emit(module: &Module, kernels: &[GlobalId], layouts: TypeLayouts) 
             let is_kernel = kernels.contains(function);
             let written = body::write_function(&mut emitter, &mut targets, function, code, is_kernel)?;
             if is_kernel {
-                entry_points::write_entry_point(&mut emitter, &metadata, function, &written)?;
+                entry_points::write_entry_point(&mut emitter, &lists, function, &written)?;
             }
             targets.define(function, written);
             emitter.out.check_limits()

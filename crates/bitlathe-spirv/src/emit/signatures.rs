@@ -6,7 +6,6 @@ use spirv::{Decoration, FunctionControl, FunctionParameterAttribute, Op, Word};
 
 use crate::assembler::{SpirvType, SpirvValue, universal_limits};
 use crate::context::ModuleEmitter;
-use crate::parameters::attribute_pointee;
 use crate::refusal::{Written, refuse};
 
 /// A function that has been written or imported, with what its callers need to know.
@@ -29,7 +28,7 @@ pub(super) struct CallTree {
 /// Writes `OpFunction` and the parameters, among the imports if the function has no body.
 pub(super) fn start_function(emitter: &mut ModuleEmitter<'_>, function: GlobalId) -> Written<WrittenFunction> {
     let module = emitter.module;
-    let signature = module.signature(module.global(function).value_type());
+    let signature = module.signature_of(function);
     let Some(signature) = signature.filter(|signature| !signature.variadic) else {
         refuse!("only printf may take a variable number of arguments")
     };
@@ -57,7 +56,7 @@ pub(super) fn start_function(emitter: &mut ModuleEmitter<'_>, function: GlobalId
 
 fn parameter_type(emitter: &mut ModuleEmitter<'_>, function: GlobalId, position: u32, ty: TypeId) -> Written<Word> {
     let (module, plain) = (emitter.module, emitter.ty(ty)?);
-    let stated = |kind| attribute_pointee(module, function, position, kind);
+    let stated = |kind| module.param_pointee(function, position, kind);
     match (stated(AttrKind::BYVAL).or_else(|| stated(AttrKind::SRET)), emitter.out.type_of_id(plain)) {
         (Some(pointee), SpirvType::Pointer(class, _)) => {
             let pointee = emitter.variable_type(pointee, 1)?;
@@ -69,7 +68,7 @@ fn parameter_type(emitter: &mut ModuleEmitter<'_>, function: GlobalId, position:
 
 fn write_attributes(emitter: &mut ModuleEmitter<'_>, function: GlobalId, slot: Slot, target: SpirvValue) {
     let module = emitter.module;
-    let signature = module.signature(module.global(function).value_type());
+    let signature = module.signature_of(function);
     let ir_type = signature.and_then(|signature| match slot {
         Slot::Param(position) => signature.params.get(position as usize).copied(),
         _ => Some(signature.result),

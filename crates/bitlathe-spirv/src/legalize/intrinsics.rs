@@ -20,7 +20,7 @@ pub(super) fn expand_intrinsics(module: &mut Module, limits: &Limits) -> Result<
 }
 
 fn is_written_directly(module: &Module, intrinsic: Intrinsic, declaration: GlobalId) -> bool {
-    let Some(signature) = module.signature(module.global(declaration).value_type()) else { return false };
+    let Some(signature) = module.signature_of(declaration) else { return false };
     let is_plain = |ty| Carrier::of(module, ty) == Carrier::Itself;
     // A parameter of type `i1` is a flag, such as whether the result may be poison.
     let has_plain_types =

@@ -5,12 +5,11 @@ use alloc::vec::Vec;
 use bitlathe_ir::datalayout::TypeLayouts;
 use bitlathe_ir::edit::{Editor, Use};
 use bitlathe_ir::{
-    Align, AttachmentsId, Attr, AttrKind, Body, CallConv, GlobalId, GlobalKind, IdMap, Intrinsic, Linkage, Module, Op,
-    Slot, TypeId, Value, Visibility,
+    Align, AttachmentsId, AttrKind, Body, CallConv, GlobalId, GlobalKind, IdMap, Intrinsic, Linkage, Module, Op, Slot,
+    TypeId, Value, Visibility,
 };
 
 use super::symbols::calls_of;
-use crate::parameters::attribute_pointee;
 use crate::refusal::{KERNEL_BODY_SUFFIX, Unwritable, Written, refuse};
 
 /// Moves the body of each kernel that is called into an ordinary function, which the kernel and its callers then call.
@@ -30,7 +29,7 @@ pub(super) fn split_called_kernels(module: &mut Module, kernels: &[GlobalId]) {
     }
     for kernel in called {
         let (Some(function), Some(body)) = (functions[kernel], module.take_body(kernel)) else { continue };
-        let count = module.signature(body.signature()).map_or(0, |signature| signature.params.len());
+        let count = module.params_of(kernel).len();
         module.set_body(kernel, Body::new(body.signature()));
         module.set_body(function, body);
         module.edit(kernel, |editor| {
@@ -57,15 +56,16 @@ fn declare_like(module: &mut Module, kernel: GlobalId) -> GlobalId {
 
 /// Gives a kernel its own copy of each `byval` argument that it may write to. A driver may let work-items share one.
 pub(super) fn copy_written_arguments(module: &mut Module, kernel: GlobalId) -> Written<()> {
-    let count = module.signature(module.global(kernel).value_type()).map_or(0, |signature| signature.params.len());
-    for position in 0..count as u32 {
-        if let Some(ty) = attribute_pointee(module, kernel, position, AttrKind::BYVAL) {
-            module.edit(kernel, |editor| {
-                if may_be_written(editor, Value::arg(position)) { copy_argument(editor, position, ty) } else { Ok(()) }
-            })?;
+    module.edit(kernel, |editor| {
+        for position in 0..editor.module().params_of(kernel).len() as u32 {
+            if let Some(ty) = editor.module().param_pointee(kernel, position, AttrKind::BYVAL)
+                && may_be_written(editor, Value::arg(position))
+            {
+                copy_argument(editor, position, ty)?;
+            }
         }
-    }
-    Ok(())
+        Ok(())
+    })
 }
 
 fn may_be_written(editor: &Editor<'_>, pointer: Value) -> bool {
@@ -94,11 +94,8 @@ fn copy_argument(editor: &mut Editor<'_>, position: u32, ty: TypeId) -> Written<
     let (Some(layout), Some(first)) = (layout, editor.body().insts().next()) else {
         refuse!("argument {position} has no fixed size")
     };
-    let stated = match module.find_attr(module.global(editor.function()).attrs, Slot::Param(position), AttrKind::ALIGN)
-    {
-        Some(Attr::Int(_, bytes)) => bytes,
-        _ => 1,
-    };
+    let attrs = module.global(editor.function()).attrs;
+    let stated = module.find_int_attr(attrs, Slot::Param(position), AttrKind::ALIGN).unwrap_or(1);
     let space = module.address_space(editor.type_of(argument)).unwrap_or(0);
     let copy = editor.before(first).alloca(ty, Align::from_bytes(layout.align.max(stated)), space);
     editor.replace_all_uses(argument, copy);

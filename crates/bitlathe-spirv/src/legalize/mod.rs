@@ -15,8 +15,6 @@ mod wide_division;
 mod wide_floats;
 mod words;
 
-use alloc::vec::Vec;
-
 use bitlathe_ir::edit::expand_constant_expressions;
 use bitlathe_ir::{GlobalId, Limits, Module};
 use bitlathe_passes::Result;
@@ -24,13 +22,11 @@ use bitlathe_passes::Result;
 pub(crate) fn legalize(module: &mut Module, kernels: &[GlobalId], limits: &Limits) -> Result<()> {
     symbols::resolve_aliases(module)?;
     symbols::drop_addresses_of_blocks(module);
-    for function in defined_functions(module) {
+    for function in module.defined_functions() {
         symbols::call_directly(module, function);
         control::check_stack(module, function).map_err(|reason| reason.within(module, function))?;
     }
-    if crate::builtins::needs_preparing(module) {
-        crate::builtins::prepare(module)?;
-    }
+    crate::builtins::prepare(module)?;
     expand_constant_expressions(module, limits)?;
     kernels::split_called_kernels(module, kernels);
     for &kernel in kernels {
@@ -39,13 +35,9 @@ pub(crate) fn legalize(module: &mut Module, kernels: &[GlobalId], limits: &Limit
     // This comes before the widths are dealt with, because the optimiser uses intrinsics at widths such as 33 bits.
     intrinsics::expand_intrinsics(module, limits)?;
     operations::rewrite_operations(module, limits)?;
-    for function in defined_functions(module) {
+    for function in module.defined_functions() {
         control::branch_for_selects(module, function);
         control::merge_parallel_edges(module, function);
     }
     Ok(())
-}
-
-fn defined_functions(module: &Module) -> Vec<GlobalId> {
-    module.bodies().map(|(function, _)| function).collect()
 }

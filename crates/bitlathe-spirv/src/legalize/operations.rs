@@ -3,17 +3,12 @@
 //! Each rewrite is local, and may make further operations that need one. Those are visited in turn. Vectors with
 //! separate lanes become scalars, wide integers become 64-bit ones, and narrow ones are widened, so this ends.
 
-use alloc::vec::Vec;
-
-use bitlathe_ir::edit::Editor;
-use bitlathe_ir::{
-    BinOp, Body, CastOp, GlobalId, Id, InstId, IntPredicate, Limit, Limits, Module, Op, Type, TypeId, Value,
-};
+use bitlathe_ir::edit::{Editor, GrowthBudget};
+use bitlathe_ir::{BinOp, Body, CastOp, Id, InstId, IntPredicate, Limits, Module, Op, Type, TypeId, Value};
 use bitlathe_passes::{Error, Result};
 use smallvec::SmallVec;
 
 use super::wide_division::WideDivision;
-use super::words::IntegerSteps;
 use super::{bit_casts, narrow, vectors, wide};
 use crate::carrier::{Carrier, is_vector_length};
 use crate::refusal::{Written, refuse};
@@ -33,23 +28,23 @@ enum Rewrite {
 }
 
 pub(super) fn rewrite_operations(module: &mut Module, limits: &Limits) -> Result<()> {
-    let mut pending: Vec<GlobalId> = module.bodies().map(|(function, _)| function).collect();
-    let (mut division, mut added) = (WideDivision::default(), 0);
+    let mut pending = module.defined_functions();
+    let (mut division, mut budget) = (WideDivision::default(), GrowthBudget::new(limits));
     while let Some(function) = pending.pop().or_else(|| division.take_new_function(module)) {
-        let outcome = module.edit(function, |editor| {
-            let (original, mut next) = (editor.body().inst_count(), 0);
+        module.edit(function, |editor| {
+            let mut next = 0;
             // New instructions get the highest ids, so this loop reaches them too.
             while next < editor.body().inst_count() {
                 let inst = InstId::from_index(next);
                 next += 1;
                 let Some(rewrite) = choose(editor.module(), editor.body(), inst) else { continue };
+                let before = editor.body().inst_count();
                 apply(editor, inst, rewrite, &mut division)
                     .map_err(|reason| reason.within(editor.module(), function))?;
-                limits.check(Limit::Expansion, added + (editor.body().inst_count() - original) as u64)?;
+                budget.spend((editor.body().inst_count() - before) as u64)?;
             }
-            Ok::<_, Error>(editor.body().inst_count() - original)
-        });
-        added += outcome? as u64;
+            Ok::<_, Error>(())
+        })?;
     }
     Ok(())
 }

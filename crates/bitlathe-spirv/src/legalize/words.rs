@@ -1,22 +1,16 @@
 //! Small steps on integers and lanes, which the rewrites of operations share.
 
 use bitlathe_ir::edit::Builder;
-use bitlathe_ir::{BinOp, CastOp, Const, Type, TypeId, Value};
+use bitlathe_ir::{BinOp, CastOp, Type, TypeId, Value};
 
 /// Conveniences of a [`Builder`].
 pub(super) trait IntegerSteps {
     /// The width of an integer, or of the lanes of a vector of integers.
     fn bits(&self, ty: TypeId) -> u32;
-    /// The integer type of this width, or a vector of it if `shape` is one.
-    fn ints_like(&mut self, shape: TypeId, bits: u32) -> TypeId;
-    /// A binary operation whose second operand is a number.
+    /// A binary operation whose second operand is a number. A shift by zero is left out.
     fn with_number(&mut self, op: BinOp, value: Value, number: u64) -> Value;
-    /// An integer extended or cut to another width.
-    fn with_bits(&mut self, value: Value, bits: u32, signed: bool) -> Value;
     /// One lane of a vector. Anything else is its own only lane.
     fn lane(&mut self, value: Value, lane: u32) -> Value;
-    /// A value of type `ty` whose lanes `make` gives. A type that is no vector has one lane.
-    fn gather(&mut self, ty: TypeId, make: impl FnMut(&mut Self, u32) -> Value) -> Value;
     /// The low and the high 64 bits of an integer of up to 128 bits, which is first extended to 128.
     fn halves(&mut self, value: Value, signed: bool) -> [Value; 2];
     /// The integer of type `ty` that holds the low bits of these halves.
@@ -28,43 +22,18 @@ impl IntegerSteps for Builder<'_, '_> {
         self.module().int_bits(self.module().scalar_type(ty)).unwrap_or(0)
     }
 
-    fn ints_like(&mut self, shape: TypeId, bits: u32) -> TypeId {
-        let lane = self.module_mut().intern_type(Type::Int(bits));
-        self.module_mut().shaped_like(shape, lane)
-    }
-
     fn with_number(&mut self, op: BinOp, value: Value, number: u64) -> Value {
         if number == 0 && matches!(op, BinOp::Shl | BinOp::LShr | BinOp::AShr) {
             return value;
         }
-        let number = self.int(self.type_of(value), number);
-        self.binary(op, value, number)
-    }
-
-    fn with_bits(&mut self, value: Value, bits: u32, signed: bool) -> Value {
-        let ty = self.ints_like(self.type_of(value), bits);
-        if signed { self.sext_or_trunc(value, ty) } else { self.zext_or_trunc(value, ty) }
+        self.binary_with_int(op, value, number)
     }
 
     fn lane(&mut self, value: Value, lane: u32) -> Value {
-        if self.module().vector_len(self.type_of(value)).is_none() {
-            return value;
-        }
         // The index of a struct's field must stay a constant when a `getelementptr` of vectors is taken apart.
-        if let Some(constant) = self.module_mut().const_element(value, lane as usize) {
-            return constant;
-        }
-        let index = self.int(TypeId::I32, lane.into());
-        self.extract_element(value, index)
-    }
-
-    fn gather(&mut self, ty: TypeId, mut make: impl FnMut(&mut Self, u32) -> Value) -> Value {
-        let Some((lanes, _)) = self.module().vector_len(ty) else { return make(self, 0) };
-        let empty = self.module_mut().intern_const(ty, Const::Undef);
-        (0..lanes).fold(empty, |vector, lane| {
-            let (value, index) = (make(self, lane), self.int(TypeId::I32, lane.into()));
-            self.insert_element(vector, value, index)
-        })
+        let is_vector = self.module().vector_len(self.type_of(value)).is_some();
+        let constant = is_vector.then(|| self.module_mut().const_element(value, lane as usize)).flatten();
+        constant.unwrap_or_else(|| self.extract_lane(value, lane))
     }
 
     fn halves(&mut self, value: Value, signed: bool) -> [Value; 2] {

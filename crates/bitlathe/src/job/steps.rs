@@ -80,8 +80,7 @@ impl Job {
         }
         #[cfg(feature = "simplify")]
         if self.simplify {
-            let simplify = |module: &mut Module| crate::simplify::simplify(module, &self.reading.limits);
-            passes::sparing(&mut outcome.module, &self.entry_points, simplify)?;
+            crate::simplify::simplify(&mut outcome.module, &self.entry_points, &self.reading.limits)?;
             self.verify_after("simplify", &outcome.module)?;
         }
         Ok(())
@@ -147,7 +146,7 @@ impl Job {
             Pass::Internalize => passes::internalize(module, |name| self.public_api.matches(name)),
             Pass::Strip => passes::strip_symbols(module),
             Pass::GlobalDce if self.prunes() => {
-                passes::sparing(module, &self.entry_points, passes::eliminate_dead_globals)
+                passes::eliminate_dead_globals_except(module, &self.entry_points.kept_in(module))
             }
             Pass::GlobalDce => passes::eliminate_dead_globals(module),
             Pass::StripDeadPrototypes => passes::strip_dead_prototypes(module),
@@ -160,7 +159,7 @@ impl Job {
                 }
             }
             #[cfg(feature = "simplify")]
-            Pass::Simplify(pass) => passes::sparing(module, &self.entry_points, |module| pass.run(module, limits))?,
+            Pass::Simplify(pass) => pass.run(module, &self.entry_points, limits)?,
             Pass::Custom(custom) => custom.run(module)?,
             Pass::LowerSamplers => gpu::lower_samplers(module)?,
             Pass::OclToSpirv => gpu::ocl_to_spirv(module)?,

@@ -5,8 +5,8 @@ use alloc::vec::Vec;
 use bitlathe_ir::{GlobalId, Module, TypeId, Value};
 
 use super::find::kernels;
-use super::metadata::{dimensions, number, nvvm_annotations, text};
-use super::properties::OpenClProperties;
+use super::lists::KernelLists;
+use super::metadata::{dimensions, number, nvvm_annotations};
 use super::thread_counts::ThreadCounts;
 use crate::gpu::launch::LaunchLayouts;
 
@@ -79,10 +79,10 @@ pub fn describe_kernels(module: &Module) -> Vec<Kernel<'_>> {
 /// arguments can be far larger than the module's file.
 pub fn describe_each_kernel(module: &Module) -> impl ExactSizeIterator<Item = Kernel<'_>> {
     let kernels = kernels(module);
-    let (properties, threads) = (OpenClProperties::of(module), ThreadCounts::of(module));
+    let (lists, threads) = (KernelLists::of(module), ThreadCounts::of(module));
     let mut layouts = LaunchLayouts::of(module, &kernels, nvvm_annotations(module));
     kernels.into_iter().map(move |function| {
-        let mut arguments = describe_arguments(module, &properties, function);
+        let mut arguments = describe_arguments(module, &lists, function);
         let mut shared = None;
         if let Some(layouts) = &mut layouts {
             for (argument, place) in arguments.iter_mut().zip(layouts.arguments(function)) {
@@ -90,7 +90,8 @@ pub fn describe_each_kernel(module: &Module) -> impl ExactSizeIterator<Item = Ke
             }
             shared = layouts.shared_memory(function);
         }
-        let required_size = dimensions(module, properties.list(function, "reqd_work_group_size"));
+        let required_size =
+            lists.find(module, function, "reqd_work_group_size").and_then(|sizes| dimensions(module, sizes));
         Kernel {
             function,
             name: module.global_name(function),
@@ -104,33 +105,25 @@ pub fn describe_each_kernel(module: &Module) -> impl ExactSizeIterator<Item = Ke
 }
 
 /// The arguments as the source language has them, without their places.
-fn describe_arguments<'m>(
-    module: &'m Module,
-    properties: &OpenClProperties<'m>,
-    kernel: GlobalId,
-) -> Vec<KernelArgument<'m>> {
-    let [mut names, mut types, mut spaces, mut access, mut qualifiers] = [
-        "kernel_arg_name",
-        "kernel_arg_type",
-        "kernel_arg_addr_space",
-        "kernel_arg_access_qual",
-        "kernel_arg_type_qual",
-    ]
-    .map(|list| properties.list(kernel, list));
+fn describe_arguments<'m>(module: &'m Module, lists: &KernelLists, kernel: GlobalId) -> Vec<KernelArgument<'m>> {
+    let [mut names, mut types, mut access, mut qualifiers] =
+        ["kernel_arg_name", "kernel_arg_type", "kernel_arg_access_qual", "kernel_arg_type_qual"]
+            .map(|list| lists.strings(module, kernel, list));
+    let mut spaces = lists.find(module, kernel, "kernel_arg_addr_space").into_iter().flatten();
     let local_name = |position| {
         let name = module.str(module.body(kernel)?.name(Value::arg(position)));
         (!name.is_empty()).then_some(name)
     };
-    let params = module.signature(module.global(kernel).value_type()).map_or(&[][..], |ty| ty.params);
+    let params = module.params_of(kernel);
     let describe = |(position, &ty)| KernelArgument {
-        name: text(module, names.next().flatten()).or_else(|| local_name(position)),
+        name: names.next().flatten().or_else(|| local_name(position)),
         ty,
-        type_name: text(module, types.next().flatten()),
+        type_name: types.next().flatten(),
         address_space: number(module, spaces.next().flatten())
             .and_then(|space| space.try_into().ok())
             .or_else(|| module.address_space(ty)),
-        access: text(module, access.next().flatten()),
-        qualifiers: text(module, qualifiers.next().flatten()),
+        access: access.next().flatten(),
+        qualifiers: qualifiers.next().flatten(),
         size: None,
         align: None,
         offset: None,

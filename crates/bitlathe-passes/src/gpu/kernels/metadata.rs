@@ -4,7 +4,7 @@ use bitlathe_ir::{GlobalId, IdSet, MetaId, Module};
 
 /// The global that an operand of a node names, under any casts.
 pub(crate) fn global_in(module: &Module, operand: Option<MetaId>) -> Option<GlobalId> {
-    module.strip_pointer_casts(module.meta_value(operand?)?).as_global()
+    module.metadata(operand?).as_global()
 }
 
 /// The entries of a named list whose first operand is a function, each with that function. A repeated entry comes once.
@@ -30,7 +30,7 @@ pub(super) fn operands(module: &Module, tuple: MetaId) -> impl Iterator<Item = O
 }
 
 pub(super) fn number(module: &Module, operand: Option<MetaId>) -> Option<u64> {
-    module.as_int(module.meta_value(operand?)?)
+    module.meta_int(operand?)
 }
 
 pub(super) fn text(module: &Module, operand: Option<MetaId>) -> Option<&[u8]> {

@@ -2,7 +2,8 @@
 
 use bitlathe_ir::{GlobalId, IdMap, MetaId, Module, Slot};
 
-use super::metadata::{dimensions, entries, number, nvvm_annotations, operands, text};
+use super::dxil;
+use super::metadata::{entries, number, nvvm_annotations, operands, text};
 
 /// NVPTX's bound and its exact size. Each is an attribute from LLVM 21 on. Before that it is an annotation for each
 /// dimension, whose key is this name followed by `x`, `y` or `z`.
@@ -11,10 +12,7 @@ const NVVM_BOUNDS: [(&str, &[u8]); 2] = [("nvvm.maxntid", b"maxntid"), ("nvvm.re
 /// The AMDGPU back end ignores a range of sizes that goes past this.
 const LARGEST_AMDGPU_WORK_GROUP: u64 = 1024;
 
-/// The tag of `numthreads` among the properties of a DXIL entry point.
-const DXIL_NUM_THREADS: u64 = 4;
-
-/// Many kernels can share one attribute or node, so only this many of its bytes or operands are ever read.
+/// Many kernels can share one attribute, so only this many of its bytes are ever read.
 const LONGEST_READ: usize = 64;
 
 /// Sizes in x, y and z. One that is not given is 1.
@@ -44,9 +42,7 @@ impl<'m> ThreadCounts<'m> {
         {
             counts.metal_bounds[function] = metal_bound(module, entry);
         }
-        for (entry, function) in entries(module, "dx.entryPoints") {
-            counts.dxil_sizes[function] = dxil_size(module, entry);
-        }
+        dxil::thread_counts(module).for_each(|(shader, sizes)| counts.dxil_sizes[shader] = Some(sizes));
         counts
     }
 
@@ -72,8 +68,7 @@ impl<'m> ThreadCounts<'m> {
 
     /// The value of a function attribute that is up to three numbers with commas between them.
     fn numbers(&self, kernel: GlobalId, key: &str) -> Option<GivenSizes> {
-        let value =
-            self.module.str(self.module.find_string_attr(self.module.global(kernel).attrs, Slot::Function, key)?);
+        let value = self.module.string_attr(kernel, Slot::Function, key)?;
         let value = str::from_utf8((value.len() <= LONGEST_READ).then_some(value)?).ok()?;
         let mut numbers = [None; 3];
         for (position, digits) in value.split(',').enumerate() {
@@ -89,15 +84,4 @@ fn metal_bound(module: &Module, entry: MetaId) -> Option<u64> {
         let mut fields = operands(module, property);
         (text(module, fields.next()?)? == b"air.max_work_group_size").then(|| number(module, fields.next()?))?
     })
-}
-
-/// The fifth operand of a DXIL entry is a list in which tags and values alternate.
-fn dxil_size(module: &Module, entry: MetaId) -> Option<[u64; 3]> {
-    let mut properties = operands(module, operands(module, entry).nth(4)??).take(LONGEST_READ);
-    loop {
-        let (tag, value) = (properties.next()?, properties.next()?);
-        if number(module, tag) == Some(DXIL_NUM_THREADS) {
-            return dimensions(module, operands(module, value?));
-        }
-    }
 }

@@ -42,8 +42,8 @@ pub(super) fn static_sizes(module: &Module, uses: &SharedUses) -> Vec<Option<u64
 /// A module that has been through the back end's lowering already states each kernel's size.
 fn lowered_size(module: &Module, kernel: &KernelUses) -> Option<u64> {
     const LONGEST_NUMBER: usize = 20;
-    let value = module.find_string_attr(module.global(kernel.function).attrs, Slot::Function, "amdgpu-lds-size")?;
-    let digits = module.str(value).iter().take(LONGEST_NUMBER).map_while(|&byte| char::from(byte).to_digit(10));
+    let value = module.string_attr(kernel.function, Slot::Function, "amdgpu-lds-size")?;
+    let digits = value.iter().take(LONGEST_NUMBER).map_while(|&byte| char::from(byte).to_digit(10));
     digits
         .fold(None, |size: Option<u64>, digit| Some(size.unwrap_or(0).saturating_mul(10).saturating_add(digit.into())))
 }

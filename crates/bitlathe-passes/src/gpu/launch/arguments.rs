@@ -4,10 +4,10 @@ use alloc::vec::Vec;
 
 use bitlathe_ir::datalayout::TypeLayouts;
 use bitlathe_ir::edit::GlobalUses;
-use bitlathe_ir::{Attr, AttrKind, FloatKind, GlobalId, Module, Slot, Type, TypeId};
+use bitlathe_ir::{AttrKind, FloatKind, GlobalId, Module, Slot, Type, TypeId};
 use hashbrown::HashMap;
 
-use super::back_end::{BackEnd, append, parameters};
+use super::back_end::{BackEnd, append};
 
 /// NVPTX never takes more alignment than this from a parameter's type.
 const LARGEST_PTX_TYPE_ALIGN: u64 = 128;
@@ -50,7 +50,7 @@ impl<'m> ArgumentLayouts<'m> {
         let least_array_align = self.least_ptx_array_align(kernel);
         let mut end = Some(0);
         let mut places = Vec::new();
-        for (position, &ty) in (0..).zip(parameters(self.module, kernel)) {
+        for (position, &ty) in (0..).zip(self.module.params_of(kernel)) {
             let layout = match self.back_end {
                 BackEnd::Nvptx => self.nvptx(kernel, position, ty, least_array_align),
                 BackEnd::Amdgpu => self.amdgpu(kernel, position, ty),
@@ -65,7 +65,7 @@ impl<'m> ArgumentLayouts<'m> {
 
     /// The size and the alignment on AMDGPU, where a `byref` pointer stands for the value that it points to.
     fn amdgpu(&mut self, kernel: GlobalId, position: u32, ty: TypeId) -> Option<(u64, u64)> {
-        let pointee = self.pointee(kernel, position, ty, AttrKind::BYREF);
+        let pointee = self.module.param_pointee(kernel, position, AttrKind::BYREF);
         let layout = self.types.of(self.module, pointee.unwrap_or(ty))?;
         let stated_align = pointee.and_then(|_| self.number(kernel, position, AttrKind::ALIGN));
         Some((layout.size, stated_align.unwrap_or(layout.align)))
@@ -81,7 +81,7 @@ impl<'m> ArgumentLayouts<'m> {
         ty: TypeId,
         least_array_align: Option<u64>,
     ) -> Option<(u64, u64)> {
-        let pointee = self.pointee(kernel, position, ty, AttrKind::BYVAL);
+        let pointee = self.module.param_pointee(kernel, position, AttrKind::BYVAL);
         let layout = self.types.of(self.module, pointee.unwrap_or(ty))?;
         if pointee.is_none() {
             match self.module.ty(ty) {
@@ -117,23 +117,7 @@ impl<'m> ArgumentLayouts<'m> {
         (!uses.has_address_taken(self.module, kernel)).then_some(LOCAL_PTX_ARRAY_ALIGN)
     }
 
-    /// The type that a `byval` or `byref` attribute names. An old `byval` has none, and means the pointer's own pointee.
-    fn pointee(&self, kernel: GlobalId, position: u32, ty: TypeId, kind: AttrKind) -> Option<TypeId> {
-        match (self.attribute(kernel, position, kind)?, self.module.ty(ty)) {
-            (Attr::Type(_, pointee), _) => Some(pointee),
-            (_, Type::Pointer { pointee, .. }) => pointee,
-            _ => None,
-        }
-    }
-
     fn number(&self, kernel: GlobalId, position: u32, kind: AttrKind) -> Option<u64> {
-        match self.attribute(kernel, position, kind)? {
-            Attr::Int(_, number) => Some(number),
-            _ => None,
-        }
-    }
-
-    fn attribute(&self, kernel: GlobalId, position: u32, kind: AttrKind) -> Option<Attr> {
-        self.module.find_attr(self.module.global(kernel).attrs, Slot::Param(position), kind)
+        self.module.find_int_attr(self.module.global(kernel).attrs, Slot::Param(position), kind)
     }
 }

@@ -1,7 +1,9 @@
 //! The back ends whose layouts are known, and the sizes that they give to types.
 
+use bitlathe_ir::Module;
 use bitlathe_ir::datalayout::{DataLayout, TypeLayouts};
-use bitlathe_ir::{GlobalId, Module, TypeId};
+
+use crate::Triple;
 
 /// The address space of shared memory, in both back ends.
 pub(super) const SHARED_SPACE: u32 = 3;
@@ -21,20 +23,15 @@ impl BackEnd {
     /// The back end for the module's triple, and the layouts of types there.
     pub(super) fn of(module: &Module) -> Option<(Self, TypeLayouts)> {
         let header = module.header();
-        let (back_end, own_layout) = match header.triple.split(|&byte| byte == b'-').next()? {
+        let (back_end, own_layout) = match Triple::of(module).architecture() {
             b"nvptx64" => (Self::Nvptx, NVPTX64_LAYOUT),
             b"nvptx" => (Self::Nvptx, NVPTX32_LAYOUT),
-            // LLVM 23 renamed `amdgcn` to `amdgpu`, which may be followed by a version.
-            name if name == b"amdgcn" || name.starts_with(b"amdgpu") => (Self::Amdgpu, AMDGPU_LAYOUT),
+            b"amdgcn" => (Self::Amdgpu, AMDGPU_LAYOUT),
             _ => return None,
         };
         let layout = if header.data_layout.is_empty() { own_layout.as_bytes() } else { &header.data_layout };
         Some((back_end, TypeLayouts::new(DataLayout::parse(layout).ok()?)))
     }
-}
-
-pub(super) fn parameters(module: &Module, function: GlobalId) -> &[TypeId] {
-    module.signature(module.global(function).value_type()).map_or(&[], |signature| signature.params)
 }
 
 /// Where an object ends if it is put at the first offset from `end` on that has its alignment.

@@ -11,7 +11,7 @@ use alloc::vec::Vec;
 use bitlathe_ir::{GlobalId, IdMap, Module};
 
 use arguments::{ArgumentLayouts, ArgumentPlace};
-use back_end::{BackEnd, SHARED_SPACE, parameters};
+use back_end::{BackEnd, SHARED_SPACE};
 use shared_uses::SharedUses;
 
 /// The shared memory of one kernel.
@@ -58,7 +58,7 @@ impl<'m> LaunchLayouts<'m> {
     pub(super) fn shared_memory(&self, kernel: GlobalId) -> Option<SharedMemory> {
         let shared = self.shared[kernel]?;
         let points_to_shared = |&ty| self.module.address_space(ty) == Some(SHARED_SPACE);
-        let is_dynamic = shared.is_dynamic || parameters(self.module, kernel).iter().any(points_to_shared);
+        let is_dynamic = shared.is_dynamic || self.module.params_of(kernel).iter().any(points_to_shared);
         Some(SharedMemory { is_dynamic, ..shared })
     }
 }

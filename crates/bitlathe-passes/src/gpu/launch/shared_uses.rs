@@ -5,7 +5,7 @@ use alloc::vec::Vec;
 use bitlathe_ir::analysis::CallGraph;
 use bitlathe_ir::datalayout::{TypeLayout, TypeLayouts};
 use bitlathe_ir::edit::{Expansion, GlobalUses};
-use bitlathe_ir::{Body, Const, GlobalId, GlobalKind, IdMap, IdSet, Module, Value};
+use bitlathe_ir::{Body, GlobalId, GlobalKind, IdMap, IdSet, Module, Value};
 use hashbrown::HashSet;
 
 use super::back_end::SHARED_SPACE;
@@ -216,9 +216,8 @@ fn add_node(nodes: &mut Vec<UseNode>, variables: Vec<usize>, mut children: Vec<u
 }
 
 fn has_indirect_call(module: &Module, body: &Body) -> bool {
-    let is_assembly = |callee| matches!(module.as_constant(callee), Some(Const::InlineAsm(_)));
     body.insts().any(|inst| {
         body.as_call(module, inst)
-            .is_some_and(|call| body.direct_callee(module, inst).is_none() && !is_assembly(call.callee))
+            .is_some_and(|call| body.direct_callee(module, inst).is_none() && !call.is_inline_asm())
     })
 }

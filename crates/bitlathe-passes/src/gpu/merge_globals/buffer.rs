@@ -23,8 +23,8 @@ pub(super) fn require_free(module: &Module, name: &str) -> Result<()> {
     if module.find_global(name).is_none() {
         return Ok(());
     }
-    let message = format_args!("{PASS}: @{name}: the pass adds this symbol, but the module has it already");
-    Err(Error::new(ErrorKind::Duplicate, message).about(name.as_bytes()))
+    let reason = "the pass adds this symbol, but the module has it already";
+    Err(Error::in_pass(ErrorKind::Duplicate, PASS, name.as_bytes(), reason))
 }
 
 /// The buffer as it is in the module.

@@ -34,7 +34,7 @@ pub fn merge_globals(module: &mut Module, mode: MergeMode, limits: &Limits) -> R
         return Ok(BufferLayout::default());
     }
     require_free(module, BLOCK)?;
-    let data_layout = symbols::data_layout(module)?;
+    let data_layout = module.data_layout()?;
     let plan = BufferPlan::lay_out(module, &data_layout, &variables)?;
     let mut expansion = Expansion::of_globals(module, variables.iter().copied());
     let stored_at_start: Vec<Value> = match mode {

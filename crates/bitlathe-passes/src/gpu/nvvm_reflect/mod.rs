@@ -4,7 +4,7 @@ use alloc::vec::Vec;
 
 use bitlathe_ir::edit::AddressedBlocks;
 use bitlathe_ir::fold::Propagation;
-use bitlathe_ir::{Body, CastOp, Const, GlobalId, InstId, Module, Op, Value};
+use bitlathe_ir::{Body, Const, GlobalId, InstId, Module, Op, Value};
 
 use super::symbols::{DirectCall, delete_unused_declarations, direct_calls, find_function};
 use crate::{Error, Result};
@@ -51,7 +51,7 @@ pub fn nvvm_reflect(module: &mut Module, values: &[(&[u8], i64)]) -> Result<()> 
             Propagation::solve_from(editor, &answers).apply(editor, &addressed);
         });
     }
-    delete_unused_declarations(module, reflects);
+    delete_unused_declarations(module, &reflects);
     Ok(())
 }
 
@@ -84,9 +84,7 @@ fn key<'m>(module: &'m Module, body: &Body, call: InstId) -> Option<&'m [u8]> {
 fn uncast(module: &Module, body: &Body, inst: InstId) -> Option<Value> {
     let is_conversion = |callee| module.global_name(callee).starts_with(b"llvm.nvvm.ptr.");
     match (body.inst(inst).op, body.operands(inst)) {
-        (Op::Cast(CastOp::BitCast | CastOp::AddrSpaceCast, _), &[pointer]) => Some(pointer),
-        (Op::Gep(_), [base, indices @ ..]) => indices.iter().all(|&index| module.is_zero(index)).then_some(*base),
         (Op::Call(_), &[callee, pointer]) => callee.as_global().is_some_and(is_conversion).then_some(pointer),
-        _ => None,
+        _ => body.uncast(module, inst),
     }
 }

@@ -48,7 +48,7 @@ pub fn ocl_to_spirv(module: &mut Module) -> Result<()> {
     for (function, steps) in plans {
         module.edit(function, |editor| rewriter.apply(editor, &steps));
     }
-    delete_unused_declarations(module, old);
+    delete_unused_declarations(module, &old);
     Ok(())
 }
 
@@ -57,7 +57,7 @@ fn is_opencl_cpp(module: &Module) -> bool {
     const OPENCL_CPP: u64 = 4;
     let first_entry = |list| module.find_named_metadata(list)?.first().copied();
     let numbers = |entry| {
-        let number = |position| module.as_int(module.meta_value(module.node(entry)?.operand(position)?)?);
+        let number = |position| module.meta_int(module.node(entry)?.operand(position)?);
         number(0).zip(number(1))
     };
     match first_entry("spirv.Source") {

@@ -2,14 +2,14 @@
 
 use bitlathe_ir::TypeId;
 use nom::bytes::complete::{is_not, tag, take_while};
-use nom::character::complete::{digit1, one_of, u32 as decimal};
+use nom::character::complete::one_of;
 use nom::combinator::opt;
 use nom::sequence::{delimited, preceded};
 use nom::{IResult, Parser};
 
 use super::instructions;
 use super::refusal::RefusalReason;
-use crate::mangle::source_name;
+use crate::mangle::{Parameter, parse_type, source_name};
 
 /// A function that the pass rewrites. A name in a variant is that of a SPIR-V instruction, without its `Op`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -82,23 +82,16 @@ pub(super) fn builtin(symbol: &[u8]) -> Option<ClBuiltin> {
 }
 
 /// The lane type and the number of lanes of what a mangled name's first pointer into an address space points to.
+///
+/// The whole name cannot be parsed, because it has namespaces and templates.
 pub(super) fn first_pointee(symbol: &[u8]) -> Option<(TypeId, u32)> {
     let start = symbol.windows(4).position(|part| part == b"U3AS")?;
-    let qualifiers = (tag("U3AS"), digit1, take_while(|letter| b"rVK".contains(&letter)));
-    let parsed: IResult<_, _, ()> =
-        preceded(qualifiers, opt(delimited(tag("Dv"), decimal, tag("_")))).parse(&symbol[start..]);
-    let (rest, lanes) = parsed.ok()?;
-    let lane = match rest {
-        [b'c' | b'a' | b'h', ..] => TypeId::I8,
-        [b's' | b't', ..] => TypeId::I16,
-        [b'i' | b'j', ..] => TypeId::I32,
-        [b'l' | b'm', ..] => TypeId::I64,
-        [b'D', b'h', ..] => TypeId::HALF,
-        [b'f', ..] => TypeId::FLOAT,
-        [b'd', ..] => TypeId::DOUBLE,
-        _ => return None,
+    let (types, pointee) = parse_type(&symbol[start..])?;
+    let (lane, lanes) = match *types.unqualified(pointee) {
+        Parameter::Vector { length, element } => (element, length.try_into().ok()?),
+        _ => (pointee, 1),
     };
-    Some((lane, lanes.unwrap_or(1)))
+    Some((types.number_type(lane)?, lanes))
 }
 
 /// The conversions are opcodes 109 to 124.

@@ -5,7 +5,7 @@ use alloc::vec::Vec;
 use bitlathe_ir::{GlobalId, Meta, MetaId, Module, Node, Shape, Source, Value};
 
 use crate::Result;
-use crate::raise::state::{Raising, for_each_inst};
+use crate::raise::state::Raising;
 
 const VERSION: u64 = 3;
 
@@ -39,7 +39,7 @@ pub(in crate::raise) fn drop_deref_from_declares(
 ) -> Result<()> {
     let declare = source.module().find_global("llvm.dbg.declare").filter(|_| raising.debug.declares_state_deref);
     let Some(declare) = declare else { return Ok(()) };
-    for_each_inst(source.module_mut(), id, |module, body, inst| {
+    source.module_mut().change_insts_of(id, |module, body, inst| {
         if body.direct_callee(module, inst) == Some(declare)
             && let [_, address, _, expression] = body.operands_mut(inst)
             && address.as_arg().is_some()

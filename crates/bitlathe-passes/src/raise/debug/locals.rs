@@ -5,7 +5,7 @@ use alloc::vec::Vec;
 
 use bitlathe_ir::{Field, Id, IdMap, MetaId, Module, NodeKind, Release, Source};
 
-use super::nodes::{listed, set_reference, unit_lists};
+use super::nodes::{listed, unit_lists};
 use crate::raise::state::Raising;
 
 /// The first release in [`MOVES`].
@@ -41,14 +41,14 @@ pub(in crate::raise) fn move_to_subprograms(raising: &mut Raising, source: &mut 
             }
             if kept.len() < entries.len() {
                 let list = module.add_tuple(kept);
-                units.into_iter().for_each(|unit| set_reference(module, unit, field, Some(list)));
+                units.into_iter().for_each(|unit| module.set_node_reference(unit, field, Some(list)));
             }
         }
     }
     for (subprogram, entries) in moved {
         let subprogram = MetaId::from_index(subprogram);
         let retained = module.add_tuple([listed(module, subprogram, Field::RetainedNodes), entries].concat());
-        set_reference(module, subprogram, Field::RetainedNodes, Some(retained));
+        module.set_node_reference(subprogram, Field::RetainedNodes, Some(retained));
     }
 }
 

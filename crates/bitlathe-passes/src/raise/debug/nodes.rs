@@ -27,10 +27,9 @@ pub(in crate::raise) fn give_subprogram_a_type(_: &mut Raising, module: &mut Mod
     /// The record of a `DISubroutineType` with no flags, no list of types and no calling convention.
     const UNKNOWN_TYPE: [u64; 4] = [2, 0, 0, 0];
     let lacks_type = |node: &Node<'_>| node.kind() == NodeKind::Subprogram && node.reference(Field::Type).is_none();
-    if let Some(mut subprogram) = module.node(id).filter(lacks_type).map(Node::to_buf) {
+    if module.node(id).filter(lacks_type).is_some() {
         let unknown = module.add_meta(Meta::Node(Node::new(Shape::SUBROUTINE_TYPE, false, &UNKNOWN_TYPE)));
-        subprogram.set_reference(Field::Type, Some(unknown));
-        module.set_meta(id, subprogram.as_meta());
+        module.set_node_reference(id, Field::Type, Some(unknown));
     }
 }
 
@@ -43,13 +42,6 @@ pub(super) fn units(module: &Module) -> &[MetaId] {
 pub(super) fn listed(module: &Module, owner: MetaId, field: Field) -> Vec<Option<MetaId>> {
     let list = module.node(owner).and_then(|owner| module.node(owner.reference(field)?));
     list.map_or_else(Vec::new, |list| list.operands().collect())
-}
-
-pub(super) fn set_reference(module: &mut Module, owner: MetaId, field: Field, target: Option<MetaId>) {
-    if let Some(mut node) = module.node(owner).map(Node::to_buf) {
-        node.set_reference(field, target);
-        module.set_meta(owner, node.as_meta());
-    }
 }
 
 /// Each list that a unit has in `field`, with the units that share it. A long list is then read only once.

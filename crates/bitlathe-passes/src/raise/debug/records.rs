@@ -4,13 +4,13 @@ use bitlathe_ir::{AttachmentsId, DebugForm, DebugRecord, GlobalId, Op, Source, V
 use smallvec::SmallVec;
 
 use crate::Result;
-use crate::raise::state::{Raising, for_each_inst};
+use crate::raise::state::Raising;
 
 pub(in crate::raise) fn convert_calls(raising: &mut Raising, source: &mut dyn Source, id: GlobalId) -> Result<()> {
     if raising.target.debug_form() != DebugForm::Records {
         return Ok(());
     }
-    for_each_inst(source.module_mut(), id, |module, body, inst| {
+    source.module_mut().change_insts_of(id, |module, body, inst| {
         let (Op::Call(call), [callee, args @ ..]) = (body.inst(inst).op, body.operands(inst)) else { return };
         let Some(callee) = callee.as_global().filter(|_| call.form.successor_count() == 0) else { return };
         let record = DebugRecord::of_intrinsic(module.global_name(callee));

@@ -5,7 +5,7 @@ use alloc::vec::Vec;
 
 use bitlathe_ir::{Attachment, Feature, Field, GlobalId, Meta, MetaId, Module, Node, NodeKind, Release, Shape, Source};
 
-use super::nodes::{listed, set_reference, unit_lists};
+use super::nodes::{listed, unit_lists};
 use crate::Result;
 use crate::raise::state::Raising;
 
@@ -33,13 +33,13 @@ pub(in crate::raise) fn wrap_in_expressions(raising: &mut Raising, source: &mut 
             }
         }
         let list = module.add_tuple(globals);
-        units.into_iter().for_each(|unit| set_reference(module, unit, Field::Globals, Some(list)));
+        units.into_iter().for_each(|unit| module.set_node_reference(unit, Field::Globals, Some(list)));
     }
 }
 
 fn wrap(raising: &mut Raising, module: &mut Module, variable: MetaId) -> MetaId {
     let named = module.node(variable).and_then(|node| module.meta_value(node.reference(Field::Variable)?));
-    set_reference(module, variable, Field::Variable, None);
+    module.set_node_reference(variable, Field::Variable, None);
     // A variable that was optimised away named its constant value instead. The first word is the version, 3.
     let words: &[u64] = match named.and_then(|value| module.as_int(value)) {
         Some(number) => &[3 << 1, CONSTU, number, STACK_VALUE],

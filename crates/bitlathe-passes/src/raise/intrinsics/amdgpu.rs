@@ -1,6 +1,6 @@
 //! The rules for AMDGPU's intrinsics, `llvm.amdgcn.*`.
 
-use bitlathe_ir::{CastOp, FloatKind, Meta, Op, Ordering, ReleaseRange, RmwOp, Type, TypeId};
+use bitlathe_ir::{CastOp, FloatKind, Op, Ordering, ReleaseRange, RmwOp, Type, TypeId};
 
 use super::nvptx::atomic_access;
 use crate::raise::rules::rewriter::{Carried, Rewriter};
@@ -63,7 +63,8 @@ fn atomic(call: &mut Rewriter<'_, '_>, op: RmwOp) -> Option<()> {
     let (pointer, old_type) = (call.arg(0)?, call.result);
     let holds_bfloats =
         call.module().vector_len(old_type).is_some() && call.module().scalar_type(old_type) == TypeId::I16;
-    let ty = if holds_bfloats { call.same_bits_as(old_type, Type::Float(FloatKind::BFloat))? } else { old_type };
+    let ty =
+        if holds_bfloats { call.module().same_bits_as(old_type, Type::Float(FloatKind::BFloat))? } else { old_type };
     let value = call.cast(CastOp::BitCast, call.arg(1)?, ty);
     let inst = call.build().insert(Op::AtomicRmw(op, access), ty, &[pointer, value]);
 
@@ -79,10 +80,7 @@ fn atomic(call: &mut Rewriter<'_, '_>, op: RmwOp) -> Option<()> {
     }
     if space == FLAT && call.reaches(WITH_EXCLUDED_SPACE) {
         let module = call.module();
-        let bounds = [PRIVATE, PRIVATE + 1].map(|bound| {
-            let bound = module.int(TypeId::I32, bound);
-            Some(module.add_meta(Meta::Value(bound)))
-        });
+        let bounds = [PRIVATE, PRIVATE + 1].map(|bound| Some(module.add_meta_int(TypeId::I32, bound)));
         let private = module.add_tuple(bounds);
         call.editor().set_attachment(inst, "noalias.addrspace", Some(private));
     }

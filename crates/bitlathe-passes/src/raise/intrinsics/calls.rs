@@ -2,10 +2,9 @@
 
 use alloc::vec::Vec;
 
-use bitlathe_ir::{Body, DebugForm, Escaped, GlobalId, Id, InstId, Module, Op, Reach, Release, Source, StrId};
+use bitlathe_ir::{Body, DebugForm, Escaped, GlobalId, InstId, Module, Op, Release, Source, StrId};
 
 use super::{generic, lost};
-use crate::dead_globals::delete_unless;
 use crate::raise::local_names::FreshNames;
 use crate::raise::refusals::refusal;
 use crate::raise::rules::rewriter::{BodyRewrite, Rewriter};
@@ -26,7 +25,7 @@ pub(super) const TARGETS: &[(&str, &[Rule])] = &[
 /// The first rule that release `to` has for a declaration.
 fn rule_for(module: &Module, id: GlobalId, to: Release) -> Option<&'static Rule> {
     let name = module.global_name(id).strip_prefix(b"llvm.")?;
-    let signature = module.signature(module.global(id).value_type()).filter(|_| module.global(id).is_function())?;
+    let signature = module.signature_of(id).filter(|_| module.global(id).is_function())?;
     let of_target = TARGETS.iter().find_map(|&(start, rules)| Some((name.strip_prefix(start.as_bytes())?, rules)));
     let (name, rules) = of_target.unwrap_or((name, generic::RULES));
     rules.iter().find(|rule| rule.since <= to && rule.matches(module, name, signature))
@@ -62,7 +61,7 @@ fn old_calls<'a>(
     module: &'a Module,
     body: &'a Body,
 ) -> impl Iterator<Item = (InstId, GlobalId, Verdict, StrId)> {
-    (0..body.inst_count()).map(InstId::from_index).filter_map(|inst| {
+    body.inst_ids().filter_map(|inst| {
         let callee = body.direct_callee(module, inst)?;
         let (verdict, name) = memory.verdicts[callee]?;
         body.block_of(inst).map(|_| (inst, callee, verdict, name))
@@ -149,7 +148,7 @@ fn name_declarations(raising: &mut Raising, source: &mut dyn Source, function: G
         && let Some(body) = source.module_mut().body_mut(function)
     {
         let twins: hashbrown::HashMap<GlobalId, GlobalId> = twins.into_iter().collect();
-        for inst in (0..body.inst_count()).map(InstId::from_index) {
+        for inst in body.inst_ids() {
             if let (Op::Call(_), Some(callee)) = (body.inst(inst).op, body.operands_mut(inst).first_mut()) {
                 *callee = callee.as_global().and_then(|added| twins.get(&added)).map_or(*callee, |&twin| twin.into());
             }
@@ -169,9 +168,6 @@ pub(in crate::raise) fn delete_outdated(raising: &mut Raising, module: &mut Modu
     let is_outdated = |module: &Module, id| {
         is_in_the_way(module, id) || memory.declarations.was_added(id) || (has_records && module.is_debug_intrinsic(id))
     };
-    if module.globals().any(|id| is_outdated(module, id)) {
-        let mut used = Reach::default();
-        module.globals().for_each(|id| used.scan(module, id));
-        delete_unless(module, |module, id| used.contains(id) || !is_outdated(module, id));
-    }
+    let outdated: Vec<GlobalId> = module.globals().filter(|&id| is_outdated(module, id)).collect();
+    module.delete_unused_globals(&outdated);
 }

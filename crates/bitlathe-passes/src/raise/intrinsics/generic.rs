@@ -130,11 +130,7 @@ fn alloca_under(call: &mut Rewriter<'_, '_>, pointer: Value) -> Option<Value> {
     const MAX_CASTS: usize = 64;
     let editor = call.editor();
     let (module, body) = (editor.module(), editor.body());
-    let uncast = |pointer: &Value| match (body.inst(pointer.as_inst()?).op, body.operands(pointer.as_inst()?)) {
-        (Op::Cast(CastOp::BitCast | CastOp::AddrSpaceCast, _), &[inner]) => Some(inner),
-        (Op::Gep(_), [base, indices @ ..]) => indices.iter().all(|&index| module.is_zero(index)).then_some(*base),
-        _ => None,
-    };
+    let uncast = |pointer: &Value| body.uncast(module, pointer.as_inst()?);
     let innermost = core::iter::successors(Some(pointer), uncast).take(MAX_CASTS).last()?;
     matches!(body.inst(innermost.as_inst()?).op, Op::Alloca(_)).then_some(innermost)
 }

@@ -55,7 +55,7 @@ pub(in crate::raise) fn remangle(_: &mut Raising, module: &mut Module) {
 
 fn new_name(module: &Module, id: GlobalId) -> Option<String> {
     let old = str::from_utf8(Some(module.global_name(id)).filter(|name| name.starts_with(b"llvm."))?).ok()?;
-    let signature = module.signature(module.global(id).value_type())?;
+    let signature = module.signature_of(id)?;
     let types = signature.params.iter().chain([&signature.result]);
     let spaces = types.filter_map(|&ty| module.address_space(module.scalar_type(ty)));
     let last_space = spaces.take(2).last()?;

@@ -253,7 +253,8 @@ fn scoped_exchange(call: &mut Rewriter<'_, '_>) -> Option<()> {
 
 /// An atomic access to a value of the call's result type, which is aligned to its size.
 pub(super) fn atomic_access(call: &mut Rewriter<'_, '_>, ordering: Ordering, scope: &str) -> Option<Access> {
-    let align = Align::from_bytes(u64::from(call.bits_of(call.result)? / 8))?;
+    let ty = call.result;
+    let align = Align::from_bytes(u64::from(call.module().total_bits(ty)? / 8))?;
     // Before release 13 the alignment was implied, and could not be stated.
     let mut access = Access::new(call.reaches(WITH_ATOMIC_ALIGNMENT).then_some(align));
     access.atomic = Some(Atomic::new(ordering, call.module().intern_str(scope)));

@@ -3,7 +3,7 @@
 use alloc::vec::Vec;
 
 use bitlathe_ir::{
-    Attr, AttrKind, AttrsId, Body, CastOp, Flags, Global, GlobalId, IdMap, Inst, InstId, Module, Op, Release, Slot,
+    AttachmentsId, AttrKind, AttrsId, Body, CastOp, Flags, Global, GlobalId, IdMap, InstId, Module, Op, Release, Slot,
     Type, TypeId, Value,
 };
 use smallvec::SmallVec;
@@ -11,7 +11,6 @@ use smallvec::SmallVec;
 use super::calls::TARGETS;
 use super::generic;
 use crate::raise::rules::rule::{CallEdit, NewName, Position, Replacement, Rule, edited, rule};
-use crate::raise::state::for_each_inst;
 
 /// Raising converts these by code, because their alignment could be zero. The way back is plain data.
 const GATHER_AND_SCATTER: &[Rule] = &[
@@ -44,7 +43,7 @@ pub fn restore_calls(module: &mut Module, release: Release, mut is_known: impl F
         }
     }
     for function in module.functions().filter(|_| has_any).collect::<Vec<_>>() {
-        for_each_inst(module, function, |module, body, inst| {
+        module.change_insts_of(function, |module, body, inst| {
             if let Some(callee) = body.direct_callee(module, inst).filter(|_| body.block_of(inst).is_some()) {
                 forms[callee].iter().find_map(|form| rewrite_call(module, body, inst, callee, form));
             }
@@ -97,23 +96,13 @@ fn older_signature(module: &mut Module, signature: TypeId, edits: &[CallEdit], b
             CallEdit::AlignmentToAttribute(at, _) => (at <= params.len()).then(|| params.insert(at, TypeId::I32))?,
             CallEdit::Reinterpret(position, _) => {
                 let ty = if let Position::Param(at) = position { params.get_mut(at)? } else { &mut result };
-                *ty = as_integers(module, *ty, bits)?;
+                *ty = module.same_bits_as(*ty, Type::Int(bits))?;
             }
             // An older release does not know the new address space, so it could not cast from it.
             CallEdit::MoveTo(..) => return None,
         }
     }
     Some(module.function_type(result, &params))
-}
-
-/// One integer of `bits` bits, or a vector of them, that is as wide as `ty`.
-fn as_integers(module: &mut Module, ty: TypeId, bits: u32) -> Option<TypeId> {
-    let scalar = module.scalar_type(ty);
-    let lane = module.int_bits(scalar).or(module.float_kind(scalar).map(|kind| kind.bits()))?;
-    let total = lane.checked_mul(module.vector_len(ty).map_or(1, |(len, _)| len))?;
-    let (len, element) =
-        (total.checked_div(bits).filter(|len| len * bits == total)?, module.intern_type(Type::Int(bits)));
-    Some(if len == 1 { element } else { module.intern_type(Type::Vector { len, element, scalable: false }) })
 }
 
 /// Returns `None`, and changes nothing, if `form` cannot say what the call does.
@@ -124,7 +113,7 @@ fn rewrite_call(
     callee: GlobalId,
     form: &OlderDeclaration,
 ) -> Option<()> {
-    let mut original = *body.inst(inst);
+    let original = *body.inst(inst);
     let Op::Call(mut call) = original.op else { return None };
     let operands = module.call_operands(&call, body.operands(inst)).filter(|all| all.successors.is_empty())?;
     let (mut args, bundled) = (SmallVec::<[Value; 8]>::from(operands.args), operands.bundled.to_vec());
@@ -135,11 +124,9 @@ fn rewrite_call(
                 _ = args.pop().filter(|&last| module.is_zero(last))?
             }
             CallEdit::AlignmentToAttribute(at, pointers) => {
-                let stated = |&pointer| match module.find_attr(call.attrs, Slot::Param(pointer), AttrKind::ALIGN) {
-                    Some(Attr::Int(_, bytes)) => bytes.min(1 << 29),
-                    _ => 1,
-                };
-                let bytes = pointers.iter().map(stated).min()?;
+                let stated =
+                    |&pointer| module.find_int_attr(call.attrs, Slot::Param(pointer), AttrKind::ALIGN).unwrap_or(1);
+                let bytes = pointers.iter().map(stated).min()?.min(1 << 29);
                 (at <= args.len()).then(|| args.insert(at, module.int(TypeId::I32, bytes)))?;
             }
             CallEdit::Reinterpret(..) | CallEdit::MoveTo(..) => {}
@@ -150,11 +137,7 @@ fn rewrite_call(
     let bitcast = Op::Cast(CastOp::BitCast, Flags::empty());
     for (arg, ty) in args.iter_mut().zip(params) {
         if body.type_of(module, *arg) != ty && ty != TypeId::METADATA {
-            let mut cast = Inst::new(bitcast, ty);
-            cast.location = original.location;
-            let cast = body.create(cast, &[*arg]);
-            body.place_before(cast, inst);
-            *arg = cast.into();
+            *arg = body.insert_before(inst, bitcast, ty, &[*arg]);
         }
     }
     let operands = [&[declare(module, form, callee).into()][..], &args, &bundled].concat();
@@ -164,12 +147,9 @@ fn rewrite_call(
         body.set_operands(inst, &operands);
     } else {
         // The instruction becomes the cast of a new call, so that its users need no change.
-        (original.op, original.ty) = (Op::Call(call).with_flags(Flags::empty()), result);
-        original.attachments = bitlathe_ir::AttachmentsId::EMPTY;
-        let new_call = body.create(original, &operands);
-        body.place_before(new_call, inst);
-        (body.inst_mut(inst).op, body.inst_mut(inst).attachments) = (bitcast, original.attachments);
-        body.set_operands(inst, &[new_call.into()]);
+        let new_call = body.insert_before(inst, Op::Call(call).with_flags(Flags::empty()), result, &operands);
+        (body.inst_mut(inst).op, body.inst_mut(inst).attachments) = (bitcast, AttachmentsId::EMPTY);
+        body.set_operands(inst, &[new_call]);
     }
     Some(())
 }

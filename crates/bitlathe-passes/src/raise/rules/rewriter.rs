@@ -143,21 +143,6 @@ impl<'r, 'm> Rewriter<'r, 'm> {
     pub(in crate::raise) fn is_used(&self) -> bool {
         self.editor.uses(self.inst).next().is_some()
     }
-
-    /// The size of a number or a fixed vector of numbers.
-    pub(in crate::raise) fn bits_of(&self, ty: TypeId) -> Option<u32> {
-        let (module, element) = (self.editor.module(), self.editor.module().scalar_type(ty));
-        let bits = module.int_bits(element).or_else(|| Some(module.float_kind(element)?.bits()))?;
-        bits.checked_mul(module.vector_len(ty).map_or(1, |(len, _)| len))
-    }
-
-    /// The type of the same size as `ty` that is one `element`, or a vector of them.
-    pub(in crate::raise) fn same_bits_as(&mut self, ty: TypeId, element: Type<'_>) -> Option<TypeId> {
-        let element = self.module().intern_type(element);
-        let (whole, each) = (self.bits_of(ty)?, self.bits_of(element)?);
-        let vector = Type::Vector { len: whole / each, element, scalable: false };
-        whole.is_multiple_of(each).then(|| if whole == each { element } else { self.module().intern_type(vector) })
-    }
 }
 
 /// Adding instructions.

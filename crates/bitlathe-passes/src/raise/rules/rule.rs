@@ -164,7 +164,8 @@ fn apply_edit(call: &mut Rewriter<'_, '_>, edit: CallEdit, attrs: &mut Vec<(Slot
             }
         }
         CallEdit::Reinterpret(position, element) => {
-            let ty = call.same_bits_as(position.of(call.result, &call.params)?, element)?;
+            let old = position.of(call.result, &call.params)?;
+            let ty = call.module().same_bits_as(old, element)?;
             retype(call, position, CastOp::BitCast, ty)?;
         }
         CallEdit::MoveTo(position, space) => {

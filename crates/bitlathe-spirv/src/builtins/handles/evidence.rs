@@ -2,8 +2,8 @@
 
 use alloc::vec::Vec;
 
-use bitlathe_ir::debug_info::Metadata;
-use bitlathe_ir::{AttrKind, GlobalId, IdMap, Module, Slot, TypeId};
+use bitlathe_ir::{AttrKind, GlobalId, Module, Slot, TypeId};
+use bitlathe_passes::gpu::KernelLists;
 use bitlathe_passes::mangle::{MangledSignature, Parameter, ParameterId};
 use spirv::AccessQualifier;
 
@@ -35,7 +35,7 @@ pub(super) fn may_hide_handle(module: &Module, ty: TypeId) -> bool {
 pub(crate) fn are_untyped(module: &Module) -> bool {
     let headers = HeaderReader::new(module);
     module.functions().any(|function| {
-        let Some(signature) = module.signature(module.global(function).value_type()) else { return false };
+        let Some(signature) = module.signature_of(function) else { return false };
         headers.clues(function).into_iter().any(|(position, _)| {
             let ty = position.map_or(Some(signature.result), |position| signature.params.get(position).copied());
             ty.is_some_and(|ty| may_hide_handle(module, ty) && !HandleKind::is_spelled_by(module, ty))
@@ -45,24 +45,17 @@ pub(crate) fn are_untyped(module: &Module) -> bool {
 
 pub(super) struct HeaderReader<'m> {
     module: &'m Module,
-    /// Each kernel's entry in `!opencl.kernels`, which held its metadata before Clang 3.9.
-    entries: IdMap<GlobalId, Option<Metadata<'m>>>,
+    lists: KernelLists,
 }
 
 impl<'m> HeaderReader<'m> {
     pub(super) fn new(module: &'m Module) -> Self {
-        let mut entries = IdMap::default();
-        for entry in module.listed("opencl.kernels") {
-            if let Some(kernel) = entry.operands().next().flatten().and_then(Metadata::as_global) {
-                entries[kernel] = Some(entry);
-            }
-        }
-        Self { module, entries }
+        Self { module, lists: KernelLists::of(module) }
     }
 
     pub(super) fn clues(&self, function: GlobalId) -> HeaderClues {
         let (module, mut clues) = (self.module, Vec::new());
-        let Some(signature) = module.signature(module.global(function).value_type()) else { return clues };
+        let Some(signature) = module.signature_of(function) else { return clues };
         for (position, &ty) in signature.params.iter().enumerate() {
             clues.extend(HandleKind::of_type(module, ty).map(|kind| (Some(position), HandleClue::Is(kind))));
         }
@@ -112,14 +105,9 @@ impl<'m> HeaderReader<'m> {
         }
     }
 
-    /// The strings in one of a kernel's lists. In `!opencl.kernels`, each list starts with its own name.
-    fn strings(&self, kernel: GlobalId, name: &str) -> impl Iterator<Item = &'m str> + use<'m> {
-        let text = |node: Option<Metadata<'m>>| node.and_then(|node| str::from_utf8(node.as_bytes()?).ok());
-        let attached = self.module.attached(self.module.global(kernel).attachments, name).next().map(|list| (list, 0));
-        let is_named = |list: &Metadata<'m>| text(list.operands().next().flatten()) == Some(name);
-        let listed = || self.entries[kernel]?.operands().flatten().find(is_named).map(|list| (list, 1));
-        let nodes = attached.or_else(listed).into_iter().flat_map(|(list, skipped)| list.operands().skip(skipped));
-        nodes.map(move |node| text(node).unwrap_or_default())
+    fn strings(&self, kernel: GlobalId, list: &str) -> impl Iterator<Item = &'m str> + use<'m> {
+        let texts = self.lists.strings(self.module, kernel, list);
+        texts.map(|text| text.and_then(|text| str::from_utf8(text).ok()).unwrap_or_default())
     }
 }
 
@@ -134,13 +122,9 @@ fn from_mangled_name(symbol: &[u8], param_count: usize, clues: &mut HeaderClues)
 
 /// OpenCL's handles are mangled by name, and SPIR-V's as pointers to a named struct.
 fn mangled_handle(signature: &MangledSignature, param: ParameterId) -> Option<HandleKind> {
-    let unqualified = |id| match signature.get(id) {
-        &Parameter::Qualified(_, inner) => signature.get(inner),
-        other => other,
-    };
     match signature.get(param) {
         Parameter::Named(name) if name.starts_with(b"ocl_") => HandleKind::from_mangled_name(name),
-        &Parameter::Pointer(pointee) => match unqualified(pointee) {
+        &Parameter::Pointer(pointee) => match signature.unqualified(pointee) {
             Parameter::Named(name) if name.starts_with(b"__spirv_") => HandleKind::from_mangled_name(name),
             _ => None,
         },

@@ -73,7 +73,7 @@ impl HandleClasses {
             self.builtins[function] = Some(clues);
             return Ok(());
         }
-        let param_count = module.signature(module.global(function).value_type()).map_or(0, |ty| ty.params.len());
+        let param_count = module.params_of(function).len();
         let nodes = FunctionNodes { result: self.classes.len(), param_count };
         let count = 1 + param_count + module.body(function).map_or(0, Body::inst_count);
         self.classes.resize(nodes.result + count, FlowClass::default());

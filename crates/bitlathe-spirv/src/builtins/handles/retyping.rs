@@ -3,7 +3,7 @@
 use alloc::vec::Vec;
 
 use bitlathe_ir::{
-    BlockId, Body, Call, CastOp, Const, GlobalId, Id, IdMap, Inst, InstId, Module, Op, Signature, Type, TypeId, Value,
+    Body, Call, CastOp, Const, GlobalId, IdMap, Inst, InstId, Module, Op, Signature, Type, TypeId, Value,
 };
 use bitlathe_passes::Result;
 
@@ -77,7 +77,7 @@ impl Retyper<'_> {
             self.retype_constant(&mut body, &flow)?;
         }
         if let Some(signature) = self.signatures[function] {
-            body = with_signature(self.module, &body, signature);
+            body.set_signature(signature);
         }
         self.module.set_body(function, body);
         Ok(())
@@ -202,22 +202,4 @@ impl Retyper<'_> {
         let callee = *self.initializer.get_or_insert_with(declare);
         (Inst::new(Op::Call(Call::new(self.module.global(callee).value_type())), sampler), callee.into())
     }
-}
-
-/// A copy of a body for another signature, in which every instruction and block has its old id.
-fn with_signature(module: &Module, old: &Body, signature: TypeId) -> Body {
-    let mut new = Body::new(signature);
-    for inst in (0..old.inst_count()).map(InstId::from_index) {
-        new.create(*old.inst(inst), old.operands(inst));
-    }
-    let blocks: Vec<BlockId> = (0..old.block_count()).map(|_| new.create_block()).collect();
-    for block in old.blocks() {
-        new.place_block(blocks[block.index()], None);
-        old.block_insts(block).for_each(|inst| new.place_at_end(inst, block));
-    }
-    let param_count = module.signature(signature).map_or(0, |signature| signature.params.len());
-    for param in (0..param_count as u32).map(Value::arg) {
-        new.set_name(param, old.name(param));
-    }
-    new
 }

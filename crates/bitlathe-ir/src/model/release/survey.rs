@@ -43,7 +43,8 @@ impl Module {
     pub fn misfits(&self, dialect: Dialect) -> Vec<Misfit> {
         let mut survey = Survey::new(self, dialect);
         if !NOTHING_IS_TOO_NEW.contains(dialect.release()) || dialect.pointers() == Pointers::Typed {
-            survey.follows_references = !survey.pools_fit();
+            survey.follows_metadata = !Survey::new(self, dialect).metadata_fits();
+            survey.follows_references = survey.follows_metadata || !survey.other_pools_fit();
             self.globals().for_each(|id| survey.global_and_body(id));
             survey.module_itself();
         }
@@ -77,6 +78,8 @@ struct Survey<'m> {
     dialect: Dialect,
     /// False if nothing in the pools is too new, so that there is no need to find out what is in use.
     follows_references: bool,
+    /// False if no metadata is too new or holds a constant that is. With debug info, metadata is most of a module.
+    follows_metadata: bool,
     types: IdSet<TypeId>,
     constants: IdSet<ConstId>,
     attrs: IdSet<AttrsId>,
@@ -91,7 +94,8 @@ impl<'m> Survey<'m> {
         Self {
             module,
             dialect,
-            follows_references: false,
+            follows_references: true,
+            follows_metadata: true,
             types: IdSet::default(),
             constants: IdSet::default(),
             attrs: IdSet::default(),
@@ -102,12 +106,23 @@ impl<'m> Survey<'m> {
         }
     }
 
-    fn pools_fit(&self) -> bool {
+    fn metadata_fits(mut self) -> bool {
+        for id in self.module.metas() {
+            match self.module.meta(id) {
+                Meta::Node(node) if node.releases().first() > self.dialect.release() => return false,
+                Meta::Value(value) => _ = self.value(value),
+                _ => {}
+            }
+        }
+        self.look_at_pending();
+        self.found.is_empty()
+    }
+
+    fn other_pools_fit(&self) -> bool {
         let (module, release) = (self.module, self.dialect.release());
         module.types().all(|id| self.type_misfit(id).is_none())
             && module.constants().all(|id| Misfit::of_const(module.constant(id), release).is_none())
             && module.attr_lists().all(|id| self.attr_misfits(module.attrs(id)).next().is_none())
-            && module.metas().filter_map(|id| module.node(id)).all(|node| node.releases().first() <= release)
     }
 
     fn type_misfit(&self, id: TypeId) -> Option<Misfit> {
@@ -224,7 +239,9 @@ impl Mapper for Survey<'_> {
     fn value(&mut self, value: Value) -> Value {
         match value.kind() {
             ValueKind::Const(id) if self.constants.insert(id) => self.pending.push(PoolEntry::Constant(id)),
-            ValueKind::Meta(id) if self.metas.insert(id) => self.pending.push(PoolEntry::Meta(id)),
+            ValueKind::Meta(id) if self.follows_metadata && self.metas.insert(id) => {
+                self.pending.push(PoolEntry::Meta(id))
+            }
             _ => {}
         }
         value
@@ -235,7 +252,7 @@ impl Mapper for Survey<'_> {
     }
 
     fn attachments(&mut self, id: AttachmentsId) -> AttachmentsId {
-        if self.attachments.insert(id) {
+        if self.follows_metadata && self.attachments.insert(id) {
             self.module.attachments(id).iter().for_each(|attachment| _ = self.value(attachment.node.into()));
         }
         id
@@ -281,6 +298,7 @@ mod tests {
                 "an atomic `load` of a vector",
                 "define void @f(ptr %p) { load atomic <2 x i8>, ptr %p acquire, align 2\n ret void }",
             ),
+            (16, "a `target(..)` type", "!list = !{!0}\n!0 = !{target(\"spirv.Event\") poison}"),
             (16, "`!DIAssignID`", "!list = !{!0}\n!0 = !{!1}\n!1 = distinct !DIAssignID()"),
         ];
         for (first, construct, text) in cases {

@@ -64,6 +64,76 @@ fn print_then_parse_is_the_identity() {
     }
 }
 
+/// Lines that repeat apart from their names, and lines that only seem to.
+const REPEATED_LINES: &str = r#"
+  %1 = add i32 %x, %0
+  %2 = add i32 %1, %1
+  %3 = add i32 %12345678, %late
+  %late = add i32 %"x", %2
+  %"a b" = add i32 %3, %007
+  add i32 %3, %2
+  %7 = load i32, ptr %p
+  %8 = load i32, ptr %p
+  , align 16
+  %9 = load i32, ptr %p, !a !0
+  %10 = load i32, ptr %p, !b !0
+  %11 = load i32, ptr %p
+  !b !0
+  %12 = getelementptr %pair, ptr %p, i32 %x
+  %13 = getelementptr %x, ptr %p, i32 %x
+  call void @g(i32 %1)
+  call void @g(i32 %2)
+  nounwind
+  call void @g(i32 %3) ; %2
+  call void @g(i32 %1) ; %3
+  call void %p(i32 %1)
+  call void %12(i32 %2)
+  call void asm "%1", "r"(i32 %1)
+  call void asm "%2", "r"(i32 %1)
+  call void asm "a
+  ; b", ""()
+  call void asm "a
+  ; c", ""()
+  store ptr blockaddress(@f, %one), ptr %p
+  store ptr blockaddress(@f, %two), ptr %p
+  br label %one
+one:
+  br label %two
+two:
+  %12345678 = add i32 %1, %2
+  br label %one"#;
+
+#[test]
+fn a_repeated_line_means_what_it_means_when_new() {
+    // Each line gets a comment in its middle. If the comments differ, the parser finds that no line repeats.
+    let read = |lines: &[String], are_distinct: bool| {
+        let line = |(index, line): (usize, &String)| {
+            let comment = format!(" /*{}*/", if are_distinct { index + 100 } else { 100 });
+            match line.split_once(" = ").or(line.split_once("(i32")).or(line.split_once(" %")) {
+                Some((head, _)) => format!("{head}{comment}{}\n", &line[head.len()..]),
+                None => format!("{line}\n"),
+            }
+        };
+        let body: String = lines.iter().enumerate().map(line).collect();
+        let source = format!(
+            "%pair = type {{ i8, i8 }} %x = type {{ i64 }} \
+             define void @f(i32 %x, i32 %0, ptr %p) {{ entry:{body}}} declare void @g(i32) !0 = !{{}}"
+        );
+        let parsed = text::parse(source.as_bytes()).map(|module| module.to_string());
+        parsed.map_err(|error| (error.line(), error.column(), error.message().to_owned()))
+    };
+    let lines: Vec<_> = REPEATED_LINES.lines().map(String::from).collect();
+    assert_eq!(read(&lines, false), Ok(read(&lines, true).unwrap()));
+    let faults = [("%1", "%p"), ("%2", "%99"), ("%2", "%9999999999"), ("%p", "%x"), ("%2 =", "%1 ="), ("%two", "%1")];
+    for index in 0..lines.len() {
+        for (old, new) in faults {
+            let mut lines = lines.clone();
+            lines[index] = lines[index].replace(old, new);
+            assert_eq!(read(&lines, false), read(&lines, true), "{}", lines[index]);
+        }
+    }
+}
+
 #[test]
 fn debug_intrinsics_print_as_records_where_the_release_has_them() {
     let dialect = Dialect::new(Release::major(19)).with_debug_form(DebugForm::Intrinsics);

@@ -13,6 +13,10 @@ use crate::{BlockId, GlobalId, Id, Inst, Meta, Op, TypeId, Value};
 /// index in `LocalSymbols::early_values`. The placeholders are replaced at the end of the body.
 const FIRST_PLACEHOLDER: u32 = 1 << 28;
 
+fn early_index(value: Value) -> Option<usize> {
+    value.as_arg()?.checked_sub(FIRST_PLACEHOLDER).map(|index| index as usize)
+}
+
 impl Parser<'_> {
     pub(super) fn body(&mut self, function: GlobalId, params: &[(Option<TextName>, usize)]) -> Result<()> {
         let signature = self.module.global(function).value_type();
@@ -45,14 +49,14 @@ impl Parser<'_> {
         Ok(())
     }
 
-    #[inline]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     fn define(&mut self, name: Option<TextName>, offset: usize, value: Value, ty: TypeId) -> Result<()> {
         let name = self.locals.defined.claim(name, offset)?;
         self.bind(name, value, ty);
         Ok(())
     }
 
-    #[inline]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     fn bind(&mut self, name: TextName, value: Value, ty: TypeId) {
         self.locals.defined.insert(name, (value, ty));
         if let TextName::Text(text) = name {
@@ -60,15 +64,9 @@ impl Parser<'_> {
         }
     }
 
-    /// Takes a name of this kind, if one is next.
-    #[inline(always)]
-    fn own_name(&mut self, kind: TokenKind) -> Result<Option<TextName>> {
-        let token = self.token;
-        self.eat_if(token.kind == kind).then(|| self.name_of(token)).transpose()
-    }
-
     fn block(&mut self, function: GlobalId) -> Result<()> {
-        let (offset, label) = (self.token.offset, self.own_name(TokenKind::Label)?);
+        let (token, offset) = (self.token, self.token.offset);
+        let label = self.eat_if(token.kind == TokenKind::Label).then(|| self.name_of(token)).transpose()?;
         let name = self.locals.defined.claim(label, offset)?;
         let block = self.locals.early_blocks.get(name).unwrap_or_else(|| self.body.create_block());
         self.body.place_block(block, None);
@@ -81,12 +79,11 @@ impl Parser<'_> {
 
     /// Reads an instruction with its name and attachments, and says whether it ends the block.
     fn statement(&mut self, block: BlockId) -> Result<bool> {
-        let (offset, name) = (self.token.offset, self.own_name(TokenKind::Local)?);
-        if name.is_some() {
-            self.expect(b'=')?;
-        }
-        self.operands.clear();
-        let mut inst = self.instruction()?;
+        let offset = self.token.offset;
+        let name = if self.token.kind == TokenKind::Local { Some(self.name_of(self.token)?) } else { None };
+        // The instruction is written in place, since copying it out of a `Result` stalls the processor.
+        let mut inst = Inst::new(Op::Unreachable, TypeId::VOID);
+        self.instruction(&mut inst)?;
         self.attach(&mut inst)?;
         let id = self.body.append(block, inst, &self.operands);
         if inst.ty != TypeId::VOID {
@@ -110,8 +107,8 @@ impl Parser<'_> {
         });
         let values: Vec<Value> = values.collect::<Result<_>>()?;
         for operand in &mut self.body.operands {
-            if let Some(index) = operand.as_arg().and_then(|position| position.checked_sub(FIRST_PLACEHOLDER)) {
-                *operand = values[index as usize];
+            if let Some(index) = early_index(*operand) {
+                *operand = values[index];
             }
         }
         self.locals.early_values.clear();
@@ -128,21 +125,36 @@ impl Parser<'_> {
     }
 
     /// The value or block that a `%name` stands for.
-    #[inline(always)]
     pub(super) fn local(&mut self, token: Token<'_>, ty: TypeId) -> Result<Value> {
         let name = self.name_of(token)?;
+        self.local_named(name, token.offset, ty)
+    }
+
+    #[inline]
+    pub(super) fn local_named(&mut self, name: TextName, offset: usize, ty: TypeId) -> Result<Value> {
         match self.locals.defined.get(name) {
-            Some((value, found)) => self.check_type(token.offset, ty, found).map(|()| value),
-            None if ty == TypeId::LABEL => Ok(self.early_block(name, token.offset).into()),
-            None => {
-                let index = self.locals.early_values.len() as u32;
-                if index >= FIRST_PLACEHOLDER {
-                    return Err(TextFault::new(token.offset, "too many values are used before their definition"));
-                }
-                self.locals.early_values.push((name, ty, token.offset));
-                Ok(Value::arg(FIRST_PLACEHOLDER + index))
-            }
+            Some((value, found)) => self.check_type(offset, ty, found).map(|()| value),
+            None => self.early_local(name, offset, ty),
         }
+    }
+
+    #[inline(never)]
+    fn early_local(&mut self, name: TextName, offset: usize, ty: TypeId) -> Result<Value> {
+        if ty == TypeId::LABEL {
+            return Ok(self.early_block(name, offset).into());
+        }
+        let index = self.locals.early_values.len() as u32;
+        if index >= FIRST_PLACEHOLDER {
+            return Err(TextFault::new(offset, "too many values are used before their definition"));
+        }
+        self.locals.early_values.push((name, ty, offset));
+        Ok(Value::arg(FIRST_PLACEHOLDER + index))
+    }
+
+    /// The type of what [`local`](Self::local) returned.
+    pub(super) fn type_of_local(&self, value: Value) -> TypeId {
+        early_index(value)
+            .map_or_else(|| self.body.type_of(&self.module, value), |index| self.locals.early_values[index].1)
     }
 
     /// Reads the block of a `blockaddress`.

@@ -7,7 +7,6 @@ use smallvec::SmallVec;
 use super::error::{Result, TextFault};
 use super::lexer::{Token, TokenKind, decimal};
 use super::parser::Parser;
-use super::spellings::Spelling;
 use crate::text::syntax::escape::unescape;
 use crate::text::syntax::float::parse_float;
 use crate::text::syntax::release::TextChange;
@@ -257,26 +256,10 @@ impl Parser<'_> {
     }
 
     /// The constant of type `ty` that a single token spells.
-    #[inline]
     pub(super) fn literal(&mut self, token: Token<'_>, ty: TypeId) -> Result<Value> {
-        let spelling = match token.kind {
-            TokenKind::Global => {
-                return self.global_named(token).and_then(|id| self.of_type(id.into(), Some(ty), token.offset));
-            }
-            TokenKind::Integer | TokenKind::Float | TokenKind::Word => {
-                Spelling::of_literal(&self.text[token.offset..], token.text.len(), ty)
-            }
-            _ => None,
-        };
-        if let Some(known) = spelling.and_then(|spelling| self.literal_spellings.get(spelling)) {
-            return Ok(known);
+        if token.kind == TokenKind::Global {
+            return self.global_named(token).and_then(|id| self.of_type(id.into(), Some(ty), token.offset));
         }
-        let value = self.new_literal(token, ty)?;
-        spelling.into_iter().for_each(|spelling| self.literal_spellings.insert(spelling, value));
-        Ok(value)
-    }
-
-    fn new_literal(&mut self, token: Token<'_>, ty: TypeId) -> Result<Value> {
         let contents = match (token.word(), self.module.ty(ty)) {
             (_, Type::Int(bits) | Type::Byte(bits)) if token.is_integer() => self.integer_of_width(token, bits)?,
             (_, Type::Float(kind)) if token.kind == TokenKind::Float => {

@@ -10,8 +10,12 @@ use super::spellings::Spelling;
 use crate::{Attachment, CallForm, Flags, Inst, MetaId, NodeKind, Op, TypeId, WordsId};
 
 impl Parser<'_> {
-    /// Reads an instruction, and leaves its operands in `self.operands`.
-    pub(super) fn instruction(&mut self) -> Result<Inst> {
+    /// Passes an instruction's name, reads the instruction, and leaves its operands in `self.operands`.
+    #[inline(never)]
+    pub(super) fn new_instruction(&mut self) -> Result<Inst> {
+        if self.eat_if(self.token.kind == TokenKind::Local) {
+            self.expect(b'=')?;
+        }
         let token = self.advance();
         let (op, ty) = match token.word() {
             b"call" => return self.call(CallForm::Plain),
@@ -70,6 +74,11 @@ impl Parser<'_> {
         if !self.eat(b',') && self.token.kind != TokenKind::MetaName {
             return Ok(());
         }
+        self.known_or_new_attachments(inst)
+    }
+
+    #[inline(never)]
+    fn known_or_new_attachments(&mut self, inst: &mut Inst) -> Result<()> {
         let start = self.token.offset;
         let Some(line) = Spelling::of_line(&self.text[start..]).filter(|_| self.token.text != b"dbg") else {
             return self.read_attachments(inst);

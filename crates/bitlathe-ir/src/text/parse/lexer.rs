@@ -7,6 +7,8 @@ use nom::combinator::{opt, recognize};
 use nom::sequence::delimited;
 use nom::{IResult, Parser as _};
 
+use super::scan::find;
+
 /// The kind of a token. In the examples, `Token::text` holds the part that is in capitals or digits.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum TokenKind {
@@ -93,7 +95,7 @@ const STARTS_BLANK: [bool; 256] = {
 };
 
 #[inline]
-fn is_name_byte(byte: u8) -> bool {
+pub(super) fn is_name_byte(byte: u8) -> bool {
     NAME_BYTES[usize::from(byte)]
 }
 
@@ -119,8 +121,11 @@ fn quoted(input: &[u8]) -> Lexed<'_, &[u8]> {
 }
 
 fn comment(input: &[u8]) -> Lexed<'_, &[u8]> {
-    let line = (char(';'), take_till(|byte| matches!(byte, b'\n' | b'\r')));
-    alt((recognize(line), delimited(tag("/*"), take_until("*/"), tag("*/")))).parse(input)
+    if input.starts_with(b";") {
+        let (text, rest) = input.split_at(find(input, *b"\n\r").unwrap_or(input.len()));
+        return Ok((rest, text));
+    }
+    delimited(tag("/*"), take_until("*/"), tag("*/")).parse(input)
 }
 
 fn decimal_float(input: &[u8]) -> Lexed<'_, &[u8]> {
@@ -241,7 +246,8 @@ impl<'t> Lexer<'t> {
                     Ok((rest, _)) => rest,
                     Err(_) => break,
                 },
-                _ => &rest[1..],
+                // LLVM pads each label to the column of its comment.
+                _ => rest.strip_prefix(&[b' '; 8]).unwrap_or(&rest[1..]),
             };
         }
         rest
@@ -292,7 +298,7 @@ impl<'t> Lexer<'t> {
             // `fold` has no early exit, unlike `any`, so the compiler can check a whole chunk at a time.
             let is_plain = |chunk: &&[u8; 32]| !chunk.iter().fold(false, |found, &byte| found | is_stop(byte));
             let rest = &self.rest[32 * self.rest.as_chunks().0.iter().take_while(is_plain).count()..];
-            let rest = &rest[rest.iter().position(|&byte| is_stop(byte))?..];
+            let rest = &rest[find(rest, [open, close, b'"', b';', b'/'])?..];
             self.rest = match rest[0] {
                 b'"' => quoted(rest).ok()?.0,
                 b';' | b'/' => comment(rest).ok()?.0,

@@ -6,9 +6,11 @@ use hashbrown::HashMap;
 
 use super::error::{Result, TextFault};
 use super::lexer::{Lexer, Token};
+use super::line::InstLine;
 use super::spellings::Spellings;
 use super::state::{AttrGroup, BlockLabels, LocalSymbols, NodeDefinition};
 use super::tables::{NameTable, NumberMap};
+use super::templates::InstTemplates;
 use crate::datalayout::{DataLayout, TypeLayouts};
 use crate::text::syntax::release::TextChange;
 use crate::{AttachmentsId, Attr, Body, Dialect, GlobalId, Limit, Limits, Module, Release, StrId, TypeId, Value};
@@ -29,8 +31,8 @@ pub(super) struct Parser<'t> {
     /// The address spaces that the data layout gives a name.
     pub named_spaces: HashMap<Vec<u8>, u32, crate::Keyed>,
     pub type_spellings: Spellings<TypeId>,
-    pub literal_spellings: Spellings<Value>,
     pub attachment_spellings: Spellings<AttachmentsId>,
+    pub templates: InstTemplates,
     pub types: NameTable<TypeId>,
     pub globals: NameTable<GlobalId>,
     /// The intrinsics that are called without a declaration, by name and type.
@@ -42,6 +44,7 @@ pub(super) struct Parser<'t> {
     /// The body being read. The module gets a clone of it, which has no spare capacity, and the buffers are reused.
     pub body: Body,
     // Reused buffers.
+    pub line: InstLine,
     pub operands: Vec<Value>,
     pub attrs: Vec<Attr>,
     pub words: Vec<u64>,
@@ -62,8 +65,8 @@ impl<'t> Parser<'t> {
             layouts: TypeLayouts::new(DataLayout::default()),
             named_spaces: HashMap::default(),
             type_spellings: Spellings::default(),
-            literal_spellings: Spellings::default(),
             attachment_spellings: Spellings::default(),
+            templates: InstTemplates::for_text_of(text.len()),
             types: NameTable::default(),
             globals: NameTable::default(),
             intrinsics: HashMap::new(),
@@ -72,6 +75,7 @@ impl<'t> Parser<'t> {
             labels: BlockLabels::default(),
             locals: LocalSymbols::default(),
             body: Body::new(TypeId::VOID),
+            line: InstLine::new(),
             operands: Vec::new(),
             attrs: Vec::new(),
             words: Vec::new(),

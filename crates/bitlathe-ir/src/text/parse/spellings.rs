@@ -1,9 +1,7 @@
-//! Small caches from a short piece of text to the type, literal or attachments that it spells.
+//! Small caches from a short piece of text to the type or attachments that it spells.
 //!
-//! A few spellings, such as `i32` and `!tbaa !5`, make up most of a body. Looking one up by its bytes is faster than
-//! parsing and interning it again.
-
-use crate::{Id, TypeId};
+//! A few spellings, such as `i32` and `!tbaa !5`, make up most of what has no [template](super::templates). Looking one
+//! up by its bytes is faster than parsing and interning it again.
 
 const LONGEST: usize = 16;
 const SLOT_BITS: u32 = 10;
@@ -29,15 +27,6 @@ impl Spelling {
             _ => return None,
         };
         (len <= LONGEST).then(|| Self::new(bytes, len))
-    }
-
-    /// A token of `len` bytes, as a value of type `ty`.
-    #[inline]
-    pub(super) fn of_literal(text: &[u8], len: usize, ty: TypeId) -> Option<Self> {
-        const ROOM: usize = LONGEST - size_of::<u32>();
-        let window = text.first_chunk().filter(|_| (1..=ROOM).contains(&len))?;
-        let Self { bytes, len } = Self::new(u128::from_le_bytes(*window), len);
-        Some(Self { bytes: bytes | (ty.index() as u128) << (8 * ROOM), len })
     }
 
     /// The rest of the line, if it is short.

@@ -45,8 +45,17 @@ impl<T: Copy> NumberMap<T> {
 
     #[inline]
     pub(super) fn insert(&mut self, number: u32, value: T) {
-        let index = number as usize;
         self.count += 1;
+        if number as usize == self.dense.len() {
+            self.dense.push(Some(value))
+        } else {
+            self.insert_out_of_order(number, value)
+        }
+    }
+
+    #[inline(never)]
+    fn insert_out_of_order(&mut self, number: u32, value: T) {
+        let index = number as usize;
         if index > 2 * self.count + 64 {
             self.sparse.insert(number, value);
             return;

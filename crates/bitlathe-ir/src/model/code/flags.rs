@@ -106,13 +106,12 @@ impl Flags {
 
     /// The words that spell these flags in IR text, in the order that they print, each with the flags it stands for.
     pub fn keywords(self) -> impl Iterator<Item = (Self, &'static str)> {
-        let mut rest = self;
-        KEYWORDS.iter().copied().filter(move |&(flags, _)| {
-            let is_spelled = rest.contains(flags);
-            if is_spelled {
-                rest = rest - flags;
+        let (mut rest, mut keywords) = (self, KEYWORDS.iter());
+        core::iter::from_fn(move || {
+            if rest.is_empty() {
+                return None;
             }
-            is_spelled
+            keywords.find(|&&(flags, _)| rest.contains(flags)).copied().inspect(|&(flags, _)| rest = rest - flags)
         })
     }
 

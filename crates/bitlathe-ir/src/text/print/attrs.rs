@@ -42,7 +42,7 @@ impl Printer<'_> {
     }
 
     /// Prints the attributes of a result or of a parameter of type `ty`, each after a space.
-    #[inline]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub(super) fn slot_attributes(&mut self, attrs: AttrsId, slot: Slot, ty: TypeId) -> Result {
         if attrs == AttrsId::EMPTY {
             return Ok(());
@@ -54,6 +54,7 @@ impl Printer<'_> {
         self.new_set(set, slot, ty)
     }
 
+    #[inline(never)]
     fn new_set(&mut self, set: AttrSetId, slot: Slot, ty: TypeId) -> Result {
         let (mark, attrs) = (self.out.mark(), self.in_order(self.module.attr_set(set), slot));
         for attr in &attrs {

@@ -61,7 +61,7 @@ impl<'m> Printer<'m> {
     }
 
     fn label(&mut self, block: BlockId) {
-        self.names.locals.push(&mut self.out.bytes, self.module, block.into());
+        self.names.locals.push_after("", &mut self.out.bytes, self.module, block.into());
         self.put(":");
     }
 

@@ -4,17 +4,19 @@ use super::output::Result;
 use super::printer::Printer;
 use crate::text::syntax::release::TextChange;
 use crate::{
-    Body, Call, CallForm, DebugForm, DebugRecord, Feature, Intrinsic, MetaId, Op, Signature, Slot, TypeId, Value,
+    AttrsId, Body, Call, CallForm, DebugForm, DebugRecord, Feature, Intrinsic, MetaId, Op, Signature, Slot, TypeId,
+    Value,
 };
 
 impl<'m> Printer<'m> {
+    #[inline(never)]
     pub(super) fn call(&mut self, body: &'m Body, call: &Call, operands: &[Value]) -> Result {
-        self.put(match call.form {
-            CallForm::Tail => "tail ",
-            CallForm::MustTail => "musttail ",
-            CallForm::NoTail => "notail ",
-            _ => "",
-        });
+        match call.form {
+            CallForm::Tail => self.put("tail "),
+            CallForm::MustTail => self.put("musttail "),
+            CallForm::NoTail => self.put("notail "),
+            _ => {}
+        }
         self.operation(&Op::Call(*call));
         let Some(parts) = self.module.call_operands(call, operands) else { return self.bracketed(" [", operands) };
         let unsound = Signature { result: call.signature, params: &[], variadic: false };
@@ -37,6 +39,8 @@ impl<'m> Printer<'m> {
     }
 
     fn arguments(&mut self, body: &'m Body, call: &Call, callee: Value, params: &[TypeId], args: &[Value]) -> Result {
+        let has_attributes = matches!(self.module.attrs(call.attrs).last(), Some((Slot::Param(_), _)));
+        let attrs = if has_attributes { call.attrs } else { AttrsId::EMPTY };
         self.put("(");
         self.join(", ", (0u32..).zip(args), |printer, (position, &arg)| {
             if position == 1 && params.get(1) == Some(&TypeId::I32) {
@@ -47,7 +51,7 @@ impl<'m> Printer<'m> {
             let wrapped = params.get(position as usize) == Some(&TypeId::METADATA);
             let ty = if wrapped { TypeId::METADATA } else { printer.type_of(arg) };
             printer.ty(ty)?;
-            printer.slot_attributes(call.attrs, Slot::Param(position), ty)?;
+            printer.slot_attributes(attrs, Slot::Param(position), ty)?;
             printer.put(" ");
             if ty == TypeId::METADATA { printer.metadata_operand(body, arg) } else { printer.value(arg) }
         })?;

@@ -7,28 +7,46 @@ use super::printer::Printer;
 use crate::text::syntax::float::push_float;
 use crate::text::syntax::integer::{push_signed, push_wide, sign_extend};
 use crate::text::syntax::release::TextChange;
-use crate::{Const, ConstId, InlineAsm, NamedStruct, Op, Type, TypeId, Value, ValueKind, WordsId};
+use crate::{Const, ConstId, Flags, InlineAsm, NamedStruct, Op, Type, TypeId, Value, ValueKind, WordsId};
 
 impl Printer<'_> {
-    #[inline]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub(super) fn type_of(&self, value: Value) -> TypeId {
-        match self.names.locals.body {
-            Some(body) => body.type_of(self.module, value),
-            None if value.is_local() => TypeId::VOID,
-            None => self.module.type_of(value),
+        match (self.names.locals.body, value.as_inst(), value.as_const()) {
+            (Some(body), Some(id), _) => body.inst(id).ty,
+            (_, _, Some(id)) => self.module.const_type(id),
+            (Some(body), ..) => body.type_of(self.module, value),
+            _ if value.is_local() => TypeId::VOID,
+            _ => self.module.type_of(value),
         }
     }
 
     /// Prints a value after its type.
-    #[inline]
+    #[inline(never)]
     pub(super) fn typed(&mut self, value: Value) -> Result {
+        self.typed_after("", value)
+    }
+
+    /// Prints `before`, and then a value after its type.
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
+    pub(super) fn typed_after(&mut self, before: &str, value: Value) -> Result {
+        self.put(before);
         self.ty(self.type_of(value))?;
         self.put(" ");
         self.value(value)
     }
 
-    #[inline]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub(super) fn value(&mut self, value: Value) -> Result {
+        if value.as_inst().is_none() {
+            return self.other_value(value);
+        }
+        self.local(value);
+        Ok(())
+    }
+
+    #[inline(never)]
+    fn other_value(&mut self, value: Value) -> Result {
         match value.kind() {
             ValueKind::Const(id) if self.out.repeat({ &self.constant_texts }[id]) => Ok(()),
             ValueKind::Const(id) => self.new_constant(id),
@@ -43,6 +61,7 @@ impl Printer<'_> {
 
     /// Prints a constant whose text is not cached. Nested constants are kept on an explicit stack, each with the number
     /// of its operands that have been printed.
+    #[inline(never)]
     fn new_constant(&mut self, root: ConstId) -> Result {
         self.check_constant_fits(root)?;
         let mut open: SmallVec<[(ConstId, usize, TextMark); 8]> = SmallVec::new();
@@ -164,17 +183,22 @@ impl Printer<'_> {
     }
 
     /// Prints the opcode of an operation, its flags and its predicate.
-    #[inline]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub(super) fn operation(&mut self, op: &Op) {
         self.put(op.mnemonic());
         if !op.flags().is_empty() {
-            op.flags().keywords().for_each(|(_, word)| self.word(word));
+            self.flags(op.flags());
         }
         match op {
             Op::ICmp(predicate, _) => self.word(predicate.keyword()),
             Op::FCmp(predicate, _) => self.word(predicate.keyword()),
             _ => {}
         }
+    }
+
+    #[inline(never)]
+    fn flags(&mut self, flags: Flags) {
+        flags.keywords().for_each(|(_, word)| self.word(word));
     }
 
     /// Prints a space and a word.

@@ -6,6 +6,7 @@ use crate::{Access, Align, Alloca, Atomic, Body, InstId, Op, Ordering, Type, Typ
 
 impl<'m> Printer<'m> {
     /// Prints an instruction, without its indentation.
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub(super) fn inst(&mut self, body: &'m Body, id: InstId) -> Result {
         let (inst, operands) = (body.inst(id), body.operands(id));
         if let Some((record, operands)) = self.as_record(&inst.op, operands) {
@@ -25,6 +26,7 @@ impl<'m> Printer<'m> {
         self.inst_attachments(inst)
     }
 
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     fn after_operation(&mut self, body: &'m Body, op: &Op, ty: TypeId, operands: &[Value]) -> Result {
         match *op {
             Op::Binary(..) | Op::ICmp(..) | Op::FCmp(..) => self.alike_operands(operands),
@@ -77,10 +79,14 @@ impl<'m> Printer<'m> {
     }
 
     /// Prints each operand with its type, starting with a space.
-    #[inline]
+    #[inline(never)]
     fn operands(&mut self, operands: &[Value]) -> Result {
-        self.put_if(!operands.is_empty(), " ");
-        self.join(", ", operands, |printer, &operand| printer.typed(operand))
+        for (index, &operand) in operands.iter().enumerate() {
+            self.put_if(index > 0, ",");
+            self.typed_after(" ", operand)?;
+            self.out.pause()?;
+        }
+        Ok(())
     }
 
     pub(super) fn bracketed(&mut self, open: &str, operands: &[Value]) -> Result {
@@ -91,12 +97,11 @@ impl<'m> Printer<'m> {
     }
 
     /// Prints two operands of the same type, and the type only once.
-    #[inline]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     fn alike_operands(&mut self, operands: &[Value]) -> Result {
         match *operands {
             [left, right] if self.type_of(left) == self.type_of(right) => {
-                self.put(" ");
-                self.typed(left)?;
+                self.typed_after(" ", left)?;
                 self.put(", ");
                 self.value(right)
             }
@@ -104,6 +109,7 @@ impl<'m> Printer<'m> {
         }
     }
 
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     fn operands_then_type(&mut self, operands: &[Value], separator: &str, ty: TypeId) -> Result {
         self.operands(operands)?;
         self.put(separator);

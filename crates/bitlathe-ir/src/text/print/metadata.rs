@@ -54,7 +54,7 @@ impl Printer<'_> {
         id.map_or(Ok(()), |id| self.metadata(id))
     }
 
-    #[inline]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub(super) fn inst_attachments(&mut self, inst: &Inst) -> Result {
         if let Some(location) = inst.location {
             self.put(", !dbg ");

@@ -3,6 +3,10 @@
 //! Metadata nodes, and the attribute groups of calls, get their numbers when they are first printed. LLVM numbers them
 //! in the same order. The text of each type, constant, global name, attribute set and attachment list is cached, so
 //! printing one again is a copy.
+//!
+//! The steps that print a usual instruction are inlined into one loop, and the rare ones are kept out of it. Together
+//! with a table of local numbers, that saves a quarter of the printer's work (`tools/speed text`). WebAssembly is built
+//! for size, so it keeps the calls.
 
 mod attrs;
 mod body;

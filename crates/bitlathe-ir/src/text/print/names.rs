@@ -15,9 +15,8 @@ impl Printer<'_> {
         }
     }
 
-    #[inline]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub(super) fn local(&mut self, value: Value) {
-        self.out.bytes.push(b'%');
         self.names.locals.push(&mut self.out.bytes, self.module, value);
     }
 
@@ -27,7 +26,6 @@ impl Printer<'_> {
             let locals = self.names.number(self.module, function, LocalNumbers::default());
             self.names.others.insert(function, locals);
         }
-        self.put("%");
         self.names.others[&function].push(&mut self.out.bytes, self.module, block.into());
     }
 

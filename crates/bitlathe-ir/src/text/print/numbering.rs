@@ -6,10 +6,11 @@ use alloc::vec::Vec;
 use hashbrown::HashMap;
 
 use crate::text::syntax::escape::push_name;
-use crate::text::syntax::integer::push_unsigned;
+use crate::text::syntax::integer::{push_start, push_unsigned};
 use crate::{Body, GlobalId, GlobalKind, Id, IdMap, MetaId, Module, StrId, TypeId, Value, ValueKind};
 
 pub(super) const NO_NUMBER: u32 = u32::MAX;
+const SPELLED_NUMBERS: u32 = 100_000;
 
 #[derive(Default)]
 pub(super) struct ValueNames<'m> {
@@ -34,31 +35,53 @@ pub(super) struct LocalNumbers<'m> {
     args: Vec<u32>,
     blocks: Vec<u32>,
     insts: Vec<u32>,
+    /// The texts `%0`, `%1`, `%2` and so on, each with its length in the last byte. Most of what a body prints is these
+    /// (`tools/speed text`).
+    texts: Vec<[u8; 8]>,
     /// Edits may give two values of a body the same name. The later value prints with a suffix, which is kept here.
     renamed: HashMap<Value, Vec<u8>>,
 }
 
 impl LocalNumbers<'_> {
-    /// Appends the name or number, without its `%`.
-    #[inline]
+    /// Appends the name or number, with its `%`.
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub(super) fn push(&self, out: &mut Vec<u8>, module: &Module, value: Value) {
-        let number = match value.kind() {
-            ValueKind::Inst(id) => self.insts.get(id.index()),
-            ValueKind::Arg(position) => self.args.get(position as usize),
-            ValueKind::Block(id) => self.blocks.get(id.index()),
-            _ => None,
-        };
-        match number {
-            Some(&number) if number != NO_NUMBER => push_unsigned(out, number.into()),
-            _ => self.push_name(out, module, value),
+        match self.number(value).and_then(|number| self.texts.get(number as usize)) {
+            Some(text) => push_start(out, text, usize::from(text[7] & 7)),
+            None => self.push_after("%", out, module, value),
         }
     }
 
-    fn push_name(&self, out: &mut Vec<u8>, module: &Module, value: Value) {
+    /// Appends `sigil` and then the name or number.
+    #[inline(never)]
+    pub(super) fn push_after(&self, sigil: &str, out: &mut Vec<u8>, module: &Module, value: Value) {
+        out.extend(sigil.bytes());
+        if let Some(number) = self.number(value).filter(|&number| number != NO_NUMBER) {
+            return push_unsigned(out, number.into());
+        }
         match self.body.map_or(StrId::EMPTY, |body| body.name(value)) {
             StrId::EMPTY => out.extend_from_slice(b"<badref>"),
             name => push_name(out, self.renamed.get(&value).map_or(module.str(name), Vec::as_slice)),
         }
+    }
+
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
+    fn number(&self, value: Value) -> Option<u32> {
+        match value.kind() {
+            ValueKind::Inst(id) => self.insts.get(id.index()).copied(),
+            ValueKind::Arg(position) => self.args.get(position as usize).copied(),
+            ValueKind::Block(id) => self.blocks.get(id.index()).copied(),
+            _ => None,
+        }
+    }
+
+    fn spell_numbers_below(&mut self, end: u32) {
+        let mut text = Vec::new();
+        self.texts.extend((self.texts.len() as u64..end.min(SPELLED_NUMBERS).into()).map(|number| {
+            text.splice(.., [b'%']);
+            push_unsigned(&mut text, number);
+            core::array::from_fn(|place| text.get(place).copied().unwrap_or(text.len() as u8))
+        }));
     }
 }
 
@@ -98,6 +121,7 @@ impl<'m> ValueNames<'m> {
                 insts[inst.index()] = number(inst.into());
             }
         }
+        locals.spell_numbers_below(next);
         let mut suffixes = 1u64..;
         for value in repeats {
             let candidate = |suffix| [module.str(body.name(value)), format!(".{suffix}").as_bytes()].concat();

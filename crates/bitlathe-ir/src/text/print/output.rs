@@ -13,7 +13,9 @@ pub(super) struct Stop;
 
 pub(super) type Result<T = ()> = core::result::Result<T, Stop>;
 
-const PIECE: u64 = 64 << 10;
+/// The sink gets pieces of exactly this size, and then the rest. Linux writes whole, aligned blocks to a file in two
+/// thirds of the time (`tools/speed text`).
+const PIECE: usize = 64 << 10;
 /// A cached text of up to this many bytes is copied without a call.
 const SHORT: usize = 32;
 const LONGEST_KEPT: usize = 1024;
@@ -53,18 +55,24 @@ impl<'s> TextBuffer<'s> {
     /// Passes the text on if the buffer is full. Every loop that can print a lot calls this between its items.
     #[inline]
     pub(super) fn pause(&mut self) -> Result {
-        if self.bytes.len() as u64 > PIECE.min(self.room) { self.flush() } else { Ok(()) }
+        let len = self.bytes.len();
+        if len as u64 > self.room.min(PIECE as u64) { self.pass_on(len - len % PIECE) } else { Ok(()) }
     }
 
     pub(super) fn flush(&mut self) -> Result {
-        let room = self.room.checked_sub(self.bytes.len() as u64).ok_or(Stop)?;
+        self.pass_on(self.bytes.len())
+    }
+
+    /// Gives the sink the first `len` bytes, unless the whole buffer would exceed the limit.
+    fn pass_on(&mut self, len: usize) -> Result {
+        if self.bytes.len() as u64 > self.room {
+            return Err(Stop);
+        }
         if let Some(sink) = &mut self.sink {
-            // One long string can make the buffer any amount longer than a piece, so the buffer is given to the sink in
-            // several pieces.
-            let mut pieces = self.bytes.chunks(PIECE as usize * 3 / 2);
+            let mut pieces = self.bytes[..len].chunks(PIECE);
             pieces.all(|piece| str::from_utf8(piece).is_ok_and(&mut *sink)).then_some(()).ok_or(Stop)?;
-            self.bytes.clear();
-            self.room = room;
+            self.bytes.drain(..len);
+            self.room -= len as u64;
         }
         Ok(())
     }
@@ -83,14 +91,20 @@ impl<'s> TextBuffer<'s> {
     }
 
     /// Appends a cached text, and returns false if there was none.
-    #[inline]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub(super) fn repeat(&mut self, (start, end): (u32, u32)) -> bool {
-        let (text, len) = (&self.kept[start as usize..], (end - start) as usize);
-        match text.first_chunk::<SHORT>() {
-            Some(padded) if len <= SHORT => push_start(&mut self.bytes, padded, len),
-            _ => self.bytes.extend_from_slice(&text[..len]),
+        let (start, len) = (start as usize, (end - start) as usize);
+        match self.kept.get(start..start + SHORT).and_then(<[u8]>::first_chunk::<SHORT>) {
+            Some(padded) if (1..=SHORT).contains(&len) => push_start(&mut self.bytes, padded, len),
+            _ => return self.repeat_slowly(start, len),
         }
-        start != end
+        true
+    }
+
+    #[inline(never)]
+    fn repeat_slowly(&mut self, start: usize, len: usize) -> bool {
+        self.bytes.extend_from_slice(&self.kept[start..start + len]);
+        len > 0
     }
 }
 

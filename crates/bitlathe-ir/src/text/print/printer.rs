@@ -57,12 +57,12 @@ impl<'m> Printer<'m> {
         change.is_in(self.release)
     }
 
-    #[inline]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub(super) fn put(&mut self, text: &str) {
         self.out.bytes.extend_from_slice(text.as_bytes());
     }
 
-    #[inline]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub(super) fn put_if(&mut self, condition: bool, text: &str) {
         if condition {
             self.put(text);
@@ -70,7 +70,7 @@ impl<'m> Printer<'m> {
     }
 
     /// Prints `before` and then a number.
-    #[inline]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub(super) fn number(&mut self, before: &str, number: impl Into<u64>) {
         self.put(before);
         push_unsigned(&mut self.out.bytes, number.into());
@@ -83,7 +83,7 @@ impl<'m> Printer<'m> {
     }
 
     /// Prints each item, with `separator` between them.
-    #[inline]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub(super) fn join<T>(
         &mut self,
         separator: &str,

@@ -8,13 +8,14 @@ use super::structs::UsedStructs;
 use crate::{Id, NamedStruct, Type, TypeId};
 
 impl Printer<'_> {
-    #[inline]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub(super) fn ty(&mut self, id: TypeId) -> Result {
         if self.out.repeat({ &self.type_texts }[id]) { Ok(()) } else { self.new_type(id) }
     }
 
     /// Prints a type whose text is not cached. Nested types are kept on an explicit stack, each with the number of its
     /// parts that have been printed.
+    #[inline(never)]
     fn new_type(&mut self, root: TypeId) -> Result {
         self.check_type_fits(root)?;
         let mut open: SmallVec<[(TypeId, usize, TextMark); 8]> = SmallVec::new();

@@ -46,7 +46,10 @@ pub(crate) fn push_float(out: &mut Vec<u8>, kind: FloatKind, bits: u128, release
         return push_old_float(out, kind, bits);
     }
     let digits = kind.bits() as usize / 4;
-    let text = Specials::of(kind).spelling(bits).or_else(|| with_format!(kind, exact_decimal(bits)));
+    // No decimal has a second double that is not finite, and `rustc_apfloat` panics if that is a signalling NaN.
+    let may_be_decimal = kind != FloatKind::PpcFp128 || f64::from_bits((bits >> 64) as u64).is_finite();
+    let decimal = || may_be_decimal.then(|| with_format!(kind, exact_decimal(bits))).flatten();
+    let text = Specials::of(kind).spelling(bits).or_else(decimal);
     out.extend(text.unwrap_or_else(|| format!("f0x{bits:0digits$X}")).bytes());
 }
 
@@ -278,6 +281,7 @@ mod tests {
             (Fp128, "1.0e4000", Some("1.000000e+4000")),
             (PpcFp128, "0.1", Some("f0xBC5999999999999A3FB999999999999A")),
             (PpcFp128, "-inf", Some("-inf")),
+            (PpcFp128, "f0x7FF00000000000013FF0000000000000", Some("f0x7FF00000000000013FF0000000000000")),
             (Half, "65520.0", None),
             (Float, "1.0e-50", None),
             (Float, "0x3FB999999999999A", None),

@@ -22,8 +22,9 @@
 
 use alloc::vec::Vec;
 
-/// Below this many instructions, starting a thread costs more than it saves.
-const LEAST_WORK: usize = 8_000;
+/// Below this many instructions, a thread costs more than it saves. With one, the largest kernel of `tools/speed`, which
+/// has 30,000, was slower in every group.
+const LEAST_WORK: usize = 48_000;
 
 /// The most threads that share one job, the calling thread included.
 ///

@@ -63,10 +63,10 @@ impl<'c> GlobalChecker<'c> {
         if body.first_inst(block).is_none() {
             self.findings.fatal(FaultSite::global(function.id), Err(cause!("a block is empty")));
         }
-        let mut past_phis = false;
+        let (last, mut past_phis) = (body.last_inst(block), false);
         for id in body.block_insts(block) {
             let at = At { function, block, id, inst: body.inst(id), operands: body.operands(id) };
-            self.findings.fatal(at.site(), check_position(&at, past_phis));
+            self.findings.fatal(at.site(), check_position(&at, past_phis, last == Some(id)));
             past_phis |= !matches!(at.inst.op, Op::Phi(_) | Op::DebugRecord(_));
 
             let check = self.check_operands(&at, types).and_then(|()| self.check_inst(&at, types));
@@ -195,7 +195,7 @@ impl<'c> GlobalChecker<'c> {
         Ok(())
     }
 
-    #[inline]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     fn check_inst(&mut self, at: &At<'_>, types: &[TypeId]) -> Check {
         let (cx, Inst { op, ty, .. }) = (self.cx, at.inst);
         match op {
@@ -296,9 +296,9 @@ impl<'c> GlobalChecker<'c> {
 
 /// Checks where an instruction stands in its block: phis first, then any exception pad, and a terminator last.
 #[inline]
-fn check_position(at: &At<'_>, past_phis: bool) -> Check {
+fn check_position(at: &At<'_>, past_phis: bool, is_last: bool) -> Check {
     let (body, op) = (at.function.body, &at.inst.op);
-    match (op.is_terminator(), body.next_inst(at.id).is_none()) {
+    match (op.is_terminator(), is_last) {
         (true, false) => return Err(cause!("a terminator stands in the middle of a block")),
         (false, true) => return Err(cause!("the block does not end in a terminator")),
         _ => {}
@@ -310,7 +310,7 @@ fn check_position(at: &At<'_>, past_phis: bool) -> Check {
         ensure!(!past_phis, "`{}` must come first in its block, after the phis", op.mnemonic());
         ensure!(at.block != at.function.entry, "`{}` cannot be in the entry block", op.mnemonic());
     }
-    if body.has_names() && at.inst.ty == TypeId::VOID {
+    if at.inst.ty == TypeId::VOID {
         ensure!(body.name(at.id.into()).is_empty(), "an instruction without a result cannot have a name");
     }
     Ok(())

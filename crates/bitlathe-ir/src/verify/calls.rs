@@ -35,11 +35,7 @@ impl GlobalChecker<'_> {
     pub(super) fn takes_metadata(&self, at: &At<'_>) -> bool {
         match &at.inst.op {
             Op::DebugRecord(_) => true,
-            Op::Call(call) => {
-                let signature = self.cx.module.signature(call.signature);
-                let params = signature.map_or(&[][..], |signature| signature.params);
-                params.iter().take(at.operands.len()).any(|&ty| ty == TypeId::METADATA)
-            }
+            Op::Call(call) => self.cx.types[call.signature].takes_metadata,
             _ => false,
         }
     }
@@ -72,6 +68,7 @@ impl GlobalChecker<'_> {
             && (position == 0 || (at.operands[position].as_global().is_some_and(is_objc) && is_bundled()))
     }
 
+    #[inline(never)]
     pub(super) fn check_call(&mut self, at: &At<'_>, call: &Call, types: &[TypeId]) -> Check {
         let (cx, module) = (self.cx, self.cx.module);
         let signature =

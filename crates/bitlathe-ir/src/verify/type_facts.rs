@@ -30,15 +30,19 @@ pub(super) struct TypeFacts {
     /// The width in bits of a number, or the address space of a pointer. For a vector, this describes one element.
     pub(super) scalar: u32,
     pub(super) extent: Extent,
+    /// Whether this is a function type with a parameter of type `metadata`.
+    pub(super) takes_metadata: bool,
 }
 
 impl TypeFacts {
     /// The facts about `void`.
-    pub(super) const VOID: Self = Self { class: TypeClass::NoValue, lanes: None, scalar: 0, extent: Extent::Unsized };
+    pub(super) const VOID: Self =
+        Self { class: TypeClass::NoValue, lanes: None, scalar: 0, extent: Extent::Unsized, takes_metadata: false };
 
     pub(super) fn of(module: &Module, layouts: &mut TypeLayouts, id: TypeId) -> Self {
         let (class, scalar) = classify(module.ty(module.scalar_type(id)));
-        Self { class, lanes: module.vector_len(id), scalar, extent: layouts.extent(module, id) }
+        let takes_metadata = module.signature(id).is_some_and(|signature| signature.params.contains(&TypeId::METADATA));
+        Self { class, lanes: module.vector_len(id), scalar, extent: layouts.extent(module, id), takes_metadata }
     }
 
     #[inline]

@@ -94,14 +94,22 @@ impl Misfit {
     }
 
     /// Why `release` is too old for an instruction, if it is: for its operation, or for that operation on its types.
-    #[inline]
+    #[inline(always)]
     pub fn of_inst(module: &Module, body: &Body, id: InstId, release: Release) -> Option<Self> {
+        let op = &body.inst(id).op;
+        let is_atomic = match op {
+            Op::Load(access) | Op::Store(access) => access.atomic.is_some(),
+            _ => matches!(op, Op::AtomicRmw(..)),
+        };
+        if is_atomic || op.releases().first() > release { Self::name_inst(module, body, id, release) } else { None }
+    }
+
+    #[cold]
+    fn name_inst(module: &Module, body: &Body, id: InstId, release: Release) -> Option<Self> {
         let inst = body.inst(id);
         let accessed = match inst.op {
-            Op::AtomicRmw(..) => Some(inst.ty),
-            Op::Load(access) if access.atomic.is_some() => Some(inst.ty),
-            Op::Store(access) if access.atomic.is_some() => body.operands(id).first().map(|&v| body.type_of(module, v)),
-            _ => None,
+            Op::Store(_) => body.operands(id).first().map(|&stored| body.type_of(module, stored)),
+            _ => Some(inst.ty),
         };
         let misfit =
             Self::of_op(&inst.op, release).or_else(|| Self::of_atomic(module, &inst.op, accessed?, release))?;

@@ -1,9 +1,7 @@
 //! How the small enums, flags and numbers of the IR are spelled in records, in both directions.
 
-use alloc::vec::Vec;
 use core::fmt::Debug;
 
-use bitlathe_ir::datalayout::DataLayout;
 use bitlathe_ir::{
     Align, AttrKind, BinOp, CastOp, CodeModel, ComdatSelection, DebugRecord, DllStorage, Flags, FloatKind,
     FloatPredicate, IntPredicate, Linkage, Module, Op, Ordering, RmwOp, Slot, TlsModel, Type, UnnamedAddr, Visibility,
@@ -249,13 +247,20 @@ pub(crate) fn encode_flags(op: &Op, split_fast: bool) -> Result<u64> {
 
 /// The data layout's address spaces for functions and for `alloca`, which apply where a record names none.
 ///
-/// Only the two items that give them are parsed, since a whole layout takes a twentieth of a small link. Both spaces are
-/// 0 if those items are malformed. The verifier reports such a layout.
+/// Only the two items that give them are parsed, since a whole layout takes a twentieth of a small link. A space is 0 if
+/// its item is malformed. The verifier reports such a layout.
 pub(crate) fn implied_address_spaces(module: &Module) -> (u32, u32) {
-    let items = module.header().data_layout.split(|&byte| byte == b'-');
-    let wanted: Vec<_> = items.filter(|item| matches!(item, [b'A' | b'P', ..])).collect();
-    let layout = DataLayout::parse(&wanted.join(&b'-'));
-    layout.map_or((0, 0), |layout| (layout.program_address_space(), layout.alloca_address_space()))
+    let (mut program, mut alloca) = (0, 0);
+    for item in module.header().data_layout.split(|&byte| byte == b'-') {
+        let (space, digits) = match item {
+            [b'P', digits @ ..] => (&mut program, digits),
+            [b'A', digits @ ..] => (&mut alloca, digits),
+            _ => continue,
+        };
+        let number = str::from_utf8(digits).ok().and_then(|digits| digits.parse().ok());
+        *space = number.filter(|&number| number <= Type::MAX_ADDRESS_SPACE).unwrap_or(0);
+    }
+    (program, alloca)
 }
 
 /// An alignment is stored as its exponent plus one, with 0 for none.

@@ -98,7 +98,7 @@ impl<'a> Operands<'a> {
     /// Zeros are let through: LLVM appends fields so that 0 means the same as their absence, and vendors pad with them.
     #[inline]
     pub(crate) fn finish(&self, what: &str) -> Result<()> {
-        ensure!(are_zeros(self.0), Unknown, "unknown field at the end of {what} record");
+        ensure!(self.0.is_empty() || are_zeros(self.0), Unknown, "unknown field at the end of {what} record");
         Ok(())
     }
 }

@@ -26,8 +26,8 @@ pub(crate) mod kind {
 }
 
 /// An abbreviation counts as *short* if its single operands take at most this many bits when each fits its first chunk.
-/// One 64-bit load from the stream gives at least 57 bits, which leaves room for a few operands to need a second chunk.
-const SHORT_BITS: u32 = 44;
+/// One 64-bit load from the stream gives at least 57 bits, which leaves room for the id and for a few more chunks.
+const SHORT_BITS: u32 = 34;
 
 /// How a record's code and operands are packed.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -37,6 +37,8 @@ pub struct Abbrev {
     pub(crate) tail: AbbrevTail,
     /// Whether all single operands together usually fit one load from the stream.
     pub(crate) is_short: bool,
+    /// The record's code, if the abbreviation is short, has only single operands, and is for that code alone.
+    pub(crate) plain_code: Option<u32>,
 }
 
 impl Abbrev {
@@ -56,7 +58,12 @@ impl Abbrev {
 
     fn of(code: Encoding, operands: Vec<Packing>, tail: AbbrevTail) -> Self {
         let least_width: Option<u32> = operands.iter().map(Packing::least_width).sum();
-        Self { code: code.into(), is_short: least_width.is_some_and(|width| width <= SHORT_BITS), operands, tail }
+        let is_short = least_width.is_some_and(|width| width <= SHORT_BITS);
+        let plain_code = match code {
+            Encoding::Literal(code) if is_short && tail == AbbrevTail::None => code.try_into().ok(),
+            _ => None,
+        };
+        Self { code: code.into(), operands, tail, is_short, plain_code }
     }
 
     /// Makes the abbreviation suit any record code that the encoding `code` can hold, instead of one fixed code.
@@ -66,7 +73,7 @@ impl Abbrev {
     #[must_use]
     pub fn with_code(self, code: Encoding) -> Self {
         assert!(code.is_valid());
-        Self { code: code.into(), ..self }
+        Self::of(code, self.operands, self.tail)
     }
 
     /// Lets any number of operands follow the single ones.
@@ -76,13 +83,13 @@ impl Abbrev {
     #[must_use]
     pub fn with_array(self, element: Encoding) -> Self {
         assert!(element.is_valid() && !matches!(element, Encoding::Literal(_)));
-        Self { tail: AbbrevTail::Array(element), ..self }
+        Self::of(self.code.encoding(), self.operands, AbbrevTail::Array(element))
     }
 
     /// Lets a blob, which is a run of bytes, follow the single operands.
     #[must_use]
     pub fn with_blob(self) -> Self {
-        Self { tail: AbbrevTail::Blob, ..self }
+        Self::of(self.code.encoding(), self.operands, AbbrevTail::Blob)
     }
 
     /// Reads a definition. Returns `None` if it is so damaged that its end cannot be found.
@@ -127,10 +134,13 @@ enum DefinitionPart {
 
 #[inline(always)]
 fn read_part(bits: &mut Bits<'_>) -> Option<DefinitionPart> {
-    if bits.fixed(1) == 1 {
+    let lead = bits.peek();
+    if lead & 1 == 1 {
+        bits.skip(1);
         return Some(DefinitionPart::Single(Encoding::Literal(bits.vbr(8))));
     }
-    let encoding = match bits.fixed(3) {
+    bits.skip(4);
+    let encoding = match lead >> 1 & 7 {
         kind::ARRAY => return Some(DefinitionPart::Array),
         kind::BLOB => return Some(DefinitionPart::Blob),
         kind::CHAR6 => Encoding::Char6,

@@ -104,15 +104,8 @@ impl<'a> Bits<'a> {
 
     /// The general case of [`vbr`](Self::vbr).
     #[cfg_attr(not(target_family = "wasm"), inline(always))]
-    pub(crate) fn long_vbr(&mut self, width: u32) -> u64 {
-        let (window, more) = (self.peek(), 1 << (width - 1));
-        let chunk = |index: u32| window >> (index * width);
-        // Three chunks have a path of their own, because offsets and the ids in a large library mostly take that many.
-        if 3 * width <= WINDOW && chunk(0) & chunk(1) & !chunk(2) & more != 0 {
-            self.position += u64::from(3 * width);
-            let payload = |index: u32| (chunk(index) & (more - 1)) << (index * (width - 1));
-            return payload(0) | payload(1) | payload(2);
-        }
+    fn long_vbr(&mut self, width: u32) -> u64 {
+        let more = 1 << (width - 1);
         let (mut value, mut shift) = (0, 0);
         while shift < 64 {
             let chunk = self.peek();
@@ -123,6 +116,12 @@ impl<'a> Bits<'a> {
             }
             shift += width - 1;
         }
+        self.overflow()
+    }
+
+    /// Marks the stream as holding a number of more than 64 bits, and gives a value in its place.
+    #[inline]
+    pub(crate) fn overflow(&mut self) -> u64 {
         self.position = Self::OVERFLOWED;
         0
     }

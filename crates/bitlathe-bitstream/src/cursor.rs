@@ -4,11 +4,11 @@ use alloc::vec::Vec;
 use core::ops::Range;
 
 use crate::abbrev::Abbrev;
-use crate::bits::Bits;
+use crate::bits::{Bits, WINDOW};
 use crate::block_info::BlockInfo;
 use crate::entry_id::{END_BLOCK, ENTER_BLOCK, FIRST_ABBREV, TOP_LEVEL_WIDTH, UNABBREVIATED};
 use crate::error::{Error, ErrorKind};
-use crate::operands::{read_abbreviated, read_unabbreviated};
+use crate::operands::{read_abbreviated, read_unabbreviated, take_singles};
 
 /// Where a block lies. It is all that is needed to [enter](Cursor::enter) the block, at any later time.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -55,6 +55,8 @@ pub struct Cursor<'a> {
     pub(crate) shared: &'a [Abbrev],
     pub(crate) own: Vec<Abbrev>,
     pub(crate) entry_position: u64,
+    /// The bits of a word that hold an abbreviation id.
+    id_mask: u64,
     blob: Range<usize>,
 }
 
@@ -86,6 +88,7 @@ impl<'a> Cursor<'a> {
             shared,
             own: Vec::new(),
             entry_position: header.start,
+            id_mask: !(u64::MAX << header.width),
             blob: 0..0,
         }
     }
@@ -128,6 +131,37 @@ impl<'a> Cursor<'a> {
     /// neither grows nor clears it.
     #[inline(always)]
     pub fn next_in<'r>(&mut self, room: &'r mut Vec<u64>) -> Result<(Entry, &'r [u64]), Error> {
+        // Most records of a function take one of these two ways (`tools/speed roundtrip`).
+        let (mut bits, width) = (self.bits, self.header.width);
+        let window = bits.peek();
+        let id = window & self.id_mask;
+        self.entry_position = bits.position();
+        let (code, len) = if id == UNABBREVIATED {
+            bits.skip(width.into());
+            let (code, operands) = read_unabbreviated(&mut bits, self.limit, room);
+            match u32::try_from(code) {
+                Ok(code) => (code, operands.len()),
+                Err(_) => return self.any_entry(room),
+            }
+        } else if let Some(abbrev) = find_abbrev(self.shared, &self.own, id)
+            && let Some(code) = abbrev.plain_code
+            && let Some(operands) = room.get_mut(..abbrev.operands.len())
+            && let used @ ..=WINDOW = width + take_singles(window >> width, abbrev, operands)
+        {
+            bits.skip(used.into());
+            (code, operands.len())
+        } else {
+            return self.any_entry(room);
+        };
+        if bits.position() > self.limit {
+            return self.any_entry(room);
+        }
+        self.bits.skip(bits.position() - self.bits.position());
+        Ok((Entry::Record(code), &room[..len]))
+    }
+
+    #[inline(never)]
+    fn any_entry<'r>(&mut self, room: &'r mut Vec<u64>) -> Result<(Entry, &'r [u64]), Error> {
         loop {
             self.entry_position = self.bits.position();
             let mut bits = self.bits;
@@ -140,7 +174,7 @@ impl<'a> Cursor<'a> {
                     read_abbreviated(&mut bits, self.limit, abbrev, room, &mut self.blob)
                 }
                 id => {
-                    self.bits.skip(self.header.width.into());
+                    self.bits = bits;
                     match id {
                         END_BLOCK => return Ok((self.end_block()?, &[])),
                         ENTER_BLOCK => return Ok((self.pass_block()?, &[])),
@@ -226,6 +260,7 @@ impl<'a> Cursor<'a> {
 
 #[inline(always)]
 pub(crate) fn find_abbrev<'a>(shared: &'a [Abbrev], own: &'a [Abbrev], id: u64) -> Option<&'a Abbrev> {
-    let index = id.checked_sub(FIRST_ABBREV)? as usize;
+    // The ids with a fixed meaning wrap around to indices that no list has.
+    let index = id.wrapping_sub(FIRST_ABBREV) as u32 as usize;
     shared.get(index).or_else(|| own.get(index - shared.len()))
 }

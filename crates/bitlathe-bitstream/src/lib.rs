@@ -29,6 +29,7 @@ mod block_info;
 mod cursor;
 mod encoding;
 mod error;
+mod layout;
 mod operands;
 mod packing;
 mod revisit;
@@ -43,9 +44,10 @@ pub use block_info::BlockInfo;
 pub use cursor::{BlockHeader, Cursor, Entry};
 pub use encoding::Encoding;
 pub use error::{Error, ErrorKind};
+pub use layout::RecordLayout;
 pub use revisit::Revisit;
 pub use skim::Unread;
-pub use writer::{Defined, Writer};
+pub use writer::{BlockInfoWriter, Defined, Writer};
 
 /// The abbreviation ids that have a fixed meaning in every block. Defined abbreviations are numbered after them.
 mod entry_id {

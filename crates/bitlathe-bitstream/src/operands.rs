@@ -71,23 +71,27 @@ pub(crate) fn read_abbreviated<'r>(
 /// Fills `operands`, which has a place for each single operand, and returns the code.
 #[cfg_attr(not(target_family = "wasm"), inline(always))]
 pub(crate) fn read_singles(bits: &mut Bits<'_>, abbrev: &Abbrev, operands: &mut [u64]) -> u64 {
-    let code = match abbrev.code.encoding {
-        Encoding::Literal(code) => code,
-        _ => abbrev.code.read(bits),
-    };
+    let code = abbrev.code.read(bits);
     // Most records fit one load from the stream. A record that turns out not to fit is read again below.
-    if abbrev.is_short {
-        let (mut window, mut used) = (bits.peek(), 0);
-        for (operand, packing) in operands.iter_mut().zip(&abbrev.operands) {
-            *operand = packing.take(&mut window, &mut used);
-        }
-        if used <= WINDOW {
-            bits.skip(used.into());
-            return code;
-        }
+    if abbrev.is_short
+        && let used @ ..=WINDOW = take_singles(bits.peek(), abbrev, operands)
+    {
+        bits.skip(used.into());
+        return code;
     }
     bits.apart(|bits| operands.iter_mut().zip(&abbrev.operands).for_each(|(operand, it)| *operand = it.read(bits)));
     code
+}
+
+/// Fills `operands` from `window`, for a short abbreviation. Returns how many bits that took. If the window did not
+/// have that many, the operands are wrong.
+#[cfg_attr(not(target_family = "wasm"), inline(always))]
+pub(crate) fn take_singles(mut window: u64, abbrev: &Abbrev, operands: &mut [u64]) -> u32 {
+    let mut used = 0;
+    for (operand, packing) in operands.iter_mut().zip(&abbrev.operands) {
+        *operand = packing.take(&mut window, &mut used);
+    }
+    used
 }
 
 /// Reads an array into `room` from `start` on, and returns where it ends.

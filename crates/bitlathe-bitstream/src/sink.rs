@@ -2,6 +2,7 @@
 
 use alloc::vec::Vec;
 
+use crate::abbrev::AbbrevTail;
 use crate::encoding::Encoding;
 use crate::vbr6;
 
@@ -14,16 +15,16 @@ pub(crate) const WIDEST: u32 = 56;
 pub(crate) struct StreamEnd {
     /// The number of whole bytes.
     pub(crate) len: usize,
-    /// The bits that follow the whole bytes. There are fewer than 8.
+    /// The bits that follow the whole bytes. Outside a [`Sink`] there are fewer than 8.
     word: u64,
     width: u32,
 }
 
-/// Writes numbers. It works on a copy of the stream's end, which can stay in registers. Dropping the sink without
-/// storing that copy takes back what it wrote.
+/// Writes numbers. It works on a copy of the stream's end, which can stay in registers, and gathers bits there until
+/// they fill a word. Dropping the sink without storing that copy takes back what it wrote.
 pub(crate) struct Sink<'a> {
-    pub(crate) bytes: &'a mut Vec<u8>,
-    pub(crate) end: StreamEnd,
+    bytes: &'a mut Vec<u8>,
+    end: StreamEnd,
 }
 
 #[cold]
@@ -34,17 +35,40 @@ fn grow(bytes: &mut Vec<u8>, len: usize, word: u64) {
     bytes.resize(len + 1024, 0);
 }
 
-impl Sink<'_> {
-    /// A number that fits `width` bits, up to [`WIDEST`].
+// These methods are inlined so that known widths fold away. That is left out for WebAssembly, which is built for size,
+// and for debug builds, where every copy would make its caller's stack frame larger.
+impl<'a> Sink<'a> {
     #[inline(always)]
-    pub(crate) fn put(&mut self, value: u64, width: u32) {
-        debug_assert!(width <= WIDEST && value >> width == 0);
-        let (len, word, width) = (self.end.len, self.end.word | value << self.end.width, self.end.width + width);
+    pub(crate) fn new(bytes: &'a mut Vec<u8>, end: StreamEnd) -> Self {
+        // The mask changes nothing, but tells the compiler how many more bits are sure to fit.
+        Self { bytes, end: StreamEnd { width: end.width % 8, ..end } }
+    }
+
+    #[inline(always)]
+    pub(crate) fn finish(mut self) -> StreamEnd {
+        self.store();
+        self.end
+    }
+
+    #[inline(always)]
+    fn store(&mut self) {
+        let StreamEnd { len, word, width } = self.end;
         match self.bytes.get_mut(len..).and_then(<[u8]>::first_chunk_mut) {
             Some(place) => *place = word.to_le_bytes(),
             None => grow(self.bytes, len, word),
         }
         self.end = StreamEnd { len: len + width as usize / 8, word: word >> (width & WIDEST), width: width % 8 };
+    }
+
+    /// A number that fits `width` bits, up to [`WIDEST`].
+    #[cfg_attr(not(any(debug_assertions, target_family = "wasm")), inline(always))]
+    pub(crate) fn put(&mut self, value: u64, width: u32) {
+        debug_assert!(width <= WIDEST && value >> width == 0);
+        if self.end.width + width >= u64::BITS {
+            self.store();
+        }
+        self.end.word |= value << self.end.width;
+        self.end.width += width;
     }
 
     /// How many bits have been written.
@@ -54,6 +78,7 @@ impl Sink<'_> {
 
     /// Writes bytes. The stream must end on a byte.
     pub(crate) fn put_bytes(&mut self, bytes: &[u8]) {
+        self.store();
         debug_assert_eq!(self.end.width, 0);
         self.bytes.truncate(self.end.len);
         self.bytes.extend_from_slice(bytes);
@@ -62,7 +87,7 @@ impl Sink<'_> {
         self.bytes.extend_from_slice(&[0; 16]);
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(any(debug_assertions, target_family = "wasm")), inline(always))]
     pub(crate) fn vbr(&mut self, mut value: u64, width: u32) {
         let more = 1 << (width - 1);
         while value >= more {
@@ -72,71 +97,47 @@ impl Sink<'_> {
         self.put(value, width);
     }
 
-    /// Writes numbers in chunks of 6 bits, after the bits that are `held` back. As many numbers as fit are joined into
-    /// one store. Returns the bits that are still held back, which the caller must [`put`](Self::put).
-    // WebAssembly is built for size, so it keeps one copy of this.
-    #[cfg_attr(not(target_family = "wasm"), inline(always))]
-    pub(crate) fn gather_vbr6(&mut self, held: (u64, u32), values: &[u64]) -> (u64, u32) {
-        let (mut bits, mut width) = held;
-        for &value in values {
-            let (chunks, chunks_width) = match vbr6::split_small(value) {
-                Some(split) => split,
-                None if value <= vbr6::LOW_HALF => vbr6::split(value),
-                None => {
-                    self.put(bits, width);
-                    (bits, width) = (0, 0);
-                    self.put_low_chunks(value)
+    #[cfg_attr(not(any(debug_assertions, target_family = "wasm")), inline(always))]
+    pub(crate) fn vbr6(&mut self, mut value: u64) {
+        let (chunks, width) = vbr6::split_small(value).unwrap_or_else(
+            #[inline(always)]
+            || {
+                while value > vbr6::LOW_HALF {
+                    self.put(vbr6::split(value & vbr6::LOW_HALF).0 | 0o4040_4040, 24);
+                    value >>= 20;
                 }
-            };
-            if width + chunks_width > WIDEST {
-                self.put(bits, width);
-                (bits, width) = (0, 0);
-            }
-            (bits, width) = (bits | chunks << width, width + chunks_width);
-        }
-        (bits, width)
-    }
-
-    /// Writes the bits that are `held` back, and then the count of `values` and each of them, in chunks of 6 bits.
-    #[inline(always)]
-    pub(crate) fn vbr6_array(&mut self, held: (u64, u32), values: &[u64]) {
-        let mut held = self.gather_vbr6(held, &[values.len() as u64]);
-        let mut rest = values;
-        if values.len() as u64 >= vbr6::LONG_RUN {
-            let fours;
-            (fours, rest) = values.as_chunks();
-            for four in fours {
-                held = match vbr6::split_characters(four) {
-                    Some(chunks) => {
-                        self.put(held.0, held.1);
-                        (chunks, 48)
-                    }
-                    None => self.gather_vbr6(held, four),
-                };
-            }
-        }
-        let (bits, width) = self.gather_vbr6(held, rest);
-        self.put(bits, width);
-    }
-
-    /// Writes all but the last few chunks of a large number, and returns those.
-    #[inline(always)]
-    fn put_low_chunks(&mut self, mut value: u64) -> (u64, u32) {
-        while value > vbr6::LOW_HALF {
-            self.put(vbr6::split(value & vbr6::LOW_HALF).0 | 0o4040_4040, 24);
-            value >>= 20;
-        }
-        vbr6::split(value)
+                vbr6::split(value)
+            },
+        );
+        self.put(chunks, width);
     }
 
     /// Writes nothing if the encoding cannot hold the value.
-    #[inline(always)]
+    #[cfg_attr(not(any(debug_assertions, target_family = "wasm")), inline(always))]
     pub(crate) fn try_encoded(&mut self, encoding: Encoding, value: u64) -> Option<()> {
         match encoding {
             Encoding::Literal(literal) => (value == literal).then_some(())?,
             Encoding::Fixed(width) => self.put((value >> width == 0).then_some(value)?, width),
+            Encoding::Vbr(6) => self.vbr6(value),
             Encoding::Vbr(width) => self.vbr(value, width),
             Encoding::Char6 => self.put(Encoding::char6_position(value)?, 6),
+        }
+        Some(())
+    }
+
+    /// Writes the operands that follow the single ones of a record. Fails if `tail` cannot hold them.
+    #[cfg_attr(not(any(debug_assertions, target_family = "wasm")), inline(always))]
+    pub(crate) fn try_tail(
+        &mut self,
+        tail: AbbrevTail,
+        operands: impl ExactSizeIterator<Item: Into<Option<u64>>>,
+    ) -> Option<()> {
+        let AbbrevTail::Array(element) = tail else {
+            return (tail == AbbrevTail::None && operands.len() == 0).then_some(());
+        };
+        self.vbr6(operands.len() as u64);
+        for operand in operands {
+            self.try_encoded(element, operand.into()?)?;
         }
         Some(())
     }

@@ -90,16 +90,16 @@ impl Cursor<'_> {
                 Alike { bits: &mut self.bits, last: &mut self.entry_position, id, width: self.header.width, limit };
             let abbrev = find_abbrev(self.shared, &self.own, id);
             if id == UNABBREVIATED {
-                alike.each(|bits| unabbreviated(bits, limit, code), &mut visit)?;
+                alike.each(|bits, ahead| unabbreviated(bits, ahead, limit, code), &mut visit)?;
             } else if let Some(abbrev) = abbrev.filter(|it| it.operands.len() == N && it.tail == AbbrevTail::None) {
-                if abbrev.code.encoding == Encoding::Literal(code)
-                    && abbrev.operands.iter().all(|operand| operand.encoding == Encoding::Vbr(8))
+                if abbrev.code.encoding() == Encoding::Literal(code)
+                    && abbrev.operands.iter().all(|operand| operand.encoding() == Encoding::Vbr(8))
                 {
                     alike.each(in_bytes, &mut visit)?;
                 } else {
                     let mut operands = [0; N];
                     alike.each(
-                        |bits| (read_singles(bits, abbrev, &mut operands) == code).then_some(operands),
+                        |bits, _| (read_singles(bits, abbrev, &mut operands) == code).then_some(operands),
                         &mut visit,
                     )?;
                 }
@@ -121,18 +121,27 @@ struct Alike<'c, 'a> {
     limit: u64,
 }
 
+/// The bits after an abbreviation id that were loaded together with that id.
+#[derive(Clone, Copy)]
+struct Ahead {
+    window: u64,
+    /// How many bits of `window` are sure to come from the stream.
+    width: u32,
+}
+
 impl Alike<'_, '_> {
     #[inline(always)]
     fn each<T, E>(
         &mut self,
-        mut read: impl FnMut(&mut Bits<'_>) -> Option<T>,
+        mut read: impl FnMut(&mut Bits<'_>, Ahead) -> Option<T>,
         visit: &mut impl FnMut(u64, T) -> Result<(), E>,
     ) -> Result<(), E> {
         let (mut passed, mut last, mut outcome) = (*self.bits, *self.last, Ok(()));
         while outcome.is_ok()
             && let mut bits = passed
+            && let ahead = (Ahead { window: bits.peek() >> self.width, width: WINDOW - self.width })
             && bits.fixed(self.width) == self.id
-            && let Some(operands) = read(&mut bits).filter(|_| bits.position() <= self.limit)
+            && let Some(operands) = read(&mut bits, ahead).filter(|_| bits.position() <= self.limit)
         {
             (last, passed) = (passed.position(), bits);
             outcome = visit(last, operands);
@@ -143,39 +152,49 @@ impl Alike<'_, '_> {
 }
 
 #[inline(always)]
-fn unabbreviated<const N: usize>(bits: &mut Bits<'_>, limit: u64, code: u64) -> Option<[u64; N]> {
-    // The code and the count mostly take one chunk each.
-    let window = bits.peek();
-    let count = if code < 32 && window & 0o4077 == code {
-        bits.skip(12);
-        (window >> 6 & 0o37) as usize
-    } else {
-        bits.apart(|bits| (bits.vbr(6) == code).then(|| checked_count(bits.vbr(6), bits, limit, 6)))?
-    };
-    let (rest, mut run) = (count.checked_sub(N)?, Vbr6Run::new(bits));
-    let mut operands = [0; N];
-    // This is unrolled so that each operand stays in a register, and the processor predicts its length separately.
-    macro_rules! read {
-        ($($position:literal)*) => { $(if let Some(operand) = operands.get_mut($position) { *operand = run.next() })* };
+fn unabbreviated<const N: usize>(bits: &mut Bits<'_>, ahead: Ahead, limit: u64, code: u64) -> Option<[u64; N]> {
+    if let Some((operands, passed)) = usual_unabbreviated(*bits, ahead, code) {
+        *bits = passed;
+        return Some(operands);
     }
-    read!(0 1 2 3 4 5);
-    operands.iter_mut().skip(6).for_each(|operand| *operand = run.next());
-    vbr6::skip(bits, rest as u64);
-    Some(operands)
+    bits.apart(|bits| {
+        let count = (bits.vbr(6) == code).then(|| checked_count(bits.vbr(6), bits, limit, 6))?;
+        let rest = count.checked_sub(N)?;
+        let operands = [(); N].map(|()| bits.vbr(6));
+        vbr6::skip(bits, rest as u64);
+        Some(operands)
+    })
+}
+
+/// Reads a record whose code and count take one chunk each, whose first two operands are in the bits `ahead`, and whose
+/// other wanted operands fit one more load. That takes no branch for an operand, and almost no work for one that the
+/// caller does not use (`tools/speed cold`).
+#[inline(always)]
+fn usual_unabbreviated<const N: usize>(mut bits: Bits<'_>, ahead: Ahead, code: u64) -> Option<([u64; N], Bits<'_>)> {
+    let (count, mut operands) = (ahead.window >> 6 & 0o37, [0; N]);
+    let (first, others) = operands.split_at_mut(N.min(2));
+    if code >= 32 || ahead.window & 0o4077 != code || count < N as u64 {
+        return None;
+    }
+    bits.skip(12 + vbr6::take_from(ahead.window >> 12, ahead.width - 12, first)?);
+    vbr6::take_from(bits.peek(), WINDOW, others)?;
+    vbr6::skip(&mut bits, count - first.len() as u64);
+    Some((operands, bits))
 }
 
 /// Reads numbers in chunks of 8 bits, which is how LLVM writes its list of the offsets of function bodies.
 #[inline(always)]
-fn in_bytes<const N: usize>(bits: &mut Bits<'_>) -> Option<[u64; N]> {
-    let (mut window, mut used, mut operands) = (bits.peek(), 0, [0; N]);
+fn in_bytes<const N: usize>(bits: &mut Bits<'_>, Ahead { mut window, width }: Ahead) -> Option<[u64; N]> {
+    let (mut used, mut operands) = (0, [0; N]);
     for operand in &mut operands {
-        let ends = !window & 0x8080_8080;
-        let (chunks, width) = (window & (ends ^ ends.wrapping_sub(1)), ends.trailing_zeros() + 1);
-        let pairs = chunks & 0x007f_007f | chunks >> 1 & 0x3f80_3f80;
-        *operand = pairs & 0x3fff | pairs >> 16 << 14;
+        // A number of more than four chunks seems to take the whole word.
+        let ends = !window & 0x8080_8080 | 1 << 63;
+        let (chunks, width) = (window & (ends ^ (ends - 1)), ends.trailing_zeros() + 1);
+        let pairs = (chunks & 0x007f_007f | chunks >> 1 & 0x3f80_3f80) as u32;
+        *operand = (pairs & 0x3fff | pairs >> 16 << 14).into();
         (window, used) = (window.wrapping_shr(width), used + width);
     }
-    if used > WINDOW {
+    if used > width {
         return Some(bits.apart(|bits| [(); N].map(|()| bits.vbr(8))));
     }
     bits.skip(used.into());

@@ -4,6 +4,8 @@
 //! would spend most of its time on mispredicted branches, so these routines work on a whole word of chunks with masks.
 //! The masks are written in octal, in which a chunk is two digits.
 
+use core::num::NonZeroU64;
+
 use crate::bits::Bits;
 
 /// The top bit of each of eight chunks, which says that another chunk follows.
@@ -25,6 +27,13 @@ fn join(chunks: u64) -> u64 {
     let pairs = chunks & EVEN_CHUNKS | chunks >> 1 & EVEN_CHUNKS << 5;
     let halves = pairs & EVEN_PAIRS | pairs >> 2 & EVEN_PAIRS << 10;
     halves & LOW_HALF | halves >> 24 << 20
+}
+
+/// The number in up to five chunks. The masks are small enough to be part of their instructions.
+#[inline(always)]
+fn join_five(chunks: u32) -> u32 {
+    let pairs = chunks & EVEN_CHUNKS as u32 | chunks >> 1 & 0o1740_1740;
+    pairs & 0o1777 | pairs >> 2 & 0o1777 << 10 | pairs >> 24 << 20
 }
 
 /// The chunks of a number up to [`LOW_HALF`], and their width.
@@ -51,14 +60,6 @@ pub(crate) fn split_small(number: u64) -> Option<(u64, u32)> {
     };
     let entry = u32::from(*TABLE.get(usize::try_from(number).ok()?)?);
     Some(((entry >> 4).into(), entry & 15))
-}
-
-/// The 48 bits of four numbers, if each takes two chunks, as characters do.
-#[inline(always)]
-pub(crate) fn split_characters(&[a, b, c, d]: &[u64; 4]) -> Option<u64> {
-    let pairs = a | b << 12 | c << 24 | d << 36;
-    let are_pairs = a | b | c | d < 1024 && a.min(b).min(c).min(d) >= 32;
-    are_pairs.then_some(pairs & EVEN_CHUNKS | (pairs & EVEN_CHUNKS << 5) << 1 | FOUR_PAIRS)
 }
 
 /// A record with at least this many operands is likely to be text, and takes the paths that are tuned for characters.
@@ -92,7 +93,7 @@ impl<'a, 'b> Vbr6Run<'a, 'b> {
             self.ends = !self.window & MORE_OF_NINE;
             if self.ends & FOUR_CHUNKS == 0 {
                 self.ends = 0;
-                return self.bits.apart(read_large);
+                return read_large(self.bits, self.window);
             }
         }
         self.take(self.ends.trailing_zeros() + 1, join(self.window & (self.ends ^ (self.ends - 1)) & FOUR_CHUNKS))
@@ -119,22 +120,43 @@ impl<'a, 'b> Vbr6Run<'a, 'b> {
     #[inline(always)]
     fn fill_long(mut self, mut operands: &mut [u64]) {
         loop {
-            // Characters take two chunks each.
-            while self.ends & 0o4040 == 0o4000
-                && let Some(four) = operands.first_chunk_mut()
-                && let window = self.bits.peek()
-                && window & MORE == FOUR_PAIRS
-            {
-                let pairs = window & EVEN_CHUNKS | window >> 1 & EVEN_CHUNKS << 5;
-                *four = [pairs, pairs >> 12, pairs >> 24, pairs >> 36].map(|pair| pair & 0o1777);
-                operands = &mut operands[4..];
-                self.bits.skip(48);
+            if self.ends & 0o4040 == 0o4000 && self.bits.peek() & MORE == FOUR_PAIRS {
+                operands = read_characters(self.bits, operands);
                 self = Vbr6Run::new(self.bits);
             }
             let Some(operand) = operands.split_off_first_mut() else { return };
             *operand = self.next();
         }
     }
+}
+
+/// Reads numbers of two chunks each, as characters are, four at a time. Returns the operands that are still to be read.
+#[inline(always)]
+fn read_characters<'o>(bits: &mut Bits<'_>, mut operands: &'o mut [u64]) -> &'o mut [u64] {
+    while let Some(four) = operands.first_chunk_mut()
+        && let window = bits.peek()
+        && window & MORE == FOUR_PAIRS
+    {
+        let pairs = window & EVEN_CHUNKS | window >> 1 & EVEN_CHUNKS << 5;
+        *four = [pairs, pairs >> 12, pairs >> 24, pairs >> 36].map(|pair| pair & 0o1777);
+        operands = &mut operands[4..];
+        bits.skip(48);
+    }
+    operands
+}
+
+/// Fills `operands` from the first `width` bits of `window`, and returns how many bits they took. Fails if they do not
+/// all end within those bits, or if one has more than five chunks.
+#[inline(always)]
+pub(crate) fn take_from(window: u64, width: u32, operands: &mut [u64]) -> Option<u64> {
+    let (mut ends, mut used) = (!window & MORE_OF_NINE & !(u64::MAX << width), 0);
+    for operand in operands {
+        let end = NonZeroU64::new(ends)?.trailing_zeros() + 1;
+        let chunks = (end - used <= 30).then_some((window & (ends ^ (ends - 1))) >> used)? as u32;
+        *operand = join_five(chunks).into();
+        (ends, used) = (ends & (ends - 1), end);
+    }
+    Some(used.into())
 }
 
 /// Passes over `count` numbers. It looks at nine chunks at a time, and counts those that end a number.
@@ -154,14 +176,37 @@ pub(crate) fn skip(bits: &mut Bits<'_>, mut count: u64) {
     }
 }
 
-/// A number of more than four chunks, such as the bits of a float.
+/// A number of two chunks or more. `window` holds the next bits.
 #[inline(always)]
-fn read_large(bits: &mut Bits<'_>) -> u64 {
-    let window = bits.peek();
-    let ends = !window & MORE;
+pub(crate) fn read_long(bits: &mut Bits<'_>, window: u64) -> u64 {
+    if window & 0o4000 == 0 {
+        bits.skip(12);
+        return window & 0o37 | window >> 1 & 0o1740;
+    }
+    let ends = !window & MORE & FOUR_CHUNKS;
     if ends == 0 {
-        return bits.long_vbr(6);
+        return read_large(bits, window);
     }
     bits.skip(u64::from(ends.trailing_zeros()) + 1);
-    join(window & (ends ^ (ends - 1)))
+    join(window & (ends ^ (ends - 1)) & FOUR_CHUNKS)
+}
+
+/// A number of more than four chunks, such as the bits of a float. `window` holds the next bits.
+#[inline(always)]
+fn read_large(bits: &mut Bits<'_>, window: u64) -> u64 {
+    /// The number that ends among the chunks whose top bits are `tops`, if one does.
+    #[inline(always)]
+    fn ending(bits: &mut Bits<'_>, window: u64, tops: u64) -> Option<u64> {
+        let ends = NonZeroU64::new(!window & tops)?;
+        bits.skip(u64::from(ends.trailing_zeros()) + 1);
+        Some(join(window & (ends.get() ^ (ends.get() - 1))))
+    }
+    bits.apart(move |bits| {
+        ending(bits, window, MORE).unwrap_or_else(|| {
+            // 64 bits take 13 chunks, which is five more.
+            bits.skip(48);
+            let high = ending(bits, bits.peek(), MORE >> 18);
+            high.map_or_else(|| bits.overflow(), |high| join(window & !(u64::MAX << 48)) | high << 40)
+        })
+    })
 }

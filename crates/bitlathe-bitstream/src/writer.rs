@@ -8,6 +8,7 @@ use crate::block_info::BlockInfo;
 use crate::cursor::{Cursor, Entry};
 use crate::encoding::Encoding;
 use crate::entry_id::{DEFINE_ABBREV, END_BLOCK, ENTER_BLOCK, FIRST_ABBREV, TOP_LEVEL_WIDTH, UNABBREVIATED};
+use crate::layout::RecordLayout;
 use crate::packing::Packing;
 use crate::sink::{Sink, StreamEnd, WIDEST};
 
@@ -16,22 +17,6 @@ use crate::sink::{Sink, StreamEnd, WIDEST};
 pub struct Defined {
     id: u64,
     abbrev: Abbrev,
-}
-
-impl Defined {
-    /// Packs the abbreviation's id, the code and the single operands into one number, if they are small enough.
-    /// Returns that number, its width, and the operands that are left for an array.
-    #[inline(always)]
-    fn pack_singles<'a>(&self, id_width: u32, code: u32, operands: &'a [u64]) -> Option<(u64, u32, &'a [u64])> {
-        let (singles, rest) = operands.split_at_checked(self.abbrev.operands.len())?;
-        let (code, code_width) = self.abbrev.code.pack_in_one(code.into())?;
-        let (mut bits, mut width) = (self.id | code << id_width, id_width + code_width);
-        for (packing, &operand) in self.abbrev.operands.iter().zip(singles) {
-            let (own_bits, own_width) = packing.pack(operand)?;
-            (bits, width) = (bits | own_bits.wrapping_shl(width), width + own_width);
-        }
-        (width <= WIDEST).then_some((bits, width, rest))
-    }
 }
 
 /// Writes a stream.
@@ -94,10 +79,23 @@ impl Writer {
 
     #[inline(always)]
     fn with_sink<R>(&mut self, write: impl FnOnce(&mut Sink<'_>) -> R) -> R {
-        let mut sink = Sink { bytes: &mut self.bytes, end: self.end };
+        let mut sink = Sink::new(&mut self.bytes, self.end);
         let result = write(&mut sink);
-        self.end = sink.end;
+        self.end = sink.finish();
         result
+    }
+
+    /// Starts a record with the abbreviation `id`, and lets `write` go on. If that fails, nothing is written.
+    #[inline(always)]
+    fn try_with_sink(&mut self, id: u64, id_width: u32, write: impl FnOnce(&mut Sink<'_>) -> Option<()>) -> bool {
+        debug_assert_eq!(id_width, self.id_width);
+        let mut sink = Sink::new(&mut self.bytes, self.end);
+        sink.put(id, id_width);
+        let fits = write(&mut sink).is_some();
+        if fits {
+            self.end = sink.finish();
+        }
+        fits
     }
 }
 
@@ -169,10 +167,13 @@ impl Writer {
 
     #[inline]
     fn open_block(&mut self, id: u32, id_width: u32) {
-        self.fixed(ENTER_BLOCK, self.id_width);
-        self.vbr(id.into(), 8);
-        self.vbr(id_width.into(), 4);
-        self.align_to_word();
+        let outer_width = self.id_width;
+        self.with_sink(|sink| {
+            sink.put(ENTER_BLOCK, outer_width);
+            sink.vbr(id.into(), 8);
+            sink.vbr(id_width.into(), 4);
+            sink.align_to_word();
+        });
     }
 
     #[inline]
@@ -199,65 +200,105 @@ impl Writer {
 impl Writer {
     /// Defines an abbreviation for the rest of the current block.
     pub fn define(&mut self, abbrev: Abbrev) -> Defined {
-        self.write_definition(&abbrev);
+        self.write_abbrev(&abbrev);
         self.next_abbrev += 1;
         Defined { id: self.next_abbrev - 1, abbrev }
+    }
+
+    /// Like [`define`](Self::define), for [`try_record`](Self::try_record).
+    ///
+    /// # Panics
+    /// If the layout's id is not the next one of this block, or an encoding is not valid in its place.
+    pub fn define_layout<const N: usize>(&mut self, layout: RecordLayout<N>) {
+        assert_eq!((layout.id, layout.id_width), (self.next_abbrev, self.id_width), "a layout has the wrong id");
+        self.write_definition(layout.code, &layout.singles, layout.tail);
+        self.next_abbrev += 1;
     }
 
     /// Writes the BLOCKINFO block. `contents` gets a function that defines an abbreviation for all later blocks of one
     /// id.
     pub fn block_info<R>(&mut self, contents: impl FnOnce(&mut dyn FnMut(u32, Abbrev) -> Defined) -> R) -> R {
-        self.shared.clear();
-        self.block(BlockInfo::BLOCK_ID, 2, |writer| {
+        self.block_info_of_layouts(|info| {
             contents(&mut |block, abbrev| {
-                if writer.shared.last() != Some(&block) {
-                    writer.record(BlockInfo::SET_BLOCK, &[block.into()]);
-                }
-                writer.write_definition(&abbrev);
-                let id = writer.first_unshared(block);
-                writer.shared.push(block);
+                let id = info.next_id(block);
+                info.writer.write_abbrev(&abbrev);
                 Defined { id, abbrev }
             })
         })
     }
 
-    fn write_definition(&mut self, abbrev: &Abbrev) {
-        let tail_parts = match abbrev.tail {
-            AbbrevTail::None | AbbrevTail::Unusable => 0,
-            AbbrevTail::Blob => 1,
-            AbbrevTail::Array(_) => 2,
+    /// Like [`block_info`](Self::block_info), for [`try_record`](Self::try_record).
+    pub fn block_info_of_layouts<R>(&mut self, contents: impl FnOnce(&mut BlockInfoWriter<'_>) -> R) -> R {
+        self.shared.clear();
+        self.block(BlockInfo::BLOCK_ID, 2, |writer| contents(&mut BlockInfoWriter { writer }))
+    }
+
+    fn write_abbrev(&mut self, abbrev: &Abbrev) {
+        let singles: Vec<_> = abbrev.operands.iter().map(Packing::encoding).collect();
+        self.write_definition(abbrev.code.encoding(), &singles, abbrev.tail);
+    }
+
+    fn write_definition(&mut self, code: Encoding, singles: &[Encoding], tail: AbbrevTail) {
+        let (tail_kind, element) = match tail {
+            AbbrevTail::None | AbbrevTail::Unusable => (None, None),
+            AbbrevTail::Blob => (Some(kind::BLOB), None),
+            AbbrevTail::Array(element) => (Some(kind::ARRAY), Some(element)),
         };
-        self.fixed(DEFINE_ABBREV, self.id_width);
-        self.vbr(1 + abbrev.operands.len() as u64 + tail_parts, 5);
-        self.write_encoding(abbrev.code.encoding);
-        abbrev.operands.iter().for_each(|packing| self.write_encoding(packing.encoding));
-        match abbrev.tail {
-            AbbrevTail::None | AbbrevTail::Unusable => {}
-            AbbrevTail::Blob => self.write_kind(kind::BLOB),
-            AbbrevTail::Array(element) => {
-                self.write_kind(kind::ARRAY);
-                self.write_encoding(element);
-            }
+        assert!(singles.len() <= Abbrev::MAX_OPERANDS && !matches!(element, Some(Encoding::Literal(_))));
+        let (id_width, count) = (self.id_width, 1 + singles.len() + tail_kind.iter().len() + element.iter().len());
+        self.with_sink(|sink| {
+            sink.put(DEFINE_ABBREV, id_width);
+            sink.vbr(count as u64, 5);
+            [code].iter().chain(singles).for_each(|&encoding| put_encoding(sink, encoding));
+            tail_kind.into_iter().for_each(|kind| put_kind(sink, kind));
+            element.into_iter().for_each(|element| put_encoding(sink, element));
+        });
+    }
+}
+
+fn put_encoding(sink: &mut Sink<'_>, encoding: Encoding) {
+    assert!(encoding.is_valid());
+    match encoding {
+        Encoding::Literal(value) => {
+            sink.put(1, 1);
+            sink.vbr(value, 8);
         }
+        Encoding::Fixed(width) | Encoding::Vbr(width) => {
+            put_kind(sink, if matches!(encoding, Encoding::Fixed(_)) { kind::FIXED } else { kind::VBR });
+            sink.vbr(width.into(), 5);
+        }
+        Encoding::Char6 => put_kind(sink, kind::CHAR6),
+    }
+}
+
+fn put_kind(sink: &mut Sink<'_>, kind: u64) {
+    // The low bit is clear, which says that this is no literal.
+    sink.put(kind << 1, 4);
+}
+
+/// Writes the contents of the BLOCKINFO block, for [`Writer::block_info_of_layouts`].
+#[derive(Debug)]
+pub struct BlockInfoWriter<'w> {
+    writer: &'w mut Writer,
+}
+
+impl BlockInfoWriter<'_> {
+    /// Defines an abbreviation for all later blocks with the id `block`.
+    ///
+    /// # Panics
+    /// As [`Writer::define_layout`] does.
+    pub fn share<const N: usize>(&mut self, block: u32, layout: RecordLayout<N>) {
+        assert_eq!(layout.id, self.next_id(block), "a layout has the wrong id");
+        self.writer.write_definition(layout.code, &layout.singles, layout.tail);
     }
 
-    fn write_encoding(&mut self, encoding: Encoding) {
-        match encoding {
-            Encoding::Literal(value) => {
-                self.fixed(1, 1);
-                self.vbr(value, 8);
-            }
-            Encoding::Fixed(width) | Encoding::Vbr(width) => {
-                self.write_kind(if matches!(encoding, Encoding::Fixed(_)) { kind::FIXED } else { kind::VBR });
-                self.vbr(width.into(), 5);
-            }
-            Encoding::Char6 => self.write_kind(kind::CHAR6),
+    /// Prepares for a definition that is for `block`, and returns the id that it gets.
+    fn next_id(&mut self, block: u32) -> u64 {
+        if self.writer.shared.last() != Some(&block) {
+            self.writer.record(BlockInfo::SET_BLOCK, &[block.into()]);
         }
-    }
-
-    fn write_kind(&mut self, kind: u64) {
-        // The low bit is clear, which says that this is no literal.
-        self.fixed(kind << 1, 4);
+        self.writer.shared.push(block);
+        self.writer.first_unshared(block) - 1
     }
 }
 
@@ -267,51 +308,53 @@ impl Writer {
     pub fn record(&mut self, code: u32, operands: &[u64]) {
         let id_width = self.id_width;
         self.with_sink(|sink| {
-            let held = sink.gather_vbr6((UNABBREVIATED, id_width), &[code.into()]);
-            sink.vbr6_array(held, operands);
+            sink.put(UNABBREVIATED, id_width);
+            sink.vbr6(code.into());
+            sink.try_tail(AbbrevTail::Array(Encoding::Vbr(6)), operands.iter().copied());
         });
     }
 
     /// Writes a record with the first of `abbrevs` that can hold it, or without an abbreviation if none can.
-    #[inline]
     pub fn record_using(&mut self, abbrevs: &[Defined], code: u32, operands: &[u64]) {
-        let Some(first) = abbrevs.first() else { return self.record(code, operands) };
-        match first.pack_singles(self.id_width, code, operands) {
-            Some((bits, width, [])) if first.abbrev.tail == AbbrevTail::None => {
-                self.with_sink(|sink| sink.put(bits, width))
-            }
-            Some((bits, width, rest)) if first.abbrev.tail == AbbrevTail::Array(Encoding::Vbr(6)) => {
-                self.with_sink(|sink| sink.vbr6_array((bits, width), rest));
-            }
-            _ => self.try_each(abbrevs, code, operands),
+        let write = |Defined { id, abbrev }: &Defined| {
+            self.try_with_sink(*id, self.id_width, |sink| {
+                let rest = try_singles(sink, abbrev, code, operands)?;
+                sink.try_tail(abbrev.tail, rest.iter().copied())
+            })
+        };
+        if !abbrevs.iter().any(write) {
+            self.record(code, operands);
         }
     }
 
-    /// Writes the same as [`record_using`](Self::record_using), but is always inlined. Where the compiler knows the
-    /// number of operands, a record that fits one store then takes no loop.
+    /// Writes a record if `layout` can hold it. Otherwise this writes nothing, and returns false. The layout must have
+    /// been defined for the current block.
     #[inline(always)]
-    pub fn short_record_using(&mut self, abbrevs: &[Defined], code: u32, operands: &[u64]) {
-        if let Some(first) = abbrevs.first()
-            && first.abbrev.operands.len() == operands.len()
-            && matches!(first.abbrev.tail, AbbrevTail::None)
-            && let Some((bits, width, _)) = first.pack_singles(self.id_width, code, operands)
-        {
-            return self.with_sink(|sink| sink.put(bits, width));
-        }
-        self.try_each(abbrevs, code, operands);
+    #[must_use]
+    pub fn try_record<const N: usize>(&mut self, layout: RecordLayout<N>, code: u32, operands: [u64; N]) -> bool {
+        self.try_record_with(layout, code, operands, core::iter::empty::<u64>())
     }
 
-    #[inline(never)]
-    fn try_each(&mut self, abbrevs: &[Defined], code: u32, operands: &[u64]) {
-        for defined in abbrevs {
-            let mut sink = Sink { bytes: &mut self.bytes, end: self.end };
-            sink.put(defined.id, self.id_width);
-            if try_abbreviated(&mut sink, &defined.abbrev, code, operands).is_some() {
-                self.end = sink.end;
-                return;
-            }
-        }
-        self.record(code, operands);
+    /// Like [`try_record`](Self::try_record), for a record that goes on with an array. An element that is `None` does
+    /// not fit, so the elements can be worked out while they are written.
+    #[inline(always)]
+    #[must_use]
+    pub fn try_record_with<const N: usize>(
+        &mut self,
+        layout: RecordLayout<N>,
+        code: u32,
+        singles: [u64; N],
+        array: impl ExactSizeIterator<Item: Into<Option<u64>>>,
+    ) -> bool {
+        self.try_with_sink(
+            layout.id,
+            layout.id_width,
+            #[inline(always)]
+            |sink| {
+                layout.try_singles(sink, code, singles)?;
+                sink.try_tail(layout.tail, array)
+            },
+        )
     }
 
     /// A record that ends in a run of bytes.
@@ -332,38 +375,12 @@ impl Writer {
     }
 }
 
-#[inline(always)]
-fn try_abbreviated(sink: &mut Sink<'_>, abbrev: &Abbrev, code: u32, operands: &[u64]) -> Option<()> {
-    match (try_singles(sink, abbrev, code, operands)?, abbrev.tail) {
-        ([], AbbrevTail::None) => {}
-        (rest, AbbrevTail::Array(Encoding::Vbr(6))) => sink.vbr6_array((0, 0), rest),
-        (rest, AbbrevTail::Array(element)) => {
-            sink.vbr(rest.len() as u64, 6);
-            for &operand in rest {
-                sink.try_encoded(element, operand)?;
-            }
-        }
-        _ => return None,
-    }
-    Some(())
-}
-
 /// Writes the code and the single operands, and returns the other operands.
-#[inline(always)]
 fn try_singles<'a>(sink: &mut Sink<'_>, abbrev: &Abbrev, code: u32, operands: &'a [u64]) -> Option<&'a [u64]> {
     let (singles, rest) = operands.split_at_checked(abbrev.operands.len())?;
-    try_single(sink, &abbrev.code, code.into())?;
+    sink.try_encoded(abbrev.code.encoding(), code.into())?;
     for (packing, &operand) in abbrev.operands.iter().zip(singles) {
-        try_single(sink, packing, operand)?;
+        sink.try_encoded(packing.encoding(), operand)?;
     }
     Some(rest)
-}
-
-#[inline(always)]
-fn try_single(sink: &mut Sink<'_>, packing: &Packing, operand: u64) -> Option<()> {
-    match packing.pack(operand) {
-        Some((bits, width)) => sink.put(bits, width),
-        None => sink.try_encoded(packing.encoding, operand)?,
-    }
-    Some(())
 }

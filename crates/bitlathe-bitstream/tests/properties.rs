@@ -1,6 +1,8 @@
 //! Any record stream, written with any abbreviations, reads back the same.
 
-use bitlathe_bitstream::{Abbrev, Bits, BlockInfo, Cursor, Defined, Encoding, Entry, Error, ErrorKind, Writer};
+use bitlathe_bitstream::{
+    Abbrev, Bits, BlockInfo, Cursor, Defined, Encoding, Entry, Error, ErrorKind, RecordLayout, Writer,
+};
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
@@ -232,5 +234,31 @@ fn an_abbreviation_that_makes_no_sense_is_an_error_only_when_it_is_used() {
         };
         assert_eq!(stream(false), Ok(vec![Item::Block(8, vec![Item::Record(1, vec![2])])]), "{parts:?}");
         assert_eq!(stream(true), Err(ErrorKind::MalformedAbbrev), "{parts:?}");
+    }
+}
+
+proptest! {
+    #[test]
+    fn a_layout_writes_what_the_same_abbreviation_does(
+        (code, first, second, element) in (packed(), packed(), packed(), packed()),
+        records in vec((0..3u32, vec(operand(), 2..12)), 0..20),
+    ) {
+        let (mut by_layout, mut by_abbrev) = (Writer::new(*b"TEST"), Writer::new(*b"TEST"));
+        let layout = RecordLayout::new(4, ID_WIDTH, code, [first, second]).with_array(element);
+        by_layout.block_info_of_layouts(|info| info.share(8, layout));
+        by_layout.block(8, ID_WIDTH, |writer| {
+            for (code, operands) in &records {
+                if !writer.try_record_with(layout, *code, [operands[0], operands[1]], operands[2..].iter().copied()) {
+                    writer.record(*code, operands);
+                }
+                assert!(!writer.try_record_with(layout, *code, [0, 0], [Some(0), None].into_iter()));
+            }
+        });
+        let abbrev = Abbrev::new(0, &[first, second]).with_code(code).with_array(element);
+        let defined = [by_abbrev.block_info(|share| share(8, abbrev))];
+        by_abbrev.block(8, ID_WIDTH, |writer| {
+            records.iter().for_each(|(code, operands)| writer.record_using(&defined, *code, operands));
+        });
+        assert_eq!(by_layout.finish(), by_abbrev.finish());
     }
 }

@@ -42,18 +42,18 @@ impl ModuleIndex {
         origin: u64,
         list: u64,
     ) -> bool {
-        let position = |offset: u64| offset.saturating_mul(32).saturating_add(origin);
         let (mut ahead, mut words) = (cursor.clone(), Vec::new());
-        ahead.seek(position(list));
+        ahead.seek(list.saturating_mul(32).saturating_add(origin));
         let Ok(Entry::Block(header)) = ahead.next(&mut words) else { return false };
-        let (mut entries, mut last) = (Cursor::enter(stream, header, &self.block_info), None);
-        self.bodies.reserve(self.defined_functions.len());
-        let mut functions = self.defined_functions.iter();
-        let mut note = |_, [id, offset]: [u64; 2]| {
-            let (start, previous) = (position(offset), last.replace(position(offset)));
-            self.bodies.extend(previous);
-            let follows = previous.map_or(start == cursor.entry_position(), |previous| previous < start);
-            (follows && functions.next().is_some_and(|&function| id == function.into())).then_some(()).ok_or(())
+        let mut entries = Cursor::enter(stream, header, &self.block_info);
+        let (mut bodies, mut previous) = (alloc::vec![0; self.defined_functions.len()], 0);
+        let mut unlisted = self.defined_functions.iter().zip(&mut bodies);
+        let mut note = |_, [id, offset]: [u64; 2]| match unlisted.next() {
+            Some((&function, start)) if id == function.into() && (previous + 1..list).contains(&offset) => {
+                (*start, previous) = (offset.wrapping_mul(32).wrapping_add(origin), offset);
+                Ok(())
+            }
+            _ => Err(()),
         };
         // `skim` stops at the definition of an abbreviation, so the first entry, which follows one, is read in full.
         let is_sound = match (entries.next(&mut words), &words[..]) {
@@ -62,13 +62,14 @@ impl ModuleIndex {
             }
             _ => false,
         };
-        let is_complete = is_sound && functions.len() == 0;
-        let last = last.filter(|&last| is_complete && header.id() == block::VALUE_NAMES && last < position(list));
-        match last {
-            Some(last) => cursor.seek(last),
-            None => self.bodies.clear(),
+        self.bodies_are_listed = is_sound
+            && unlisted.len() == 0
+            && header.id() == block::VALUE_NAMES
+            && bodies.first() == Some(&cursor.entry_position());
+        if self.bodies_are_listed {
+            bodies.pop().into_iter().for_each(|last| cursor.seek(last));
+            self.bodies = bodies;
         }
-        self.bodies_are_listed = last.is_some();
         self.bodies_are_listed
     }
 }

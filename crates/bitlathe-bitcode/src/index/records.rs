@@ -12,6 +12,11 @@ use crate::walker::{BlockView, FoundRecord};
 /// The `context` of a type without a name, and of a constant before any type is set, which makes it an `i32`.
 pub(crate) const NO_CONTEXT: u32 = u32::MAX;
 
+/// The `context` of a constant whose type has this id. An id that is too large stays one that no type has.
+pub(crate) fn type_context(id: u64) -> u32 {
+    id.min(u64::from(NO_CONTEXT - 1)) as u32
+}
+
 /// A record in a [`RecordTable`].
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct StoredRecord<'a> {

@@ -106,8 +106,8 @@ impl Scanner<'_> {
         Ok(())
     }
 
-    /// Indexes a run of function records, reading only the first six operands of each. It does the same as
-    /// [`Self::global`], but this loop is most of the time that opening a library takes (`tools/speed cold`).
+    /// Indexes a run of function records, reading only the first five operands of each. It does the same as
+    /// [`Self::global`], except that with a string table no linkage of a function matters to the index. This loop is most of the time that opening a library takes (`tools/speed cold`).
     #[inline(never)]
     fn skim_functions(&mut self, cursor: &mut Cursor<'_>) -> Result<()> {
         let Self { index, location, .. } = self;
@@ -119,10 +119,10 @@ impl Scanner<'_> {
         let skimmed = cursor.skim(
             module::FUNCTION,
             #[inline(always)]
-            |bit, [start, len, _, _, is_declaration, linkage]| {
+            |bit, [start, len, _, _, is_declaration]| {
                 budget.spend(1, GLOBAL_BYTES)?;
                 let name = strtab_name([start, len], strtab_len, location, &mut budget)?;
-                index.add_global(GlobalEntry { bit, name }, is_declaration == 0, Some(linkage))
+                index.add_global(GlobalEntry { bit, name }, is_declaration == 0, None)
             },
         );
         index.budget = budget;
@@ -135,7 +135,7 @@ impl Scanner<'_> {
         self.index.budget.spend(1, GLOBAL_BYTES)?;
         let name = if self.index.has_strtab() { self.take_strtab_name(&mut operands)? } else { NameSpan::default() };
         let linkage = operands.0.get(3).copied().filter(|_| matches!(code, module::VARIABLE | module::FUNCTION));
-        let has_body = code == module::FUNCTION && matches!(operands.0, [_, _, 0, _, ..]);
+        let has_body = code == module::FUNCTION && matches!(operands.0, [_, _, 0, ..]);
         self.index.add_global(GlobalEntry { bit, name }, has_body, linkage)
     }
 
@@ -250,7 +250,7 @@ impl Scanner<'_> {
             block::ATTRIBUTE_GROUPS => {
                 unpacker.listed(&[attribute::GROUP], LongRecords::LeaveUnread, &mut index.attribute_groups)?;
             }
-            block::CONSTANTS => unpacker.constants(&mut index.constants, LongRecords::LeaveUnread)?,
+            block::CONSTANTS => unpacker.constants(&mut index.constants)?,
             block::METADATA => unpacker.metadata(&mut index.metadata, Some(&mut index.metadata_roots))?,
             block::METADATA_KINDS => {
                 unpacker.listed(&[metadata::KIND], LongRecords::Read, &mut index.metadata_roots.kinds)?;

@@ -1,4 +1,4 @@
-//! Unpacking blocks into tables of raw records. Function blocks use this too, for their constants and metadata.
+//! Unpacking blocks into tables of raw records. Function blocks use this too, for their metadata.
 
 use core::mem;
 use core::ops::Range;
@@ -6,7 +6,7 @@ use core::ops::Range;
 use bitlathe_bitstream::Bits;
 use bitlathe_ir::Shape;
 
-use super::records::{NO_CONTEXT, RecordTable, StoredRecord};
+use super::records::{NO_CONTEXT, RecordTable, StoredRecord, type_context};
 use super::tables::MetadataRoots;
 use crate::budget::Budget;
 use crate::codes::{constant, metadata, ty};
@@ -56,15 +56,15 @@ impl BlockUnpacker<'_> {
     }
 
     /// Keeps one record for each value id, with the id of its type as context.
-    pub(crate) fn constants(self, constants: &mut RecordTable, long: LongRecords) -> Result<()> {
+    pub(crate) fn constants(self, constants: &mut RecordTable) -> Result<()> {
         let mut ty = NO_CONTEXT;
-        self.walker.for_each_record(self.view, long, |found| {
+        self.walker.for_each_record(self.view, LongRecords::LeaveUnread, |found| {
             if found.code == constant::SET_TYPE {
                 let id = match found.unread {
                     Some(unread) => unread.read(self.view.stream)?[0],
                     None => Operands(found.words).next()?,
                 };
-                ty = id.min(u64::from(NO_CONTEXT - 1)) as u32;
+                ty = type_context(id);
             } else {
                 constants.push_found(&found, ty, self.budget)?;
             }

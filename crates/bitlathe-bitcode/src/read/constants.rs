@@ -11,9 +11,9 @@ use super::ranges::wide_words;
 use crate::codes::constant;
 use crate::error::{Result, ensure, error};
 use crate::fields::decode_signed;
-use crate::index::records::NO_CONTEXT;
-use crate::index::records::{RecordTable, StoredRecord};
+use crate::index::records::{NO_CONTEXT, RecordTable, StoredRecord, type_context};
 use crate::record::{Operands, look_up, to_bytes, to_index};
+use crate::walker::{BlockView, LongRecords, Visited, Walker};
 
 /// The records of one constants block, and the value id of the first.
 #[derive(Clone, Copy)]
@@ -43,8 +43,34 @@ impl Decoder<'_> {
         self.values.get(position).copied().flatten().ok_or_else(|| error!(Malformed, "value {id} is not defined"))
     }
 
-    /// Gives the constants of a function block the next value ids.
-    pub(super) fn push_constants(&mut self, records: &RecordTable) -> Result<()> {
+    /// Gives the constants of a function's block the next value ids. `records` is a buffer.
+    pub(super) fn push_constants(
+        &mut self,
+        view: BlockView<'_>,
+        walker: &mut Walker,
+        records: &mut RecordTable,
+    ) -> Result<()> {
+        // Most constants have no operands, and are decoded as they come (`tools/speed cold`). From the first that has
+        // some, which may refer forward, the records are kept until the block ends.
+        let (mut context, mut known_type) = (NO_CONTEXT, None);
+        records.clear();
+        walker.for_each_record(view, LongRecords::Read, |found| {
+            let mut operands = Operands(found.words);
+            if found.code == constant::SET_TYPE {
+                (context, known_type) = (type_context(operands.next()?), None);
+                return Ok(Visited::Known);
+            }
+            if records.len() == 0 {
+                let ty = *known_type.insert(known_type.map_or_else(|| self.constant_type(context), Ok)?);
+                self.budget.spend(8 + found.words.len() as u64, 8)?;
+                if let Some(leaf) = self.leaf(ty, found.code, &mut operands)? {
+                    operands.finish("a constant's")?;
+                    self.values.push(Some(TypedValue { value: self.module.intern_const(ty, leaf), ty }));
+                    return Ok(Visited::Known);
+                }
+            }
+            records.push_found(&found, context, &mut self.budget).map(|()| Visited::Known)
+        })?;
         let block = ConstantBlock { records, first: self.values.len() };
         self.values.resize(block.first + records.len(), None);
         (block.first..self.values.len()).try_for_each(|id| self.resolve_constant(block, id))
@@ -73,9 +99,7 @@ impl Decoder<'_> {
         record: StoredRecord<'_>,
         missing: &mut Vec<usize>,
     ) -> Result<Option<TypedValue>> {
-        let ty = if record.context == NO_CONTEXT { TypeId::I32 } else { self.ty(record.context.into())? };
-        let has_values = !matches!(self.module.ty(ty), Type::Void | Type::Label | Type::Metadata | Type::Function(_));
-        ensure!(has_values, Malformed, "a constant has a type without values");
+        let ty = self.constant_type(record.context)?;
         let mut operands = Operands(record.words);
         let value = match self.leaf(ty, record.code, &mut operands)? {
             Some(leaf) => Some(self.module.intern_const(ty, leaf)),
@@ -85,6 +109,13 @@ impl Decoder<'_> {
         };
         operands.finish("a constant's")?;
         Ok(value.map(|value| TypedValue { value, ty }))
+    }
+
+    fn constant_type(&mut self, context: u32) -> Result<TypeId> {
+        let ty = if context == NO_CONTEXT { TypeId::I32 } else { self.ty(context.into())? };
+        let has_values = !matches!(self.module.ty(ty), Type::Void | Type::Label | Type::Metadata | Type::Function(_));
+        ensure!(has_values, Malformed, "a constant has a type without values");
+        Ok(ty)
     }
 
     /// An operand of a constant in `block`. If it is in the same block and not decoded yet, it is added to `missing`.
@@ -107,7 +138,7 @@ impl Decoder<'_> {
     }
 
     /// Decodes a constant that has no other constant as an operand. Returns `None` for any other record code.
-    #[inline]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     fn leaf(&mut self, ty: TypeId, code: u32, operands: &mut Operands<'_>) -> Result<Option<Const<'static>>> {
         Ok(Some(match code {
             constant::NULL => Const::Zero,
@@ -173,9 +204,12 @@ impl Decoder<'_> {
             self.module.sequence(ty).filter(fits).and_then(|(element, _)| self.module.data_element_bytes(element));
         self.text.clear();
         match size.ok_or_else(|| error!(Malformed, "{len} elements of data do not suit their type"))? {
-            1 => self.text.extend(to_bytes(elements).chain(is_terminated.then_some(0))),
-            size => elements.iter().for_each(|element| self.text.extend_from_slice(&element.to_le_bytes()[..size])),
+            1 => self.text.extend(to_bytes(elements)),
+            2 => self.text.extend(elements.iter().flat_map(|&element| (element as u16).to_le_bytes())),
+            4 => self.text.extend(elements.iter().flat_map(|&element| (element as u32).to_le_bytes())),
+            _ => self.text.extend(elements.iter().flat_map(|&element| element.to_le_bytes())),
         }
+        self.text.extend(is_terminated.then_some(0));
         Ok(Const::Data(self.module.intern_str(&self.text)))
     }
 

@@ -1,7 +1,9 @@
 //! Writing attribute groups and lists.
 
+use bitlathe_bitstream::{Encoding::Vbr, RecordLayout};
 use bitlathe_ir::{Attr, AttrKind, AttrPayload, AttrSetId, Misfit, Module};
 
+use super::abbrevs::{NUMBER, only};
 use super::constants::push_ranges;
 use super::context::{ModuleWriter, WriteContext};
 use crate::codes::{attribute, attribute_form as form, block};
@@ -16,7 +18,7 @@ impl ModuleWriter<'_, '_> {
             return Ok(());
         }
         if forms.attribute_groups {
-            self.block(block::ATTRIBUTE_GROUPS, 2, |inner| inner.groups())?;
+            self.block(block::ATTRIBUTE_GROUPS, 3, |inner| inner.groups())?;
         }
         self.block(block::ATTRIBUTE_LISTS, 2, |inner| {
             for &list in numbering.attribute_lists.list() {
@@ -34,13 +36,19 @@ impl ModuleWriter<'_, '_> {
     }
 
     fn groups(&mut self) -> Result<()> {
+        // A long group is mostly the text of string attributes, such as a processor's features.
+        const LONG: RecordLayout<2> = RecordLayout::new(4, 3, only(attribute::GROUP), [NUMBER; 2]).with_array(Vbr(8));
+        self.out.define_layout(LONG);
         for (id, &(slot, set)) in (1..).zip(&self.context.numbering.attribute_groups) {
             self.set_words(&[id, encode_slot(slot)], &[]);
             for &attr in self.context.module.attr_set(set) {
                 self.context.check_fit(|release| Misfit::of_attr(attr, slot, release))?;
                 self.push_attr(attr)?;
             }
-            self.out.record(attribute::GROUP, &self.words);
+            let attrs = self.words[2..].iter().copied();
+            if attrs.len() < 32 || !self.out.try_record_with(LONG, attribute::GROUP, [id, encode_slot(slot)], attrs) {
+                self.out.record(attribute::GROUP, &self.words);
+            }
         }
         Ok(())
     }
@@ -69,7 +77,10 @@ impl ModuleWriter<'_, '_> {
                 let (form, texts) =
                     if value.is_empty() { (form::KEY, &texts[..1]) } else { (form::KEY_AND_VALUE, &texts[..]) };
                 words.push(form);
-                texts.iter().for_each(|text| words.extend(from_bytes(text).chain([0])));
+                for text in texts {
+                    words.extend(from_bytes(text));
+                    words.push(0);
+                }
             }
             _ => return Err(error!(Unwritable, "no record spells the attribute {attr:?}")),
         }

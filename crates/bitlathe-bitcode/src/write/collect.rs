@@ -8,8 +8,8 @@
 use alloc::vec::Vec;
 
 use bitlathe_ir::{
-    Access, AttachmentsId, AttrsId, Body, BundlesId, CmpXchg, Const, ConstId, Field, Global, GlobalId, GlobalKind,
-    IdMap, IdSet, InstId, Mapper, Meta, MetaId, Module, Node, Op, TypeId, Value, ValueKind,
+    AttachmentsId, AttrsId, Body, BundlesId, Const, ConstId, Field, Global, GlobalId, GlobalKind, IdMap, IdSet, Inst,
+    Mapper, Meta, MetaId, Module, Node, Op, StrId, TypeId, Value,
 };
 
 use super::body::arg_list;
@@ -36,6 +36,7 @@ pub(super) fn number(module: &Module, forms: RecordForms) -> Result<Numbering> {
         unvisited_constants: Vec::new(),
         type_order: TypeOrder::default(),
         meta_stack: Vec::new(),
+        operands: Vec::new(),
     };
     collector.everything()?;
     Ok(collector.finish())
@@ -62,6 +63,8 @@ struct Collector<'a> {
     type_order: TypeOrder,
     /// Metadata to visit, each with whether its operands have been numbered.
     meta_stack: Vec<(MetaId, bool)>,
+    /// The operands of a body that does not have them in one run.
+    operands: Vec<Value>,
 }
 
 impl Collector<'_> {
@@ -127,16 +130,30 @@ impl Collector<'_> {
         self.numbering.inst_count += body.inst_count();
         self.ty(body.signature());
         let mut last_location = None;
-        for block in body.blocks() {
-            for id in body.block_insts(block) {
-                self.visit_inst(body, id, &mut last_location);
+        // All instructions come before all operands, because most bodies have their operands in one run.
+        if let Some(operands) = body.operands_in_order() {
+            body.insts().for_each(|id| self.visit_inst(body.inst(id), &mut last_location));
+            return self.visit_operands(operands);
+        }
+        let mut operands = core::mem::take(&mut self.operands);
+        for id in body.insts() {
+            self.visit_inst(body.inst(id), &mut last_location);
+            let may_pass_lists = matches!(body.inst(id).op, Op::Call(_) | Op::DebugRecord(_));
+            for &operand in body.operands(id) {
+                if !operand.is_local() {
+                    operands.push(operand);
+                } else if may_pass_lists && let Some(members) = arg_list(body, operand) {
+                    operands.extend_from_slice(members);
+                }
             }
         }
+        self.visit_operands(&operands);
+        operands.clear();
+        self.operands = operands;
     }
 
-    #[inline(always)]
-    fn visit_inst(&mut self, body: &Body, id: InstId, last_location: &mut Option<MetaId>) {
-        let inst = body.inst(id);
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
+    fn visit_inst(&mut self, inst: &Inst, last_location: &mut Option<MetaId>) {
         let _ = inst.op.map_refs(self);
         self.ty(inst.ty);
         if let Some(location) = inst.location {
@@ -149,36 +166,16 @@ impl Collector<'_> {
         if inst.attachments != AttachmentsId::EMPTY {
             self.attachments(inst.attachments);
         }
-        match inst.op {
-            Op::Load(Access { atomic: Some(atomic), .. })
-            | Op::Store(Access { atomic: Some(atomic), .. })
-            | Op::AtomicRmw(_, Access { atomic: Some(atomic), .. })
-            | Op::CmpXchg(CmpXchg { access: Access { atomic: Some(atomic), .. }, .. })
-            | Op::Fence(atomic)
-                if !FIXED_SCOPES.contains(&self.module.str(atomic.scope)) =>
-            {
-                self.numbering.named_scopes.add(atomic.scope);
-            }
-            _ => {}
-        }
-        let operands = body.operands(id);
-        let may_pass_lists = match inst.op {
-            Op::Call(_) => self.numbering.types.contains(TypeId::METADATA),
-            op => matches!(op, Op::DebugRecord(_)),
-        };
-        if may_pass_lists {
-            return self.visit_with_lists(body, operands);
-        }
-        for &operand in operands.iter().filter(|operand| !operand.is_local()) {
-            self.value(operand);
-        }
     }
 
-    #[inline(never)]
-    fn visit_with_lists(&mut self, body: &Body, operands: &[Value]) {
-        for operand in operands {
-            for &member in arg_list(body, *operand).unwrap_or(core::slice::from_ref(operand)) {
-                self.value(member);
+    fn visit_operands(&mut self, operands: &[Value]) {
+        for &operand in operands.iter().filter(|operand| !operand.is_local()) {
+            if let Some(id) = operand.as_const() {
+                if { &self.last_users }[id] != self.function {
+                    self.first_use_in_body(id);
+                }
+            } else if let Some(id) = operand.as_meta() {
+                self.meta(id);
             }
         }
     }
@@ -189,7 +186,8 @@ impl Collector<'_> {
             let next_id = self.numbering.attribute_groups.len() as u64 + 1;
             if *self.numbering.group_ids.entry(group).or_insert(next_id) == next_id {
                 self.numbering.attribute_groups.push(group);
-                self.module.attr_set(group.1).iter().for_each(|&attr| _ = attr.map_refs(self));
+                let kinded = self.module.attr_set(group.1).iter().take_while(|attr| attr.kind().is_some());
+                kinded.for_each(|&attr| _ = attr.map_refs(self));
             }
         }
     }
@@ -297,8 +295,10 @@ impl Collector<'_> {
                 Meta::Node(node) if !children_done => {
                     if self.open_nodes.insert(id) {
                         self.meta_stack.push((id, true));
-                        let missing = node.references().rev().filter(|&child| !self.numbering.metadata.contains(child));
+                        let first = self.meta_stack.len();
+                        let missing = node.references().filter(|&child| !self.numbering.metadata.contains(child));
                         missing.for_each(|child| self.meta_stack.push((child, false)));
+                        self.meta_stack[first..].reverse();
                     }
                 }
                 Meta::Value(value) => {
@@ -328,15 +328,18 @@ impl Mapper for Collector<'_> {
         ty
     }
 
-    #[inline(always)]
+    /// An initializer, or another constant of a global.
     fn value(&mut self, value: Value) -> Value {
-        match value.kind() {
-            ValueKind::Const(id) if self.function.is_none() => self.constant(id, true),
-            ValueKind::Const(id) if { &self.last_users }[id] != self.function => self.first_use_in_body(id),
-            ValueKind::Meta(id) => self.meta(id),
-            _ => {}
-        }
+        value.as_const().into_iter().for_each(|id| self.constant(id, true));
         value
+    }
+
+    /// The only strings of an instruction are sync scopes.
+    fn string(&mut self, string: StrId) -> StrId {
+        if self.function.is_some() && !FIXED_SCOPES.contains(&self.module.str(string)) {
+            self.numbering.named_scopes.add(string);
+        }
+        string
     }
 
     /// An instruction's location is spelled out in its body, and only what it refers to is numbered.
@@ -371,7 +374,9 @@ impl Mapper for Collector<'_> {
 
     #[inline]
     fn bundles(&mut self, bundles: BundlesId) -> BundlesId {
-        self.module.bundles(bundles).iter().for_each(|bundle| _ = self.numbering.bundle_tags.add(bundle.tag));
+        if bundles != BundlesId::EMPTY {
+            self.module.bundles(bundles).iter().for_each(|bundle| _ = self.numbering.bundle_tags.add(bundle.tag));
+        }
         bundles
     }
 }

@@ -39,15 +39,11 @@ pub(super) fn write_block(
         for &id in constants {
             let ty = context.module.const_type(id);
             if core::mem::replace(&mut current_type, ty) != ty {
-                out.record_using(
-                    context.abbrevs.for_constant(constant::SET_TYPE),
-                    constant::SET_TYPE,
-                    &[context.numbering.ty(ty)],
-                );
+                context.abbrevs.write_constant(out, constant::SET_TYPE, &[context.numbering.ty(ty)]);
             }
             encoder.words.clear();
             let code = encoder.constant(ty, context.module.constant(id))?;
-            out.record_using(context.abbrevs.for_constant(code), code, encoder.words);
+            context.abbrevs.write_constant(out, code, encoder.words);
         }
         Ok(())
     })
@@ -57,6 +53,15 @@ pub(super) fn write_block(
 fn wide_words(words: &[u64]) -> impl ExactSizeIterator<Item = u64> {
     let len = words.iter().rposition(|&word| word != 0).map_or(1, |last| last + 1);
     (0..len).map(|index| encode_signed(words.get(index).copied().unwrap_or(0) as i64))
+}
+
+/// The numbers of `SIZE` bytes each that `bytes` holds.
+fn elements<const SIZE: usize>(bytes: &[u8]) -> impl Iterator<Item = u64> {
+    bytes.as_chunks::<SIZE>().0.iter().map(|element| {
+        let mut word = [0; 8];
+        word[..SIZE].copy_from_slice(element);
+        u64::from_le_bytes(word)
+    })
 }
 
 /// `[width, range...]`, as `RawRanges` reads it.
@@ -94,7 +99,9 @@ impl<F: Fn(Value) -> Result<u64>> ConstantEncoder<'_, '_, F> {
     #[inline]
     fn constant(&mut self, ty: TypeId, contents: Const<'_>) -> Result<u32> {
         let WriteContext { module, numbering, forms, .. } = self.context;
-        self.context.check_fit(|release| Misfit::of_const(contents, release))?;
+        if !matches!(contents, Const::Int(_) | Const::Float(_) | Const::Data(_)) {
+            self.context.check_fit(|release| Misfit::of_const(contents, release))?;
+        }
         let scalar = module.scalar_type(ty);
         match contents {
             Const::Zero | Const::Int(0) | Const::Float([0, 0]) => Ok(constant::NULL),
@@ -152,12 +159,12 @@ impl<F: Fn(Value) -> Result<u64>> ConstantEncoder<'_, '_, F> {
             (true, text) => self.record(constant::STRING, from_bytes(text)),
             (false, bytes) => {
                 let size = module.sequence(ty).and_then(|(element, _)| module.data_element_bytes(element));
-                let elements =
-                    bytes.chunks_exact(size.ok_or_else(|| error!(Unwritable, "constant data does not suit its type"))?);
-                self.record(
-                    constant::DATA,
-                    elements.map(|element| element.iter().rfold(0, |word, &byte| word << 8 | u64::from(byte))),
-                )
+                match size.ok_or_else(|| error!(Unwritable, "constant data does not suit its type"))? {
+                    1 => self.record(constant::DATA, from_bytes(bytes)),
+                    2 => self.record(constant::DATA, elements::<2>(bytes)),
+                    4 => self.record(constant::DATA, elements::<4>(bytes)),
+                    _ => self.record(constant::DATA, elements::<8>(bytes)),
+                }
             }
         }
     }

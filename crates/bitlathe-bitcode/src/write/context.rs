@@ -18,16 +18,16 @@ pub(super) struct WriteContext<'a> {
     pub(super) module: &'a Module,
     pub(super) forms: RecordForms,
     pub(super) numbering: &'a Numbering,
-    pub(super) abbrevs: &'a Abbrevs,
+    pub(super) abbrevs: Abbrevs,
     /// The data layout's address spaces for functions and for `alloca`, which a reader assumes where a record names none.
     pub(super) program_space: u32,
     pub(super) alloca_space: u32,
 }
 
 impl<'a> WriteContext<'a> {
-    pub(super) fn new(module: &'a Module, forms: RecordForms, numbering: &'a Numbering, abbrevs: &'a Abbrevs) -> Self {
+    pub(super) fn new(module: &'a Module, forms: RecordForms, numbering: &'a Numbering) -> Self {
         let (program_space, alloca_space) = implied_address_spaces(module);
-        Self { module, forms, numbering, abbrevs, program_space, alloca_space }
+        Self { module, forms, numbering, abbrevs: Abbrevs::new(numbering), program_space, alloca_space }
     }
 
     /// Refuses a construct that `find` reports as too new for the module's release. That release's LLVM would refuse the
@@ -74,7 +74,8 @@ impl<'a> ModuleWriter<'a, '_> {
     /// Sets the record buffer to some numbers and then some text.
     pub(super) fn set_words(&mut self, numbers: &[u64], text: &[u8]) {
         self.words.clear();
-        self.words.extend(numbers.iter().copied().chain(from_bytes(text)));
+        self.words.extend_from_slice(numbers);
+        self.words.extend(from_bytes(text));
     }
 
     pub(super) fn text_record(&mut self, code: u32, text: &[u8]) {

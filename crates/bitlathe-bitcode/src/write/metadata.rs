@@ -6,16 +6,22 @@
 use alloc::vec::Vec;
 
 use bitlathe_bitstream::Encoding::{Fixed, Vbr};
-use bitlathe_bitstream::{Abbrev, Defined, Writer};
+use bitlathe_bitstream::{Abbrev, RecordLayout, Writer};
 use bitlathe_ir::{AttachmentsId, Meta, MetaId, Misfit, Node, Shape, TypeId, parallel};
 
+use super::abbrevs::{NUMBER, only};
 use super::context::{ModuleWriter, WriteContext};
 use crate::codes::{block, metadata};
 use crate::error::{Result, ensure, error};
-use crate::record::record_buffer;
+use crate::record::{from_bytes, record_buffer};
 
 /// A `DILocation` record has 5, 6 or 8 operands. LLVM refuses one of 7.
 const FULL_LOCATION: usize = 8;
+
+const ID_WIDTH: u32 = 3;
+const TEXT: RecordLayout<0> = RecordLayout::new(4, ID_WIDTH, Fixed(3), []).with_array(Fixed(8));
+const LOCATION: RecordLayout<5> =
+    RecordLayout::new(5, ID_WIDTH, only(Shape::LOCATION.code()), [Fixed(1), NUMBER, NUMBER, NUMBER, NUMBER]);
 
 impl WriteContext<'_> {
     /// `[(kind, node)...]`
@@ -50,27 +56,28 @@ impl ModuleWriter<'_, '_> {
         if numbering.metadata.len() == 0 && module.named_metadata().len() == 0 {
             return Ok(());
         }
-        self.block(block::METADATA, 3, |inner| {
-            let text = [inner.out.define(Abbrev::new(0, &[]).with_code(Fixed(3)).with_array(Fixed(8)))];
-            let location =
-                [inner.out.define(Abbrev::new(Shape::LOCATION.code(), &[Fixed(1), Vbr(8), Vbr(6), Vbr(6), Vbr(6)]))];
+        self.block(block::METADATA, ID_WIDTH, |inner| {
+            inner.out.define_layout(TEXT);
+            inner.out.define_layout(LOCATION);
             let all = numbering.metadata.list();
             let (strings, others) = all.split_at(all.partition_point(|&id| matches!(module.meta(id), Meta::String(_))));
-            inner.strings(strings, &text);
-            inner.values_and_nodes(others, &location)?;
-            inner.named_metadata(&text)?;
+            inner.strings(strings);
+            inner.values_and_nodes(others)?;
+            inner.named_metadata()?;
             inner.global_attachments()
         })
     }
 
-    fn strings(&mut self, ids: &[MetaId], abbrevs: &[Defined]) {
+    fn metadata_text(&mut self, code: u32, text: &[u8]) {
+        let is_written = self.out.try_record_with(TEXT, code, [], from_bytes(text));
+        debug_assert!(is_written, "any text fits");
+    }
+
+    fn strings(&mut self, ids: &[MetaId]) {
         let module = self.context.module;
         let strings = ids.iter().filter_map(|&id| module.meta_str(id));
         if !self.context.forms.string_blob || ids.is_empty() {
-            return strings.for_each(|text| {
-                self.set_words(&[], text);
-                self.out.record_using(abbrevs, metadata::STRING, &self.words);
-            });
+            return strings.for_each(|text| self.metadata_text(metadata::STRING, text));
         }
         let mut lengths = Writer::raw();
         strings.clone().for_each(|text| lengths.vbr(text.len() as u64, 6));
@@ -82,15 +89,15 @@ impl ModuleWriter<'_, '_> {
         self.out.record_with_blob(&abbrev, metadata::STRINGS, &operands, &blob);
     }
 
-    fn values_and_nodes(&mut self, ids: &[MetaId], location: &[Defined]) -> Result<()> {
+    fn values_and_nodes(&mut self, ids: &[MetaId]) -> Result<()> {
         if !parallel::is_shared(ids.len()) {
-            return self.run_of_metadata(ids, location);
+            return self.run_of_metadata(ids);
         }
         let (context, empty) = (self.context, self.out.record_writer());
         let write_run = |run: &[MetaId]| {
             let mut out = empty.clone();
             out.reserve(16 * run.len());
-            ModuleWriter { context, out: &mut out, words: record_buffer() }.run_of_metadata(run, location)?;
+            ModuleWriter { context, out: &mut out, words: record_buffer() }.run_of_metadata(run)?;
             Ok(out)
         };
         parallel::map_runs(ids, |_| 1, write_run)
@@ -98,11 +105,12 @@ impl ModuleWriter<'_, '_> {
             .try_for_each(|run: Result<_>| run.map(|run| self.out.append(run)))
     }
 
-    fn run_of_metadata(&mut self, ids: &[MetaId], location: &[Defined]) -> Result<()> {
+    fn run_of_metadata(&mut self, ids: &[MetaId]) -> Result<()> {
         for &id in ids {
             let code = self.value_or_node(id)?;
-            let abbrevs = if code == Shape::LOCATION.code() { location } else { &[] };
-            self.out.record_using(abbrevs, code, &self.words);
+            if !self.words[..].try_into().is_ok_and(|words| self.out.try_record(LOCATION, code, words)) {
+                self.out.record(code, &self.words);
+            }
         }
         Ok(())
     }
@@ -151,11 +159,10 @@ impl ModuleWriter<'_, '_> {
         Ok(shape.code())
     }
 
-    fn named_metadata(&mut self, abbrevs: &[Defined]) -> Result<()> {
+    fn named_metadata(&mut self) -> Result<()> {
         let WriteContext { module, numbering, .. } = self.context;
         for (name, nodes) in module.named_metadata() {
-            self.set_words(&[], module.str(name));
-            self.out.record_using(abbrevs, metadata::NAME, &self.words);
+            self.metadata_text(metadata::NAME, module.str(name));
             self.words.clear();
             nodes.iter().try_for_each(|&node| numbering.meta(node).map(|id| self.words.push(id)))?;
             self.out.record(metadata::NAMED_LIST, &self.words);

@@ -20,7 +20,7 @@ mod types;
 
 use alloc::vec::Vec;
 
-use bitlathe_bitstream::{Abbrev, Encoding::Char6, Writer};
+use bitlathe_bitstream::{Abbrev, Encoding::Char6, RecordLayout, Writer};
 use bitlathe_ir::{Body, Feature, GlobalId, Module, Pointers, StrId, parallel};
 
 use crate::codes::{block, identification, module, table, value_name};
@@ -29,7 +29,6 @@ use crate::error::{Result, ensure};
 use crate::producer::producer_for;
 use crate::record::{from_bytes, record_buffer};
 use crate::release::RecordForms;
-use abbrevs::Abbrevs;
 use context::{ModuleWriter, WriteContext};
 
 /// Writes a module as bitcode of its own release. Equal modules give equal bytes.
@@ -47,8 +46,8 @@ pub fn write(module: &Module) -> Result<Vec<u8>> {
     write_identification(&mut out, module, forms);
     let strtab = out.block(block::MODULE, 3, |out| {
         out.record(module::VERSION, &[if forms.strtab { 2 } else { 1 }]);
-        let abbrevs = Abbrevs::share(out, &numbering);
-        let context = WriteContext::new(module, forms, &numbering, &abbrevs);
+        let context = WriteContext::new(module, forms, &numbering);
+        context.abbrevs.share(out);
         ModuleWriter { context, out, words: record_buffer() }.contents()
     })?;
     if forms.strtab {
@@ -71,8 +70,11 @@ fn write_identification(out: &mut Writer, module: &Module, forms: RecordForms) {
         || (forms.identification && !header.release_is_inferred).then(|| producer_for(module.dialect().release()));
     let Some(producer) = header.producer.clone().or_else(own) else { return };
     out.block(block::IDENTIFICATION, 5, |out| {
-        let text = out.define(Abbrev::new(identification::PRODUCER, &[]).with_array(Char6));
-        out.record_using(&[text], identification::PRODUCER, &from_bytes(&producer).collect::<Vec<_>>());
+        let text = RecordLayout::new(4, 5, abbrevs::only(identification::PRODUCER), []).with_array(Char6);
+        out.define_layout(text);
+        if !out.try_record_with(text, identification::PRODUCER, [], from_bytes(&producer)) {
+            out.record(identification::PRODUCER, &from_bytes(&producer).collect::<Vec<_>>());
+        }
         out.record(identification::EPOCH, &[0]);
     });
 }
@@ -160,8 +162,7 @@ impl ModuleWriter<'_, '_> {
         self.block(block::VALUE_NAMES, abbrevs::NAME_ID_WIDTH, |inner| {
             for (id, &global) in (0..).zip(numbering.globals.list()) {
                 if !forms.strtab && module.global(global).name() != StrId::EMPTY {
-                    inner.set_words(&[id], module.global_name(global));
-                    inner.out.record_using(&abbrevs.names, value_name::VALUE, &inner.words);
+                    abbrevs.write_name(inner.out, value_name::VALUE, id, module.global_name(global));
                 }
             }
         });

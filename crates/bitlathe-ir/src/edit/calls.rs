@@ -46,6 +46,7 @@ impl Module {
 
 impl Body {
     /// The global that a `call`, `invoke` or `callbr` names as its callee, under any constant casts.
+    #[inline]
     pub fn direct_callee(&self, module: &Module, inst: InstId) -> Option<GlobalId> {
         let Op::Call(_) = self.inst(inst).op else { return None };
         module.strip_pointer_casts(*self.operands(inst).first()?).as_global()

@@ -7,7 +7,7 @@ use hashbrown::HashMap;
 use smallvec::SmallVec;
 
 use super::uses::{Use, UseLists};
-use crate::{BlockId, Body, Const, GlobalId, Id, Inst, InstId, Meta, Module, Op, TypeId, Value};
+use crate::{BlockId, Body, Const, GlobalId, Inst, InstId, Meta, Module, Op, TypeId, Value};
 
 impl Module {
     /// Runs `change` with an [`Editor`] of a function's body. A declaration that is given a block becomes a definition.
@@ -157,7 +157,7 @@ impl Editor<'_> {
             self.truncate_operands(user, old_len);
             self.capacities.insert(user, padded.len());
         }
-        self.set_operand_count(user, new_len);
+        self.body.set_operand_count(user, new_len);
         self.body.operands_mut(user)[old_len..].copy_from_slice(added);
         self.update_uses(|uses, body| (old_len..new_len).for_each(|position| uses.add(body, Use { user, position })));
     }
@@ -167,12 +167,7 @@ impl Editor<'_> {
         let dropped = len..self.body.operands(user).len();
         self.update_uses(|uses, body| dropped.for_each(|position| uses.remove(body, Use { user, position })));
         self.body.operands_mut(user)[len..].fill(vacant());
-        self.set_operand_count(user, len);
-    }
-
-    fn set_operand_count(&mut self, user: InstId, count: usize) {
-        let span = &mut self.body.insts[user.index()].operands;
-        *span = span.with_len(count);
+        self.body.set_operand_count(user, len);
     }
 
     /// Removes the two operands from `position` on, which are a phi's entry or a `switch`'s case. The last two take their place.

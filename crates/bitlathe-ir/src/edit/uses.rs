@@ -59,7 +59,7 @@ impl UseLists {
 
     pub(super) fn add_operands(&mut self, body: &Body, user: InstId) {
         self.links.resize(body.operands.len(), UseLink::default());
-        body.insts[user.index()].operands.range().rev().for_each(|slot| self.link(slot, body.operands[slot], user));
+        body.operand_range(user).rev().for_each(|slot| self.link(slot, body.operands[slot], user));
     }
 
     pub(super) fn remove_operands(&mut self, body: &Body, user: InstId) {
@@ -106,5 +106,5 @@ impl UseLists {
 }
 
 fn first_slot(body: &Body, user: InstId) -> usize {
-    body.insts[user.index()].operands.range().start
+    body.operand_range(user).start
 }

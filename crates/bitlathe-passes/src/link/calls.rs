@@ -5,7 +5,7 @@ use alloc::string::String;
 use alloc::vec::Vec;
 
 use bitlathe_ir::{
-    AttrKind, AttrsId, Body, Call, Escaped, Global, GlobalId, Id, IdMap, IdSet, InstId, Module, Op, Slot, TypeId,
+    AttrKind, AttrsId, Body, Call, Escaped, Global, GlobalId, IdMap, IdSet, InstId, Module, Slot, TypeId,
 };
 
 use super::describe;
@@ -36,11 +36,7 @@ impl Callbacks {
     }
 
     pub(super) fn allow_in(&mut self, module: &mut Module, body: &mut Body) {
-        for inst in (0..body.inst_count()).map(InstId::from_index) {
-            if let Op::Call(call) = &mut body.inst_mut(inst).op {
-                call.attrs = self.allow(module, call.attrs);
-            }
-        }
+        body.calls_mut().for_each(|call| call.attrs = self.allow(module, call.attrs));
     }
 
     pub(super) fn allow_everywhere(&mut self, module: &mut Module) {
@@ -63,10 +59,8 @@ pub(super) fn check(module: &Module, origins: &IdMap<GlobalId, FileIndex>, files
     let (mut reported, mut aliasees) = (IdSet::default(), Aliasees::default());
     let mut compared = ComparedTypes::default();
     for (caller, body) in module.bodies() {
-        for inst in (0..body.inst_count()).map(InstId::from_index) {
-            if let Op::Call(call) = &body.inst(inst).op
-                && let Some(callee) =
-                    body.operands(inst).first().and_then(|&callee| module.strip_pointer_casts(callee).as_global())
+        for (inst, call) in body.calls() {
+            if let Some(callee) = body.direct_callee(module, inst)
                 && !is_exact(module.global(callee), call)
                 && origins[caller] != origins[callee]
                 && !reported.contains(callee)

@@ -16,14 +16,14 @@ impl BodyReader<'_, '_> {
         let right = self.operand(record, left.ty)?;
         let module = &self.decoder.module;
         let op = decode_binary(record.next()?, module.float_kind(module.scalar_type(left.ty)).is_some())?;
-        self.emit(decode_flags(Op::Binary(op, Flags::empty()), record.or_zero())?, left.ty, &[left.value, right])
+        self.emit_inner(decode_flags(Op::Binary(op, Flags::empty()), record.or_zero())?, left.ty, &[left.value, right])
     }
 
     /// `[typed value, operation, flags]`
     pub(super) fn unary(&mut self, record: &mut Operands<'_>) -> Result<()> {
         let (value, op) = (self.typed_operand(record)?, record.next()?);
         ensure!(op == 0, Unknown, "unknown unary operation {op}");
-        self.emit(decode_flags(Op::FNeg(Flags::empty()), record.or_zero())?, value.ty, &[value.value])
+        self.emit_inner(decode_flags(Op::FNeg(Flags::empty()), record.or_zero())?, value.ty, &[value.value])
     }
 
     /// `[typed value, result type, operation, flags]`
@@ -31,7 +31,7 @@ impl BodyReader<'_, '_> {
     pub(super) fn cast(&mut self, record: &mut Operands<'_>) -> Result<()> {
         let (value, ty) = (self.typed_operand(record)?, self.result_type(record.next()?)?);
         let op = CASTS.decode(record.next()?)?;
-        self.emit(decode_flags(Op::Cast(op, Flags::empty()), record.or_zero())?, ty, &[value.value])
+        self.emit_inner(decode_flags(Op::Cast(op, Flags::empty()), record.or_zero())?, ty, &[value.value])
     }
 
     /// The type that a record gives for its result. It cannot be `void` or `metadata`, which take no value id.
@@ -49,7 +49,7 @@ impl BodyReader<'_, '_> {
         let right = self.operand(record, left.ty)?;
         let op = decode_flags(decode_compare(record.next()?)?, record.or_zero())?;
         let ty = self.decoder.module.shaped_like(left.ty, TypeId::I1);
-        self.emit(op, ty, &[left.value, right])
+        self.emit_inner(op, ty, &[left.value, right])
     }
 
     /// `[typed then, else, typed condition, flags]`. In the old record, the condition is an `i1` without a type.
@@ -61,7 +61,7 @@ impl BodyReader<'_, '_> {
             function::OLD_SELECT => self.operand(record, TypeId::I1)?,
             _ => self.typed_operand(record)?.value,
         };
-        self.emit(
+        self.emit_inner(
             decode_flags(Op::Select(Flags::empty()), record.or_zero())?,
             then.ty,
             &[condition, then.value, otherwise],
@@ -71,7 +71,7 @@ impl BodyReader<'_, '_> {
     /// `[typed value]`
     pub(super) fn freeze(&mut self, record: &mut Operands<'_>) -> Result<()> {
         let value = self.typed_operand(record)?;
-        self.emit(Op::Freeze, value.ty, &[value.value])
+        self.emit_inner(Op::Freeze, value.ty, &[value.value])
     }
 
     #[inline]
@@ -94,7 +94,7 @@ impl BodyReader<'_, '_> {
     #[inline(always)]
     pub(super) fn extract_element(&mut self, record: &mut Operands<'_>) -> Result<()> {
         let (vector, index) = (self.typed_operand(record)?, self.element_index(record)?);
-        self.emit(Op::ExtractElement, self.element_type(vector.ty)?, &[vector.value, index])
+        self.emit_inner(Op::ExtractElement, self.element_type(vector.ty)?, &[vector.value, index])
     }
 
     /// `[typed vector, element, typed index]`
@@ -103,7 +103,7 @@ impl BodyReader<'_, '_> {
         let vector = self.typed_operand(record)?;
         let element = self.operand(record, self.element_type(vector.ty)?)?;
         let index = self.element_index(record)?;
-        self.emit(Op::InsertElement, vector.ty, &[vector.value, element, index])
+        self.emit_inner(Op::InsertElement, vector.ty, &[vector.value, element, index])
     }
 
     /// `[typed left, right, typed mask]`
@@ -117,7 +117,7 @@ impl BodyReader<'_, '_> {
                 shape if module.vector_len(left.ty) == Some(shape) => left.ty,
                 (len, scalable) => module.intern_type(Type::Vector { len, element, scalable }),
             };
-        self.emit(Op::ShuffleVector, ty, &[left.value, right, mask.value])
+        self.emit_inner(Op::ShuffleVector, ty, &[left.value, right, mask.value])
     }
 
     /// Takes the rest of the record as indices into `aggregate`. Returns them with the type of the member.
@@ -134,13 +134,13 @@ impl BodyReader<'_, '_> {
     pub(super) fn extract_value(&mut self, record: &mut Operands<'_>) -> Result<()> {
         let aggregate = self.typed_operand(record)?;
         let (path, ty) = self.member(aggregate.ty, record)?;
-        self.emit(Op::ExtractValue(path), ty, &[aggregate.value])
+        self.emit_inner(Op::ExtractValue(path), ty, &[aggregate.value])
     }
 
     /// `[typed aggregate, typed member, index...]`
     pub(super) fn insert_value(&mut self, record: &mut Operands<'_>) -> Result<()> {
         let (aggregate, member) = (self.typed_operand(record)?, self.typed_operand(record)?);
         let (path, _) = self.member(aggregate.ty, record)?;
-        self.emit(Op::InsertValue(path), aggregate.ty, &[aggregate.value, member.value])
+        self.emit_inner(Op::InsertValue(path), aggregate.ty, &[aggregate.value, member.value])
     }
 }

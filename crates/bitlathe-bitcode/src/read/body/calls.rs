@@ -68,7 +68,9 @@ impl BodyReader<'_, '_> {
                 let mut call = Call::new(signature.map_or_else(|| reader.decoder.implied_pointee(callee.ty), Ok)?);
                 (call.attrs, call.conv, call.form) =
                     (reader.decoder.attrs(lead.attrs)?, call_conv(lead.conv)?, lead.form);
-                if let Some(Const::InlineAsm(asm)) = reader.decoder.module.as_constant(callee.value) {
+                if let Some(id) = callee.value.as_const()
+                    && let Const::InlineAsm(asm) = reader.decoder.module.constant(id)
+                {
                     // Later passes parse the constraints once for each call.
                     reader.decoder.budget.spend(reader.decoder.module.str(asm.constraints).len() as u64, 1)?;
                 }
@@ -94,16 +96,18 @@ impl BodyReader<'_, '_> {
             self.decoder.module.signature(signature).ok_or_else(|| error!(Malformed, "a call has no function type"))?;
         let (result, count, variadic) = (found.result, found.params.len(), found.variadic);
         ensure!(record.len() >= count, Malformed, "a call has too few arguments");
-        let mut params = core::mem::take(&mut self.buffers.params);
-        params.clear();
-        // There are so few parameters that a loop is faster than a call to `memcpy`.
-        for &ty in found.params {
-            params.push(ty);
+        // Nearly every argument is already decoded, and for those the signature can stay borrowed.
+        let mut done = 0;
+        for (&ty, &word) in found.params.iter().zip(record.0) {
+            let Some(value) = self.decoded_operand(word, ty) else { break };
+            operands.push(value);
+            done += 1;
         }
-        for &ty in &params {
+        record.take(done as u64)?;
+        for position in done..count {
+            let ty = self.decoder.module.signature(signature).map_or(TypeId::VOID, |found| found.params[position]);
             operands.push(if ty == TypeId::LABEL { self.block(record.next()?)? } else { self.operand(record, ty)? });
         }
-        self.buffers.params = params;
         while variadic && !record.is_empty() {
             operands.push(self.typed_operand(record)?.value);
         }

@@ -12,7 +12,7 @@ use crate::record::{Operands, unknown_record};
 impl BodyReader<'_, '_> {
     #[inline]
     fn last_inst(&self) -> Result<InstId> {
-        self.buffers.numbered.last().copied().ok_or_else(|| error!(Malformed, "debug info follows no instruction"))
+        self.last_inst.ok_or_else(|| error!(Malformed, "debug info follows no instruction"))
     }
 
     /// `[line, column, scope + 1, inlined at + 1, implicit, atom group, atom rank]`
@@ -63,6 +63,7 @@ impl BodyReader<'_, '_> {
         }
         self.spend_on_inst(operands.len())?;
         let (owner, id) = (self.last_inst()?, self.buffers.body.create(inst, &operands));
+        self.leave_unnumbered();
         self.buffers.body.place_before(id, owner);
         self.buffers.saw_debug_records = true;
         Ok(())

@@ -7,7 +7,7 @@ use super::reader::{BodyBuffers, BodyReader};
 use crate::codes::{block, metadata, value_name};
 use crate::error::{Result, ensure};
 use crate::index::unpack::BlockUnpacker;
-use crate::record::{Operands, look_up, to_bytes};
+use crate::record::{Operands, to_bytes};
 use crate::walker::{BlockView, LongRecords, Visited, Walker};
 
 impl BodyReader<'_, '_> {
@@ -16,16 +16,11 @@ impl BodyReader<'_, '_> {
     pub(super) fn inner_block(&mut self, header: BlockHeader, bit: u64, walker: &mut Walker) -> Result<()> {
         let (decoder, buffers) = (&mut *self.decoder, &mut *self.buffers);
         let view = BlockView { stream: decoder.stream, header, info: &decoder.index.block_info };
-        let unpacker = BlockUnpacker { view, budget: &mut decoder.budget, walker };
         match header.id() {
-            block::CONSTANTS => {
-                buffers.constants.clear();
-                unpacker.constants(&mut buffers.constants, LongRecords::Read)?;
-                decoder.push_constants(&buffers.constants)
-            }
+            block::CONSTANTS => decoder.push_constants(view, walker, &mut buffers.constants),
             block::METADATA => {
                 let first = buffers.metadata.len();
-                unpacker.metadata(&mut buffers.metadata, None)?;
+                BlockUnpacker { view, budget: &mut decoder.budget, walker }.metadata(&mut buffers.metadata, None)?;
                 decoder.push_metadata(&buffers.metadata, first)
             }
             block::VALUE_NAMES => {
@@ -59,10 +54,11 @@ impl BodyReader<'_, '_> {
 
     /// `[instruction, (kind, node)...]`. A record without the first operand has the function's own attachments.
     fn attachment(&mut self, words: &[u64]) -> Result<()> {
-        let BodyBuffers { body, numbered, metadata: local, last_attached, .. } = self.buffers;
         match words {
             [position, pairs @ ..] if pairs.len().is_multiple_of(2) => {
-                let inst = body.inst_mut(*look_up(numbered, *position, "instruction")?);
+                let id = self.numbered_inst(*position)?;
+                let BodyBuffers { body, metadata: local, last_attached, .. } = self.buffers;
+                let inst = body.inst_mut(id);
                 let lone = <[u64; 2]>::try_from(pairs).ok().filter(|_| inst.attachments == AttachmentsId::EMPTY);
                 inst.attachments = match *last_attached {
                     Some((pair, known)) if lone == Some(pair) => known,
@@ -71,7 +67,7 @@ impl BodyReader<'_, '_> {
                 *last_attached = lone.map(|pair| (pair, inst.attachments)).or(*last_attached);
                 Ok(())
             }
-            pairs => self.decoder.attach_to_global(self.function, pairs, local),
+            pairs => self.decoder.attach_to_global(self.function, pairs, &self.buffers.metadata),
         }
     }
 }

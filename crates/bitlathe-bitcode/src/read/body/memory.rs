@@ -23,7 +23,7 @@ impl BodyReader<'_, '_> {
         alloca.swifterror = packed & alloca_bit::SWIFTERROR != 0;
         let space = record.optional().map_or(Ok(self.decoder.index.alloca_space), address_space)?;
         let pointer = self.decoder.module.pointer_type(allocated, space);
-        self.emit(Op::Alloca(alloca), pointer, &[count])
+        self.emit_inner(Op::Alloca(alloca), pointer, &[count])
     }
 
     /// `[ordering, scope]`
@@ -65,7 +65,7 @@ impl BodyReader<'_, '_> {
         let (pointer, is_atomic) = (self.typed_operand(record)?, code == function::ATOMIC_LOAD);
         let has_type = record.len() > if is_atomic { 4 } else { 2 };
         let ty = if has_type { self.result_type(record.next()?)? } else { self.decoder.implied_pointee(pointer.ty)? };
-        self.emit(Op::Load(self.access(record, is_atomic)?), ty, &[pointer.value])
+        self.emit_inner(Op::Load(self.access(record, is_atomic)?), ty, &[pointer.value])
     }
 
     /// `[typed pointer, typed value, access]`
@@ -75,11 +75,11 @@ impl BodyReader<'_, '_> {
         let value =
             self.stored_operand(record, pointer, matches!(code, function::OLD_STORE | function::OLD_ATOMIC_STORE))?;
         let access = self.access(record, matches!(code, function::ATOMIC_STORE | function::OLD_ATOMIC_STORE))?;
-        self.emit(Op::Store(access), TypeId::VOID, &[value.value, pointer.value])
+        self.emit_inner(Op::Store(access), TypeId::VOID, &[value.value, pointer.value])
     }
 
     pub(super) fn fence(&mut self, record: &mut Operands<'_>) -> Result<()> {
-        self.emit(Op::Fence(self.atomic(record)?), TypeId::VOID, &[])
+        self.emit_inner(Op::Fence(self.atomic(record)?), TypeId::VOID, &[])
     }
 
     /// `[typed pointer, typed expected, new, volatile, ordering, scope, failure ordering, weak, alignment]`
@@ -99,12 +99,13 @@ impl BodyReader<'_, '_> {
         exchange.access.align = decode_align(record.or_zero())?;
         let pair = self.decoder.module.cmpxchg_type(expected.ty);
         if weak.is_some() {
-            return self.emit(Op::CmpXchg(exchange), pair, &operands);
+            return self.emit_inner(Op::CmpXchg(exchange), pair, &operands);
         }
         // Before release 3.5 the result is the old value alone.
         let pair = self.append(Op::CmpXchg(exchange), pair, &operands)?;
+        self.leave_unnumbered();
         let first = self.decoder.module.intern_words(&[0]);
-        self.emit(Op::ExtractValue(first), expected.ty, &[pair.into()])
+        self.emit_inner(Op::ExtractValue(first), expected.ty, &[pair.into()])
     }
 
     /// `[typed pointer, typed value, operation, volatile, ordering, scope, alignment]`
@@ -117,7 +118,7 @@ impl BodyReader<'_, '_> {
         let (op, mut access) = (RMW_OPS.decode(operation & !ELEMENTWISE_RMW)?, self.exchange_access(record)?);
         access.elementwise = operation & ELEMENTWISE_RMW != 0;
         access.align = decode_align(record.or_zero())?;
-        self.emit(Op::AtomicRmw(op, access), value.ty, &[pointer.value, value.value])
+        self.emit_inner(Op::AtomicRmw(op, access), value.ty, &[pointer.value, value.value])
     }
 
     /// `[flags, source type, typed base, typed index...]`. The old records have neither of the first two.

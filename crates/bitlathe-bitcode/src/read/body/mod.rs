@@ -15,7 +15,7 @@ mod values;
 use core::mem;
 
 use bitlathe_bitstream::{BlockHeader, Cursor, Entry};
-use bitlathe_ir::{GlobalId, Op, TypeId, Value};
+use bitlathe_ir::{GlobalId, Id, Op, TypeId, Value};
 
 use super::decoder::{Decoder, TypedValue};
 use crate::codes::{block, function};
@@ -40,7 +40,8 @@ pub(super) fn read_body(
         function,
         param_count: 0,
         has_relative_operands,
-        current_block: 0,
+        current_block: None,
+        last_inst: None,
         last_location: None,
     };
     let mut outcome = reader.start().and_then(|()| reader.entries(block, &mut walker));
@@ -58,11 +59,11 @@ pub(super) fn read_body(
 
 impl BodyReader<'_, '_> {
     fn start(&mut self) -> Result<()> {
-        let BodyBuffers { body, metadata, numbered, forwards, bundles, bundled, last_attached, .. } = self.buffers;
+        let BodyBuffers { body, metadata, unnumbered, forwards, bundles, bundled, last_attached, .. } = self.buffers;
         let Decoder { module, values, budget, .. } = self.decoder;
         body.reset(module.global(self.function).value_type());
         metadata.clear();
-        numbered.clear();
+        unnumbered.clear();
         forwards.clear();
         bundles.clear();
         bundled.clear();
@@ -101,12 +102,13 @@ impl BodyReader<'_, '_> {
         // An instruction takes about 48 bits. Reserving room spares the first body of a link from growing many times.
         self.buffers.body.reserve(((block.bits().end - block.bits().start) / 48).min(4096) as usize);
         (0..count).for_each(|_| _ = self.buffers.body.append_block());
+        self.current_block = self.buffers.body.entry();
         Ok(())
     }
 
     fn finish(&mut self) -> Result<()> {
         let declared = self.buffers.body.block_count();
-        let ended = self.current_block;
+        let ended = self.current_block.map_or(declared, Id::index);
         ensure!(
             declared > 0 && ended == declared,
             Malformed,

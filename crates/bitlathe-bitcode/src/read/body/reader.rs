@@ -24,11 +24,11 @@ pub(in crate::read) struct BodyBuffers {
     pub(super) walker: Walker,
     /// The operands of an instruction that can have any number of them.
     pub(super) operands: Vec<Value>,
-    pub(super) params: Vec<TypeId>,
     pub(super) constants: RecordTable,
     pub(super) metadata: RecordTable,
-    /// The instructions as attachment records number them, which leaves out debug records.
-    pub(super) numbered: Vec<InstId>,
+    /// The instructions that have no record of their own, such as debug records and argument lists. For each, this has
+    /// how many instructions that do have one came before it.
+    pub(super) unnumbered: Vec<usize>,
     pub(super) forwards: Vec<ForwardUse>,
     /// The kind and node of the last instruction that had a single attachment, and the list that they became.
     /// Neighbouring instructions mostly have the same `!fpmath` or `!tbaa`.
@@ -45,10 +45,9 @@ impl Default for BodyBuffers {
             body: Body::new(TypeId::VOID),
             walker: Walker::new(),
             operands: Vec::with_capacity(16),
-            params: Vec::with_capacity(16),
             constants: RecordTable::default(),
             metadata: RecordTable::default(),
-            numbered: Vec::with_capacity(128),
+            unnumbered: Vec::new(),
             forwards: Vec::new(),
             last_attached: None,
             bundles: Vec::new(),
@@ -66,7 +65,8 @@ pub(super) struct BodyReader<'r, 'a> {
     pub(super) param_count: u32,
     pub(super) has_relative_operands: bool,
     /// The block that the next instruction goes to. Each terminator advances it.
-    pub(super) current_block: usize,
+    pub(super) current_block: Option<BlockId>,
+    pub(super) last_inst: Option<InstId>,
     pub(super) last_location: Option<MetaId>,
 }
 
@@ -74,21 +74,44 @@ impl BodyReader<'_, '_> {
     /// Adds an instruction to the current block, and gives its result the next value id.
     #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub(super) fn emit(&mut self, op: Op, ty: TypeId, operands: &[Value]) -> Result<()> {
+        self.emit_inner(op, ty, operands)?;
+        if op.is_terminator() {
+            self.current_block = self.current_block.and_then(|block| self.buffers.body.next_block(block));
+        }
+        Ok(())
+    }
+
+    /// Like [`emit`](Self::emit), for an instruction that is known not to be a terminator.
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
+    pub(super) fn emit_inner(&mut self, op: Op, ty: TypeId, operands: &[Value]) -> Result<()> {
         let id = self.append(op, ty, operands)?;
-        self.buffers.numbered.push(id);
+        self.last_inst = Some(id);
         if ty != TypeId::VOID {
             self.decoder.values.push(Some(TypedValue { value: id.into(), ty }));
         }
-        self.current_block += usize::from(op.is_terminator());
         Ok(())
     }
 
     /// Adds an instruction to the current block without giving it a value id.
     #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub(super) fn append(&mut self, op: Op, ty: TypeId, operands: &[Value]) -> Result<InstId> {
-        ensure!(self.current_block < self.buffers.body.block_count(), Malformed, "an instruction is in no block");
+        let block = self.current_block.ok_or_else(|| error!(Malformed, "an instruction is in no block"))?;
         self.spend_on_inst(operands.len())?;
-        Ok(self.buffers.body.append(BlockId::from_index(self.current_block), Inst::new(op, ty), operands))
+        Ok(self.buffers.body.append(block, Inst::new(op, ty), operands))
+    }
+
+    /// Notes that the instruction which was made last has no position among the records of instructions.
+    pub(super) fn leave_unnumbered(&mut self) {
+        let BodyBuffers { body, unnumbered, .. } = self.buffers;
+        unnumbered.push(body.inst_count() - 1 - unnumbered.len());
+    }
+
+    /// The instruction at this position among the records of instructions.
+    pub(super) fn numbered_inst(&self, position: u64) -> Result<InstId> {
+        let BodyBuffers { body, unnumbered, .. } = &*self.buffers;
+        let index = to_index(position);
+        ensure!(index < body.inst_count() - unnumbered.len(), Malformed, "instruction {position} is not defined");
+        Ok(InstId::from_index(index + unnumbered.partition_point(|&before| before <= index)))
     }
 
     #[inline]

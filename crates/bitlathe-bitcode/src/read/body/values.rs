@@ -41,6 +41,13 @@ impl BodyReader<'_, '_> {
         self.value_of_type(self.absolute(record.next()?), ty)
     }
 
+    /// The value for an operand, if it is already decoded, has the type `ty`, and is named by a value id.
+    #[inline(always)]
+    pub(super) fn decoded_operand(&self, word: u64, ty: TypeId) -> Option<Value> {
+        let typed = (*self.decoder.values.get(to_index(self.absolute(word)))?)?;
+        (typed.ty == ty && ty != TypeId::METADATA && ty != TypeId::LABEL).then_some(typed.value)
+    }
+
     /// The value for an operand of a phi. Its relative id is signed, because phis often refer forward.
     #[inline]
     pub(super) fn signed_operand(&mut self, word: u64, ty: TypeId) -> Result<Value> {
@@ -115,7 +122,9 @@ impl BodyReader<'_, '_> {
             }
         }
         self.spend_on_inst(members.len())?;
-        Ok(self.buffers.body.create(Inst::new(Op::ArgList, TypeId::METADATA), &members).into())
+        let list = self.buffers.body.create(Inst::new(Op::ArgList, TypeId::METADATA), &members);
+        self.leave_unnumbered();
+        Ok(list.into())
     }
 
     fn single_metadata_operand(&mut self, id: u64) -> Result<Value> {

@@ -1,17 +1,15 @@
-//! Encoding instructions. The files in `read/body/` list the operands of each record.
+//! Encoding any instruction. The files in `read/body/` list the operands of each record.
 
 use bitlathe_ir::{
-    Access, Alloca, Atomic, BundlesId, Call, CallForm, CmpXchg, Gep, Inst, InstId, Misfit, Op, Type, TypeId, Value,
+    Access, Alloca, Atomic, BundlesId, Call, CallForm, CmpXchg, Gep, Inst, InstId, Op, Type, TypeId, Value,
 };
 
 use super::locals;
+use super::ops::EncodedOp;
 use super::writer::BodyWriter;
 use crate::codes::{ELEMENTWISE_RMW, METADATA_IN_BUNDLE, alloca_bit, call_bit, function};
 use crate::error::{Error, Result, ensure, error};
-use crate::fields::{
-    CASTS, FLOAT_PREDICATES, INT_PREDICATES, ORDERINGS, RMW_OPS, encode_align, encode_binary, encode_flags,
-    encode_signed,
-};
+use crate::fields::{ORDERINGS, RMW_OPS, encode_align, encode_signed};
 use crate::write::numbering::misplaced;
 
 /// One or more operands of a record, and how they are encoded.
@@ -36,17 +34,17 @@ use RecordPart::{Absolute, AllTyped, Block, Blocks, Optional, Plain, Ty, Typed, 
 
 /// Adding operands to the record.
 impl BodyWriter<'_, '_> {
-    #[inline(always)]
+    #[inline]
     fn push_relative(&mut self, id: u64) {
         self.words.push((self.next_value as u32).wrapping_sub(id as u32).into());
     }
 
-    #[inline(always)]
+    #[inline]
     pub(super) fn push_value(&mut self, value: Value) -> Result<()> {
         self.ids.get(value).map(|id| self.push_relative(id))
     }
 
-    #[inline(always)]
+    #[inline]
     fn push_typed(&mut self, value: Value) -> Result<()> {
         let id = self.ids.get(value)?;
         self.push_relative(id);
@@ -79,25 +77,6 @@ impl BodyWriter<'_, '_> {
         Ok(())
     }
 
-    /// The one word that a part is written as. There is none for a list, a forward reference or a faulty part.
-    #[inline(always)]
-    fn lone_word(&self, part: RecordPart<'_>) -> Option<u64> {
-        match part {
-            Word(word) => Some(word),
-            Ty(ty) => self.context.numbering.types.position(ty),
-            Plain(value) | Typed(value) => self.ids.distance_back(value, self.next_value),
-            Block(block) => self.locals.blocks.position(block.as_block()?),
-            _ => None,
-        }
-    }
-
-    #[inline(never)]
-    fn emit_parts(&mut self, code: u32, parts: &[RecordPart<'_>]) -> Result<()> {
-        parts.iter().try_for_each(|&part| self.push(part))?;
-        self.emit(code);
-        Ok(())
-    }
-
     #[inline]
     fn type_of(&self, value: Value) -> TypeId {
         self.body.type_of(self.context.module, value)
@@ -119,98 +98,11 @@ macro_rules! record {
     }};
 }
 
-/// Writes the record of an instruction from parts that are each one word, and then the flags unless they are 0.
-///
-/// Most instructions have such a record. Unless an operand is defined later, its words never leave the registers
-/// (`tools/speed warm`).
-macro_rules! short_record {
-    ($writer:ident, $op:expr, $code:expr $(, $part:expr)* $(,)?) => {'written: {
-        let flags = $writer.checked_flags($op)?;
-        'short: {
-            let words = [$(match $writer.lone_word($part) { Some(word) => word, None => break 'short },)* flags];
-            match flags {
-                0 => $writer.emit_short($code, &words[..words.len() - 1]),
-                _ => $writer.emit_short($code, &words),
-            }
-            break 'written;
-        }
-        $writer.emit_parts($code, &[$($part,)* Optional(flags)])?;
-    }};
-}
-
 /// Instructions.
 impl BodyWriter<'_, '_> {
     /// Writes an instruction, and says whether it is a terminator.
-    #[inline(always)]
-    pub(super) fn instruction(&mut self, id: InstId, inst: &Inst) -> Result<bool> {
-        use function::*;
-        let (op, operands) = (&inst.op, self.body.operands(id));
-        let (has_typed_index, has_types) = (self.context.forms.typed_element_index, self.context.forms.explicit_types);
-        let (index, mut is_terminator) = (|index| Self::typed_if(has_typed_index, index), false);
-        match (op, operands) {
-            (&Op::Binary(binary, _), &[left, right]) => {
-                short_record!(self, op, BINARY, Typed(left), Plain(right), Word(encode_binary(binary)?))
-            }
-            (Op::FNeg(_), &[value]) => short_record!(self, op, UNARY, Typed(value), Word(0)),
-            (&Op::Cast(cast, _), &[value]) => {
-                short_record!(self, op, CAST, Typed(value), Ty(inst.ty), Word(CASTS.encode(cast)?))
-            }
-            (&Op::ICmp(predicate, _), &[left, right]) => {
-                short_record!(self, op, COMPARE, Typed(left), Plain(right), Word(INT_PREDICATES.encode(predicate)?))
-            }
-            (&Op::FCmp(predicate, _), &[left, right]) => {
-                short_record!(self, op, COMPARE, Typed(left), Plain(right), Word(FLOAT_PREDICATES.encode(predicate)?))
-            }
-            (Op::Select(_), &[condition, then, otherwise]) => {
-                short_record!(self, op, SELECT, Typed(then), Plain(otherwise), Typed(condition))
-            }
-            (Op::ExtractElement, &[vector, at]) => short_record!(self, op, EXTRACT_ELEMENT, Typed(vector), index(at)),
-            (Op::InsertElement, &[vector, element, at]) => {
-                short_record!(self, op, INSERT_ELEMENT, Typed(vector), Plain(element), index(at))
-            }
-            (Op::ShuffleVector, &[left, right, mask]) => {
-                short_record!(self, op, SHUFFLE, Typed(left), Plain(right), Typed(mask))
-            }
-            (&Op::Load(Access { atomic: None, align, volatile, .. }), &[pointer]) if has_types => {
-                let (align, volatile) = (Word(encode_align(align)), Word(volatile.into()));
-                short_record!(self, op, LOAD, Typed(pointer), Ty(inst.ty), align, volatile)
-            }
-            (&Op::Store(Access { atomic: None, align, volatile, .. }), &[value, pointer]) if has_types => {
-                let (align, volatile) = (Word(encode_align(align)), Word(volatile.into()));
-                short_record!(self, op, STORE, Typed(pointer), Typed(value), align, volatile)
-            }
-            (Op::Br, &[target]) => {
-                is_terminator = true;
-                short_record!(self, op, BR, Block(target))
-            }
-            (Op::Br, &[condition, then, otherwise]) => {
-                is_terminator = true;
-                short_record!(self, op, BR, Block(then), Block(otherwise), Plain(condition))
-            }
-            (Op::Call(call), _) => {
-                let code = self.call(call, self.checked_flags(op)?, operands)?;
-                self.emit(code);
-                is_terminator = op.is_terminator();
-            }
-            _ => is_terminator = self.other_instruction(inst, operands)?,
-        }
-        self.next_value += u64::from(inst.ty != TypeId::VOID);
-        Ok(is_terminator)
-    }
-
-    /// The flags operand of `op`, if the module's release has the operation.
-    // WebAssembly is built for size, so it keeps one copy of this.
-    #[cfg_attr(not(target_family = "wasm"), inline(always))]
-    fn checked_flags(&self, op: &Op) -> Result<u64> {
-        self.context.check_fit(
-            #[inline(always)]
-            |release| Misfit::of_op(op, release),
-        )?;
-        encode_flags(op, self.context.forms.split_fast_math)
-    }
-
     #[inline(never)]
-    fn other_instruction(&mut self, inst: &Inst, operands: &[Value]) -> Result<bool> {
+    pub(super) fn instruction(&mut self, inst: &Inst, operands: &[Value]) -> Result<bool> {
         let code = self.encode(inst, operands)?;
         self.emit(code);
         Ok(inst.op.is_terminator())
@@ -220,8 +112,28 @@ impl BodyWriter<'_, '_> {
     #[inline(always)]
     fn encode(&mut self, inst: &Inst, operands: &[Value]) -> Result<u32> {
         use function::*;
-        let (module, forms, flags) = (self.context.module, self.context.forms, self.checked_flags(&inst.op)?);
+        let (module, forms, encoded) =
+            (self.context.module, self.context.forms, EncodedOp::of(&self.context, &inst.op)?);
+        let (variant, flags) = (Word(encoded.variant.into()), u64::from(encoded.flags));
+        let index = |index| Self::typed_if(forms.typed_element_index, index);
         Ok(match (inst.op, operands) {
+            (Op::Binary(..), &[left, right]) => {
+                record!(self, BINARY, Typed(left), Plain(right), variant, Optional(flags))
+            }
+            (Op::FNeg(_), &[value]) => record!(self, UNARY, Typed(value), variant, Optional(flags)),
+            (Op::Cast(..), &[value]) => record!(self, CAST, Typed(value), Ty(inst.ty), variant, Optional(flags)),
+            (Op::ICmp(..) | Op::FCmp(..), &[left, right]) => {
+                record!(self, COMPARE, Typed(left), Plain(right), variant, Optional(flags))
+            }
+            (Op::Select(_), &[condition, then, otherwise]) => {
+                record!(self, SELECT, Typed(then), Plain(otherwise), Typed(condition), Optional(flags))
+            }
+            (Op::ExtractElement, &[vector, at]) => record!(self, EXTRACT_ELEMENT, Typed(vector), index(at)),
+            (Op::InsertElement, &[vector, element, at]) => {
+                record!(self, INSERT_ELEMENT, Typed(vector), Plain(element), index(at))
+            }
+            (Op::ShuffleVector, &[left, right, mask]) => record!(self, SHUFFLE, Typed(left), Plain(right), Typed(mask)),
+            (Op::Call(call), _) => self.call(&call, flags, operands)?,
             (Op::Freeze, &[value]) => record!(self, FREEZE, Typed(value)),
             (Op::ExtractValue(path), &[aggregate]) => match aggregate.as_inst() {
                 Some(exchange) if locals::is_folded_exchange(self.context, self.body, exchange) => {
@@ -263,6 +175,10 @@ impl BodyWriter<'_, '_> {
     fn control(&mut self, inst: &Inst, operands: &[Value]) -> Result<u32> {
         use function::*;
         Ok(match (inst.op, operands) {
+            (Op::Br, &[target]) => record!(self, BR, Block(target)),
+            (Op::Br, &[condition, then, otherwise]) => {
+                record!(self, BR, Block(then), Block(otherwise), Plain(condition))
+            }
             (Op::Ret, [] | [_]) => record!(self, RET, AllTyped(operands)),
 
             (Op::Switch, &[value, default, ref cases @ ..]) if cases.len().is_multiple_of(2) => {

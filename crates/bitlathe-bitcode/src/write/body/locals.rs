@@ -15,7 +15,7 @@ use crate::write::numbering::{Numbered, misplaced, sort_by_key, unnumbered};
 /// The numbering of one body. It is reused for the next body, to save allocations.
 #[derive(Default)]
 pub(super) struct BodyNumbering {
-    pub(super) param_count: u32,
+    param_count: u32,
     pub(super) constants: Vec<ConstId>,
     pub(super) first_result: u64,
     pub(super) blocks: Numbered<BlockId>,
@@ -43,7 +43,7 @@ pub(in crate::write) fn arg_list(body: &Body, value: Value) -> Option<&[Value]> 
 
 /// Whether `id` is a `cmpxchg` that is written as one record with the `extractvalue` after it. Before release 3.5,
 /// `cmpxchg` yields only the old value, and the reader splits it into those two instructions.
-#[inline(always)]
+#[inline]
 pub(super) fn is_folded_exchange(context: WriteContext<'_>, body: &Body, id: InstId) -> bool {
     let takes_first = |next| {
         matches!(body.inst(next).op, Op::ExtractValue(path) if context.module.words(path) == [0])
@@ -61,10 +61,12 @@ pub(super) struct ValueIds<'a>(ValueTables<'a, u32>);
 impl ValueIds<'_> {
     #[inline(always)]
     pub(super) fn get(&self, value: Value) -> Result<u64> {
-        match self.0.get(value) {
-            Some(listed @ 1..) => Ok((listed - 1).into()),
-            _ => Err(unnumbered(value)),
-        }
+        self.position(value).ok_or_else(|| unnumbered(value))
+    }
+
+    #[inline(always)]
+    pub(super) fn position(&self, value: Value) -> Option<u64> {
+        u64::from(self.0.get(value)?).checked_sub(1)
     }
 
     /// How many ids `value` comes before the id `next`, if it does.
@@ -87,29 +89,44 @@ impl BodyNumbering {
     pub(super) fn number(&mut self, context: WriteContext<'_>, function: GlobalId, body: &Body) {
         self.reset(context, body);
         self.number_constants(context, function);
-        let passes_metadata = context.numbering.types.contains(TypeId::METADATA);
-        let (mut results, mut position) = (self.first_result as u32, 0);
-        for block in body.blocks() {
-            self.blocks.add(block);
-            for id in body.block_insts(block) {
-                let inst = body.inst(id);
+        body.blocks().for_each(|block| _ = self.blocks.add(block));
+        self.number_insts(context, body);
+    }
 
-                if let Op::DebugRecord(kind) = inst.op {
-                    self.number_record(body, id, kind);
-                    continue;
-                } else if passes_metadata && let Op::Call(call) = &inst.op {
-                    self.wrap_arguments(context, body, call.signature, body.operands(id));
-                } else if is_folded_exchange(context, body, id) {
-                    continue;
-                }
-                let has_result = u32::from(inst.ty != TypeId::VOID);
-                results += has_result;
-                self.results[id.index()] = results * has_result;
-                if inst.attachments != AttachmentsId::EMPTY {
-                    self.attached.push((position, inst.attachments));
-                }
-                position += 1;
+    #[inline(never)]
+    fn number_insts(&mut self, context: WriteContext<'_>, body: &Body) {
+        let is_unusual = context.numbering.types.contains(TypeId::METADATA) || !context.forms.cmpxchg_pair;
+        let (mut results, mut position) = (self.first_result as u32, 0);
+        for id in body.insts() {
+            let inst = body.inst(id);
+            let needs_a_look = matches!(inst.op, Op::DebugRecord(_))
+                || (is_unusual && matches!(inst.op, Op::Call(_) | Op::CmpXchg(_)));
+            if needs_a_look && !self.prepare(&context, body, id) {
+                continue;
             }
+            let has_result = u32::from(inst.ty != TypeId::VOID);
+            results += has_result;
+            self.results[id.index()] = results * has_result;
+            if inst.attachments != AttachmentsId::EMPTY {
+                self.attached.push((position, inst.attachments));
+            }
+            position += 1;
+        }
+    }
+
+    /// Numbers the metadata that an instruction passes, and says whether the instruction has a position of its own.
+    #[inline(never)]
+    fn prepare(&mut self, context: &WriteContext<'_>, body: &Body, id: InstId) -> bool {
+        match &body.inst(id).op {
+            &Op::DebugRecord(kind) => {
+                self.number_record(body, id, kind);
+                false
+            }
+            Op::Call(call) => {
+                self.wrap_arguments(*context, body, call.signature, body.operands(id));
+                true
+            }
+            _ => !is_folded_exchange(*context, body, id),
         }
     }
 
@@ -184,7 +201,7 @@ impl BodyNumbering {
     }
 
     #[inline]
-    pub(super) fn has_result(&self, inst: InstId) -> bool {
+    fn has_result(&self, inst: InstId) -> bool {
         self.results[inst.index()] != 0
     }
 

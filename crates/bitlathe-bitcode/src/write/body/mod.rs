@@ -2,12 +2,15 @@
 
 mod insts;
 mod locals;
+mod ops;
+mod usual;
 mod writer;
 
+use alloc::vec::Vec;
 use core::iter;
 
 use bitlathe_bitstream::Writer;
-use bitlathe_ir::{AttachmentsId, DebugRecord, Field, GlobalId, InstId, MetaId, Misfit, Op, Shape, Value};
+use bitlathe_ir::{AttachmentsId, DebugRecord, Field, GlobalId, InstId, MetaId, Misfit, Op, Shape, TypeId, Value};
 
 use super::abbrevs::{FUNCTION_ID_WIDTH, NAME_ID_WIDTH};
 use super::constants;
@@ -16,19 +19,21 @@ use super::numbering::misplaced;
 use crate::codes::{block, function, metadata, value_name};
 use crate::error::{Result, ensure, error};
 use crate::fields::DEBUG_RECORDS;
-use crate::record::{from_bytes, record_buffer};
+use crate::record::record_buffer;
 use locals::BodyNumbering;
 pub(super) use locals::arg_list;
+use ops::OpEncodings;
 use writer::BodyWriter;
 
 /// Writes the bodies of `functions`, one block each.
 pub(super) fn write_all(context: WriteContext<'_>, out: &mut Writer, functions: &[GlobalId]) -> Result<()> {
-    let (mut locals, mut words) = (BodyNumbering::new(context), record_buffer());
+    let (mut locals, mut ops, mut words) = (BodyNumbering::new(context), OpEncodings::new(), record_buffer());
     for (function, body) in functions.iter().filter_map(|&function| Some((function, context.module.body(function)?))) {
         locals.number(context, function, body);
         let written = out.block(block::FUNCTION, FUNCTION_ID_WIDTH, |out| {
             let (locals, ids, next_value) = (&locals, locals.value_ids(context), locals.first_result);
-            BodyWriter { context, out, function, body, locals, ids, words: &mut words, next_value }.contents()
+            BodyWriter { context, out, function, body, locals, ids, ops: &mut ops, words: &mut words, next_value }
+                .contents()
         });
         written.map_err(|error| error.in_global(context.module.global_name(function)))?;
     }
@@ -39,14 +44,12 @@ impl BodyWriter<'_, '_> {
     fn contents(mut self) -> Result<()> {
         let (context, locals) = (self.context, self.locals);
         ensure!(locals.blocks.len() > 0, Unwritable, "its body has no blocks");
-        self.words.clear();
-        self.words.push(locals.blocks.len() as u64);
-        self.emit(function::BLOCK_COUNT);
+        context.abbrevs.write_inst(self.out, function::BLOCK_COUNT, &[locals.blocks.len() as u64]);
         constants::write_block(context, self.out, self.words, &locals.constants, |value| self.ids.get(value))?;
         self.local_metadata()?;
         self.instructions()?;
         self.block_address_users()?;
-        self.names()?;
+        self.names();
         self.attachments()
     }
 
@@ -87,6 +90,8 @@ impl BodyWriter<'_, '_> {
     #[inline(never)]
     fn instructions(&mut self) -> Result<()> {
         let (body, mut last_location) = (self.body, None);
+        // WebAssembly is built for size.
+        let has_usual_forms = self.context.forms.explicit_types && !cfg!(target_family = "wasm");
         self.words.clear();
         for &block in self.locals.blocks.list() {
             // Debug records stand before their instruction in the IR, but after it in the file. `first_record` is the
@@ -95,17 +100,23 @@ impl BodyWriter<'_, '_> {
             for id in body.block_insts(block) {
                 let inst = body.inst(id);
                 ensure!(!is_terminated, Unwritable, "a block goes on after its terminator");
-                if let Op::DebugRecord(_) = inst.op {
-                    first_record.get_or_insert(id);
-                } else if !locals::is_folded_exchange(self.context, body, id) {
-                    is_terminated = self.instruction(id, inst)?;
-                    if let Some(location) = inst.location {
-                        self.location(location, last_location.replace(location))?;
+                let operands = body.operands(id);
+                is_terminated = match if has_usual_forms { self.usual_instruction(inst, operands) } else { None } {
+                    Some(is_terminator) => is_terminator,
+                    None if matches!(inst.op, Op::DebugRecord(_)) => {
+                        first_record.get_or_insert(id);
+                        continue;
                     }
-                    if let Some(first) = first_record.take() {
-                        let records = iter::successors(Some(first), |&record| body.next_inst(record));
-                        records.take_while(|&record| record != id).try_for_each(|record| self.debug_record(record))?;
-                    }
+                    None if locals::is_folded_exchange(self.context, body, id) => continue,
+                    None => self.instruction(inst, operands)?,
+                };
+                self.next_value += u64::from(inst.ty != TypeId::VOID);
+                if let Some(location) = inst.location {
+                    self.location(location, last_location.replace(location))?;
+                }
+                if let Some(first) = first_record.take() {
+                    let records = iter::successors(Some(first), |&record| body.next_inst(record));
+                    records.take_while(|&record| record != id).try_for_each(|record| self.debug_record(record))?;
                 }
             }
             ensure!(is_terminated, Unwritable, "a block has no terminator");
@@ -126,7 +137,11 @@ impl BodyWriter<'_, '_> {
             return Err(error!(Unwritable, "an instruction's location is not a DILocation"));
         };
         let listed = |field| node.reference(field).map_or(0, |id| self.context.numbering.metadata.listed(id));
-        self.words.extend([line, column, listed(Field::Scope), listed(Field::InlinedAt)]);
+        let lead = [line, column, listed(Field::Scope), listed(Field::InlinedAt)];
+        if rest.is_empty() && self.try_emit(self.context.abbrevs.location(), function::LOCATION, lead).is_some() {
+            return Ok(());
+        }
+        self.words.extend(lead);
         self.words.extend(rest.iter().copied().chain((rest.len() == 2).then_some(0)));
         self.emit(function::LOCATION);
         Ok(())
@@ -178,33 +193,25 @@ impl BodyWriter<'_, '_> {
         Ok(())
     }
 
-    fn names(&mut self) -> Result<()> {
-        let (context, locals, body, words) = (self.context, self.locals, self.body, &mut *self.words);
-        if !body.has_names() {
-            return Ok(());
+    fn names(&mut self) {
+        let (context, locals, body) = (self.context, self.locals, self.body);
+        // A value without an id has been erased, or is no longer in the function.
+        let mut named = Vec::new();
+        body.visit_names(|value, name| {
+            let (code, id) = match value.as_block() {
+                Some(block) => (value_name::BLOCK, locals.blocks.position(block)),
+                None => (value_name::VALUE, self.ids.position(value)),
+            };
+            named.extend(id.map(|id| (code, id, name)));
+        });
+        named.sort_unstable_by_key(|&(code, id, _)| (code, id));
+        if !named.is_empty() {
+            self.out.block(block::VALUE_NAMES, NAME_ID_WIDTH, |out| {
+                for (code, id, name) in named {
+                    context.abbrevs.write_name(out, code, id, context.module.str(name));
+                }
+            });
         }
-        let args = (0..locals.param_count).map(Value::arg);
-        // Many bodies name only their arguments.
-        let insts = body.has_named_insts().then(|| body.insts()).into_iter().flatten();
-        let results = insts.filter(|&inst| locals.has_result(inst)).map(Value::from);
-        let values = args.chain(results).chain(body.blocks().map(Value::from));
-        let mut named = values.filter(|&value| !body.name(value).is_empty()).peekable();
-        if named.peek().is_none() {
-            return Ok(());
-        }
-        self.out.block(block::VALUE_NAMES, NAME_ID_WIDTH, |out| {
-            for value in named {
-                let (code, id) = match value.as_block() {
-                    Some(_) => (value_name::BLOCK, locals.block(value)?),
-                    None => (value_name::VALUE, self.ids.get(value)?),
-                };
-                words.clear();
-                words.push(id);
-                words.extend(from_bytes(context.module.str(body.name(value))));
-                out.record_using(&context.abbrevs.names, code, words);
-            }
-            Ok(())
-        })
     }
 
     fn attachments(&mut self) -> Result<()> {

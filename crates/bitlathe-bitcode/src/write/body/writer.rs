@@ -2,10 +2,11 @@
 
 use alloc::vec::Vec;
 
-use bitlathe_bitstream::Writer;
+use bitlathe_bitstream::{RecordLayout, Writer};
 use bitlathe_ir::{Body, GlobalId};
 
 use super::locals::{BodyNumbering, ValueIds};
+use super::ops::OpEncodings;
 use crate::write::context::WriteContext;
 
 /// Writes one function block.
@@ -16,6 +17,7 @@ pub(super) struct BodyWriter<'a, 'w> {
     pub(super) body: &'a Body,
     pub(super) locals: &'w BodyNumbering,
     pub(super) ids: ValueIds<'w>,
+    pub(super) ops: &'w mut OpEncodings,
     /// The record being built.
     pub(super) words: &'w mut Vec<u64>,
     /// The value id that relative operands count back from.
@@ -24,16 +26,20 @@ pub(super) struct BodyWriter<'a, 'w> {
 
 impl BodyWriter<'_, '_> {
     /// Writes the record that has been built, and starts another.
-    #[inline]
+    #[inline(never)]
     pub(super) fn emit(&mut self, code: u32) {
-        self.out.record_using(self.context.abbrevs.for_instruction(code, self.words.len()), code, self.words);
+        self.context.abbrevs.write_inst(self.out, code, self.words);
         self.words.clear();
     }
 
-    /// Writes a record whose length the compiler knows.
-    // WebAssembly is built for size, so it keeps one copy of this.
-    #[cfg_attr(not(target_family = "wasm"), inline(always))]
-    pub(super) fn emit_short(&mut self, code: u32, words: &[u64]) {
-        self.out.short_record_using(self.context.abbrevs.for_instruction(code, words.len()), code, words);
+    /// Writes a record if `layout` can hold it.
+    #[inline(always)]
+    pub(super) fn try_emit<const N: usize>(
+        &mut self,
+        layout: RecordLayout<N>,
+        code: u32,
+        words: [u64; N],
+    ) -> Option<()> {
+        self.out.try_record(layout, code, words).then_some(())
     }
 }

@@ -2,11 +2,12 @@
 
 use alloc::boxed::Box;
 use alloc::vec::Vec;
+use core::ops::Range;
 
 use crate::model::code::layout::{BlockNode, Ends, Links};
 use crate::model::storage::entity::{Id, IdMap, id};
 use crate::model::storage::pool::ItemSpan;
-use crate::{AttachmentsId, MetaId, Module, Op, StrId, TypeId, Value, ValueKind};
+use crate::{AttachmentsId, Call, MetaId, Module, Op, StrId, TypeId, Value, ValueKind};
 
 id! {
     /// An instruction of one body.
@@ -43,14 +44,21 @@ impl Inst {
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct InstNode {
     pub(crate) inst: Inst,
-    pub(crate) operands: ItemSpan,
-    pub(crate) block: Option<BlockId>,
-    pub(crate) links: Links<InstId>,
+    /// Where its operands start among those of the body.
+    pub(super) first_operand: u32,
+    pub(super) block: Option<BlockId>,
+}
+
+/// What an instruction needs besides its node, once its body is no longer packed.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct InstPlace {
+    pub(super) operand_count: u32,
+    pub(super) links: Links<InstId>,
 }
 
 // This guards the size of an instruction's node. The nodes take most of a module's memory, and filling them takes most
 // of the time of reading a body.
-const _: () = assert!(size_of::<InstNode>() <= 52);
+const _: () = assert!(size_of::<InstNode>() <= 40);
 
 /// The names of local values. Most producers discard them, so a body allocates this only when a value gets a name.
 #[derive(Clone, Debug, Default)]
@@ -69,6 +77,11 @@ pub struct Body {
     pub(crate) signature: TypeId,
     pub(crate) insts: Vec<InstNode>,
     pub(crate) operands: Vec<Value>,
+    /// This is empty while the body is *packed*: every instruction was appended after all others, and none has been
+    /// moved, erased or resized. The order of the ids is then the order of the code, and an instruction's operands end
+    /// where those of the next one start. Most bodies are only read, linked and written, and stay so
+    /// (`tools/speed whole`).
+    pub(super) places: Vec<InstPlace>,
     pub(crate) blocks: Vec<BlockNode>,
     pub(crate) block_ends: Ends<BlockId>,
     pub(crate) names: Option<Box<NamesOfLocals>>,
@@ -81,6 +94,7 @@ impl Body {
             signature,
             insts: Vec::new(),
             operands: Vec::new(),
+            places: Vec::new(),
             blocks: Vec::new(),
             block_ends: Ends::default(),
             names: None,
@@ -95,6 +109,7 @@ impl Body {
         self.signature = signature;
         self.insts.clear();
         self.operands.clear();
+        self.places.clear();
         self.blocks.clear();
         self.block_ends = Ends::default();
         self.names = None;
@@ -141,28 +156,85 @@ impl Body {
     /// An instruction's operands, in the order that [`Op`] gives.
     #[inline]
     pub fn operands(&self, id: InstId) -> &[Value] {
-        &self.operands[self.insts[id.index()].operands.range()]
+        &self.operands[self.operand_range(id)]
     }
 
     /// An instruction's operands, to change.
     #[inline]
     pub fn operands_mut(&mut self, id: InstId) -> &mut [Value] {
-        &mut self.operands[self.insts[id.index()].operands.range()]
+        let range = self.operand_range(id);
+        &mut self.operands[range]
+    }
+
+    /// Where an instruction's operands lie among those of the body.
+    #[inline(always)]
+    pub(crate) fn operand_range(&self, id: InstId) -> Range<usize> {
+        let start = self.insts[id.index()].first_operand as usize;
+        start..match (self.places.get(id.index()), self.insts.get(id.index() + 1)) {
+            (Some(place), _) => start + place.operand_count as usize,
+            (None, Some(next)) => next.first_operand as usize,
+            (None, None) => self.operands.len(),
+        }
+    }
+
+    /// Lets an instruction have more or fewer of the operands that follow its first.
+    pub(crate) fn set_operand_count(&mut self, id: InstId, count: usize) {
+        self.unpack();
+        self.places[id.index()].operand_count = count as u32;
+    }
+
+    /// The operands of all [instructions](Self::insts) in order, if the body has them side by side. It does while
+    /// instructions were only ever appended, from first to last.
+    pub fn operands_in_order(&self) -> Option<&[Value]> {
+        self.places.is_empty().then_some(&self.operands)
+    }
+
+    /// Every `call`, `invoke` and `callbr` that was made and not erased, in the order of their ids.
+    #[inline]
+    pub fn calls(&self) -> impl Iterator<Item = (InstId, &Call)> {
+        (0..).zip(&self.insts).filter_map(|(index, node)| match &node.inst.op {
+            Op::Call(call) => Some((InstId::at(index), call)),
+            _ => None,
+        })
+    }
+
+    /// The same [calls](Self::calls), to change.
+    #[inline]
+    pub fn calls_mut(&mut self) -> impl Iterator<Item = &mut Call> {
+        self.insts.iter_mut().filter_map(|node| match &mut node.inst.op {
+            Op::Call(call) => Some(call),
+            _ => None,
+        })
     }
 
     /// Gives an instruction other operands, of any number.
     pub fn set_operands(&mut self, id: InstId, operands: &[Value]) {
+        let old = self.operands_mut(id);
+        if old.len() == operands.len() {
+            return old.copy_from_slice(operands);
+        }
         // `map_refs` walks the whole vector of operands, abandoned ones included, so those must refer to nothing.
-        self.operands_mut(id).fill(Value::arg(0));
-        self.insts[id.index()].operands.replace(&mut self.operands, operands);
+        old.fill(Value::arg(0));
+        let fits = old.get_mut(..operands.len()).map(|room| room.copy_from_slice(operands)).is_some();
+        self.set_operand_count(id, operands.len());
+        if !fits {
+            self.insts[id.index()].first_operand = ItemSpan::push(&mut self.operands, operands).start();
+        }
     }
 
     /// Makes an instruction that is in no block yet.
     #[inline]
     pub fn create(&mut self, inst: Inst, operands: &[Value]) -> InstId {
+        self.unpack();
+        self.places.push(InstPlace { operand_count: operands.len() as u32, links: Links::default() });
+        self.push_node(inst, operands, None)
+    }
+
+    #[inline(always)]
+    pub(super) fn push_node(&mut self, inst: Inst, operands: &[Value], block: Option<BlockId>) -> InstId {
         let id = InstId::from_index(self.insts.len());
-        let operands = ItemSpan::push(&mut self.operands, operands);
-        self.insts.push(InstNode { inst, operands, block: None, links: Links::default() });
+        let first_operand = ItemSpan::push(&mut self.operands, operands).start();
+        self.insts.push(InstNode { inst, first_operand, block });
         id
     }
 
@@ -193,11 +265,16 @@ impl Body {
         self.names.is_some()
     }
 
-    /// Whether any instruction was ever given a name.
-    ///
-    /// Many bodies name only their arguments. Ask this before walking a body just to collect the names of instructions.
-    pub fn has_named_insts(&self) -> bool {
-        self.names.as_ref().is_some_and(|names| !names.insts.stored().is_empty())
+    /// Calls `visit` with each argument, instruction and block that has a name, in the order of their ids. That is much
+    /// quicker than asking for the [`name`](Self::name) of each, since few have one.
+    pub fn visit_names(&self, mut visit: impl FnMut(Value, StrId)) {
+        let Some(names) = &self.names else { return };
+        let mut visit_all = |names: &[StrId], value: fn(u32) -> Value| {
+            (0..).zip(names).filter(|(_, name)| !name.is_empty()).for_each(|(index, &name)| visit(value(index), name));
+        };
+        visit_all(&names.args, Value::arg);
+        visit_all(names.insts.stored(), |index| InstId::at(index).into());
+        visit_all(names.blocks.stored(), |index| BlockId::at(index).into());
     }
 
     /// The name of an argument, an instruction or a block; empty if it has none.

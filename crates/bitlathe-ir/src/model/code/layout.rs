@@ -1,10 +1,11 @@
 //! The order of a body's blocks and instructions, as doubly linked lists through their ids.
+//!
+//! A packed body has no links between its instructions, since their ids are in order. It gets them with its first change.
 
-use core::iter::successors;
+use core::iter::{from_fn, successors};
 
-use crate::model::code::body::InstNode;
+use crate::model::code::body::InstPlace;
 use crate::model::storage::entity::Id;
-use crate::model::storage::pool::ItemSpan;
 use crate::{BlockId, Body, Inst, InstId, Value};
 
 #[derive(Clone, Copy, Debug)]
@@ -41,7 +42,7 @@ trait ListNode<K> {
     fn links(&mut self) -> &mut Links<K>;
 }
 
-impl ListNode<InstId> for InstNode {
+impl ListNode<InstId> for InstPlace {
     fn links(&mut self) -> &mut Links<InstId> {
         &mut self.links
     }
@@ -113,6 +114,9 @@ impl Body {
     /// # Panics
     /// If `next` is `block` or has no place itself.
     pub fn place_block(&mut self, block: BlockId, next: Option<BlockId>) {
+        if self.first_inst(block).is_some() {
+            self.unpack();
+        }
         self.detach_block(block);
         assert!(next.is_none_or(|next| self.has_block(next)), "{next:?} has no place in the body");
         self.block_ends.insert(&mut self.blocks, block, next);
@@ -138,13 +142,34 @@ impl Body {
     /// The instructions of every block, in order, debug records included.
     #[inline]
     pub fn insts(&self) -> impl Iterator<Item = InstId> {
-        self.blocks().flat_map(|block| self.block_insts(block))
+        let is_packed = self.places.is_empty();
+        let (mut packed, mut blocks) = (
+            0..if is_packed { self.insts.len() as u32 } else { 0 },
+            successors(self.entry().filter(|_| !is_packed), |&block| self.next_block(block)),
+        );
+        let mut linked = None;
+        from_fn(move || {
+            packed.next().map(InstId::at).or_else(|| {
+                let inst = linked.or_else(|| blocks.find_map(|block| self.first_inst(block)))?;
+                linked = self.places[inst.index()].links.next;
+                Some(inst)
+            })
+        })
     }
 
     /// The instructions of one block, in order, debug records included.
     #[inline]
     pub fn block_insts(&self, block: BlockId) -> impl Iterator<Item = InstId> {
-        successors(self.first_inst(block), |&inst| self.next_inst(inst))
+        let (mut packed, mut linked) = match self.blocks[block.index()].insts {
+            Ends { first: Some(first), last: Some(last) } if self.places.is_empty() => {
+                (first.index() as u32..last.index() as u32 + 1, None)
+            }
+            Ends { first, .. } => (0..0, first),
+        };
+        from_fn(move || {
+            let next_linked = || linked.inspect(|inst| linked = self.places[inst.index()].links.next);
+            packed.next().map(InstId::at).or_else(next_linked)
+        })
     }
 
     /// The first instruction of a block.
@@ -172,13 +197,19 @@ impl Body {
     /// The instruction after `inst` in its block.
     #[inline]
     pub fn next_inst(&self, inst: InstId) -> Option<InstId> {
-        self.insts[inst.index()].links.next
+        self.places.get(inst.index()).map_or_else(|| self.packed_neighbour(inst, 1), |place| place.links.next)
     }
 
     /// The instruction before `inst` in its block.
     #[inline]
     pub fn prev_inst(&self, inst: InstId) -> Option<InstId> {
-        self.insts[inst.index()].links.prev
+        self.places.get(inst.index()).map_or_else(|| self.packed_neighbour(inst, -1), |place| place.links.prev)
+    }
+
+    #[inline]
+    fn packed_neighbour(&self, inst: InstId, step: isize) -> Option<InstId> {
+        let (block, index) = (self.block_of(inst), inst.index().wrapping_add_signed(step));
+        (self.insts.get(index)?.block == block).then(|| InstId::at(index as u32))
     }
 
     /// The block that holds `inst`.
@@ -190,13 +221,46 @@ impl Body {
     /// Makes an instruction at the end of a block.
     #[inline(always)]
     pub fn append(&mut self, block: BlockId, inst: Inst, operands: &[Value]) -> InstId {
-        // Reading bitcode spends most of its time here, so the node is written once, with its links already set.
-        let (id, ends) = (InstId::from_index(self.insts.len()), &mut self.blocks[block.index()].insts);
-        let prev = ends.last.replace(id);
-        *prev.map_or(&mut ends.first, |prev| &mut self.insts[prev.index()].links.next) = Some(id);
-        let operands = ItemSpan::push(&mut self.operands, operands);
-        self.insts.push(InstNode { inst, operands, block: Some(block), links: Links { prev, next: None } });
+        // Reading bitcode spends most of its time here, nearly always in the block that has the last instruction.
+        let (ends, count) = (&mut self.blocks[block.index()].insts, self.insts.len());
+        if !self.places.is_empty() || ends.last.is_none_or(|last| last.index() + 1 != count) {
+            return self.append_elsewhere(block, inst, operands);
+        }
+        ends.last = Some(InstId::from_index(count));
+        self.push_node(inst, operands, Some(block))
+    }
+
+    #[inline(never)]
+    fn append_elsewhere(&mut self, block: BlockId, inst: Inst, operands: &[Value]) -> InstId {
+        let BlockNode { insts: ends, links } = self.blocks[block.index()];
+        let is_next = self.insts.last().map_or(self.entry() == Some(block), |last| last.block == links.prev);
+        if self.places.is_empty() && ends.first.is_none() && is_next {
+            let id = self.push_node(inst, operands, Some(block));
+            self.blocks[block.index()].insts = Ends { first: Some(id), last: Some(id) };
+            return id;
+        }
+        let id = self.create(inst, operands);
+        self.link(id, block, None);
         id
+    }
+
+    /// Gives every instruction its place, if the body is still packed.
+    #[inline]
+    pub(super) fn unpack(&mut self) {
+        if self.places.len() < self.insts.len() {
+            self.make_places();
+        }
+    }
+
+    #[cold]
+    fn make_places(&mut self) {
+        let mut places = core::mem::take(&mut self.places);
+        places.reserve(self.insts.capacity());
+        places.extend((0..self.insts.len() as u32).map(InstId::at).map(|id| InstPlace {
+            operand_count: self.operand_range(id).len() as u32,
+            links: Links { prev: self.prev_inst(id), next: self.next_inst(id) },
+        }));
+        self.places = places;
     }
 
     /// Puts or moves `inst` to the end of `block`.
@@ -218,12 +282,13 @@ impl Body {
     #[inline]
     fn link(&mut self, inst: InstId, block: BlockId, next: Option<InstId>) {
         self.insts[inst.index()].block = Some(block);
-        self.blocks[block.index()].insts.insert(&mut self.insts, inst, next);
+        self.blocks[block.index()].insts.insert(&mut self.places, inst, next);
     }
 
     pub(crate) fn detach(&mut self, inst: InstId) {
+        self.unpack();
         if let Some(block) = self.insts[inst.index()].block.take() {
-            self.blocks[block.index()].insts.remove(&mut self.insts, inst);
+            self.blocks[block.index()].insts.remove(&mut self.places, inst);
         }
     }
 }

@@ -8,4 +8,6 @@ pub(crate) mod layout;
 pub(crate) mod op;
 mod opcodes;
 pub(crate) mod operators;
+#[cfg(test)]
+mod tests;
 pub(crate) mod value;

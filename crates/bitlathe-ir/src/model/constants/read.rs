@@ -102,14 +102,13 @@ impl Module {
     /// `value` without the constant pointer casts, and `getelementptr`s by zero, around it.
     #[inline]
     pub fn strip_pointer_casts(&self, mut value: Value) -> Value {
-        loop {
-            value = match self.as_constant(value) {
-                Some(Const::Expr(Op::Cast(CastOp::BitCast | CastOp::AddrSpaceCast, _), &[inner])) => inner,
-                Some(Const::Expr(Op::Gep(_), [base, indices @ ..])) if indices.iter().all(|&i| self.is_zero(i)) => {
-                    *base
-                }
-                _ => return value,
+        while let Some(id) = value.as_const() {
+            value = match self.constant(id) {
+                Const::Expr(Op::Cast(CastOp::BitCast | CastOp::AddrSpaceCast, _), &[inner]) => inner,
+                Const::Expr(Op::Gep(_), [base, indices @ ..]) if indices.iter().all(|&i| self.is_zero(i)) => *base,
+                _ => break,
             };
         }
+        value
     }
 }

@@ -5,7 +5,7 @@
 use alloc::vec::Vec;
 
 use crate::model::storage::entity::{Id, IdMap, IdSet};
-use crate::{Const, ConstId, GlobalId, Mapper, Meta, MetaId, Module, Op, Value, ValueKind};
+use crate::{Const, ConstId, GlobalId, InstId, Mapper, Meta, MetaId, Module, Op, Value, ValueKind};
 
 impl Module {
     /// Makes every use of each global, in code, constants and metadata, a use of the constant or global given for it.
@@ -96,10 +96,11 @@ impl Module {
     fn clear_in_bodies(&mut self, dangling: &IdSet<MetaId>) {
         for index in 0..self.globals.len() {
             let Some(mut body) = self.globals[index].body.take() else { continue };
-            for node in &body.insts {
-                for operand in &mut body.operands[node.operands.range()] {
+            for user in (0..body.inst_count()).map(InstId::from_index) {
+                let op = body.inst(user).op;
+                for operand in body.operands_mut(user) {
                     if let Some(id) = operand.as_meta().filter(|&id| dangling.contains(id)) {
-                        *operand = self.stand_in(id, &node.inst.op).into();
+                        *operand = self.stand_in(id, &op).into();
                     }
                 }
             }

@@ -17,8 +17,8 @@ pub struct Shape(pub(super) u8);
 
 impl Shape {
     #[inline]
-    fn row(self) -> &'static ShapeRow {
-        &ROWS[usize::from(self.0)]
+    const fn row(self) -> &'static ShapeRow {
+        &ROWS[self.0 as usize]
     }
 
     /// The layout of a bitcode record with this code and these operands.
@@ -61,8 +61,8 @@ impl Shape {
 
     /// The code of its bitcode record.
     #[inline]
-    pub fn code(self) -> u32 {
-        self.row().code.into()
+    pub const fn code(self) -> u32 {
+        self.row().code as u32
     }
 
     /// What it describes.

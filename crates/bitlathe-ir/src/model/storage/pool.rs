@@ -45,9 +45,9 @@ impl ItemSpan {
         }
     }
 
-    /// The span of `len` items that starts where this one does.
-    pub(crate) fn with_len(self, len: usize) -> Self {
-        Self { start: self.start, len: len as u32 }
+    #[inline]
+    pub(crate) fn start(self) -> u32 {
+        self.start
     }
 
     #[inline]

@@ -110,8 +110,11 @@ impl Rule {
         Self { old_signature, ..self }
     }
 
+    #[inline]
     pub(in crate::raise) fn matches(&self, module: &Module, name: &[u8], signature: Signature<'_>) -> bool {
         let is_named = self.names.iter().any(|pattern| match pattern.as_bytes() {
+            // Every link asks each rule about each intrinsic, and the first letter settles most (`tools/speed warm`).
+            [first, _, ..] if name.first() != Some(first) => false,
             [start @ .., b'*'] => name.starts_with(start),
             whole => name == whole,
         });

@@ -26,7 +26,7 @@ use bitlathe_ir::{Body, Feature, GlobalId, Module, Pointers, StrId, parallel};
 use crate::codes::{block, identification, module, table, value_name};
 use crate::container::{MAGIC, wrap};
 use crate::error::{Result, ensure};
-use crate::producer::producer_for;
+use crate::producer::{producer_for, release_named_by};
 use crate::record::{from_bytes, record_buffer};
 use crate::release::RecordForms;
 use context::{ModuleWriter, WriteContext};
@@ -68,7 +68,12 @@ fn write_identification(out: &mut Writer, module: &Module, forms: RecordForms) {
     // If the release was only inferred, a producer string would state as a fact what the input never said.
     let own =
         || (forms.identification && !header.release_is_inferred).then(|| producer_for(module.dialect().release()));
-    let Some(producer) = header.producer.clone().or_else(own) else { return };
+    // A producer is not believed if its release lacks the file's form of pointers. A module without globals may be
+    // written without a pointer type, and the next reader would then believe it.
+    let would_mislead = |producer: &[u8]| {
+        header.release_is_inferred && module.globals().len() == 0 && release_named_by(producer).is_some()
+    };
+    let Some(producer) = header.producer.clone().filter(|given| !would_mislead(given)).or_else(own) else { return };
     out.block(block::IDENTIFICATION, 5, |out| {
         let text = RecordLayout::new(4, 5, abbrevs::only(identification::PRODUCER), []).with_array(Char6);
         out.define_layout(text);

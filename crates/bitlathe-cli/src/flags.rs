@@ -84,7 +84,7 @@ impl FromArgMatches for LimitFlags {
 #[command(next_help_heading = "Passes")]
 pub(crate) struct RewriteFlags {
     /// Passes with commas between: verify, internalize, globaldce, strip, strip-dead-prototypes, expand-constexprs,
-    /// always-inline, inline, inline<all>, mem2reg, sccp, instsimplify, simplifycfg, dce,
+    /// always-inline, inline, inline<all>, mem2reg, sccp, instsimplify, simplifycfg, dce, adce,
     /// merge-globals, merge-globals<cpu>, lower-samplers, ocl-to-spirv, nvvm-reflect<KEY=N;KEY=N>
     #[arg(short, long, value_name = "LIST", verbatim_doc_comment)]
     passes: Vec<String>,

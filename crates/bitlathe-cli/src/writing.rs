@@ -8,6 +8,7 @@ use clap::Args;
 
 use crate::flags::until_exit;
 use crate::output::{Output, is_same_place, is_stdout};
+use crate::paths::shown;
 use crate::terminal;
 
 #[derive(Args)]
@@ -54,6 +55,11 @@ impl WriteFlags {
         let outcome = until_exit(outcome);
         if !self.suppress_warnings {
             outcome.warnings.iter().for_each(terminal::warning);
+            if let Some(path) = self.path().filter(|path| path.extension() == Some("spv".as_ref()))
+                && self.to != Some(Target::Spirv)
+            {
+                terminal::warning(format_args!("{} gets LLVM IR; for SPIR-V, add --to=spirv", shown(path)));
+            }
         }
         let collide = report.zip(self.path()).is_some_and(|(report, module)| is_same_place(report, module));
         ensure!(!collide, "the module and the report cannot go to the same place");

@@ -11,6 +11,7 @@
 ; RUN: bitlathe link plain.ll corpus/containers/summary.bc --only-needed -o out.bc
 ; RUN: bitlathe as summary.ll -o out.bc
 ; RUN: not bitlathe dis out.bc out.bc -o out.ll
+; RUN: bitlathe opt plain.ll -o out.spv
 @counter = internal global i32 0
 @limit = external addrspace(2) constant i32
 define spir_kernel void @"k\FF"() {

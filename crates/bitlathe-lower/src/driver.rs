@@ -42,7 +42,7 @@ pub(crate) fn lower_with(
     // From here on, whatever a step declares is in the form of the older release.
     let usual = Dialect::new(release);
     module.set_dialect(usual.with_pointers(own.pointers()).with_debug_form(own.debug_form()));
-    module.header_mut().release_is_inferred = false;
+    module.confirm_release();
 
     let mut warnings = Vec::new();
     if Triple::of(module).is_nvptx() {

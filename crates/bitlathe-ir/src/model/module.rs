@@ -82,6 +82,15 @@ impl Module {
         self.dialect = dialect;
     }
 
+    /// Makes an [inferred](Header::release_is_inferred) release a known one, so that a file of the module names it.
+    ///
+    /// The input's producer string is then cleared, because it names no release, or one that was not believed.
+    pub fn confirm_release(&mut self) {
+        if core::mem::take(&mut self.header.release_is_inferred) {
+            self.header.producer = None;
+        }
+    }
+
     /// The target, the source file and the like.
     pub fn header(&self) -> &Header {
         &self.header

@@ -53,7 +53,7 @@ pub fn raise_with_limits(module: &mut Module, release: Release, limits: &Limits)
     let mut raising = Raising::new(own.release(), target, *limits);
     raising.intrinsics.keeps_uncalled = true;
     let warnings = if release > own.release() { check_and_run(module, raising)? } else { Vec::new() };
-    module.header_mut().release_is_inferred = false;
+    module.confirm_release();
     Ok(warnings)
 }
 

@@ -114,7 +114,11 @@ fn the_number_of_threads_does_not_change_the_output() {
     for unit in 0..40 {
         let step = |i| format!("%v{} = add i32 %v{i}, {}, !step !{{i32 {i}, i32 {unit}}}\n", i + 1, i + unit);
         let steps: String = (0..1500).map(step).collect();
-        scratch.write(&format!("{unit}.ll"), format!("define i32 @f{unit}(i32 %v0) {{\n{steps}ret i32 %v1500\n}}"));
+        let call = format!("call i32 @f{unit}(i32 0) \"unit\"=\"{unit}\"");
+        scratch.write(
+            &format!("{unit}.ll"),
+            format!("define i32 @f{unit}(i32 %v0) {{\n{steps}{call}\nret i32 %v1500\n}}"),
+        );
         arguments += &format!(" {unit}.ll");
     }
     let on = |threads, arguments| succeed(scratch.command(BITLATHE, arguments).env("RAYON_NUM_THREADS", threads));
@@ -122,6 +126,7 @@ fn the_number_of_threads_does_not_change_the_output() {
     assert!(on("5", &arguments) == linked);
     scratch.write("linked.bc", linked);
     assert!(on("1", "opt linked.bc") == on("5", "opt linked.bc"));
+    assert!(on("1", "dis linked.bc -o -") == on("5", "dis linked.bc -o -"));
 }
 
 #[test]

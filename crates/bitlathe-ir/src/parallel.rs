@@ -55,6 +55,29 @@ pub fn map_runs<T: Sync, R: Send>(items: &[T], work: impl Fn(&T) -> usize, job: 
     }
 }
 
+/// Like [`map_runs`], for results that are too large to hold all at once, such as parts of an output.
+///
+/// `take` gets them in order, a few at a time, on the calling thread and while other threads work on the next few. Its
+/// first call comes before any result is ready, and so gets none. The first error that it returns ends the work.
+pub fn stream_runs<'i, T: Sync, R: Send, E>(
+    items: &'i [T],
+    work: impl Fn(&T) -> usize,
+    job: impl Fn(&'i [T]) -> R + Sync,
+    mut take: impl FnMut(Vec<R>) -> Result<(), E>,
+) -> Result<(), E> {
+    /// A job may have to set up tables as large as the module, so the number of runs must not grow with the module.
+    const MOST_RUNS: usize = 64;
+    let total: usize = items.iter().map(&work).sum();
+    let runs = cut_into_runs(items, (total / MOST_RUNS).max(LEAST_WORK / 4), work);
+    let mut ready = Vec::new();
+    for few in runs.chunks(RUNS_PER_THREAD / 2 * threads_for(total)) {
+        let taken;
+        (taken, ready) = map_meanwhile(total, few.to_vec(), &job, || take(ready));
+        taken?;
+    }
+    take(ready)
+}
+
 /// With several runs for each thread, a thread that starts late simply takes fewer.
 const RUNS_PER_THREAD: usize = 6;
 
@@ -184,6 +207,12 @@ mod tests {
         let items: Vec<usize> = (0..10_000).collect();
         assert_eq!(threads::share(3, items.clone(), |item| item, || "here"), ("here", items.clone()));
         assert_eq!(map_runs(&items, |&work| work, <[usize]>::to_vec).concat(), items);
+        let mut streamed = Vec::new();
+        let take = |runs: Vec<&[usize]>| {
+            streamed.extend(runs.concat());
+            Ok::<_, ()>(())
+        };
+        assert_eq!((stream_runs(&items, |&work| work, |run| run, take), streamed), (Ok(()), items.clone()));
         assert_eq!(join(usize::MAX, || 1, || 2), (1, 2));
     }
 }

@@ -88,16 +88,24 @@ impl ModuleWriter<'_, '_> {
     /// Returns the string table.
     fn contents(mut self) -> Result<Vec<u8>> {
         let (context, functions) = (self.context, defined_functions(self.context));
-        let work = context.numbering.inst_count + context.numbering.metadata.len();
-        if !parallel::is_shared(work) {
+        if !parallel::is_shared(context.numbering.inst_count) {
             let strtab = self.all_but_bodies()?;
             return body::write_all(context, self.out, &functions).map(|()| strtab);
         }
-        let side = self.out.side_writer();
-        let (strtab, runs) = parallel::join(work, || self.all_but_bodies(), || bodies(context, &side, &functions));
-        let strtab = strtab?;
-        runs.into_iter().try_for_each(|run| run.map(|blocks| self.out.splice(&blocks)))?;
-        Ok(strtab)
+        let (side, mut strtab) = (self.out.side_writer(), None);
+        let size = |&function: &GlobalId| context.module.body(function).map_or(0, Body::inst_count);
+        let write_run = |run: &[GlobalId]| {
+            let mut out = side.clone();
+            out.reserve(1024 + 8 * run.iter().map(size).sum::<usize>());
+            body::write_all(context, &mut out, run).map(|()| out.finish())
+        };
+        parallel::stream_runs(&functions, size, write_run, |runs| {
+            if strtab.is_none() {
+                strtab = Some(self.all_but_bodies()?);
+            }
+            runs.into_iter().try_for_each(|run| run.map(|blocks| self.out.splice(&blocks)))
+        })?;
+        Ok(strtab.unwrap_or_default())
     }
 
     fn all_but_bodies(&mut self) -> Result<Vec<u8>> {
@@ -178,14 +186,4 @@ fn defined_functions(context: WriteContext<'_>) -> Vec<GlobalId> {
     let has_body =
         |&global: &GlobalId| context.module.global(global).is_function() && context.module.body(global).is_some();
     context.numbering.globals.list().iter().copied().filter(has_body).collect()
-}
-
-/// Encodes the function blocks, in runs of about equal size that may each have a thread.
-fn bodies(context: WriteContext<'_>, side: &Writer, functions: &[GlobalId]) -> Vec<Result<Vec<u8>>> {
-    let work = |&function: &GlobalId| context.module.body(function).map_or(0, Body::inst_count);
-    parallel::map_runs(functions, work, |run| {
-        let mut out = side.clone();
-        out.reserve(1024 + 8 * run.iter().map(work).sum::<usize>());
-        body::write_all(context, &mut out, run).map(|()| out.finish())
-    })
 }

@@ -3,11 +3,10 @@
 use alloc::string::String;
 use core::fmt::{self, Display};
 
-use super::numbering::globals_in_order;
 use super::output::Result;
 use super::printer::Printer;
 use super::stream::{PrintError, stream};
-use crate::{AttachmentsId, GlobalId, InstId, Limits, MetaId, Module, Op, TypeId, Value};
+use crate::{GlobalId, InstId, Limits, MetaId, Module, TypeId, Value};
 
 const LONGEST_EXCERPT: usize = 400;
 
@@ -73,33 +72,6 @@ impl Printer<'_> {
     fn inst_of(&mut self, function: GlobalId, inst: InstId) -> Result {
         self.enter(function);
         self.module.body(function).map_or(Ok(()), |body| self.inst(body, inst))
-    }
-
-    /// Gives every node and attribute group the number that printing the module would give it.
-    fn number_everything(&mut self) {
-        let module = self.module;
-        self.number_global_groups();
-        for id in globals_in_order(module).filter(|&id| !module.global(id).is_function()) {
-            self.number_attached(module.global(id).attachments);
-        }
-        self.number_named_metadata();
-        for function in module.functions() {
-            self.number_attached(module.global(function).attachments);
-            let Some(body) = module.body(function) else { continue };
-            for id in body.insts() {
-                let (inst, operands) = (body.inst(id), body.operands(id));
-                if let (Op::Call(call), None) = (inst.op, self.as_record(&inst.op, operands)) {
-                    self.group_number(call.attrs);
-                }
-                let nodes = operands.iter().filter_map(|operand| operand.as_meta()).chain(inst.location);
-                nodes.for_each(|node| self.number_node(node));
-                self.number_attached(inst.attachments);
-            }
-        }
-    }
-
-    fn number_attached(&mut self, list: AttachmentsId) {
-        self.in_kind_order(list).into_iter().for_each(|attachment| self.number_node(attachment.node));
     }
 }
 

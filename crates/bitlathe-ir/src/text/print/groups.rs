@@ -9,7 +9,7 @@ use super::intrinsics::PrintedIntrinsic;
 use crate::{Attr, AttrSetId, IdMap};
 
 /// The sets of function attributes that have been given a number.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct GroupNumbers {
     pub numbers: IdMap<AttrSetId, Option<u32>>,
     /// The numbers for declarations of intrinsics, which may print with other attributes than their set holds.

@@ -15,6 +15,7 @@ mod constant;
 mod debug;
 mod display;
 mod expression;
+mod functions;
 mod global;
 mod groups;
 mod inst;

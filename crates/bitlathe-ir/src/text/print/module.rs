@@ -4,7 +4,7 @@ use super::numbering::{globals_in_order, section_of};
 use super::output::Result;
 use super::printer::Printer;
 use crate::text::syntax::release::TextChange;
-use crate::{AsmProperties, ComdatId, DebugRecord, Feature, GlobalId, IdSet};
+use crate::{AsmProperties, AttachmentsId, ComdatId, DebugRecord, Feature, GlobalId, IdSet, Op};
 
 impl Printer<'_> {
     pub(super) fn whole_module(&mut self, name: Option<&str>) -> Result {
@@ -20,12 +20,7 @@ impl Printer<'_> {
             self.global(id)?;
         }
         self.number_named_metadata();
-        for id in module.functions() {
-            if !self.is_replaced_by_records(id) {
-                self.put("\n");
-                self.global(id)?;
-            }
-        }
+        self.functions()?;
         self.attribute_groups()?;
         self.named_metadata()?;
         self.node_definitions()
@@ -45,6 +40,41 @@ impl Printer<'_> {
                 self.global_group_number(id);
             }
         }
+    }
+
+    /// Gives every node and attribute group the number that printing the module would give it.
+    pub(super) fn number_everything(&mut self) {
+        let module = self.module;
+        self.number_global_groups();
+        for id in module.variables() {
+            self.number_attached(module.global(id).attachments);
+        }
+        self.number_named_metadata();
+        for function in module.functions() {
+            self.number_attached(module.global(function).attachments);
+            let Some(body) = module.body(function) else { continue };
+            for id in body.insts() {
+                let (inst, operands) = (body.inst(id), body.operands(id));
+                let is_record = self.as_record(&inst.op, operands).is_some();
+                if let Op::Call(call) = &inst.op
+                    && !is_record
+                    && module.call_operands(call, operands).is_some()
+                {
+                    self.group_number(call.attrs);
+                }
+                for node in operands.iter().filter_map(|operand| operand.as_meta()) {
+                    self.number_node(node);
+                }
+                inst.location.into_iter().for_each(|node| self.number_node(node));
+                if inst.attachments != AttachmentsId::EMPTY && !is_record {
+                    self.number_attached(inst.attachments);
+                }
+            }
+        }
+    }
+
+    fn number_attached(&mut self, list: AttachmentsId) {
+        self.in_kind_order(list).into_iter().for_each(|attachment| self.number_node(attachment.node));
     }
 
     fn header(&mut self, name: Option<&str>) -> Result {

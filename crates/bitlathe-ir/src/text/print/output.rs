@@ -59,6 +59,14 @@ impl<'s> TextBuffer<'s> {
         if len as u64 > self.room.min(PIECE as u64) { self.pass_on(len - len % PIECE) } else { Ok(()) }
     }
 
+    /// Adds a long text that another printer made.
+    pub(super) fn append(&mut self, text: &[u8]) -> Result {
+        text.chunks(PIECE).try_for_each(|piece| {
+            self.bytes.extend_from_slice(piece);
+            self.pause()
+        })
+    }
+
     pub(super) fn flush(&mut self) -> Result {
         self.pass_on(self.bytes.len())
     }

@@ -9,6 +9,7 @@ use crate::{
     Module, Op, Type, TypeId, Value, ValueKind,
 };
 
+#[derive(Clone)]
 pub(super) struct UsedStructs {
     pub numbered: Vec<TypeId>,
     pub named: Vec<TypeId>,

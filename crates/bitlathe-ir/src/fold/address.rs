@@ -9,7 +9,7 @@ const MAX_DEPTH: u32 = 8;
 /// The layouts of a module's types.
 #[derive(Debug)]
 pub(super) struct Layouts {
-    types: TypeLayouts,
+    pub(super) types: TypeLayouts,
 }
 
 /// A place relative to the start of a global.
@@ -35,10 +35,6 @@ impl Layouts {
         self.types.of(module, ty)
     }
 
-    pub(super) fn field_offsets(&mut self, module: &Module, ty: TypeId) -> Option<&[u64]> {
-        self.types.offsets(module, ty)
-    }
-
     /// Where a constant pointer points.
     pub(super) fn resolve(&mut self, module: &Module, mut pointer: Value) -> Option<Address> {
         let (mut offset, mut changes_space) = (0i64, false);
@@ -53,7 +49,8 @@ impl Layouts {
                     inner
                 }
                 Const::Expr(Op::Gep(gep), [base, indices @ ..]) => {
-                    offset = offset.checked_add(self.indexed_offset(module, gep.source, indices)?)?;
+                    let step = self.types.gep_offset(module, gep.source, indices);
+                    offset = offset.checked_add(step.filter(|step| step.is_exact && step.scaled.is_empty())?.fixed)?;
                     // A larger offset would wrap around.
                     let unused = 64u32.saturating_sub(self.data_layout().index_bits(space).max(1));
                     (offset << unused >> unused == offset).then_some(*base)?
@@ -62,40 +59,6 @@ impl Layouts {
             };
         }
         None
-    }
-
-    /// The bytes that a `getelementptr` over `source` adds to its base.
-    fn indexed_offset(&mut self, module: &Module, source: TypeId, indices: &[Value]) -> Option<i64> {
-        let (mut ty, mut offset) = (source, 0i64);
-        for (position, &index) in indices.iter().enumerate() {
-            let index = module.as_signed_int(index)?;
-            let step = match module.struct_fields(ty).filter(|_| position > 0) {
-                Some(fields) => {
-                    let field = usize::try_from(index).ok()?;
-                    let step = *self.field_offsets(module, ty)?.get(field)?;
-                    ty = fields[field];
-                    i64::try_from(step).ok()?
-                }
-                None => {
-                    if position > 0 {
-                        ty = self.element_of(module, ty)?.0;
-                    }
-                    i64::try_from(self.of(module, ty)?.size).ok()?.checked_mul(index)?
-                }
-            };
-            offset = offset.checked_add(step)?;
-        }
-        Some(offset)
-    }
-
-    /// The element type of an array or a vector, and the bytes from one element to the next.
-    ///
-    /// A vector packs its elements without padding, so some have no address of their own.
-    pub(super) fn element_of(&mut self, module: &Module, ty: TypeId) -> Option<(TypeId, u64)> {
-        let (element, _) = module.sequence(ty)?;
-        let layout = self.of(module, element)?;
-        (module.vector_len(ty).is_none() || layout.size.checked_mul(8) == Some(layout.bits))
-            .then_some((element, layout.size))
     }
 
     /// Whether two constant pointers are equal, where no linker or loader can make it otherwise.

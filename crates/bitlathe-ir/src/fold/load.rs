@@ -33,11 +33,11 @@ pub(super) fn fold_load(
 fn element_at(module: &mut Module, layouts: &mut Layouts, aggregate: Value, offset: u64) -> Option<(Value, u64)> {
     let ty = module.type_of(aggregate);
     let (index, start) = if module.struct_fields(ty).is_some() {
-        let starts = layouts.field_offsets(module, ty)?;
+        let starts = layouts.types.offsets(module, ty)?;
         let index = starts.partition_point(|&start| start <= offset).checked_sub(1)?;
         (index, starts[index])
     } else {
-        let (_, stride) = layouts.element_of(module, ty)?;
+        let stride = layouts.types.stride(module, ty)?;
         (usize::try_from(offset.checked_div(stride)?).ok()?, offset - offset % stride)
     };
     Some((module.const_element(aggregate, index)?, offset - start))

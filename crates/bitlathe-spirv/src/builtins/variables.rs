@@ -92,15 +92,14 @@ fn find_read(module: &Module, layouts: &mut TypeLayouts, body: &Body, load: Inst
     let (mut offset, mut computed_lane) = (0u64, None);
     for &(_, op, operands) in &steps {
         let Op::Gep(gep) = op else { continue };
-        let mut element = Some(gep.source);
-        for &index in &operands[1..] {
-            let stride = layouts.of(module, element?)?.size;
-            match module.as_signed_int(index) {
-                Some(index) => offset = offset.wrapping_add(stride.wrapping_mul(index as u64)),
-                None if stride == lane_size && computed_lane.is_none() => computed_lane = Some(index),
-                None => return None,
-            }
-            element = module.sequence(element?).map(|(inner, _)| inner);
+        // A builtin variable has no fields, so each index after the first must select an element.
+        (2..operands.len()).try_fold(gep.source, |ty, _| Some(module.sequence(ty)?.0))?;
+        let step = layouts.gep_offset(module, gep.source, &operands[1..])?;
+        offset = offset.wrapping_add_signed(step.fixed);
+        match step.scaled[..] {
+            [] => {}
+            [(index, stride)] if stride == lane_size && computed_lane.is_none() => computed_lane = Some(index),
+            _ => return None,
         }
     }
     let lane = offset.checked_div(lane_size).filter(|&lane| lane * lane_size == offset && lane < 3)?;

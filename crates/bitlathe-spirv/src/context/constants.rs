@@ -171,7 +171,7 @@ impl ModuleEmitter<'_> {
                 if !offset.scaled.is_empty() {
                     refuse!("an address in an initializer has an index that is not a plain number");
                 }
-                let offset = self.out.number(size_type, offset.fixed);
+                let offset = self.out.number(size_type, offset.fixed.cast_unsigned());
                 return Ok(self.computed(Op::PtrAccessChain, result, &[value.id, offset.id]));
             }
             _ => refuse!("an initializer may hold addresses, offsets and pointer casts, but no other expression"),

@@ -3,8 +3,8 @@
 //! OpenCL's SPIR-V states no offsets: a driver lays out each type as OpenCL C does. Where that would differ from the
 //! module's data layout, or where SPIR-V lacks the type, the memory is an array of bytes and addresses are byte offsets.
 
+use bitlathe_ir::datalayout::GepOffset;
 use bitlathe_ir::{NamedStruct, Type, TypeId, Value};
-use smallvec::SmallVec;
 use spirv::Word;
 
 use super::module::ModuleEmitter;
@@ -12,12 +12,8 @@ use crate::assembler::{SpirvType, universal_limits};
 use crate::carrier::Carrier;
 use crate::refusal::{Unwritable, Written, refuse};
 
-/// What a `getelementptr` adds to its base, in bytes.
-#[derive(Debug, Default)]
-pub(crate) struct ByteOffset {
-    pub(crate) fixed: u64,
-    /// Each index that is not a plain number, with the bytes that one step of it covers.
-    pub(crate) scaled: SmallVec<[(Value, u64); 2]>,
+fn no_fixed_size() -> Unwritable {
+    Unwritable::new("a type in memory has no fixed size")
 }
 
 impl ModuleEmitter<'_> {
@@ -45,33 +41,12 @@ impl ModuleEmitter<'_> {
     }
 
     pub(crate) fn size_of(&mut self, ty: TypeId) -> Written<u64> {
-        let layout = self.layouts.of(self.module, ty);
-        layout.map(|layout| layout.size).ok_or_else(|| Unwritable::new("a type in memory has no fixed size"))
+        self.layouts.of(self.module, ty).map(|layout| layout.size).ok_or_else(no_fixed_size)
     }
 
     /// The offset that `indices` select from a pointer to `source`.
-    pub(crate) fn byte_offset(&mut self, source: TypeId, indices: &[Value]) -> Written<ByteOffset> {
-        let (module, mut offset, mut ty) = (self.module, ByteOffset::default(), source);
-        for (position, &index) in indices.iter().enumerate() {
-            let number = module.as_signed_int(index).map(i64::cast_unsigned);
-            if position > 0 {
-                if let Some(fields) = module.struct_fields(ty) {
-                    let field = number.and_then(|field| usize::try_from(field).ok());
-                    let start = field.and_then(|field| self.layouts.offsets(module, ty)?.get(field).copied());
-                    let (Some(field), Some(start)) = (field, start) else { refuse!("a struct has no such field") };
-                    (offset.fixed, ty) = (offset.fixed.wrapping_add(start), fields[field]);
-                    continue;
-                }
-                let Some((element, _)) = module.sequence(ty) else { refuse!("a type has no elements to index") };
-                ty = element;
-            }
-            let stride = self.size_of(ty)?;
-            match number {
-                Some(number) => offset.fixed = offset.fixed.wrapping_add(number.wrapping_mul(stride)),
-                None => offset.scaled.push((index, stride)),
-            }
-        }
-        Ok(offset)
+    pub(crate) fn byte_offset(&mut self, source: TypeId, indices: &[Value]) -> Written<GepOffset> {
+        self.layouts.gep_offset(self.module, source, indices).ok_or_else(no_fixed_size)
     }
 
     #[inline]

@@ -64,7 +64,7 @@ pub(super) fn element_address(
 
 fn offset_in_bytes(emitter: &mut FunctionEmitter<'_, '_>, source: TypeId, indices: &[Value]) -> Written<SpirvValue> {
     let (offset, size_type) = (emitter.shared.byte_offset(source, indices)?, emitter.out().size_type());
-    let mut sum = emitter.out().number(size_type, offset.fixed);
+    let mut sum = emitter.out().number(size_type, offset.fixed.cast_unsigned());
     for (index, stride) in offset.scaled {
         let (mut index, stride) = (emitter.operand(index)?, emitter.out().number(size_type, stride));
         if index.ty != size_type {

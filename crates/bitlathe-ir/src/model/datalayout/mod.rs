@@ -19,7 +19,7 @@ use crate::Release;
 
 pub use parse::DataLayoutError;
 pub(crate) use types::Extent;
-pub use types::{TypeLayout, TypeLayouts};
+pub use types::{GepOffset, TypeLayout, TypeLayouts};
 
 /// A parsed `target datalayout` string. The default is what the empty string means.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -1,10 +1,10 @@
-//! The sizes and alignments of types, and the offsets of struct fields.
+//! The sizes and alignments of types, and the offsets of struct fields and of `getelementptr`.
 
 use alloc::collections::BTreeMap;
 use alloc::vec::Vec;
 
 use super::{Alignments, DataLayout, DataLayoutError};
-use crate::{IdMap, Module, NamedStruct, Type, TypeId};
+use crate::{IdMap, Module, NamedStruct, Type, TypeId, Value};
 
 /// How a type lies in memory. Everything but `bits` is in bytes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -20,6 +20,18 @@ pub struct TypeLayout {
     pub align: u64,
     /// The alignment that the target prefers.
     pub preferred_align: u64,
+}
+
+/// What a `getelementptr` adds to its base, in bytes.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct GepOffset {
+    /// The sum for the indices that are plain numbers. It wraps around at 64 bits.
+    pub fixed: i64,
+    /// Each other index, with the bytes that one step of it covers.
+    pub scaled: Vec<(Value, u64)>,
+    /// Whether `fixed` never wrapped around, and each element on the way has an address of its own.
+    pub(crate) is_exact: bool,
 }
 
 /// What is known of a type's size.
@@ -104,6 +116,43 @@ impl TypeLayouts {
             self.offsets.insert(ty, offsets);
         }
         self.offsets.get(&ty).map(Vec::as_slice)
+    }
+
+    /// The offset that `indices` select from a pointer to `source`, unless that has no layout or no such member.
+    pub fn gep_offset(&mut self, module: &Module, source: TypeId, indices: &[Value]) -> Option<GepOffset> {
+        let (mut ty, mut offset) = (source, GepOffset { fixed: 0, scaled: Vec::new(), is_exact: true });
+        for (position, &index) in indices.iter().enumerate() {
+            let number = module.as_signed_int(index);
+            let (count, bytes) = if let Some(fields) = module.struct_fields(ty).filter(|_| position > 0) {
+                let field = usize::try_from(number?).ok()?;
+                let start = *self.offsets(module, ty)?.get(field)?;
+                ty = fields[field];
+                (Some(1), start)
+            } else {
+                if position > 0 {
+                    offset.is_exact &= self.stride(module, ty).is_some();
+                    ty = module.sequence(ty)?.0;
+                }
+                (number, self.of(module, ty)?.size)
+            };
+            let Some(count) = count else {
+                offset.scaled.push((index, bytes));
+                continue;
+            };
+            let (step, step_wraps) = bytes.cast_signed().overflowing_mul(count);
+            let (sum, sum_wraps) = offset.fixed.overflowing_add(step);
+            offset.is_exact &= i64::try_from(bytes).is_ok() && !step_wraps && !sum_wraps;
+            offset.fixed = sum;
+        }
+        Some(offset)
+    }
+
+    /// The bytes from one element of an array or a vector to the next.
+    ///
+    /// A vector packs its elements without padding, so some have no address of their own.
+    pub(crate) fn stride(&mut self, module: &Module, ty: TypeId) -> Option<u64> {
+        let layout = self.of(module, module.sequence(ty)?.0)?;
+        (module.vector_len(ty).is_none() || layout.size.checked_mul(8) == Some(layout.bits)).then_some(layout.size)
     }
 
     pub(crate) fn extent(&mut self, module: &Module, root: TypeId) -> Extent {

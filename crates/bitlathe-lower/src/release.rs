@@ -164,19 +164,8 @@ abilities! {
 
 /// The first release that has a calling convention. An older back end takes an unknown one for C's, and says nothing.
 pub(crate) fn first_with_convention(conv: CallConv) -> Release {
-    Release::major(match conv.0 {
-        97 => 8,
-        99 => 9,
-        18 | 19 | 98 => 10,
-        100 | 101 => 12,
-        20 => 13,
-        102 | 103 => 16,
-        104..=109 => 18,
-        21 | 110 | 111 => 19,
-        112..=123 => 21,
-        124..=127 => 22,
-        _ => return TARGETS.first(),
-    })
+    // LLVM 17 names AMDGPU's two chain conventions, but lowering relies on them only from LLVM 18.
+    if matches!(conv.0, 104 | 105) { Release::major(18) } else { conv.releases().first() }
 }
 
 /// The first release that gives an operand bundle its meaning. An older one takes it for an unknown side effect.

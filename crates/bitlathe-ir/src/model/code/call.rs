@@ -1,7 +1,8 @@
 //! Calls in all their forms, and their operand bundles.
 
+use crate::model::release::range::releases;
 use crate::model::storage::entity::id;
-use crate::{AttrsId, Flags, Module, StrId, TypeId, Value};
+use crate::{AttrsId, Flags, Module, ReleaseRange, StrId, TypeId, Value};
 
 /// The immediate parts of `call`, `invoke` and `callbr`.
 ///
@@ -91,6 +92,27 @@ impl CallConv {
     pub const AMDGPU_KERNEL: Self = Self(91);
     /// The highest number that bitcode can hold.
     pub const MAX: Self = Self(1023);
+
+    /// The releases that give the number a meaning. Any release can store any number.
+    ///
+    /// Only what has changed since LLVM 7 is dated, so an older convention or an unknown number has every release.
+    pub fn releases(self) -> ReleaseRange {
+        match self.0 {
+            12 => releases!(..=17),
+            97 => releases!(8..),
+            99 => releases!(9..),
+            18 | 19 | 98 => releases!(10..),
+            100 | 101 => releases!(12..),
+            20 => releases!(13..),
+            102 | 103 => releases!(16..),
+            104 | 105 => releases!(17..),
+            106..=109 => releases!(18..),
+            21 | 110 | 111 => releases!(19..),
+            112..=123 => releases!(21..),
+            124..=127 => releases!(22..),
+            _ => ReleaseRange::ALL,
+        }
+    }
 }
 
 id! {

@@ -72,38 +72,33 @@ pub(crate) fn has_text(release: Release) -> bool {
     (OLDEST_TEXT..=Release::NEWEST).contains(&release)
 }
 
-/// The number of each calling convention, its keyword, and the first release that prints the keyword. Bitcode stores
-/// only the number, and any convention can be written as `cc` and its number.
+/// The number of each calling convention, and its keyword. Bitcode stores only the number, and any convention can be
+/// written as `cc` and its number.
 #[rustfmt::skip]
-const CONVENTIONS: &[(u16, &str, u8)] = &[
-    (0, "ccc", 14), (8, "fastcc", 14), (9, "coldcc", 14), (10, "ghccc", 14), (12, "webkit_jscc", 14),
-    (13, "anyregcc", 14), (14, "preserve_mostcc", 14), (15, "preserve_allcc", 14), (16, "swiftcc", 14),
-    (17, "cxx_fast_tlscc", 14), (18, "tailcc", 14), (19, "cfguard_checkcc", 14), (20, "swifttailcc", 14),
-    (21, "preserve_nonecc", 19), (64, "x86_stdcallcc", 14), (65, "x86_fastcallcc", 14), (66, "arm_apcscc", 14),
-    (67, "arm_aapcscc", 14), (68, "arm_aapcs_vfpcc", 14), (69, "msp430_intrcc", 14), (70, "x86_thiscallcc", 14),
-    (71, "ptx_kernel", 14), (72, "ptx_device", 14), (75, "spir_func", 14), (76, "spir_kernel", 14),
-    (77, "intel_ocl_bicc", 14), (78, "x86_64_sysvcc", 14), (79, "win64cc", 14), (80, "x86_vectorcallcc", 14),
-    (81, "hhvmcc", 14), (82, "hhvm_ccc", 14), (83, "x86_intrcc", 14),
-    // LLVM prints an extra space after these two.
-    (84, "avr_intrcc ", 14), (85, "avr_signalcc ", 14),
-    (87, "amdgpu_vs", 14), (88, "amdgpu_gs", 14), (89, "amdgpu_ps", 14), (90, "amdgpu_cs", 14),
-    (91, "amdgpu_kernel", 14), (92, "x86_regcallcc", 14), (93, "amdgpu_hs", 14), (95, "amdgpu_ls", 14),
-    (96, "amdgpu_es", 14), (97, "aarch64_vector_pcs", 14), (98, "aarch64_sve_vector_pcs", 14), (100, "amdgpu_gfx", 14),
-    (102, "aarch64_sme_preservemost_from_x0", 16), (103, "aarch64_sme_preservemost_from_x2", 16),
-    (104, "amdgpu_cs_chain", 17), (105, "amdgpu_cs_chain_preserve", 17), (106, "m68k_rtdcc", 18), (107, "graalcc", 18),
-    (110, "riscv_vector_cc", 19), (111, "aarch64_sme_preservemost_from_x1", 19),
-    (112, "riscv_vls_cc(32)", 21), (113, "riscv_vls_cc(64)", 21), (114, "riscv_vls_cc(128)", 21),
-    (115, "riscv_vls_cc(256)", 21), (116, "riscv_vls_cc(512)", 21), (117, "riscv_vls_cc(1024)", 21),
-    (118, "riscv_vls_cc(2048)", 21), (119, "riscv_vls_cc(4096)", 21), (120, "riscv_vls_cc(8192)", 21),
-    (121, "riscv_vls_cc(16384)", 21), (122, "riscv_vls_cc(32768)", 21), (123, "riscv_vls_cc(65536)", 21),
-    (124, "amdgpu_gfx_whole_wave", 22), (125, "cheriot_compartmentcallcc", 22),
-    (126, "cheriot_compartmentcalleecc", 22), (127, "cheriot_librarycallcc", 22),
+const CONVENTIONS: &[(u16, &str)] = &[
+    (0, "ccc"), (8, "fastcc"), (9, "coldcc"), (10, "ghccc"), (12, "webkit_jscc"), (13, "anyregcc"),
+    (14, "preserve_mostcc"), (15, "preserve_allcc"), (16, "swiftcc"), (17, "cxx_fast_tlscc"), (18, "tailcc"),
+    (19, "cfguard_checkcc"), (20, "swifttailcc"), (21, "preserve_nonecc"), (64, "x86_stdcallcc"),
+    (65, "x86_fastcallcc"), (66, "arm_apcscc"), (67, "arm_aapcscc"), (68, "arm_aapcs_vfpcc"), (69, "msp430_intrcc"),
+    (70, "x86_thiscallcc"), (71, "ptx_kernel"), (72, "ptx_device"), (75, "spir_func"), (76, "spir_kernel"),
+    (77, "intel_ocl_bicc"), (78, "x86_64_sysvcc"), (79, "win64cc"), (80, "x86_vectorcallcc"), (81, "hhvmcc"),
+    (82, "hhvm_ccc"), (83, "x86_intrcc"),
+    // LLVM prints an extra space after the next two.
+    (84, "avr_intrcc "), (85, "avr_signalcc "), (87, "amdgpu_vs"), (88, "amdgpu_gs"), (89, "amdgpu_ps"),
+    (90, "amdgpu_cs"), (91, "amdgpu_kernel"), (92, "x86_regcallcc"), (93, "amdgpu_hs"), (95, "amdgpu_ls"),
+    (96, "amdgpu_es"), (97, "aarch64_vector_pcs"), (98, "aarch64_sve_vector_pcs"), (100, "amdgpu_gfx"),
+    (102, "aarch64_sme_preservemost_from_x0"), (103, "aarch64_sme_preservemost_from_x2"), (104, "amdgpu_cs_chain"),
+    (105, "amdgpu_cs_chain_preserve"), (106, "m68k_rtdcc"), (107, "graalcc"), (110, "riscv_vector_cc"),
+    (111, "aarch64_sme_preservemost_from_x1"), (112, "riscv_vls_cc(32)"), (113, "riscv_vls_cc(64)"),
+    (114, "riscv_vls_cc(128)"), (115, "riscv_vls_cc(256)"), (116, "riscv_vls_cc(512)"), (117, "riscv_vls_cc(1024)"),
+    (118, "riscv_vls_cc(2048)"), (119, "riscv_vls_cc(4096)"), (120, "riscv_vls_cc(8192)"), (121, "riscv_vls_cc(16384)"),
+    (122, "riscv_vls_cc(32768)"), (123, "riscv_vls_cc(65536)"), (124, "amdgpu_gfx_whole_wave"),
+    (125, "cheriot_compartmentcallcc"), (126, "cheriot_compartmentcalleecc"), (127, "cheriot_librarycallcc"),
 ];
 
 pub(crate) fn convention_word(convention: CallConv, release: Release) -> Option<&'static str> {
-    let (number, word, since) = CONVENTIONS[CONVENTIONS.binary_search_by_key(&convention.0, |row| row.0).ok()?];
-    let retired = number == 12 && release >= Release::major(18);
-    (release.max(OLDEST_TEXT) >= Release::major(since) && !retired).then_some(word)
+    let (_, word) = CONVENTIONS[CONVENTIONS.binary_search_by_key(&convention.0, |row| row.0).ok()?];
+    convention.releases().contains(release.max(OLDEST_TEXT)).then_some(word)
 }
 
 /// The convention with this keyword, in any release.

@@ -112,9 +112,8 @@ impl<'m> VerifyContext<'m> {
         value.as_global().is_some_and(|id| matches!(self.globals[id].role, GlobalRole::Intrinsic(_)))
     }
 
-    /// The number, if this metadata wraps an integer of at most 64 bits.
     pub(super) fn meta_int(&self, id: Option<MetaId>) -> Option<u64> {
-        self.module.as_int(self.module.meta_value(id?)?)
+        self.module.meta_int(id?)
     }
 
     pub(super) fn meta_str(&self, id: Option<MetaId>) -> Option<&'m [u8]> {

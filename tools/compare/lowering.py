@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
 
-from .inputs import LIBDEVICE, STACKS, TOOLS, Failed, kernel_names, libclc, llvm, made, run
-from .simplifying import application, compile_program, output_of, random_program, read_in_silence, text_of
+from .inputs import LIBDEVICE, STACKS, TOOLS, Failed, kernel_names, libclc, llvm, run
+from .simplifying import application, check_same_program, compile_program, random_program, read_in_silence
 from .trial import Check, Trial
 
 # Fifteen targets and four compilers share no factor, so sixty programs meet each pair.
@@ -17,14 +17,7 @@ COMPILERS = [(22, "-O2"), (23, "-O2 -g"), (22, "-O0 -g"), (22, "-O3 -mavx2")]
 def lower_program(trial: Trial, release: int, make: Callable[[], Path], target: int, scratch: Path) -> None:
     module, got = make(), scratch / "got.bc"
     trial.bitlathe("opt", module, f"--to=llvm-{target}", "-o", got)
-    read_in_silence(target, got)
-    if "!DILocalVariable" in text_of(release, module) and "!DILocalVariable" not in text_of(target, got):
-        raise Failed("the debug info is gone")
-    # libstdc++ has functions that exist only to be inlined.
-    want = output_of(release, made(llvm(release, "opt"), "-passes=always-inline", module), scratch)
-    printed = output_of(target, got, scratch)
-    if want != printed:
-        raise Failed(f"want {want[:200]}\ngot  {printed[:200]}")
+    check_same_program(release, module, target, got, scratch)
 
 
 def lower_kernel(trial: Trial, source: Path, target: int, scratch: Path) -> None:

@@ -39,6 +39,18 @@ def output_of(release: int, module: Path, scratch: Path) -> str:
     return run(scratch / "program", timeout=20)
 
 
+def check_same_program(release: int, module: Path, target: int, got: Path, scratch: Path) -> None:
+    """Fails unless `got`, in the release `target`, keeps the debug info of `module` and prints the same."""
+    read_in_silence(target, got)
+    if "!DILocalVariable" in text_of(release, module) and "!DILocalVariable" not in text_of(target, got):
+        raise Failed("the debug info is gone")
+    # libstdc++ has functions that exist only to be inlined.
+    want = output_of(release, made(llvm(release, "opt"), "-passes=always-inline", module), scratch)
+    printed = output_of(target, got, scratch)
+    if want != printed:
+        raise Failed(f"want {want[:200]}\ngot  {printed[:200]}")
+
+
 def as_small_as_from_opt(release: int, original: Path, got: Path, factor: float, slack: int) -> None:
     by_opt = made(llvm(release, "opt"), *OPT_FLAGS, original)
     instruction = re.compile(r"(?m)^  (?![ #\]]|.*@llvm\.(?:dbg|lifetime)\.)")
@@ -69,14 +81,7 @@ def application(release: int, flags: str) -> Path:
 def simplify_program(trial: Trial, release: int, make: Callable[[], Path], scratch: Path) -> None:
     module, got = make(), scratch / "got.bc"
     trial.bitlathe("opt", module, "--simplify", "-o", got)
-    read_in_silence(release, got)
-    if "!DILocalVariable" in text_of(release, module) and "!DILocalVariable" not in text_of(release, got):
-        raise Failed("the debug info is gone")
-    # libstdc++ has functions that exist only to be inlined.
-    want = output_of(release, made(llvm(release, "opt"), "-passes=always-inline", module), scratch)
-    printed = output_of(release, got, scratch)
-    if want != printed:
-        raise Failed(f"want {want[:200]}\ngot  {printed[:200]}")
+    check_same_program(release, module, release, got, scratch)
     as_small_as_from_opt(release, module, got, 1.4, 50)
 
 

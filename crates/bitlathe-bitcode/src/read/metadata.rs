@@ -4,6 +4,7 @@
 
 use alloc::vec::Vec;
 
+use bitlathe_ir::debug_info::dwarf::SP_FLAG_DEFINITION;
 use bitlathe_ir::{Attachment, AttachmentsId, Field, GlobalId, Meta, MetaId, Shape, TypeId, Value};
 use smallvec::SmallVec;
 
@@ -55,10 +56,9 @@ impl NodeDraft {
     /// From release 3.8, LLVM reads a compile unit or the definition of a subprogram as distinct, whatever its flag says.
     #[inline]
     fn must_be_distinct(&self) -> bool {
-        const DEFINITION: u64 = 8;
         let field = |field| self.words.get(self.shape.position(field)?);
         match self.shape {
-            Shape::SUBPROGRAM => field(Field::SpFlags).is_some_and(|flags| flags & DEFINITION != 0),
+            Shape::SUBPROGRAM => field(Field::SpFlags).is_some_and(|flags| flags & SP_FLAG_DEFINITION != 0),
             // The list of macros is the field that 3.8 added.
             Shape::COMPILE_UNIT => field(Field::Macros).is_some(),
             _ => false,

@@ -5,6 +5,7 @@ use alloc::vec::Vec;
 use super::Generator;
 use super::globals::Definitions;
 use super::metadata::attach;
+use crate::debug_info::dwarf::{SP_FLAG_DEFINITION, TAG_BASE_TYPE};
 use crate::edit::Editor;
 use crate::{
     DebugForm, DebugRecord, Field, FlagBehavior, GlobalId, InstId, Intrinsic, Meta, MetaId, Module, Node, Op, Shape,
@@ -13,9 +14,7 @@ use crate::{
 
 const LANGUAGE_C99: u64 = 0x0c;
 const FULL_DEBUG: u64 = 1;
-const TAG_BASE_TYPE: u64 = 0x24;
 const ENCODING_SIGNED: u64 = 5;
-const SUBPROGRAM_DEFINITION: u64 = 8;
 
 /// The nodes that the others share.
 struct Unit {
@@ -82,7 +81,7 @@ impl Unit {
         let types = module.add_tuple([None]);
         let ty = node(module, Shape::SUBROUTINE_TYPE, &[(Field::Types, types)], &[]);
         let fields = [name_of(module, function), (Field::File, self.file), (Field::Type, ty), (Field::Unit, self.unit)];
-        let subprogram = node(module, Shape::SUBPROGRAM, &fields, &[(Field::SpFlags, SUBPROGRAM_DEFINITION)]);
+        let subprogram = node(module, Shape::SUBPROGRAM, &fields, &[(Field::SpFlags, SP_FLAG_DEFINITION)]);
         attach(module, function, "dbg", subprogram);
         let fields = [(Field::Name, module.add_meta_str("x")), (Field::Scope, subprogram), (Field::Type, self.int)];
         (subprogram, node(module, Shape::LOCAL_VARIABLE, &fields, &[]))

@@ -1,10 +1,10 @@
 //! `DIExpression`s with operations that the release does not have.
 
+use bitlathe_ir::debug_info::dwarf::OP_FRAGMENT;
 use bitlathe_ir::{Meta, MetaId, Module, Node, Shape};
 
 use crate::release::is_before;
 
-const FRAGMENT: u64 = 0x1000;
 /// Word 0 of an expression in the current version, which is the only one that has new operations.
 const CURRENT_VERSION: u64 = 3 << 1;
 
@@ -15,7 +15,7 @@ fn operation(code: u64) -> (u8, usize) {
         0x06 | 0x12 | 0x16 | 0x18 | 0x1a..=0x1e | 0x20..=0x22 | 0x24..=0x27 | 0x30 | 0x9f => (7, 0),
         // constu; plus_uconst
         0x10 | 0x23 => (7, 1),
-        FRAGMENT => (7, 2),
+        OP_FRAGMENT => (7, 2),
         // deref_size; LLVM_tag_offset
         0x94 | 0x1002 => (9, 1),
         // LLVM_convert
@@ -55,7 +55,7 @@ pub(super) fn clear_if_too_new(module: &mut Module, id: MetaId) -> bool {
         (since, count) = operation(code);
         (this, rest) = rest.split_at(rest.len().min(1 + count));
         is_too_new |= is_before(module.dialect().release(), since);
-        if code == FRAGMENT {
+        if code == OP_FRAGMENT {
             kept.extend_from_slice(this);
         }
     }

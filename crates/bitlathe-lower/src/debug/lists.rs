@@ -3,12 +3,12 @@
 use alloc::collections::BTreeMap;
 use alloc::vec::Vec;
 
+use bitlathe_ir::debug_info::dwarf::TAG_ENUMERATION_TYPE;
 use bitlathe_ir::{Field, IdSet, MetaId, Module, NodeKind};
 
 use super::losses::{Loss, Losses};
 use crate::release::Ability;
 
-const DW_TAG_ENUMERATION_TYPE: u64 = 0x04;
 /// The lists of a unit that can gain entries.
 const LISTS: [Field; 4] = [Field::Globals, Field::Imports, Field::Enums, Field::RetainedTypes];
 
@@ -86,9 +86,7 @@ fn list_in_unit(module: &Module, entry: MetaId) -> Option<usize> {
         NodeKind::LocalVariable | NodeKind::Label => return None,
         NodeKind::ImportedEntity => (Field::Imports, Ability::RetainedImports),
         NodeKind::GlobalVariableExpression => (Field::Globals, Ability::RetainedTypesAndGlobals),
-        _ if node.number(Field::Tag) == Some(DW_TAG_ENUMERATION_TYPE) => {
-            (Field::Enums, Ability::RetainedTypesAndGlobals)
-        }
+        _ if node.number(Field::Tag) == Some(TAG_ENUMERATION_TYPE) => (Field::Enums, Ability::RetainedTypesAndGlobals),
         _ => (Field::RetainedTypes, Ability::RetainedTypesAndGlobals),
     };
     LISTS.iter().position(|&list| list == field).filter(|_| !ability.is_in(module.dialect().release()))

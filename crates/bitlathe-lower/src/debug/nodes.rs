@@ -1,10 +1,11 @@
 //! Giving each debug-info node the shape and the length that the older release writes.
 
+use bitlathe_ir::debug_info::dwarf::{TAG_TYPEDEF, TAG_UNSPECIFIED_TYPE};
 use bitlathe_ir::{Field, Meta, MetaId, Module, Node, NodeKind, Release, Shape, TypeId};
 use smallvec::smallvec;
 
 use super::losses::{Loss, Losses};
-use super::values::{self, DW_TAG_TYPEDEF, NodeInConversion, constant_behind};
+use super::values::{self, NodeInConversion, constant_behind};
 
 /// Each shape that not every release has, and the shape that stands for it in the release before its first. Then come
 /// the layout flags of the older shape: those that are carried over, and those that are set.
@@ -122,11 +123,8 @@ fn reshape(
             }
         }
         Shape::FIXED_POINT_TYPE_23 => older.words.extend(tail),
-        Shape::SUBRANGE_TYPE => older.set(Field::Tag, DW_TAG_TYPEDEF),
-        Shape::STRING_TYPE_12 => {
-            const DW_TAG_UNSPECIFIED_TYPE: u64 = 0x3b;
-            older.set(Field::Tag, DW_TAG_UNSPECIFIED_TYPE);
-        }
+        Shape::SUBRANGE_TYPE => older.set(Field::Tag, TAG_TYPEDEF),
+        Shape::STRING_TYPE_12 => older.set(Field::Tag, TAG_UNSPECIFIED_TYPE),
         _ => {}
     }
     if shape.kind() != newer.shape.kind() {

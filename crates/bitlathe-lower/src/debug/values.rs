@@ -1,25 +1,23 @@
 //! A node that is being converted, and the values of its fields that an older release spells otherwise or lacks.
 
+use bitlathe_ir::debug_info::dwarf::{FLAG_NON_TRIVIAL, TAG_STRUCTURE_TYPE, TAG_TYPEDEF, TAG_VARIANT_PART};
 use bitlathe_ir::{Feature, Field, MetaId, Module, Node, NodeKind, Release, Shape};
 use smallvec::SmallVec;
 
 use super::losses::{Loss, Losses};
 use crate::release::{Ability, is_before};
 
-pub(super) const DW_TAG_TYPEDEF: u64 = 0x16;
-const DW_TAG_STRUCTURE_TYPE: u64 = 0x13;
-
 /// The tags that a kind of node gained: the kind, the tag, its first release, and the nearest older tag.
 const NEWER_TAGS: &[(NodeKind, u64, u8, u64)] = &[
     // A set, an immutable type (which becomes `const`), a static member, a template alias and a signed pointer.
-    (NodeKind::DerivedType, 0x20, 13, DW_TAG_TYPEDEF),
+    (NodeKind::DerivedType, 0x20, 13, TAG_TYPEDEF),
     (NodeKind::DerivedType, 0x4b, 14, 0x26),
     (NodeKind::DerivedType, 0x34, 18, 0x0d),
-    (NodeKind::DerivedType, 0x43, 19, DW_TAG_TYPEDEF),
-    (NodeKind::DerivedType, 0x4300, 19, DW_TAG_TYPEDEF),
+    (NodeKind::DerivedType, 0x43, 19, TAG_TYPEDEF),
+    (NodeKind::DerivedType, 0x4300, 19, TAG_TYPEDEF),
     // A Fortran namelist, and a variant.
-    (NodeKind::CompositeType, 0x2b, 14, DW_TAG_STRUCTURE_TYPE),
-    (NodeKind::CompositeType, 0x19, 21, DW_TAG_STRUCTURE_TYPE),
+    (NodeKind::CompositeType, 0x2b, 14, TAG_STRUCTURE_TYPE),
+    (NodeKind::CompositeType, 0x19, 21, TAG_STRUCTURE_TYPE),
 ];
 
 /// The words of a node, in a shape that may differ from the one that it had.
@@ -71,7 +69,7 @@ pub(super) fn lower(module: &Module, node: &mut NodeInConversion, release: Relea
             let (tag, is_newer) = (node.get(Field::Tag), |since| is_before(release, since));
             if let Some(&(.., older)) = NEWER_TAGS.iter().find(|row| (row.0, row.1) == (kind, tag) && is_newer(row.2)) {
                 node.set(Field::Tag, older);
-                if older == DW_TAG_TYPEDEF {
+                if older == TAG_TYPEDEF {
                     node.set(Field::ExtraData, 0);
                 }
             }
@@ -79,8 +77,7 @@ pub(super) fn lower(module: &Module, node: &mut NodeInConversion, release: Relea
                 losses.note(Loss::Field(Field::Discriminator));
             }
             if !Ability::RearrangedDebugFlags.is_in(release) {
-                const NON_TRIVIAL: u64 = 1 << 26;
-                node.set(Field::Flags, node.get(Field::Flags) & !NON_TRIVIAL);
+                node.set(Field::Flags, node.get(Field::Flags) & !FLAG_NON_TRIVIAL);
             }
         }
         NodeKind::File if node.get(Field::ChecksumKind) == 3 && !Ability::Sha256Checksums.is_in(release) => {
@@ -95,9 +92,8 @@ pub(super) fn lower(module: &Module, node: &mut NodeInConversion, release: Relea
 
 /// Whether a node is one of the alternatives of a variant part, such as a variant of an enum in Rust.
 fn is_variant(module: &Module, node: &NodeInConversion) -> bool {
-    const DW_TAG_VARIANT_PART: u64 = 0x33;
     let scope = MetaId::from_word(node.get(Field::Scope)).and_then(|scope| module.node(scope));
-    scope.is_some_and(|scope| scope.number(Field::Tag) == Some(DW_TAG_VARIANT_PART))
+    scope.is_some_and(|scope| scope.number(Field::Tag) == Some(TAG_VARIANT_PART))
 }
 
 /// From LLVM 21, sizes and offsets are references to constants, or to expressions if they are not constant.

@@ -2,6 +2,7 @@
 
 use alloc::vec::Vec;
 
+use bitlathe_ir::debug_info::dwarf::{OP_CONSTS, OP_CONSTU, OP_STACK_VALUE};
 use bitlathe_ir::{AttachmentsId, Field, IdMap, IdSet, MetaId, Module, NodeKind};
 
 const UNITS: &str = "llvm.dbg.cu";
@@ -43,15 +44,13 @@ fn prune_variables(module: &mut Module, units: &[MetaId]) -> Vec<MetaId> {
 /// Whether an entry in a unit's list of globals is useless once its variable is gone. An entry whose expression is a
 /// constant is still useful, as a debugger can show that value.
 fn needs_variable(module: &Module, entry: MetaId) -> bool {
-    const CONSTU: u64 = 0x10;
-    const CONSTS: u64 = 0x11;
-    const STACK_VALUE: u64 = 0x9f;
     let Some(entry) = module.node(entry).filter(|entry| entry.kind() == NodeKind::GlobalVariableExpression) else {
         return false;
     };
     let expression = entry.reference(Field::Expr).and_then(|expression| module.node(expression));
-    !expression
-        .is_some_and(|found| matches!(found.tail(), [CONSTU | CONSTS, _] | [CONSTU | CONSTS, _, STACK_VALUE, ..]))
+    !expression.is_some_and(|found| {
+        matches!(found.tail(), [OP_CONSTU | OP_CONSTS, _] | [OP_CONSTU | OP_CONSTS, _, OP_STACK_VALUE, ..])
+    })
 }
 
 /// The metadata that `pending`, the globals and the code refer to, at any depth.

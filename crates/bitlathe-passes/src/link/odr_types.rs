@@ -3,13 +3,10 @@
 //! Clang gives a class, struct, union or enum its mangled name as an `identifier`. By the one-definition rule (ODR), all
 //! types with one identifier are the same type, so the output needs only one node for them.
 
+use bitlathe_ir::debug_info::dwarf::{FLAG_FORWARD_DECLARATION, SP_FLAG_DEFINITION, TAG_MEMBER};
 use bitlathe_ir::remap::NodePlace;
 use bitlathe_ir::{Field, IdMap, IdSet, Meta, MetaId, Module, Node, NodeKind, StrId};
 use hashbrown::HashMap;
-
-const TAG_MEMBER: u64 = 0x0d;
-const FLAG_FORWARD_DECLARATION: u64 = 1 << 2;
-const SP_FLAG_DEFINITION: u64 = 1 << 3;
 
 /// What decides whether two composite types are one.
 #[derive(Clone, Copy)]

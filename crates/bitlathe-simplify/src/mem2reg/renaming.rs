@@ -6,18 +6,12 @@
 use alloc::vec::Vec;
 
 use bitlathe_ir::analysis::{ControlFlowGraph, DominatorTree};
+use bitlathe_ir::debug_info::dwarf::{OP_BIT_PIECE, OP_CONSTU, OP_DEREF, OP_FRAGMENT, OP_SWAP, OP_XDEREF};
 use bitlathe_ir::edit::Editor;
 use bitlathe_ir::{BlockId, Const, InstId, Meta, MetaId, Module, Node, Value};
 use smallvec::SmallVec;
 
 use super::locals::{Action, Local, Promotable};
-
-const DW_OP_DEREF: u64 = 0x06;
-const DW_OP_CONSTU: u64 = 0x10;
-const DW_OP_SWAP: u64 = 0x16;
-const DW_OP_XDEREF: u64 = 0x18;
-const DW_OP_BIT_PIECE: u64 = 0x9d;
-const DW_OP_LLVM_FRAGMENT: u64 = 0x1000;
 
 /// A source variable that lived in a local, with the expression that describes it by the local's value.
 struct SourceVariable {
@@ -153,11 +147,11 @@ fn value_expression(module: &mut Module, expression: MetaId) -> Option<MetaId> {
     let node = module.node(expression)?;
     // On GPUs, Clang starts with these operations to say which address space the address is in.
     let rest = match node.tail() {
-        [DW_OP_CONSTU, _, DW_OP_SWAP, DW_OP_XDEREF, rest @ ..] => rest,
+        [OP_CONSTU, _, OP_SWAP, OP_XDEREF, rest @ ..] => rest,
         all => all,
     };
     let header = &node.words()[..node.words().len() - node.tail().len()];
     let (shape, words) = (node.shape(), [header, rest].concat());
-    matches!(rest, [] | [DW_OP_DEREF] | [DW_OP_LLVM_FRAGMENT | DW_OP_BIT_PIECE, _, _])
+    matches!(rest, [] | [OP_DEREF] | [OP_FRAGMENT | OP_BIT_PIECE, _, _])
         .then(|| module.add_meta(Meta::Node(Node::new(shape, false, &words))))
 }

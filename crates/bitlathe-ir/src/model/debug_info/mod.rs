@@ -29,6 +29,7 @@
 //! # }
 //! ```
 
+pub mod dwarf;
 mod metadata;
 mod places;
 mod types;

@@ -1,5 +1,6 @@
 //! Source types.
 
+use super::dwarf::FLAG_VECTOR;
 use super::metadata::Metadata;
 use super::view::view;
 use crate::{Field, NodeKind};
@@ -58,13 +59,12 @@ pub enum TypeKind {
 impl<'m> Type<'m> {
     /// What it is.
     pub fn kind(self) -> TypeKind {
-        const FLAG_VECTOR: u32 = 1 << 11;
         if self.0.node().is_some_and(|node| node.kind() == NodeKind::SubroutineType) {
             return TypeKind::Function;
         }
         // The numbers are DWARF's DW_TAG and DW_ATE constants.
         match (self.0.small(Field::Tag), self.0.small(Field::Encoding)) {
-            (0x01, _) if self.0.small(Field::Flags) & FLAG_VECTOR != 0 => TypeKind::Vector,
+            (0x01, _) if u64::from(self.0.small(Field::Flags)) & FLAG_VECTOR != 0 => TypeKind::Vector,
             (0x01, _) => TypeKind::Array,
             (0x02 | 0x13, _) => TypeKind::Struct,
             (0x04, _) => TypeKind::Enum,

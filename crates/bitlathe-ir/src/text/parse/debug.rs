@@ -7,9 +7,8 @@ use super::error::{Result, TextFault};
 use super::lexer::{Lexer, TokenKind};
 use super::open_node::OpenNode;
 use super::parser::Parser;
-use crate::text::syntax::debug::{
-    IS_DEFINITION, IS_UNSIGNED, LANGUAGE_IS_NAME, OP_CONSTS, PACKED, PackedField, rotate, stored_as,
-};
+use crate::debug_info::dwarf::{OP_CONSTS, SP_FLAG_DEFINITION};
+use crate::text::syntax::debug::{IS_UNSIGNED, LANGUAGE_IS_NAME, PACKED, PackedField, rotate, stored_as};
 use crate::text::syntax::dwarf::{LANGUAGE_NAMES, NumberNames, OPERATIONS};
 use crate::text::syntax::release::TextChange;
 use crate::{Column, Escaped, Field, Form, Meta, MetaId, Node, NodeKind, Shape, TypeId, Vocabulary};
@@ -182,7 +181,7 @@ impl Parser<'_> {
         match kind {
             NodeKind::Location if word(Field::Scope) == 0 => return fault("needs a scope other than `null`"),
             NodeKind::CompileUnit | NodeKind::AssignId if !open.distinct => return fault("must be `distinct`"),
-            NodeKind::Subprogram if word(Field::SpFlags) & IS_DEFINITION != 0 && !open.distinct => {
+            NodeKind::Subprogram if word(Field::SpFlags) & SP_FLAG_DEFINITION != 0 && !open.distinct => {
                 return fault("is a definition, and so must be `distinct`");
             }
             NodeKind::Subprogram if word(Field::Type) == 0 && self.has(TextChange::SubprogramsNeedTypes) => {

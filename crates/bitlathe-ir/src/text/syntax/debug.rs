@@ -1,6 +1,7 @@
 //! The debug-info fields that the table of shapes does not describe, because each is only some bits of a word.
 
 use super::release::TextChange;
+pub(crate) use crate::debug_info::dwarf::OP_CONSTS;
 use crate::{Field, Form, NodeKind, Release, Vocabulary};
 
 /// A field that is stored in some of the bits of a word.
@@ -62,8 +63,6 @@ pub(crate) const PACKED: &[PackedField] = &[
 
 /// The bit of an enumerator's first word that holds `isUnsigned`.
 pub(crate) const IS_UNSIGNED: u64 = 2;
-/// `DISPFlagDefinition`, in `spFlags`.
-pub(crate) const IS_DEFINITION: u64 = 8;
 /// The bits of `spFlags` that hold the virtuality.
 pub(crate) const VIRTUALITY: u64 = 3;
 /// The bit of a unit's language that marks it as a `sourceLanguageName`.
@@ -72,8 +71,6 @@ pub(crate) const LANGUAGE_IS_NAME: u64 = 1 << 63;
 pub(crate) const RATIONAL: u64 = 2;
 /// `DW_ATE_signed_fixed`
 pub(crate) const SIGNED_FIXED: u64 = 0x0D;
-/// `DW_OP_consts`
-pub(crate) const OP_CONSTS: u64 = 0x11;
 
 /// The column that stores the field which text calls `field`. The two differ only in a `DIObjCProperty`.
 pub(crate) fn stored_as(field: Field, release: Release) -> Field {

@@ -1,27 +1,13 @@
 //! The rules on the operations of a `DIExpression`.
 
 use crate::Node;
+use crate::debug_info::dwarf::{
+    OP_ARG, OP_BREGX, OP_CONSTS, OP_CONSTU, OP_CONVERT, OP_DEREF, OP_DEREF_SIZE, OP_ENTRY_VALUE, OP_EXTRACT_BITS_SEXT,
+    OP_EXTRACT_BITS_ZEXT, OP_FRAGMENT, OP_IMPLICIT_POINTER, OP_PLUS_UCONST, OP_PUSH_OBJECT_ADDRESS, OP_REGX,
+    OP_STACK_VALUE, OP_SWAP, OP_TAG_OFFSET,
+};
 use crate::verify::cause::{Check, cause, ensure};
 use crate::verify::release::Allowance;
-
-const DEREF: u64 = 0x06;
-const CONSTU: u64 = 0x10;
-const CONSTS: u64 = 0x11;
-const SWAP: u64 = 0x16;
-const PLUS_UCONST: u64 = 0x23;
-const REGX: u64 = 0x90;
-const BREGX: u64 = 0x92;
-const DEREF_SIZE: u64 = 0x94;
-const PUSH_OBJECT_ADDRESS: u64 = 0x97;
-const STACK_VALUE: u64 = 0x9f;
-const FRAGMENT: u64 = 0x1000;
-const CONVERT: u64 = 0x1001;
-const TAG_OFFSET: u64 = 0x1002;
-const ENTRY_VALUE: u64 = 0x1003;
-const IMPLICIT_POINTER: u64 = 0x1004;
-const ARG: u64 = 0x1005;
-const EXTRACT_BITS_SEXT: u64 = 0x1006;
-const EXTRACT_BITS_ZEXT: u64 = 0x1007;
 
 /// Expressions of earlier versions spell some operations differently. LLVM rewrites them, so they are not checked.
 const CURRENT_VERSION: u64 = 3;
@@ -45,7 +31,7 @@ pub(super) fn summarise(expression: Node<'_>) -> Check<ExpressionSummary> {
     ensure!(version(expression) <= CURRENT_VERSION, "there is no version {} of expressions", version(expression));
     let mut rest = if version(expression) == CURRENT_VERSION { all } else { &[] };
     while let [operation, ref after @ ..] = *rest {
-        let is_first = rest.len() == all.len() || (rest.len() + 2 == all.len() && all.starts_with(&[ARG, 0]));
+        let is_first = rest.len() == all.len() || (rest.len() + 2 == all.len() && all.starts_with(&[OP_ARG, 0]));
         let count = argument_count(operation)
             .ok_or_else(|| cause!("the expression has the unknown operation {}", operation))?;
         let (arguments, after) =
@@ -53,15 +39,15 @@ pub(super) fn summarise(expression: Node<'_>) -> Check<ExpressionSummary> {
         let needed = [summary.newest_operation, allowance_for(operation)];
         summary.newest_operation = needed.into_iter().flatten().max_by_key(|allowance| allowance.since());
         match (operation, arguments) {
-            (FRAGMENT, &[offset, size]) => {
+            (OP_FRAGMENT, &[offset, size]) => {
                 ensure!(after.is_empty(), "a fragment must end the expression");
                 summary.fragment = Some((offset, size));
             }
-            (STACK_VALUE, _) => {
-                ensure!(matches!(after, [] | [FRAGMENT, ..]), "only a fragment can follow DW_OP_stack_value")
+            (OP_STACK_VALUE, _) => {
+                ensure!(matches!(after, [] | [OP_FRAGMENT, ..]), "only a fragment can follow DW_OP_stack_value")
             }
-            (SWAP, _) => ensure!(all.len() > 1, "DW_OP_swap needs two values"),
-            (ENTRY_VALUE, _) => {
+            (OP_SWAP, _) => ensure!(all.len() > 1, "DW_OP_swap needs two values"),
+            (OP_ENTRY_VALUE, _) => {
                 ensure!(
                     is_first && arguments == [1],
                     "an entry value must start the expression and cover one operation"
@@ -81,7 +67,7 @@ fn allowance_for(operation: u64) -> Option<Allowance> {
     match operation {
         // DW_OP_eq to ne.
         0x29..=0x2e => Some(Allowance::ExpressionComparisons),
-        EXTRACT_BITS_SEXT | EXTRACT_BITS_ZEXT => Some(Allowance::ExpressionBitExtraction),
+        OP_EXTRACT_BITS_SEXT | OP_EXTRACT_BITS_ZEXT => Some(Allowance::ExpressionBitExtraction),
         // DW_OP_rot, abs and neg.
         0x17 | 0x19 | 0x1f => Some(Allowance::ExpressionSignOperations),
         _ => None,
@@ -90,12 +76,13 @@ fn allowance_for(operation: u64) -> Option<Allowance> {
 
 fn argument_count(operation: u64) -> Option<usize> {
     Some(match operation {
-        FRAGMENT | CONVERT | EXTRACT_BITS_SEXT | EXTRACT_BITS_ZEXT | BREGX => 2,
-        // The range is DW_OP_breg0 to 31.
-        CONSTU | CONSTS | PLUS_UCONST | DEREF_SIZE | REGX | TAG_OFFSET | ENTRY_VALUE | ARG | 0x70..=0x8f => 1,
-        DEREF | PUSH_OBJECT_ADDRESS | STACK_VALUE | IMPLICIT_POINTER => 0,
+        OP_FRAGMENT | OP_CONVERT | OP_EXTRACT_BITS_SEXT | OP_EXTRACT_BITS_ZEXT | OP_BREGX => 2,
+        OP_CONSTU | OP_CONSTS | OP_PLUS_UCONST | OP_DEREF_SIZE | OP_REGX | OP_TAG_OFFSET | OP_ENTRY_VALUE | OP_ARG => 1,
+        // DW_OP_breg0 to 31.
+        0x70..=0x8f => 1,
+        OP_DEREF | OP_PUSH_OBJECT_ADDRESS | OP_STACK_VALUE | OP_IMPLICIT_POINTER => 0,
         // DW_OP_dup, drop and over; swap to xor; the comparisons; DW_OP_lit0 to lit31 and reg0 to reg31.
-        0x12..=0x14 | SWAP..=0x27 | 0x29..=0x2e | 0x30..=0x6f => 0,
+        0x12..=0x14 | OP_SWAP..=0x27 | 0x29..=0x2e | 0x30..=0x6f => 0,
         _ => return None,
     })
 }

@@ -1,6 +1,7 @@
 //! Debug info inside a body: locations, and the records and intrinsic calls that track variables.
 
 use super::expression;
+use crate::debug_info::dwarf::FLAG_ARTIFICIAL;
 use crate::verify::cause::{Check, FaultSeverity, cause, ensure};
 use crate::verify::checker::GlobalChecker;
 use crate::verify::context::GlobalRole;
@@ -11,7 +12,6 @@ use crate::{
     AttrKind, Call, Const, DebugRecord, Field, GlobalId, Intrinsic, MetaId, Node, NodeKind, Op, Slot, TypeId, Value,
 };
 
-const FLAG_ARTIFICIAL: u64 = 1 << 6;
 /// The operands of an `!llvm.loop` node that can be locations: after the node itself come the loop's start and end.
 const MAX_LOOP_OPERANDS: usize = 3;
 

@@ -4,55 +4,41 @@ use hashbrown::HashMap;
 
 use super::chains::ChainEnds;
 use super::expression::{self, ExpressionSummary};
-use super::sorts::{self, DW_TAG_ENUMERATION_TYPE, NULL, STRING, Sorts, TYPE, WantedSorts, is_definition, sort, tag};
+use super::sorts::{self, NULL, STRING, Sorts, TYPE, WantedSorts, is_definition, sort, tag};
+use crate::debug_info::dwarf::{
+    FLAG_ALL_CALLS_DESCRIBED, FLAG_BLOCK_BY_REF, FLAG_STATIC_MEMBER, FLAG_VECTOR, FLAGS_BY_VALUE_AND_REFERENCE,
+    FLAGS_LVALUE_AND_RVALUE, TAG_ARRAY_TYPE, TAG_BASE_TYPE, TAG_ENUMERATION_TYPE, TAG_POINTER_TYPE,
+    TAG_PTR_TO_MEMBER_TYPE, TAG_PTRAUTH_TYPE, TAG_REFERENCE_TYPE, TAG_RVALUE_REFERENCE_TYPE, TAG_SET_TYPE,
+    TAG_TEMPLATE_ALIAS, TAG_UNSPECIFIED_TYPE, TAG_VARIABLE, TAG_VARIANT, TAG_VARIANT_PART,
+};
 use crate::verify::cause::{Check, cause, ensure};
 use crate::verify::context::VerifyContext;
 use crate::verify::release::{Allowance, Rule};
 use crate::{Field, IdSet, MetaId, Node, NodeKind as K, Shape};
-
-const DW_TAG_ARRAY_TYPE: u16 = 0x01;
-const DW_TAG_POINTER_TYPE: u16 = 0x0f;
-const DW_TAG_REFERENCE_TYPE: u16 = 0x10;
-const DW_TAG_VARIANT: u16 = 0x19;
-const DW_TAG_PTR_TO_MEMBER_TYPE: u16 = 0x1f;
-const DW_TAG_SET_TYPE: u16 = 0x20;
-const DW_TAG_VARIANT_PART: u16 = 0x33;
-const DW_TAG_VARIABLE: u16 = 0x34;
-const DW_TAG_RVALUE_REFERENCE_TYPE: u16 = 0x42;
-const DW_TAG_TEMPLATE_ALIAS: u16 = 0x43;
-const DW_TAG_PTRAUTH_TYPE: u16 = 0x4300;
-
-const FLAG_BLOCK_BY_REF: u64 = 1 << 4;
-const FLAG_VECTOR: u64 = 1 << 11;
-const FLAG_STATIC_MEMBER: u64 = 1 << 12;
-const FLAGS_LVALUE_AND_RVALUE: u64 = 3 << 13;
-const FLAGS_BY_VALUE_AND_REFERENCE: u64 = 3 << 22;
-const FLAG_ALL_CALLS_DESCRIBED: u64 = 1 << 29;
 
 /// For a list with more entries than this, the [sorts](super::sorts) of its entries are cached, since many nodes may
 /// share one list.
 const SHORT_LIST: usize = 8;
 
 /// The DWARF tags that a kind of node may have, where it has a choice.
-fn allows_tag(kind: K, tag: u16) -> bool {
+fn allows_tag(kind: K, tag: u64) -> bool {
     match kind {
         K::Generic => tag != 0,
-        // base, unspecified and string type
-        K::BasicType => matches!(tag, 0x24 | 0x3b | 0x12),
-        K::FixedPointType => tag == 0x24,
+        // 0x12 is the string type.
+        K::BasicType => matches!(tag, TAG_BASE_TYPE | TAG_UNSPECIFIED_TYPE | 0x12),
+        K::FixedPointType => tag == TAG_BASE_TYPE,
         K::StringType => tag == 0x12,
         // member, typedef, inheritance, set, const, friend, volatile, restrict, template alias, atomic, immutable,
         // ptrauth
         K::DerivedType => {
             matches!(tag, 0x0d | 0x16 | 0x1c | 0x20 | 0x26 | 0x2a | 0x35 | 0x37 | 0x43 | 0x47 | 0x4b | 0x4300)
-                || matches!(tag, DW_TAG_PTR_TO_MEMBER_TYPE | DW_TAG_VARIABLE)
+                || matches!(tag, TAG_PTR_TO_MEMBER_TYPE | TAG_VARIABLE)
                 || is_pointer_tag(tag)
         }
         // class, structure, union, variant, namelist
-        K::CompositeType => matches!(
-            tag,
-            0x02 | 0x13 | 0x17 | 0x19 | 0x2b | DW_TAG_ARRAY_TYPE | DW_TAG_ENUMERATION_TYPE | DW_TAG_VARIANT_PART
-        ),
+        K::CompositeType => {
+            matches!(tag, 0x02 | 0x13 | 0x17 | 0x19 | 0x2b | TAG_ARRAY_TYPE | TAG_ENUMERATION_TYPE | TAG_VARIANT_PART)
+        }
         // value, template template and pack
         K::TemplateValueParameter => matches!(tag, 0x30 | 0x4106 | 0x4107),
         // declaration and module
@@ -75,15 +61,15 @@ fn has_a_known_layout(node: Node<'_>) -> bool {
     }
 }
 
-fn is_pointer_tag(tag: u16) -> bool {
-    matches!(tag, DW_TAG_POINTER_TYPE | DW_TAG_REFERENCE_TYPE | DW_TAG_RVALUE_REFERENCE_TYPE)
+fn is_pointer_tag(tag: u64) -> bool {
+    matches!(tag, TAG_POINTER_TYPE | TAG_REFERENCE_TYPE | TAG_RVALUE_REFERENCE_TYPE)
 }
 
 fn is_ordinal(ty: Node<'_>) -> bool {
     match ty.kind() {
         // boolean, and the signed and unsigned integers and characters
         K::BasicType => matches!(ty.number(Field::Encoding), Some(2 | 5..=8)),
-        K::CompositeType => tag(ty) == DW_TAG_ENUMERATION_TYPE,
+        K::CompositeType => tag(ty) == TAG_ENUMERATION_TYPE,
         kind => kind == K::SubrangeType,
     }
 }
@@ -126,15 +112,15 @@ impl<'a> NodeChecker<'a> {
             }
         }
         let own_tag = tag(node);
-        ensure!(allows_tag(kind, own_tag), "{} cannot have the tag {}", kind.keyword(), u32::from(own_tag));
+        ensure!(allows_tag(kind, own_tag), "{} cannot have the tag {}", kind.keyword(), own_tag as u32);
         match (kind, own_tag) {
-            (K::DerivedType, DW_TAG_VARIABLE) => {
+            (K::DerivedType, TAG_VARIABLE) => {
                 self.cx.require(Allowance::StaticMemberVariables, "a member with DW_TAG_variable")?
             }
-            (K::DerivedType, DW_TAG_TEMPLATE_ALIAS | DW_TAG_PTRAUTH_TYPE) => {
+            (K::DerivedType, TAG_TEMPLATE_ALIAS | TAG_PTRAUTH_TYPE) => {
                 self.cx.require(Allowance::AliasAndPtrAuthTypes, "the tag of this type")?
             }
-            (K::CompositeType, DW_TAG_VARIANT) => self.cx.require(Allowance::VariantTypes, "DW_TAG_variant")?,
+            (K::CompositeType, TAG_VARIANT) => self.cx.require(Allowance::VariantTypes, "DW_TAG_variant")?,
             _ => {}
         }
         match kind {
@@ -239,18 +225,15 @@ impl<'a> NodeChecker<'a> {
 
     fn check_derived_type(&mut self, node: Node<'_>) -> Check {
         let (tag, flags) = (tag(node), node.number(Field::Flags).unwrap_or(0));
-        ensure!(
-            tag != DW_TAG_VARIABLE || flags & FLAG_STATIC_MEMBER != 0,
-            "a variable in a type must be a static member"
-        );
-        if tag == DW_TAG_SET_TYPE && self.cx.enforces(Rule::SetsHoldOrdinals) {
+        ensure!(tag != TAG_VARIABLE || flags & FLAG_STATIC_MEMBER != 0, "a variable in a type must be a static member");
+        if tag == TAG_SET_TYPE && self.cx.enforces(Rule::SetsHoldOrdinals) {
             ensure!(self.child(node, Field::BaseType).is_none_or(is_ordinal), "a set's `baseType` must be ordinal");
         }
         let has_space = node.number(Field::DwarfAddressSpace).is_some_and(|space| space != 0);
         ensure!(!has_space || is_pointer_tag(tag), "only a pointer or a reference has an address space");
-        if tag == DW_TAG_PTR_TO_MEMBER_TYPE {
+        if tag == TAG_PTR_TO_MEMBER_TYPE {
             ensure!(self.is_among(node.reference(Field::ExtraData), NULL | TYPE), "`extraData` must be a type");
-        } else if self.cx.enforces(Rule::ExtraDataIsChecked) && matches!(tag, 0x0d | 0x1c | DW_TAG_VARIABLE) {
+        } else if self.cx.enforces(Rule::ExtraDataIsChecked) && matches!(tag, 0x0d | 0x1c | TAG_VARIABLE) {
             let fits =
                 self.child(node, Field::ExtraData).is_none_or(|data| matches!(data.kind(), K::Tuple | K::ObjCProperty));
             ensure!(fits, "`extraData` must be a constant, a string or a property");
@@ -276,10 +259,10 @@ impl<'a> NodeChecker<'a> {
             );
         }
         ensure!(
-            tag == DW_TAG_VARIANT_PART || node.reference(Field::Discriminator).is_none(),
+            tag == TAG_VARIANT_PART || node.reference(Field::Discriminator).is_none(),
             "only a variant part has a discriminator"
         );
-        if tag == DW_TAG_ARRAY_TYPE {
+        if tag == TAG_ARRAY_TYPE {
             ensure!(
                 node.reference(Field::BaseType).is_some() || !cx.enforces(Rule::ArraysHaveBaseTypes),
                 "an array needs a `baseType`"

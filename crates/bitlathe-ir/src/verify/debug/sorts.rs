@@ -3,6 +3,7 @@
 //! A *sort* is a kind of metadata as that table sees it: null, a string, a value, or a kind of node. Three kinds of
 //! node are split in two, because some fields allow only one half: subprograms, composite types and global variables.
 
+use crate::debug_info::dwarf::{SP_FLAG_DEFINITION, TAG_ENUMERATION_TYPE};
 use crate::{Field, Meta, MetaId, Module, Node, NodeKind as K, Shape};
 
 /// A set of sorts. It has a bit for each [`NodeKind`](K), and the highest bits are defined below.
@@ -46,16 +47,13 @@ const ANY_NODE: Sorts = !(NULL | STRING | VALUE);
 const ENTITY: Sorts = ANY_NODE
     & !of(&[K::Tuple, K::Location, K::Expression, K::GlobalVariableExpression, K::Macro, K::MacroFile, K::AssignId]);
 
-pub(super) const DW_TAG_ENUMERATION_TYPE: u16 = 0x04;
-
 /// LLVM keeps 16 bits of a tag.
-pub(super) fn tag(node: Node<'_>) -> u16 {
-    node.number(Field::Tag).unwrap_or(0) as u16
+pub(super) fn tag(node: Node<'_>) -> u64 {
+    node.number(Field::Tag).unwrap_or(0) & 0xffff
 }
 
 pub(super) fn is_definition(subprogram: Node<'_>) -> bool {
-    const DEFINITION: u64 = 1 << 3;
-    let flag = subprogram.number(Field::SpFlags).map(|flags| flags & DEFINITION);
+    let flag = subprogram.number(Field::SpFlags).map(|flags| flags & SP_FLAG_DEFINITION);
     flag.or(subprogram.number(Field::IsDefinition)).is_some_and(|flag| flag != 0)
 }
 
@@ -67,7 +65,7 @@ pub(super) fn sort(module: &Module, id: Option<MetaId>) -> Sorts {
         Some(Meta::Value(_)) => VALUE,
         Some(Meta::Node(node)) => match node.kind() {
             K::Subprogram if !is_definition(node) => DECLARED_SUBPROGRAM,
-            K::CompositeType if tag(node) == DW_TAG_ENUMERATION_TYPE => ENUMERATION,
+            K::CompositeType if tag(node) == TAG_ENUMERATION_TYPE => ENUMERATION,
             K::GlobalVariable if node.shape() == Shape::GLOBAL_VARIABLE_3_7 => OLD_GLOBAL_VARIABLE,
             kind => 1 << kind as u32,
         },

@@ -2,20 +2,15 @@
 
 use alloc::vec::Vec;
 
+use bitlathe_ir::debug_info::dwarf::{
+    OP_BIT_PIECE, OP_CONSTU, OP_DEREF, OP_FRAGMENT, OP_MINUS, OP_PLUS, OP_PLUS_UCONST,
+};
 use bitlathe_ir::{GlobalId, Meta, MetaId, Module, Node, Shape, Source, Value};
 
 use crate::Result;
 use crate::raise::state::Raising;
 
 const VERSION: u64 = 3;
-
-const DEREF: u64 = 0x06;
-const CONSTU: u64 = 0x10;
-const MINUS: u64 = 0x1c;
-const PLUS: u64 = 0x22;
-const PLUS_UCONST: u64 = 0x23;
-const BIT_PIECE: u64 = 0x9d;
-const FRAGMENT: u64 = 0x1000;
 
 /// This cannot be left to LLVM's reader: one old expression makes it rewrite the declares of the whole module, those
 /// from newer inputs included.
@@ -45,7 +40,7 @@ pub(in crate::raise) fn drop_deref_from_declares(
             && address.as_arg().is_some()
         {
             *expression = edit_expression(module, *expression, |elements| {
-                if elements.first() == Some(&DEREF) {
+                if elements.first() == Some(&OP_DEREF) {
                     elements.remove(0);
                 }
             });
@@ -56,7 +51,7 @@ pub(in crate::raise) fn drop_deref_from_declares(
 
 /// An expression that describes what lies at the address that `expression` computes.
 pub(in crate::raise) fn with_deref(module: &mut Module, expression: Value) -> Value {
-    edit_expression(module, expression, |elements| elements.insert(before_fragment(elements), DEREF))
+    edit_expression(module, expression, |elements| elements.insert(before_fragment(elements), OP_DEREF))
 }
 
 fn expression_words(elements: &[u64]) -> Vec<u64> {
@@ -73,7 +68,7 @@ fn edit_expression(module: &mut Module, expression: Value, edit: impl FnOnce(&mu
 /// Where the operations end: a fragment is always last.
 fn before_fragment(elements: &[u64]) -> usize {
     match elements {
-        [operations @ .., FRAGMENT, _, _] => operations.len(),
+        [operations @ .., OP_FRAGMENT, _, _] => operations.len(),
         _ => elements.len(),
     }
 }
@@ -82,10 +77,10 @@ fn before_fragment(elements: &[u64]) -> usize {
 /// `minus`.
 fn modern_elements(version: u64, old: &[u64]) -> Vec<u64> {
     let mut old = old.to_vec();
-    if let (0, [.., piece @ BIT_PIECE, _, _]) = (version, &mut old[..]) {
-        *piece = FRAGMENT;
+    if let (0, [.., piece @ OP_BIT_PIECE, _, _]) = (version, &mut old[..]) {
+        *piece = OP_FRAGMENT;
     }
-    if version < 2 && old.first() == Some(&DEREF) {
+    if version < 2 && old.first() == Some(&OP_DEREF) {
         let end = before_fragment(&old);
         old[..end].rotate_left(1);
     }
@@ -93,10 +88,10 @@ fn modern_elements(version: u64, old: &[u64]) -> Vec<u64> {
     loop {
         let (operation, taken): (&[u64], _) = match *rest {
             [] => return modern,
-            [PLUS, offset, ..] => (&[PLUS_UCONST, offset], 2),
-            [MINUS, offset, ..] => (&[CONSTU, offset, MINUS], 2),
-            [CONSTU, _, ..] => (&rest[..2], 2),
-            [FRAGMENT, _, _, ..] => (&rest[..3], 3),
+            [OP_PLUS, offset, ..] => (&[OP_PLUS_UCONST, offset], 2),
+            [OP_MINUS, offset, ..] => (&[OP_CONSTU, offset, OP_MINUS], 2),
+            [OP_CONSTU, _, ..] => (&rest[..2], 2),
+            [OP_FRAGMENT, _, _, ..] => (&rest[..3], 3),
             _ => (&rest[..1], 1),
         };
         modern.extend(operation);
@@ -110,8 +105,11 @@ mod tests {
 
     #[test]
     fn old_expressions_mean_the_same_in_version_3() {
-        assert_eq!(modern_elements(0, &[DEREF, PLUS, 8, BIT_PIECE, 0, 32]), [PLUS_UCONST, 8, DEREF, FRAGMENT, 0, 32]);
-        assert_eq!(modern_elements(1, &[MINUS, PLUS]), [CONSTU, PLUS, MINUS]);
-        assert_eq!(modern_elements(2, &[DEREF, CONSTU, MINUS]), [DEREF, CONSTU, MINUS]);
+        assert_eq!(
+            modern_elements(0, &[OP_DEREF, OP_PLUS, 8, OP_BIT_PIECE, 0, 32]),
+            [OP_PLUS_UCONST, 8, OP_DEREF, OP_FRAGMENT, 0, 32]
+        );
+        assert_eq!(modern_elements(1, &[OP_MINUS, OP_PLUS]), [OP_CONSTU, OP_PLUS, OP_MINUS]);
+        assert_eq!(modern_elements(2, &[OP_DEREF, OP_CONSTU, OP_MINUS]), [OP_DEREF, OP_CONSTU, OP_MINUS]);
     }
 }

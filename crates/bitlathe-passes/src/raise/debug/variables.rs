@@ -3,14 +3,12 @@
 
 use alloc::vec::Vec;
 
+use bitlathe_ir::debug_info::dwarf::{OP_CONSTU, OP_STACK_VALUE};
 use bitlathe_ir::{Attachment, Feature, Field, GlobalId, Meta, MetaId, Module, Node, NodeKind, Release, Shape, Source};
 
 use super::nodes::{listed, unit_lists};
 use crate::Result;
 use crate::raise::state::Raising;
-
-const CONSTU: u64 = 0x10;
-const STACK_VALUE: u64 = 0x9f;
 
 fn is_variable(module: &Module, id: MetaId) -> bool {
     module.node(id).is_some_and(|node| node.kind() == NodeKind::GlobalVariable)
@@ -42,7 +40,7 @@ fn wrap(raising: &mut Raising, module: &mut Module, variable: MetaId) -> MetaId 
     module.set_node_reference(variable, Field::Variable, None);
     // A variable that was optimised away named its constant value instead. The first word is the version, 3.
     let words: &[u64] = match named.and_then(|value| module.as_int(value)) {
-        Some(number) => &[3 << 1, CONSTU, number, STACK_VALUE],
+        Some(number) => &[3 << 1, OP_CONSTU, number, OP_STACK_VALUE],
         None => &[3 << 1],
     };
     let expression = module.add_meta(Meta::Node(Node::new(Shape::EXPRESSION, false, words)));

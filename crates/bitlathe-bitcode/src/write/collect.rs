@@ -36,10 +36,19 @@ pub(super) fn number(module: &Module, forms: RecordForms) -> Result<Numbering> {
         unvisited_constants: Vec::new(),
         type_order: TypeOrder::default(),
         meta_stack: Vec::new(),
+        meta_groups: Default::default(),
         operands: Vec::new(),
     };
     collector.everything()?;
     Ok(collector.finish())
+}
+
+/// The order of metadata in the file. LLVM's reader is fastest if only distinct nodes refer forward.
+enum MetaGroup {
+    Strings,
+    Values,
+    DistinctNodes,
+    UniquedNodes,
 }
 
 struct Collector<'a> {
@@ -63,6 +72,8 @@ struct Collector<'a> {
     type_order: TypeOrder,
     /// Metadata to visit, each with whether its operands have been numbered.
     meta_stack: Vec<(MetaId, bool)>,
+    /// The numbered metadata, by [`MetaGroup`].
+    meta_groups: [Vec<MetaId>; 4],
     /// The operands of a body that does not have them in one run.
     operands: Vec<Value>,
 }
@@ -99,15 +110,9 @@ impl Collector<'_> {
     }
 
     fn finish(self) -> Numbering {
-        let Self { module, mut numbering, .. } = self;
+        let Self { module, mut numbering, meta_groups, .. } = self;
         numbering.constants.sort_by_key(|id| super::constants::order(module, &numbering.types, id));
-        // Strings, values, distinct nodes, then uniqued nodes: LLVM's reader is fastest if only distinct nodes refer forward.
-        numbering.metadata.sort_by_key(|id| match module.meta(id) {
-            Meta::String(_) => 0,
-            Meta::Node(node) if may_refer_ahead(node) => 2,
-            Meta::Node(_) => 3,
-            _ => 1,
-        });
+        numbering.metadata.reorder(meta_groups.concat());
         numbering.kinds.sort_by_key(|kind| module.attachment_kind_position(kind).unwrap_or_default() as u64);
         numbering
     }
@@ -288,11 +293,17 @@ impl Collector<'_> {
     fn add_meta(&mut self, root: MetaId, is_operand: bool) {
         self.meta_stack.push((root, false));
         while let Some((id, children_done)) = self.meta_stack.pop() {
+            if children_done {
+                self.number_meta(id, MetaGroup::UniquedNodes);
+                continue;
+            }
             match self.module.meta(id) {
                 Meta::Node(node) if may_refer_ahead(node) => {
-                    self.unvisited_nodes.extend(self.numbering.metadata.add(id).then_some(id));
+                    if self.number_meta(id, MetaGroup::DistinctNodes) {
+                        self.unvisited_nodes.push(id);
+                    }
                 }
-                Meta::Node(node) if !children_done => {
+                Meta::Node(node) => {
                     if self.open_nodes.insert(id) {
                         self.meta_stack.push((id, true));
                         let first = self.meta_stack.len();
@@ -304,12 +315,22 @@ impl Collector<'_> {
                 Meta::Value(value) => {
                     value.as_const().into_iter().for_each(|constant| self.constant(constant, true));
                     if self.forms.metadata_values || (is_operand && id == root) {
-                        self.numbering.metadata.add(id);
+                        self.number_meta(id, MetaGroup::Values);
                     }
                 }
-                _ => _ = self.numbering.metadata.add(id),
+                _ => _ = self.number_meta(id, MetaGroup::Strings),
             }
         }
+    }
+
+    /// Says whether `id` had no number yet.
+    #[inline]
+    fn number_meta(&mut self, id: MetaId, group: MetaGroup) -> bool {
+        let is_new = self.numbering.metadata.add(id);
+        if is_new {
+            self.meta_groups[group as usize].push(id);
+        }
+        is_new
     }
 }
 

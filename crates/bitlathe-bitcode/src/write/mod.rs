@@ -42,7 +42,7 @@ pub fn write(module: &Module) -> Result<Vec<u8>> {
     let forms = RecordForms::of(release);
     let numbering = collect::number(module, forms)?;
     let mut out = Writer::new(MAGIC);
-    out.reserve(4096 + 8 * numbering.inst_count + 16 * numbering.metadata.len() + 64 * numbering.globals.len());
+    out.reserve(4096 + 8 * numbering.inst_count + 32 * numbering.metadata.len() + 64 * numbering.globals.len());
     write_identification(&mut out, module, forms);
     let strtab = out.block(block::MODULE, 3, |out| {
         out.record(module::VERSION, &[if forms.strtab { 2 } else { 1 }]);

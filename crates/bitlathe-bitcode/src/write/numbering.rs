@@ -72,7 +72,14 @@ impl<K: Id> Numbered<K> {
 
     /// Sorts stably, and numbers the ids again.
     pub(super) fn sort_by_key(&mut self, key: impl Fn(K) -> u64) {
-        sort_by_key(&mut self.list, &mut Vec::new(), key);
+        let mut list = core::mem::take(&mut self.list);
+        sort_by_key(&mut list, &mut Vec::new(), key);
+        self.reorder(list);
+    }
+
+    /// Numbers the same ids in the order of `list`.
+    pub(super) fn reorder(&mut self, list: Vec<K>) {
+        self.list = list;
         (1..).zip(&self.list).for_each(|(position, &id)| self.positions[id] = position);
     }
 

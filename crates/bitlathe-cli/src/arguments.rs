@@ -48,6 +48,7 @@ fn respell(grammar: &Command, words: Vec<OsString>) -> Vec<OsString> {
 }
 
 /// Makes the refusal of an unknown flag name it as it was given, and drops clap's advice to pass it as a file.
+/// A level such as `-O2` gets advice of its own.
 pub(crate) fn as_typed(mut error: clap::Error, mut given: impl Iterator<Item = OsString>) -> clap::Error {
     if error.kind() != ErrorKind::UnknownArgument {
         return error;
@@ -57,7 +58,12 @@ pub(crate) fn as_typed(mut error: clap::Error, mut given: impl Iterator<Item = O
         && let Some(one_dash) = flag.strip_prefix('-').filter(|rest| rest.starts_with('-'))
         && given.any(|word| word.to_string_lossy().split('=').next() == Some(one_dash))
     {
+        let is_level = matches!(one_dash.as_bytes(), [b'-', b'O', _]);
         error.insert(ContextKind::InvalidArg, ContextValue::String(one_dash.into()));
+        if is_level {
+            let advice = "there are no optimisation levels; `link` and `opt` take --simplify";
+            error.insert(ContextKind::Suggested, ContextValue::StyledStrs(vec![advice.into()]));
+        }
     }
     error
 }

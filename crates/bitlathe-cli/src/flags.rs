@@ -52,7 +52,7 @@ struct LimitFlags(Limits);
 impl Args for LimitFlags {
     fn augment_args(command: Command) -> Command {
         command.args(Limit::ALL.iter().map(|&limit| {
-            let help = format!("The {limit} limit [default: {}]", Limits::default().get(limit));
+            let help = format!("The limit on {limit} [default: {}]", Limits::default().get(limit));
             Arg::new(limit.flag())
                 .long(limit.flag())
                 .value_name("N")

@@ -214,6 +214,20 @@ fn each_part_of_a_module_displays_as_it_does_in_the_whole() {
     }
 }
 
+/// A part gets its numbers ahead of printing, as do the functions that are printed on threads.
+#[test]
+fn numbering_ahead_counts_the_attachments_that_are_printed() {
+    let function = "define ptr @f() { ret ptr null, !note !{i8 1} }";
+    let with_ifunc = parse(&format!("@i = ifunc void (), ptr @f, !note !{{i8 0}} {function}"));
+    let declaration = "declare !note !{i8 0} void @llvm.dbg.label(metadata)";
+    let mut with_unprinted = parse_as(Release::major(18), &format!("{declaration} {function}"));
+    with_unprinted.set_dialect(Dialect::new(Release::major(19)).with_debug_form(DebugForm::Intrinsics));
+    for module in [with_ifunc, with_unprinted] {
+        let (part, whole) = (module.display_global(module.find_global("f").unwrap()).to_string(), module.to_string());
+        assert!(whole.contains(&part), "{part}{whole}");
+    }
+}
+
 /// About a megabyte of text in each of the forms that can be long.
 fn long_modules() -> [Module; 4] {
     let repeated = |text: &str, count: usize| vec![text; count].join(", ");

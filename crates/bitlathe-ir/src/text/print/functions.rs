@@ -41,6 +41,7 @@ impl Printer<'_> {
 
 /// The numbers that the printers of all threads must agree on.
 struct SharedNumbers {
+    /// Copied before any function is printed, so that no group refers yet to text that the main printer has cached.
     groups: GroupNumbers,
     nodes: IdMap<MetaId, Option<u32>>,
     structs: Option<UsedStructs>,

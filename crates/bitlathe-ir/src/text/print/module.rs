@@ -46,12 +46,14 @@ impl Printer<'_> {
     pub(super) fn number_everything(&mut self) {
         let module = self.module;
         self.number_global_groups();
-        for id in module.variables() {
+        for id in globals_in_order(module).filter(|&id| !module.global(id).is_function()) {
             self.number_attached(module.global(id).attachments);
         }
         self.number_named_metadata();
         for function in module.functions() {
-            self.number_attached(module.global(function).attachments);
+            if !self.is_replaced_by_records(function) {
+                self.number_attached(module.global(function).attachments);
+            }
             let Some(body) = module.body(function) else { continue };
             for id in body.insts() {
                 let (inst, operands) = (body.inst(id), body.operands(id));

@@ -9,7 +9,8 @@ use crate::refusal::{Written, refuse};
 ///
 /// The caller has checked that the vector is short.
 pub(crate) fn shuffle_mask(module: &Module, mask: Value) -> Written<SmallVec<[Option<u32>; 16]>> {
-    let lanes = module.vector_len(module.type_of(mask)).map_or(0, |(len, _)| len as usize);
+    let shape = mask.as_const().and_then(|id| module.vector_len(module.const_type(id)));
+    let lanes = shape.map_or(0, |(len, _)| len as usize);
     Ok(match module.as_constant(mask) {
         Some(Const::Zero) => SmallVec::from_elem(Some(0), lanes),
         Some(Const::Undef | Const::Poison) => SmallVec::from_elem(None, lanes),

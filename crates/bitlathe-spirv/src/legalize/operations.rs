@@ -70,7 +70,7 @@ fn choose(module: &Module, body: &Body, inst: InstId) -> Option<Rewrite> {
     // Casts between vectors leave lengths such as 6 or 12, and these operations are all that is done to those.
     match (op, operands) {
         (Op::Cast(CastOp::BitCast, _), _) if module.address_space(module.scalar_type(body.inst(inst).ty)).is_some() => {
-            return Some(Rewrite::EachLane);
+            return involves(Carrier::has_separate_lanes).then_some(Rewrite::EachLane);
         }
         (Op::Cast(CastOp::BitCast, _), &[value]) => {
             let (from, to) = (body.type_of(module, value), body.inst(inst).ty);

@@ -8,7 +8,37 @@ use bitlathe::{Input, Job, Limit, Limits, Outcome, Pass, Pattern, Release, Warni
 use clap::{Arg, ArgMatches, Args, Command, FromArgMatches};
 
 use crate::paths::shown;
+use crate::writing::WriteFlags;
 use crate::{input, terminal};
+
+/// The flags of a subcommand that reads, rewrites and writes.
+#[derive(Args)]
+pub(crate) struct JobFlags {
+    #[command(flatten)]
+    rewriting: RewriteFlags,
+    #[command(flatten)]
+    writing: WriteFlags,
+    #[command(flatten)]
+    reading: ReadFlags,
+}
+
+impl JobFlags {
+    pub(crate) fn job(&self) -> Result<Job> {
+        self.rewriting.add_to(self.writing.add_to(self.reading.job()))
+    }
+
+    pub(crate) fn open(&self, path: &Path) -> Result<Input<'static>> {
+        self.reading.open(path)
+    }
+
+    pub(crate) fn uses_stdout(&self) -> bool {
+        self.writing.uses_stdout(self.rewriting.report.as_deref())
+    }
+
+    pub(crate) fn deliver(&self, outcome: Outcome) -> Result<()> {
+        self.writing.deliver(outcome, self.rewriting.report.as_deref())
+    }
+}
 
 #[derive(Args)]
 #[command(next_help_heading = "Input")]
@@ -82,7 +112,7 @@ impl FromArgMatches for LimitFlags {
 
 #[derive(Args)]
 #[command(next_help_heading = "Passes")]
-pub(crate) struct RewriteFlags {
+struct RewriteFlags {
     /// Passes with commas between: verify, internalize, globaldce, strip, strip-dead-prototypes, expand-constexprs,
     /// always-inline, inline, inline<all>, mem2reg, sccp, instsimplify, simplifycfg, dce, adce,
     /// merge-globals, merge-globals<cpu>, lower-samplers, ocl-to-spirv, nvvm-reflect<KEY=N;KEY=N>
@@ -115,7 +145,7 @@ pub(crate) struct RewriteFlags {
 }
 
 impl RewriteFlags {
-    pub(crate) fn add_to(&self, mut job: Job) -> Result<Job> {
+    fn add_to(&self, mut job: Job) -> Result<Job> {
         for list in &self.passes {
             job = job.passes(Pass::parse_list(list)?);
         }
@@ -125,10 +155,6 @@ impl RewriteFlags {
         job = self.internalize_public_api_list.iter().cloned().fold(job, Job::public_api);
         job = self.bind.iter().cloned().fold(job.simplify(self.simplify), Job::bind);
         Ok(self.mtriple.iter().fold(job.strip_debug(self.strip_debug).verify_each(self.verify_each), Job::triple))
-    }
-
-    pub(crate) fn report(&self) -> Option<&Path> {
-        self.report.as_deref()
     }
 }
 

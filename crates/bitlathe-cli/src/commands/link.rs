@@ -6,11 +6,10 @@ use anyhow::{Result, anyhow};
 use bitlathe::{Input, Job, Library, Pattern, printable};
 use clap::{Arg, ArgAction, ArgMatches, Args, Command, FromArgMatches, value_parser};
 
-use crate::flags::{ReadFlags, RewriteFlags, until_exit};
+use crate::flags::{JobFlags, until_exit};
 use crate::output;
 use crate::paths::shown;
 use crate::terminal::{self, Progress};
-use crate::writing::WriteFlags;
 
 /// Link modules, taking from libraries only what is needed
 #[derive(Args)]
@@ -74,11 +73,7 @@ pub(crate) struct Link {
     #[arg(long, value_name = "NAME")]
     why: Vec<String>,
     #[command(flatten)]
-    rewriting: RewriteFlags,
-    #[command(flatten)]
-    writing: WriteFlags,
-    #[command(flatten)]
-    reading: ReadFlags,
+    flags: JobFlags,
 }
 
 impl Link {
@@ -93,13 +88,13 @@ impl Link {
         let mut progress = Progress::new(inputs.len());
         let linked = job.link(inputs.into_iter().inspect(move |_| progress.advance()), libraries)?;
         for reason in &linked.report.reasons {
-            if self.writing.uses_stdout(self.rewriting.report()) {
+            if self.flags.uses_stdout() {
                 terminal::say(reason);
             } else {
                 output::print(format!("{reason}\n"))?;
             }
         }
-        self.writing.deliver(linked, self.rewriting.report())
+        self.flags.deliver(linked)
     }
 
     /// Opens files. With `-v`, it says `purpose` and the name of each.
@@ -108,13 +103,13 @@ impl Link {
             if self.verbose {
                 terminal::say(format_args!("bitlathe: {purpose} {}", shown(path)));
             }
-            self.reading.open(path)
+            self.flags.open(path)
         };
         paths.iter().map(|path| open(path)).collect()
     }
 
     fn job(&self) -> Result<Job> {
-        let mut job = self.rewriting.add_to(self.writing.add_to(self.reading.job()))?;
+        let mut job = self.flags.job()?;
         job = job.only_needed(self.only_needed).internalize(self.internalize).strict(self.strict);
         job = job.keep_kernels(self.keep_kernels).inherit_attributes(self.inherit_attributes);
         job = job.no_undefined(self.no_undefined).ignore_non_bitcode(self.ignore_non_bitcode);

@@ -5,8 +5,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 use clap::Args;
 
-use crate::flags::{ReadFlags, RewriteFlags};
-use crate::writing::WriteFlags;
+use crate::flags::JobFlags;
 
 /// Run passes over a module; with none, read it and write it back
 #[derive(Args)]
@@ -19,17 +18,12 @@ pub(crate) struct Opt {
     #[arg(default_value = "-", value_name = "IN")]
     input: PathBuf,
     #[command(flatten)]
-    rewriting: RewriteFlags,
-    #[command(flatten)]
-    writing: WriteFlags,
-    #[command(flatten)]
-    reading: ReadFlags,
+    flags: JobFlags,
 }
 
 impl Opt {
     pub(crate) fn run(self) -> Result<()> {
-        let job = self.rewriting.add_to(self.writing.add_to(self.reading.job()))?;
-        let rewritten = job.rewrite(self.reading.open(&self.input)?)?;
-        self.writing.deliver(rewritten, self.rewriting.report())
+        let rewritten = self.flags.job()?.rewrite(self.flags.open(&self.input)?)?;
+        self.flags.deliver(rewritten)
     }
 }

@@ -12,7 +12,7 @@ numbers! {
         OP_DEREF = 0x06, OP_CONSTU = 0x10, OP_CONSTS = 0x11, OP_SWAP = 0x16, OP_XDEREF = 0x18, OP_MINUS = 0x1c,
         OP_PLUS = 0x22, OP_PLUS_UCONST = 0x23, OP_BIT_PIECE = 0x9d, OP_STACK_VALUE = 0x9f, OP_FRAGMENT = 0x1000,
     }
-    /// An operation that only the verifier tells apart.
+    /// An operation that no other crate needs.
     pub(crate) const {
         OP_REGX = 0x90, OP_BREGX = 0x92, OP_DEREF_SIZE = 0x94, OP_PUSH_OBJECT_ADDRESS = 0x97, OP_CONVERT = 0x1001,
         OP_TAG_OFFSET = 0x1002, OP_ENTRY_VALUE = 0x1003, OP_IMPLICIT_POINTER = 0x1004, OP_ARG = 0x1005,

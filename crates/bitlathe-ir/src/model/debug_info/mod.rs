@@ -30,12 +30,14 @@
 //! ```
 
 pub mod dwarf;
+mod expression;
 mod metadata;
 mod places;
 mod types;
 mod variables;
 mod view;
 
+pub use expression::expression_elements;
 pub use metadata::Metadata;
 pub use places::{File, Location, Scope, Subprogram, Unit};
 pub use types::{Enumerator, Type, TypeKind};

@@ -6,9 +6,9 @@ use alloc::vec::Vec;
 use super::output::Result;
 use super::plans::PlanEntry;
 use super::printer::Printer;
+use crate::debug_info::dwarf::OP_CONSTS;
 use crate::text::syntax::debug::{
-    IS_UNSIGNED, LANGUAGE_IS_NAME, OP_CONSTS, PACKED, PackedField, RATIONAL, SIGNED_FIXED, VIRTUALITY, stored_as,
-    unrotate,
+    IS_UNSIGNED, LANGUAGE_IS_NAME, PACKED, PackedField, RATIONAL, SIGNED_FIXED, VIRTUALITY, stored_as, unrotate,
 };
 use crate::text::syntax::dwarf::{LANGUAGE_NAMES, NumberNames};
 use crate::text::syntax::integer::{push_signed, push_wide};

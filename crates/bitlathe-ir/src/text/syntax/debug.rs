@@ -1,7 +1,6 @@
 //! The debug-info fields that the table of shapes does not describe, because each is only some bits of a word.
 
 use super::release::TextChange;
-pub(crate) use crate::debug_info::dwarf::OP_CONSTS;
 use crate::{Field, Form, NodeKind, Release, Vocabulary};
 
 /// A field that is stored in some of the bits of a word.

@@ -107,7 +107,8 @@ impl Scanner<'_> {
     }
 
     /// Indexes a run of function records, reading only the first five operands of each. It does the same as
-    /// [`Self::global`], except that with a string table no linkage of a function matters to the index. This loop is most of the time that opening a library takes (`tools/speed cold`).
+    /// [`Self::global`], except that with a string table no linkage of a function matters to the index. This loop
+    /// is most of the time that opening a library takes (`tools/speed cold`).
     #[inline(never)]
     fn skim_functions(&mut self, cursor: &mut Cursor<'_>) -> Result<()> {
         let Self { index, location, .. } = self;
@@ -129,7 +130,8 @@ impl Scanner<'_> {
         skimmed.map_err(|error| error.at(cursor.entry_position()))
     }
 
-    /// Variable: `[type, flags, initializer, linkage, ...]`. Function: `[type, convention, is declaration, linkage, ...]`.
+    /// Variable: `[type, flags, initializer, linkage, ...]`.
+    /// Function: `[type, convention, is declaration, linkage, ...]`.
     fn global(&mut self, code: u32, mut operands: Operands<'_>, bit: u64) -> Result<()> {
         ensure!(self.index.constants.len() == 0, Unsupported, "a global is declared after the constants");
         self.index.budget.spend(1, GLOBAL_BYTES)?;

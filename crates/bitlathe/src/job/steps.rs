@@ -28,11 +28,19 @@ impl Job {
         !self.entry_points.is_empty()
     }
 
+    fn simplifies(&self) -> bool {
+        #[cfg(feature = "simplify")]
+        return self.simplify || self.passes.iter().any(|pass| matches!(pass, Pass::Simplify(_)));
+        #[cfg(not(feature = "simplify"))]
+        false
+    }
+
     fn run_steps(&self, outcome: &mut Outcome) -> Result<()> {
         // The names given to `--why` are looked up before any pass runs, to tell a symbol that was deleted from one
         // that was never linked.
         let asked_about: Vec<_> = self.why.iter().map(|name| outcome.module.find_global(name)).collect();
-        if self.verify_each {
+        // Simplifying can turn invalid code into valid code of an arbitrary meaning, which no later check would notice.
+        if self.verify_each || (self.simplifies() && !self.skip_verify) {
             verify(outcome)?;
         }
         self.transform(outcome)?;

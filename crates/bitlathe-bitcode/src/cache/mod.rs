@@ -1,6 +1,4 @@
-//! Keeping what one link decoded from a module, so that later links need not decode it again.
-//!
-//! Benchmark: `tools/speed warm` is 3.0 times as fast as LLVM with this cache, and 2.1 times without it.
+//! Keeping what one link decoded from a module, so that later links need not decode it again (`tools/speed warm`).
 //!
 //! A link must get the same result, or the same refusal, as it would from a new reader. Three rules see to that.
 //!

@@ -22,7 +22,8 @@ impl Printer<'_> {
         self.number_everything();
         let (groups, nodes, structs) = (self.groups.clone(), self.nodes.numbers.clone(), self.structs.clone());
         let numbers = SharedNumbers { groups, nodes, structs };
-        let print = |run| (run, numbers.text_of(module, run));
+        let longest = self.out.room().map_or(LONGEST_RUN, |room| room.min(LONGEST_RUN));
+        let print = |run| (run, numbers.text_of(module, run, longest));
         parallel::stream_runs(&functions, work, print, |printed| {
             printed.into_iter().try_for_each(|(run, text)| match text {
                 Some(text) => self.out.append(&text),
@@ -48,8 +49,8 @@ struct SharedNumbers {
 }
 
 impl SharedNumbers {
-    fn text_of(&self, module: &Module, functions: &[GlobalId]) -> Option<Vec<u8>> {
-        let mut printer = Printer::new(module, None, LONGEST_RUN);
+    fn text_of(&self, module: &Module, functions: &[GlobalId], longest: u64) -> Option<Vec<u8>> {
+        let mut printer = Printer::new(module, None, longest);
         (printer.groups, printer.nodes.numbers) = (self.groups.clone(), self.nodes.clone());
         printer.structs.clone_from(&self.structs);
         printer.run_of_functions(functions).ok()?;

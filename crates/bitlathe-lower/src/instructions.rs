@@ -21,12 +21,15 @@ struct Weakening {
     release: Release,
     attrs: OlderAttrs,
     attachments: OlderAttachments,
+    target_intrinsics: IdSet<GlobalId>,
 }
 
 /// `lost_variables` are the nodes that global variables must no longer have attached.
 pub(crate) fn lower(module: &mut Module, lost_variables: IdSet<MetaId>) -> Result<()> {
     let (release, attachments) = (module.dialect().release(), OlderAttachments::new(module, lost_variables));
-    let mut weakening = Weakening { release, attrs: OlderAttrs::default(), attachments };
+    let target_intrinsics =
+        module.globals().filter(|&id| module.is_intrinsic(id) && module.intrinsic(id).is_none()).collect();
+    let mut weakening = Weakening { release, attrs: OlderAttrs::default(), attachments, target_intrinsics };
     module.globals().collect::<Vec<_>>().into_iter().try_for_each(|id| weakening.global(module, id))?;
     module.change_all_insts(|module, function, body, inst| weakening.instruction(module, function, body, inst))
 }
@@ -113,7 +116,7 @@ impl Weakening {
         let callee = body.direct_callee(module, id);
         if call.attrs != AttrsId::EMPTY {
             call.attrs = self.attrs.of(module, call.attrs, function)?;
-            if !self.takes_element_types(module, callee, body.operands(id)) {
+            if !self.takes_element_types(callee, body.operands(id)) {
                 call.attrs = module.filter_attrs(call.attrs, |_, attr| attr.kind() != Some(AttrKind::ELEMENTTYPE));
             }
         }
@@ -130,12 +133,12 @@ impl Weakening {
     }
 
     /// For two releases, `elementtype` was only for a few generic intrinsics. Older ones have lost it as a hint.
-    fn takes_element_types(&self, module: &Module, callee: Option<GlobalId>, operands: &[Value]) -> bool {
+    fn takes_element_types(&self, callee: Option<GlobalId>, operands: &[Value]) -> bool {
         if Ability::TargetElementTypes.is_in(self.release) || !AttrKind::ELEMENTTYPE.releases().contains(self.release) {
             return true;
         }
         match callee {
-            Some(callee) => !module.is_intrinsic(callee) || module.intrinsic(callee).is_some(),
+            Some(callee) => !self.target_intrinsics.contains(callee),
             None => Ability::AssemblyElementTypes.is_in(self.release) || operands.first().is_some_and(|f| f.is_local()),
         }
     }

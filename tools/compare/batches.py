@@ -35,22 +35,20 @@ int main(int argc, char **argv) {
 """
 
 
-def program(seed: int, size: int, extra: list[str], folder: Path) -> str:
+def program(seed: int, shape: str, folder: Path) -> str:
     """A program whose global names end in its seed, so that several can share a file."""
     chance = random.Random(seed)
     flags = [flag for flag in CSMITH_FLAGS if chance.random() < 0.25]
-    bounds = f"--max-funcs {size} --max-block-depth {size} --max-array-dim 2 --max-array-len-per-dim 4".split()
-    text = run("csmith", "--seed", seed, "--no-argc", "--concise", *bounds, *flags, *extra, cwd=folder)
+    bounds = f"{shape} --max-array-dim 2 --max-array-len-per-dim 4".split()
+    text = run("csmith", "--seed", seed, "--no-argc", "--concise", *bounds, *flags, cwd=folder)
     return re.sub(r"\b(g_\d+|func_\d+|[SU]\d+|main)\b", rf"\1_{seed}", text)
 
 
-def compile_batch(seeds: range, size: int, clang: int, flags: str, newest_reader: int, folder: Path) -> Path:
-    """A module with a program for each seed. `size` bounds a program's functions and the nesting of its blocks."""
+def compile_batch(seeds: range, shape: str, clang: int, flags: str, folder: Path) -> Path:
+    """A module with a program for each seed. `shape` is flags for csmith, and `flags` is for clang."""
     source, module = folder / "programs.c", folder / "original.bc"
-    # A long run of bit-fields is an i128, which LLVM 18 aligns anew. That breaks the program in LLVM's own reader too.
-    extra = ["--no-bitfields"] if clang < 18 <= newest_reader else []
     main = MAIN % ", ".join(f"main_{seed}" for seed in seeds)
-    source.write_text("".join(program(seed, size, extra, folder) for seed in seeds) + main)
+    source.write_text("".join(program(seed, shape, folder) for seed in seeds) + main)
     lenient = ["-w", "-Wno-incompatible-pointer-types", "-I/usr/include/csmith"]
     run(llvm(clang, "clang"), *flags.split(), *lenient, "-fPIC", "-emit-llvm", "-c", source, "-o", module)
     return module
